@@ -6,7 +6,7 @@ import { readUserText } from '../core/read-file.js';
 import { nearestName, suggestName } from '../core/suggest.js';
 import { readYamlFile } from '../core/yaml-file.js';
 import type { RangeSensorSpec } from '../sensors/range-sensor.js';
-import { MAX_SDF_BYTES, parseSdf } from './sdf/sdf-file.js';
+import { MAX_XML_BYTES, parseXml } from './xml-file.js';
 import { plainSensor, withOverrides } from './sensor-overrides.js';
 import { located, patternOf } from './sensor-pattern.js';
 import { sensorFileSchema } from './sensor-schema.js';
@@ -52,9 +52,9 @@ function splitName(source: string): [presetOrFile: string, name?: string] {
 function findSensors(source: string, namedAt?: SourceLocation): NamedSensor[] {
   const [presetOrFile, wanted] = splitName(source);
   const file = fileOf(presetOrFile, namedAt);
-  const text = readUserText(file, { kind: 'sensor file', maxBytes: MAX_SDF_BYTES, namedAt });
+  const text = readUserText(file, { kind: 'sensor file', maxBytes: MAX_XML_BYTES, namedAt });
   const found = /^\s*</.test(text)
-    ? findXmlSensors(parseSdf(text, file))
+    ? findXmlSensors(parseXml(text, file))
     : [{ name: parse(file).name, read: () => readSensorYaml(file, namedAt) }];
   const chosen = found.filter(({ name }) => wanted === undefined || name === wanted);
   if (chosen.length > 0) return chosen;

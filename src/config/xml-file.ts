@@ -1,54 +1,51 @@
+// XML as Gazebo reads it: tags must balance, but "--" in a comment, a bare "&", any tag name and
+// undeclared prefixes are all allowed, and real worlds have them.
 import { createRequire } from 'node:module';
-import type * as Xmldom from '@xmldom/xmldom';
-import type { Element, Node } from '@xmldom/xmldom';
+import type * as Htmlparser2 from 'htmlparser2';
 import { InputError, type SourceLocation } from '../core/errors.js';
-import { MEBIBYTE, readUserText } from '../core/read-file.js';
+import { MEBIBYTE, readUserText, requireUtf8 } from '../core/read-file.js';
 import { refuseOver } from './mesh/parts.js';
 
-const MAX_BYTES = 32 * MEBIBYTE;
+export const MAX_XML_BYTES = 32 * MEBIBYTE;
 const MAX_ELEMENTS = 1_000_000;
 const MAX_DEPTH = 500;
-/** Comments, character data, and then the marks that close and open an element. */
-const MARKS = /<!--[^]*?(?:-->|$)|<!\[CDATA\[[^]*?(?:\]\]>|$)|(<\/|\/>)|(<[^!?])/g;
 
 /** An element of a user's XML file, which knows its place for the sake of messages. */
 export class XmlElement {
-  readonly #element: Element;
-
   constructor(
-    element: Element,
-    readonly file: string,
-  ) {
-    this.#element = element;
+    readonly name: string,
+    readonly location: SourceLocation,
+    private readonly attributes: ReadonlyMap<string, string>,
+    private readonly content: readonly (XmlElement | string)[],
+  ) {}
+
+  get file(): string {
+    return this.location.file;
   }
 
-  get name(): string {
-    return this.#element.tagName;
-  }
-
+  /** With that of its descendants. */
   get text(): string {
-    return (this.#element.textContent ?? '').trim();
+    return requireUtf8(this.#wholeText().trim(), this.location);
   }
 
-  get location(): SourceLocation {
-    return { file: this.file, line: this.#element.lineNumber };
+  #wholeText(): string {
+    return this.content.map((one) => (typeof one === 'string' ? one : one.#wholeText())).join('');
   }
 
   attribute(name: string): string | undefined {
-    return this.#element.getAttribute(name) ?? undefined;
+    const value = this.attributes.get(name);
+    return value && requireUtf8(value, this.location);
   }
 
   get attributeNames(): string[] {
-    return [...this.#element.attributes].map(({ name }) => name);
+    return [...this.attributes.keys()];
   }
 
   /** The child elements: all, or those of one name. */
   children(name?: string): XmlElement[] {
-    const isWanted = (node: Node): node is Element =>
-      node.nodeType === node.ELEMENT_NODE && (name === undefined || node.nodeName === name);
-    return [...this.#element.childNodes]
-      .filter(isWanted)
-      .map((one) => new XmlElement(one, this.file));
+    return this.content.filter(
+      (one): one is XmlElement => typeof one !== 'string' && (name ?? one.name) === one.name,
+    );
   }
 
   /** The first element down a path of names. */
@@ -84,48 +81,89 @@ export class XmlElement {
   }
 }
 
-/** The parser has no limits of its own, and takes a kilobyte for each element. */
-function checkExtent(text: string, file: string): void {
-  let [count, depth] = [0, 0];
-  for (const [, closes, opens] of text.matchAll(MARKS)) {
-    if (closes) depth = Math.max(0, depth - 1);
-    if (!opens) continue;
-    refuseOver(++count, MAX_ELEMENTS, 'XML elements', { file });
-    refuseOver(++depth, MAX_DEPTH, 'levels of XML elements', { file });
-  }
+interface OpenElement {
+  readonly element: XmlElement;
+  readonly attributes: Map<string, string>;
+  readonly content: (XmlElement | string)[];
 }
 
+/** Uses htmlparser2's tokenizer, since its parser would mend a file that was cut short. */
 export function parseXml(text: string, file: string): XmlElement {
-  checkExtent(text, file);
   // Loaded only now, since most robots start without any XML.
-  const { DOMParser } = createRequire(import.meta.url)('@xmldom/xmldom') as typeof Xmldom;
-  let reason: InputError | undefined;
-  const onError = (
-    level: string,
-    message: string,
-    context: { locator?: { lineNumber?: number } },
-  ): void => {
-    if (level === 'warning') return;
-    reason ??= new InputError(
-      `This is not valid XML: ${message.split('\n')[0]}.`,
-      'Check the tags and quotes here, and that every element is closed.',
-      { file, line: context.locator?.lineNumber || 1 },
-    );
-    throw reason;
+  const { Tokenizer, QuoteType } = createRequire(import.meta.url)(
+    'htmlparser2',
+  ) as typeof Htmlparser2;
+  const open: OpenElement[] = [];
+  let root: XmlElement | undefined;
+  let [count, line, lineEnd] = [0, 1, text.indexOf('\n')];
+  let [attribute, value] = ['', ''];
+
+  /** Offsets must come in rising order. */
+  const locate = (offset: number): SourceLocation => {
+    for (; lineEnd >= 0 && lineEnd < offset; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
+    return { file, line };
   };
-  try {
-    // Gazebo's parser lets blank lines and comments precede the declaration, so real files do that.
-    const bare = text.replace(/<\?xml\s[^>]*\?>/, (declaration) =>
-      declaration.replace(/[^\n]/g, ''),
+  const invalid = (reason: string, offset: number): InputError =>
+    new InputError(
+      `This is not valid XML: ${reason}.`,
+      'Check the tags and quotes here, and that every element is closed.',
+      locate(offset),
     );
-    const root = new DOMParser({ onError }).parseFromString(bare, 'text/xml').documentElement;
-    return new XmlElement(root as Element, file);
-  } catch (error) {
-    throw reason ?? error;
-  }
+  const describe = ({ element }: OpenElement): string =>
+    `<${element.name.slice(0, 60)}> of line ${element.location.line}`;
+  const addText = (piece: string): void => void open.at(-1)?.content.push(piece);
+  const passOver = (): void => undefined;
+
+  const callbacks: Htmlparser2.TokenizerCallbacks = {
+    onopentagname(start, end) {
+      const at = locate(start);
+      refuseOver(++count, MAX_ELEMENTS, 'XML elements', at);
+      refuseOver(open.length + 1, MAX_DEPTH, 'levels of XML elements', at);
+      if (root && open.length === 0) throw invalid('a second outermost element begins', start);
+      const attributes: OpenElement['attributes'] = new Map();
+      const content: OpenElement['content'] = [];
+      const element = new XmlElement(text.slice(start, end), at, attributes, content);
+      root ??= element;
+      open.at(-1)?.content.push(element);
+      open.push({ element, attributes, content });
+    },
+    onattribname: (start, end) => ([attribute, value] = [text.slice(start, end), '']),
+    onattribdata: (start, end) => (value += text.slice(start, end)),
+    onattribentity: (code) => (value += String.fromCodePoint(code)),
+    onattribend(quote, end) {
+      const { attributes } = open[open.length - 1];
+      const named = `the attribute "${attribute.slice(0, 60)}"`;
+      if (quote === QuoteType.NoValue) throw invalid(`${named} has no value`, end);
+      if (attributes.has(attribute)) throw invalid(`${named} is there twice`, end);
+      attributes.set(attribute, value);
+    },
+    onselfclosingtag: () => open.pop(),
+    onclosetag(start, end) {
+      const [name, last] = [text.slice(start, end), open.pop()];
+      if (name === last?.element.name) return;
+      const expected = last ? `does not close ${describe(last)}` : 'closes nothing';
+      throw invalid(`</${name.slice(0, 60)}> ${expected}`, start);
+    },
+    ontext: (start, end) => addText(text.slice(start, end)),
+    ontextentity: (code) => addText(String.fromCodePoint(code)),
+    oncdata: (start, end, markLength) => addText(text.slice(start, end - markLength)),
+    onopentagend: passOver,
+    oncomment: passOver,
+    ondeclaration: passOver,
+    onprocessinginstruction: passOver,
+    onend: passOver,
+  };
+  const tokenizer = new Tokenizer({ xmlMode: true }, callbacks);
+  tokenizer.write(text);
+  tokenizer.end();
+
+  const unclosed = open.pop();
+  if (unclosed) throw invalid(`the file ends inside ${describe(unclosed)}`, text.length - 1);
+  if (!root) throw invalid('it holds no element', 0);
+  return root;
 }
 
 /** @param kind What the file should be, for messages: "SDF file". */
 export function readXmlFile(file: string, kind: string, namedAt?: SourceLocation): XmlElement {
-  return parseXml(readUserText(file, { kind, maxBytes: MAX_BYTES, namedAt }), file);
+  return parseXml(readUserText(file, { kind, maxBytes: MAX_XML_BYTES, namedAt }), file);
 }

@@ -77,6 +77,16 @@ export function decodeText(bytes: Uint8Array): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
+/** Refuses a value in which decoding met bytes that are not UTF-8. Comments may have them. */
+export function requireUtf8(value: string, at?: SourceLocation): string {
+  if (!value.includes('\ufffd')) return value;
+  throw new InputError(
+    `"${value.slice(0, 60)}" has a character that is not UTF-8.`,
+    'Open the file in an editor, and save as UTF-8.',
+    at,
+  );
+}
+
 export function readUserText(file: string, options: ReadOptions): string {
   const text = decodeText(readUserFile(file, options));
   if (text.includes('\0')) {

@@ -7,11 +7,10 @@ import { isWorldFile, loadWorld } from '../../config/load-world.js';
 import { mapFileSchema } from '../../config/map-schema.js';
 import { isMeshFile, isSdfFile, refuseOtherFormat } from '../../config/mesh/formats.js';
 import { modelFileOf } from '../../config/sdf/resources.js';
-import { readSdfFile } from '../../config/sdf/sdf-file.js';
+import { readXmlFile, type XmlElement } from '../../config/xml-file.js';
 import { isRangeSensor } from '../../config/sensor-xml/sensor-block.js';
 import { tuningOf } from '../../config/tuning-schema.js';
 import { adoptUrdf } from '../../config/urdf/adopt-urdf.js';
-import type { XmlElement } from '../../config/xml-file.js';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { readYamlFile } from '../../core/yaml-file.js';
@@ -163,7 +162,7 @@ const KINDS: readonly YamlKind[] = [
 ];
 
 function xmlKindOf(file: string): FileKind {
-  const root = readSdfFile(file, 'file');
+  const root = readXmlFile(file, 'file');
   const elements: XmlElement[] = [root];
   for (const element of elements) {
     if (element.name !== 'plugin') for (const child of element.children()) elements.push(child);

@@ -6,14 +6,14 @@ import { PropError, refuseMissingAssets } from '../prop-error.js';
 import { meshOfContent } from '../prop-reader.js';
 import { loadSdf } from './load-sdf.js';
 import { readPose } from './pose.js';
-import { parseSdf, readSdfFile } from './sdf-file.js';
+import { parseXml, readXmlFile } from '../xml-file.js';
 
 /**
  * An SDF model as one rigid prop in the model's own frame. Its <pose> is only where it begins.
  * @param text In place of the file's.
  */
 export async function loadModel(file: string, text?: string): Promise<Prop> {
-  const root = text === undefined ? readSdfFile(file, 'SDF file') : parseSdf(text, file);
+  const root = text === undefined ? readXmlFile(file, 'SDF file') : parseXml(text, file);
   if (!['sdf', 'gazebo'].includes(root.name)) {
     throw new PropError(
       'unsupported_format',

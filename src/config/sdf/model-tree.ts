@@ -1,9 +1,8 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import { MAX_DEPTH, MAX_PARTS, type PartList, refuseOver } from '../mesh/parts.js';
-import { parseXml, type XmlElement } from '../xml-file.js';
+import { parseXml, readXmlFile, type XmlElement } from '../xml-file.js';
 import { describeMissing, findModel } from './resources.js';
 import { Scope } from './scope.js';
-import { readSdfFile } from './sdf-file.js';
 
 const STOCK_SUN = /(^model:\/|\/models)\/sun(\/\d*)?$/i;
 const STOCK_GROUND = /(^model:\/|\/models)\/ground(_| |%20)plane(\/\d*)?$/i;
@@ -36,7 +35,7 @@ export class ModelTree {
   }
 
   #readFile(file: string, namedAt?: SourceLocation): XmlElement {
-    const root = this.#files.get(file) ?? readSdfFile(file, 'SDF file', namedAt);
+    const root = this.#files.get(file) ?? readXmlFile(file, 'SDF file', namedAt);
     this.#files.set(file, root);
     if (['sdf', 'gazebo', 'robot'].includes(root.name)) return root;
     throw root.refuse('is not how an SDF file begins', 'Put the world or model inside <sdf>.');

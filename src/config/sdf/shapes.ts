@@ -76,7 +76,9 @@ const PRIMITIVES = new Map([
 ]);
 
 function readPlane(plane: XmlElement): Shape {
-  const [sizeX, sizeY] = sizesOf(plane, 'size', 1, 1);
+  // Gazebo's own examples give a third size, which it passes over.
+  const [sizeX, sizeY] = plane.child('size')?.numbers(2, 3) ?? [1, 1];
+  if (sizeX < 0 || sizeY < 0) throw plane.refuse('must not have a negative size', 'Correct it.');
   const [x, y, z] = valuesOf(plane, 'normal', 0, 0, 1);
   const isDown = x === 0 && y === 0 && z < 0;
   const transform = isDown ? rotation(1, 0, 0, 0) : rotation(-y, x, 0, Math.hypot(x, y, z) + z);

@@ -4,8 +4,7 @@ import type { SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { readUserText } from '../../core/read-file.js';
 import { nearestName, suggestName } from '../../core/suggest.js';
-import { MAX_SDF_BYTES, parseSdf } from '../sdf/sdf-file.js';
-import type { XmlElement } from '../xml-file.js';
+import { MAX_XML_BYTES, parseXml, type XmlElement } from '../xml-file.js';
 import { BASE, DRIVEN_TYPES, type Joint, JOINT_TYPES } from './joint.js';
 import { linkOf, LinkTree, numbersOf, originOf, UNEXPANDED } from './link-tree.js';
 import { expandXacro } from './xacro.js';
@@ -129,23 +128,22 @@ function splitSettings(source: string): string[] {
   return existsSync(resolveUserPath(source)) ? [source] : source.trim().split(/\s+(?=[\w-]+:=)/);
 }
 
-/** The line of the first xacro tag outside comments. Many files called .urdf have some. */
-function firstMacroLine(text: string): number | undefined {
-  for (const { 0: found, index } of text.matchAll(/<!--[^]*?(?:-->|$)|<xacro:/g)) {
-    if (found === '<xacro:') return text.slice(0, index).split('\n').length;
-  }
-  return undefined;
+/** The line of the first xacro tag. Many files called .urdf have some. */
+function firstMacroLine(element: XmlElement): number | undefined {
+  if (element.name.startsWith('xacro:')) return element.location.line;
+  return element.children().map(firstMacroLine).find(Boolean);
 }
 
 /** @param source A path, and after it any `name:=value` arguments for xacro. */
 export function readUrdf(source: string, namedAt?: SourceLocation): Urdf {
   const [path, ...settings] = splitSettings(source);
   const file = resolveUserPath(path);
-  const written = readUserText(file, { kind: 'URDF', maxBytes: MAX_SDF_BYTES, namedAt });
-  const line = firstMacroLine(written);
+  const written = readUserText(file, { kind: 'URDF', maxBytes: MAX_XML_BYTES, namedAt });
+  const unexpanded = parseXml(written, file);
+  const line = firstMacroLine(unexpanded);
   const isXacro = line !== undefined || settings.length > 0 || /\.xacro$/i.test(file);
   const text = isXacro ? expandXacro({ file, line }, settings) : written;
-  const element = parseSdf(text, isXacro ? `${file} (as xacro prints it)` : file);
+  const element = isXacro ? parseXml(text, `${file} (as xacro prints it)`) : unexpanded;
   if (element.name !== 'robot') {
     throw element.refuse('begins no URDF', 'Name a file whose outermost element is <robot>.');
   }

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { codeOf, InputError, type SourceLocation } from '../../core/errors.js';
 import { decodeText, MEBIBYTE } from '../../core/read-file.js';
-import { MAX_SDF_BYTES } from '../sdf/sdf-file.js';
+import { MAX_XML_BYTES } from '../xml-file.js';
 
 const MAX_SECONDS = 30;
 /** Of xacro's complaint. A Python traceback has its reason at the end. */
@@ -22,7 +22,7 @@ export function expandXacro(
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: seconds * 1000,
     killSignal: 'SIGKILL',
-    maxBuffer: MAX_SDF_BYTES,
+    maxBuffer: MAX_XML_BYTES,
   });
   if (!error && status === 0) return decodeText(stdout);
   if (codeOf(error) === 'ENOENT') {
@@ -36,7 +36,7 @@ export function expandXacro(
   const tryIt = `Correct the file until this works: xacro ${[file, ...settings].join(' ')}`;
   const reasons: Record<string, string | undefined> = {
     ETIMEDOUT: `did not finish in ${seconds} s`,
-    ENOBUFS: `printed over ${MAX_SDF_BYTES / MEBIBYTE} MiB`,
+    ENOBUFS: `printed over ${MAX_XML_BYTES / MEBIBYTE} MiB`,
   };
   if (error) {
     const reason = reasons[codeOf(error) ?? ''] ?? `could not be run (${error.message})`;
