@@ -1,5 +1,12 @@
-# For colcon alone: npm and the addons' own builds never read this file.
 cmake_minimum_required(VERSION 3.16)
+
+# Under cmake-js this builds the embree caster. All the rest is for colcon.
+if(CMAKE_JS_VERSION)
+  project(rayrover CXX)
+  add_subdirectory(native/embree)
+  return()
+endif()
+
 project(rayrover NONE)
 
 include(ament/find-node.cmake)

@@ -17,6 +17,8 @@ const SHIPPED = [
   'msgs',
   'native',
   'web',
+  'binding.gyp',
+  'CMakeLists.txt',
   'package.json',
   'LICENSE',
 ];

@@ -48,6 +48,32 @@ inline size_t CountArgument(const Napi::Value& value, size_t least, size_t most,
   return count;
 }
 
+inline size_t OptionalCount(const Napi::Value& value, size_t absent, size_t most,
+                            const char* name) {
+  return value.IsUndefined() ? absent : CountArgument(value, 0, most, name);
+}
+
+// A number for each of `count` things: from a Uint32Array, or one for all.
+class Ids {
+ public:
+  Ids(const Napi::Value& value, size_t count, uint32_t absent, const char* name) : all_(absent) {
+    if (value.IsNumber()) {
+      all_ = value.As<Napi::Number>().Uint32Value();
+    } else if (!value.IsUndefined()) {
+      const auto array = ArrayArgument<uint32_t>(value, napi_uint32_array, 1, name);
+      if (array.size < count)
+        throw Napi::RangeError::New(value.Env(), std::string(name) + " is too short.");
+      each_ = array.data;
+    }
+  }
+
+  uint32_t operator[](size_t at) const { return each_ ? each_[at] : all_; }
+
+ private:
+  const uint32_t* each_ = nullptr;
+  uint32_t all_;
+};
+
 inline Napi::Array ListArgument(const Napi::Value& value, const char* name) {
   if (!value.IsArray())
     throw Napi::TypeError::New(value.Env(), std::string(name) + " is not a list.");

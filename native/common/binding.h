@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 
 #include "cast_job.h"
+#include "spread.h"
 
 namespace rayrover {
 
@@ -128,56 +129,87 @@ class KernelObject : public Napi::ObjectWrap<KernelObject<Backend>> {
   // The id of a moving object, the number of its shape, and its pose.
   static constexpr size_t kBodyStride = 2 + kPoseStride;
 
-  // poses, ranges, threads, normals, objectIds, faceIds, sweep, and if there are moving objects:
-  // shapes, placements, how many of those count, and an id to pass over.
+  // The arguments of `cast`, which NativeKernel in src/raycast/addons.ts describes.
+  enum Argument {
+    kPoses,
+    kRanges,
+    kThreads,
+    kNormals,
+    kObjectIds,
+    kFaceIds,
+    kSweep,
+    kShapes,
+    kPlacements,
+    kBodyCount,
+    kBodyGroups,
+    kScans,
+    kIgnore,
+    kGroups,
+    kCores
+  };
+
   Napi::Value Cast(const Napi::CallbackInfo& info) {
     if (!kernel_) throw std::logic_error("This kernel has been disposed of.");
-    const size_t threads =
-        info.Length() > 2 ? CountArgument(info[2], 0, kMaxThreads, "threads") : 0;
-    const bool sweep = info.Length() > 6 && info[6].ToBoolean();
-    const size_t stride = (sweep ? 2 : 1) * kPoseStride;
-    const auto poses = ArrayArgument<double>(info[0], napi_float64_array, stride, "poses");
-    for (size_t at = 0; at < poses.size; at += kPoseStride)
-      static_cast<void>(Pose(poses.data + at));
-    const size_t scans = poses.size / stride;
-    const OutputArrays arrays = {info[1], info[3], info[4], info[5]};
-    // One list serves all kernels, so that it stays in the cache however many take turns.
-    static thread_local std::vector<Body<Scene>> bodies;
-    bodies.clear();
-    const auto shapes = info[7].IsUndefined() ? nullptr : ShapesObject<Backend>::From(info[7]);
-    if (shapes) ReadBodies(info, *shapes, bodies);
-    const Batch<Scene> batch = {poses.data, scans, sweep, &bodies,
-                                OutputArguments(arrays, scans * kernel_->rays())};
+    const size_t threads = OptionalCount(info[kThreads], 0, kMaxThreads, "threads");
+    const size_t cores = OptionalCount(info[kCores], 1, kMaxThreads, "cores");
+    // One batch serves all kernels, so that it stays in the cache however many take turns.
+    static thread_local Batch<Kernel> batch;
+    ReadScans(info, batch);
+    const auto shapes =
+        info[kShapes].IsUndefined() ? nullptr : ShapesObject<Backend>::From(info[kShapes]);
+    batch.bodies.Clear();
+    if (shapes) ReadBodies(info, *shapes, batch.bodies);
+    batch.bodies.Build();
+    const OutputArrays arrays = {info[kRanges], info[kNormals], info[kObjectIds], info[kFaceIds]};
+    batch.out = OutputArguments(arrays, batch.scans() * kernel_->rays());
     if (threads > 0) {
       return PromisedJob::Start(
           std::make_unique<CastJob<Scene, Kernel>>(kernel_, shapes, batch, arrays, threads));
     }
-    batch.Cast(*kernel_, 0, scans * kernel_->parts());
+    spreader_.Cast(*kernel_, batch, cores);
     return info.Env().Undefined();
   }
 
+  static void ReadScans(const Napi::CallbackInfo& info, Batch<Kernel>& batch) {
+    batch.sweep = info[kSweep].ToBoolean();
+    const size_t stride = (batch.sweep ? 2 : 1) * kPoseStride;
+    const bool counted = !info[kScans].IsUndefined();
+    const auto poses =
+        ArrayArgument<double>(info[kPoses], napi_float64_array, counted ? 1 : stride, "poses");
+    const size_t scans =
+        OptionalCount(info[kScans], poses.size / stride, poses.size / stride, "scans");
+    batch.poses.assign(poses.data, poses.data + scans * stride);
+    for (size_t at = 0; at < batch.poses.size(); at += kPoseStride)
+      static_cast<void>(Pose(&batch.poses[at]));
+    const Ids groups(info[kGroups], scans, 0, "groups");
+    const Ids ignored(info[kIgnore], scans, kNoHit, "ignore");
+    batch.viewers.resize(scans);
+    for (size_t i = 0; i < scans; i++) batch.viewers[i] = {groups[i], ignored[i]};
+  }
+
   static void ReadBodies(const Napi::CallbackInfo& info, const Shapes<Scene>& shapes,
-                         std::vector<Body<Scene>>& bodies) {
+                         BodyTree<Scene>& bodies) {
     auto [numbers, size] =
-        ArrayArgument<double>(info[8], napi_float64_array, kBodyStride, "placements");
-    const size_t count = CountArgument(info[9], 0, size / kBodyStride, "The count of placements");
-    const double ignored = info[10].IsUndefined() ? NAN : NumberArgument(info[10]);
+        ArrayArgument<double>(info[kPlacements], napi_float64_array, kBodyStride, "placements");
+    const size_t count =
+        CountArgument(info[kBodyCount], 0, size / kBodyStride, "The count of placements");
+    const Ids groups(info[kBodyGroups], count, 0, "The groups of placements");
     for (size_t i = 0; i < count; i++, numbers += kBodyStride) {
       const double id = numbers[0], shape = numbers[1];
-      if (id == ignored) continue;
       if (!(id >= 0 && id < kNoHit)) throw std::out_of_range("An object id is out of range.");
       if (!(shape >= 0 && shape < shapes.size()))
         throw std::out_of_range("There is no such shape.");
       Body<Scene> body = {shapes[static_cast<size_t>(shape)].get(), static_cast<uint32_t>(id),
                           Pose(numbers + 2)};
       body.pose.origin = body.pose.Place(body.shape->mesh.centre);
-      bodies.push_back(body);
+      bodies.Add(body, groups[i]);
     }
   }
 
   void Dispose(const Napi::CallbackInfo&) { kernel_.reset(); }
 
   std::shared_ptr<const Kernel> kernel_;
+  Spreader spreader_;
 };
 
 // Node unloads an addon when the worker thread that loaded it ends. Embree's libraries would then

@@ -11,46 +11,29 @@ template <typename Scene, typename Kernel>
 class CastJob : public PromisedJob {
  public:
   CastJob(std::shared_ptr<const Kernel> kernel, std::shared_ptr<const Shapes<Scene>> shapes,
-          const Batch<Scene>& batch, const OutputArrays& arrays, size_t threads)
-      : PromisedJob(arrays[0].Env(), Steps(batch.scans * kernel->parts(), threads), threads),
+          const Batch<Kernel>& batch, const OutputArrays& arrays, size_t threads)
+      : PromisedJob(arrays[0].Env(), batch.Steps(*kernel, threads), threads),
         kernel_(std::move(kernel)),
         shapes_(std::move(shapes)),
-        parts_(batch.scans * kernel_->parts()),
-        steps_(Steps(parts_, threads)),
-        rays_(batch.scans * kernel_->rays()),
-        poses_(batch.poses, batch.poses + batch.scans * (batch.sweep ? 2 : 1) * kPoseStride),
-        bodies_(*batch.bodies),
+        rays_(batch.scans() * kernel_->rays()),
         ranges_(Twin(batch.out.ranges, rays_)),
         normals_(Twin(batch.out.normals, 3 * rays_)),
         object_ids_(Twin(batch.out.object_ids, rays_)),
         face_ids_(Twin(batch.out.face_ids, rays_)),
-        batch_{poses_.data(),
-               batch.scans,
-               batch.sweep,
-               &bodies_,
-               {ranges_.get(), normals_.get(), object_ids_.get(), face_ids_.get()}} {
+        batch_(batch) {
+    batch_.out = {ranges_.get(), normals_.get(), object_ids_.get(), face_ids_.get()};
     for (size_t i = 0; i < arrays.size(); i++) {
       if (!arrays[i].IsUndefined()) arrays_[i] = Napi::Persistent(arrays[i]);
     }
   }
 
  private:
-  // Enough for the threads to end together, and short enough not to hold up an exit.
-  static size_t Steps(size_t parts, size_t threads) {
-    return std::min(parts, std::max(64 * threads, parts / 64));
-  }
-
   template <typename T>
   static std::unique_ptr<T[]> Twin(const T* array, size_t size) {
     return std::unique_ptr<T[]>(array ? new T[size] : nullptr);
   }
 
-  void Run(size_t step) override {
-    const auto start = [&](size_t n) {
-      return n * (parts_ / steps_) + std::min(n, parts_ % steps_);
-    };
-    batch_.Cast(*kernel_, start(step), start(step + 1));
-  }
+  void Run(size_t step) override { batch_.CastStep(*kernel_, step, steps()); }
 
   void Deliver() override {
     if (rays_ == 0) return;
@@ -67,12 +50,10 @@ class CastJob : public PromisedJob {
 
   const std::shared_ptr<const Kernel> kernel_;
   const std::shared_ptr<const Shapes<Scene>> shapes_;  // The bodies point into these.
-  const size_t parts_, steps_, rays_;
-  const std::vector<double> poses_;
-  const std::vector<Body<Scene>> bodies_;
+  const size_t rays_;
   const std::unique_ptr<float[]> ranges_, normals_;
   const std::unique_ptr<uint32_t[]> object_ids_, face_ids_;
-  const Batch<Scene> batch_;
+  Batch<Kernel> batch_;
   std::array<Napi::Reference<Napi::Value>, 4> arrays_;
 };
 

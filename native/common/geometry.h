@@ -58,7 +58,7 @@ struct Geometry {
 // All the meshes of a scene as one, in floats, moved so that their middle is the origin.
 struct Mesh {
   Vector centre = {};
-  double radius = 0;
+  double radius = 0, level_radius = 0;  // How far it reaches from there, and from its z axis.
   std::vector<float> vertices;  // With a spare number at the end, as Embree reads four at a time.
   std::vector<uint32_t> triangles, first_triangles;
 
@@ -74,8 +74,13 @@ struct Mesh {
     for (size_t i = 0; i < 3 * count; i++) centre[i % 3] += points[i];
     for (double& sum : centre) sum = 64 * std::round(sum / (64 * std::max<size_t>(count, 1)));
     for (size_t i = 0; i < 3 * count; i++) vertices[i] = points[i] - centre[i % 3];
-    for (size_t vertex = 0; vertex < count; vertex++)
-      radius = std::max(radius, Length(Vertex(vertex)));
+    for (size_t vertex = 0; vertex < count; vertex++) {
+      const auto [x, y, z] = Vertex(vertex);
+      radius = std::max(radius, x * x + y * y + z * z);
+      level_radius = std::max(level_radius, x * x + y * y);
+    }
+    radius = std::sqrt(radius);
+    level_radius = std::sqrt(level_radius);
   }
 
   size_t size() const { return triangles.size() / 3; }

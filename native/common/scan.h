@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "geometry.h"
+#include "body_tree.h"
 
 namespace rayrover {
 
@@ -15,14 +15,6 @@ constexpr float kOvershoot = 1 + 1e-5f;
 // What moving objects look like.
 template <typename Scene>
 using Shapes = std::vector<std::shared_ptr<const Scene>>;
-
-// A moving object.
-template <typename Scene>
-struct Body {
-  const Scene* shape;
-  uint32_t id;
-  Pose pose;  // Of the shape's centre, in the world.
-};
 
 // Where results go, by ray. All but the ranges may be null.
 struct Outputs {
@@ -56,33 +48,58 @@ struct Outputs {
   }
 };
 
-template <typename Scene>
+template <typename Bodies>
 struct Scan {
   Pose pose;
   std::optional<Sweep> sweep;  // It starts at `pose`.
-  const std::vector<Body<Scene>>& bodies;
+  const Bodies& bodies;
+  const BodyGroup* group;  // The bodies that it sees, or null for none.
+  uint32_t ignored;        // The id of one that it does not.
   Outputs out;
 };
 
-// Scans one after another, as a row of parts that can be cast in any order and on any thread.
-template <typename Scene>
+// Scans one after another, as a row of parts that can be cast in any order and on any thread. It
+// holds its own copy of every input.
+template <typename Kernel>
 struct Batch {
-  const double* poses;
-  size_t scans;
+  struct Viewer {
+    uint32_t group, ignored;
+  };
+
   bool sweep;
-  const std::vector<Body<Scene>>* bodies;
+  std::vector<double> poses;
+  std::vector<Viewer> viewers;  // One for each scan.
+  typename Kernel::Bodies bodies;
   Outputs out;
 
-  template <typename Kernel>
+  size_t scans() const { return viewers.size(); }
+
   void Cast(const Kernel& kernel, size_t first, size_t end) const {
     const size_t parts = kernel.parts();
     for (size_t number = first / parts; number * parts < end; number++) {
-      const double* pose = poses + number * (sweep ? 2 : 1) * kPoseStride;
-      Scan<Scene> scan = {Pose(pose), std::nullopt, *bodies, out.From(number * kernel.rays())};
+      const double* pose = &poses[number * (sweep ? 2 : 1) * kPoseStride];
+      Scan<typename Kernel::Bodies> scan = {Pose(pose),
+                                            std::nullopt,
+                                            bodies,
+                                            bodies.Find(viewers[number].group),
+                                            viewers[number].ignored,
+                                            out.From(number * kernel.rays())};
       if (sweep) scan.sweep.emplace(pose);
       const size_t before = number * parts;
       kernel.Cast(scan, std::max(first, before) - before, std::min(end - before, parts));
     }
+  }
+
+  // Enough for the threads to end together, and short enough not to hold up an exit.
+  size_t Steps(const Kernel& kernel, size_t threads) const {
+    const size_t parts = scans() * kernel.parts();
+    return std::min(parts, std::max(64 * threads, parts / 64));
+  }
+
+  void CastStep(const Kernel& kernel, size_t step, size_t steps) const {
+    const size_t parts = scans() * kernel.parts();
+    const auto start = [&](size_t n) { return n * (parts / steps) + std::min(n, parts % steps); };
+    Cast(kernel, start(step), start(step + 1));
   }
 };
 

@@ -1,8 +1,24 @@
-cmake_minimum_required(VERSION 3.15)
-project(rayrover_embree CXX)
-
-# Set-up passes EMBREE_PREFIX and EMBREE_MAJOR. Embree's own package file is no help here: it
-# holds absolute paths, which are wrong for a package that was unpacked rather than installed.
+# Set-up passes EMBREE_PREFIX. Embree's own package file is no help here: it holds absolute paths,
+# which are wrong for a package that was unpacked rather than installed.
+if(EMBREE_PREFIX)
+  set(prefixes "${EMBREE_PREFIX}")
+elseif(NOT "$ENV{RAYROVER_EMBREE}" STREQUAL "")
+  set(prefixes "$ENV{RAYROVER_EMBREE}")
+else()
+  set(prefixes /usr/local /usr /opt/homebrew)
+endif()
+foreach(prefix IN LISTS prefixes)
+  foreach(major 4 3)
+    if(NOT EMBREE_MAJOR AND EXISTS "${prefix}/include/embree${major}/rtcore.h")
+      set(EMBREE_PREFIX "${prefix}")
+      set(EMBREE_MAJOR ${major})
+    endif()
+  endforeach()
+endforeach()
+if(NOT EMBREE_MAJOR)
+  message(FATAL_ERROR "There is no Embree 3 or 4 under ${prefixes}. Install it (on Debian or "
+    "Ubuntu: sudo apt install libembree-dev), or set RAYROVER_EMBREE to its folder.")
+endif()
 find_library(EMBREE_LIBRARY embree${EMBREE_MAJOR}
   PATHS "${EMBREE_PREFIX}" PATH_SUFFIXES lib/${CMAKE_LIBRARY_ARCHITECTURE} lib64 lib NO_DEFAULT_PATH)
 if(NOT EMBREE_LIBRARY)
@@ -23,7 +39,9 @@ separate_arguments(OWN_FLAGS UNIX_COMMAND "$ENV{CXXFLAGS}")
 target_compile_options(embree PRIVATE -O3 -ffp-contract=off ${OWN_FLAGS})
 target_compile_definitions(embree PRIVATE EMBREE_MAJOR=${EMBREE_MAJOR}
   NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL)
-target_include_directories(embree PRIVATE .. ../node-addon-api ${CMAKE_JS_INC} "${EMBREE_PREFIX}/include")
+target_include_directories(embree PRIVATE .. ${CMAKE_JS_INC}
+  "${PROJECT_SOURCE_DIR}/node_modules/node-addon-api" "${PROJECT_SOURCE_DIR}/../node-addon-api"
+  "${EMBREE_PREFIX}/include")
 find_package(Threads REQUIRED)
 target_link_libraries(embree PRIVATE "${EMBREE_LIBRARY}" Threads::Threads)
 if(NOT APPLE)

@@ -56,7 +56,7 @@ Tracer::Tracer(std::shared_ptr<const TriangleScene> scene, const Pattern& patter
       range_max_(std::min(range_max, 1e30)),
       method_(method) {}
 
-void Tracer::Cast(const Scan<TriangleScene>& scan, size_t first_part, size_t end_part) const {
+void Tracer::Cast(const Scan<Bodies>& scan, size_t first_part, size_t end_part) const {
   Pose sensor = scan.pose;
   sensor.origin = sensor.origin - scene_->mesh.centre;
   const float range_max = range_max_;
@@ -73,14 +73,14 @@ void Tracer::Cast(const Scan<TriangleScene>& scan, size_t first_part, size_t end
     std::fill_n(ranges, lanes, range_max * kOvershoot);
     TraceShape(*scene_, sensor, work, work.hits);
     if (scan.out.HasExtras()) std::fill_n(work.bodies, lanes, nullptr);
-    if (!scan.bodies.empty()) TraceBodies(scan, work);
+    if (scan.group) TraceBodies(scan, work);
     for (int at = 0; at < lanes; at++) ranges[at] = ranges[at] > range_max ? INFINITY : ranges[at];
     for (int at = 0; at < lanes; at++) scan.out.ranges[work.rays[at]] = ranges[at];
     if (scan.out.HasExtras()) Describe(scan, work);
   }
 }
 
-void Tracer::Skew(const Scan<TriangleScene>& scan, Work& work) const {
+void Tracer::Skew(const Scan<Bodies>& scan, Work& work) const {
   const Tile& tile = *work.tile;
   auto& skews = work.skews ? *work.skews : work.skews.emplace();
   for (size_t i = 0; i < tile.columns; i++) {
@@ -109,12 +109,18 @@ void Tracer::TraceShape(const TriangleScene& shape, const Pose& sensor, const Wo
   shape.Trace(method_, rays, hits);
 }
 
-void Tracer::TraceBodies(const Scan<TriangleScene>& scan, Work& work) const {
+void Tracer::TraceBodies(const Scan<Bodies>& scan, Work& work) const {
   const Cone cone =
       scan.sweep ? Cone({}, work.origins, work.directions, work.tile->packets) : work.tile->cone;
-  for (const auto& body : scan.bodies) {
-    const Vector centre = scan.pose.Inward(body.pose.origin - scan.pose.origin);
-    if (!cone.Meets(centre, body.shape->mesh.radius, range_max_ * kOvershoot)) continue;
+  const auto longest = [&] {
+    return *std::max_element(work.hits.ranges, work.hits.ranges + work.lanes());
+  };
+  float reach = longest();
+  const auto in_view = [&](const Ball& ball) {
+    return cone.Meets(scan.pose.Inward(ball.centre - scan.pose.origin), ball.radius, reach);
+  };
+  const auto trace = [&](const Body<TriangleScene>& body) {
+    if (body.id == scan.ignored) return;
     TileHits hits;
     std::copy_n(work.hits.ranges, work.lanes(), hits.ranges);
     TraceShape(*body.shape, scan.pose.Within(body.pose), work, hits);
@@ -124,10 +130,12 @@ void Tracer::TraceBodies(const Scan<TriangleScene>& scan, Work& work) const {
       work.hits.triangles[at] = hits.triangles[at];
       work.bodies[at] = &body;
     }
-  }
+    reach = longest();
+  };
+  scan.bodies.Visit(scan.group->first, scan.group->end, scan.pose.origin, in_view, trace);
 }
 
-void Tracer::Describe(const Scan<TriangleScene>& scan, const Work& work) const {
+void Tracer::Describe(const Scan<Bodies>& scan, const Work& work) const {
   const Outputs& out = scan.out;
   Label label = {};
   Vector normal = {};

@@ -56,7 +56,7 @@ Fan::Fan(std::shared_ptr<const LevelScene> scene, double angle_min, double angle
   }
 }
 
-void Fan::Cast(const Scan<LevelScene>& scan, size_t first_part, size_t end_part) const {
+void Fan::Cast(const Scan<Bodies>& scan, size_t first_part, size_t end_part) const {
   const double z = scan.pose.origin[2];
   const auto section = scene_->Reaches(z) ? scene_->SectionAt(z) : nullptr;
   LatestSections sections;
@@ -72,7 +72,7 @@ void Fan::Cast(const Scan<LevelScene>& scan, size_t first_part, size_t end_part)
 }
 
 // The rays lie in one sector.
-void Fan::CastBeams(const Scan<LevelScene>& scan, const Pose& pose, const WallTree* section,
+void Fan::CastBeams(const Scan<Bodies>& scan, const Pose& pose, const WallTree* section,
                     LatestSections& sections, int first_ray, int rays) const {
   constexpr int kRoom = kMaxSectorBeams + 2 * kBeamPadding;
   alignas(32) float depths[kRoom];
@@ -110,10 +110,7 @@ void Fan::CastBeams(const Scan<LevelScene>& scan, const Pose& pose, const WallTr
   if (z >= 0 && z <= scene_->wall_height) draw_tree(scene_->wall_tree);
   sector.layer = kMeshes;
   if (scene_->Reaches(z)) section ? draw_tree(*section) : DrawCut(view, *scene_, scene_->place);
-  for (const auto& body : scan.bodies) {
-    sector.layer++;
-    if (MayMeet(view, body)) DrawBody(view, body, sections);
-  }
+  if (scan.group) DrawBodies(scan, view, sections);
 
   float* ranges = scan.out.ranges + first_ray;
   const float* secants = secants_.data() + kBeamPadding;
@@ -130,17 +127,23 @@ void Fan::CastBeams(const Scan<LevelScene>& scan, const Pose& pose, const WallTr
   }
 }
 
-// Whether the ball around a moving object is in range, and reaches between the outer beams.
-bool Fan::MayMeet(const View& view, const Body<LevelScene>& body) const {
-  const Sector& sector = view.sector;
-  const auto [x, y, z] = body.pose.origin - view.pose.origin;
-  const double depth = x * sector.forward_x + y * sector.forward_y;
-  const double side = y * sector.forward_x - x * sector.forward_y;
-  const double radius = body.shape->mesh.radius + 1e-4 * (std::abs(x) + std::abs(y) + 1);
-  // No beam slopes by more than 1, so a ball reaches under 1.5 radii to the side of one.
-  return std::abs(z) <= radius && depth - radius <= range_max_ &&
-         side - depth * sector.slopes[view.first] >= -1.5 * radius &&
-         side - depth * sector.slopes[view.last] <= 1.5 * radius;
+void Fan::DrawBodies(const Scan<Bodies>& scan, const View& view, LatestSections& sections) const {
+  auto draw = [&](int32_t number, int first, int last) {
+    const Body<LevelScene>& body = scan.bodies[number];
+    const double rise = std::abs(body.pose.origin[2] - view.pose.origin[2]);
+    if (body.id == scan.ignored || rise > body.shape->mesh.radius + 1e-4) return;
+    Sector sector = view.sector;
+    sector.layer = kFirstBody + number;
+    DrawBody({view.pose, sector, first, last}, body, sections);
+  };
+  Sector boxes = view.sector;
+  boxes.nodes = scan.bodies.nodes();
+  boxes.root = scan.bodies.Root(*scan.group);
+  boxes.context = &draw;
+  boxes.open = [](void* context, int32_t number, int first, int last) {
+    (*static_cast<decltype(draw)*>(context))(number, first, last);
+  };
+  draw_(boxes, view.first, view.last);
 }
 
 // An upright object's section is the same wherever it stands, so it is drawn in its mesh's frame.
@@ -194,7 +197,7 @@ void Fan::DrawCut(const View& view, const LevelScene& shape, const Pose& place) 
   draw();
 }
 
-void Fan::Describe(const Scan<LevelScene>& scan, const Pose& pose, int ray, int layer,
+void Fan::Describe(const Scan<Bodies>& scan, const Pose& pose, int ray, int layer,
                    uint32_t number) const {
   if (number == kNoHit) return scan.out.SetMiss(ray);
   Vector normal;

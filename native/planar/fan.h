@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "body_boxes.h"
 #include "common/scan.h"
-#include "level_scene.h"
 #include "sector.h"
 
 namespace rayrover {
@@ -16,12 +16,14 @@ bool HasAvx2();
 // upside down. A miss is infinity.
 class Fan {
  public:
+  using Bodies = BodyBoxes;
+
   Fan(std::shared_ptr<const LevelScene> scene, double angle_min, double angle_increment, int count,
       double range_max, bool portable);
 
   size_t rays() const { return count_; }
   size_t parts() const { return (count_ + sector_beams_ - 1) / sector_beams_; }
-  void Cast(const Scan<LevelScene>& scan, size_t first_part, size_t end_part) const;
+  void Cast(const Scan<Bodies>& scan, size_t first_part, size_t end_part) const;
 
  private:
   // Beams `first` to `last` of a sector, and where they are cast from.
@@ -31,12 +33,12 @@ class Fan {
     int first, last;
   };
 
-  void CastBeams(const Scan<LevelScene>& scan, const Pose& pose, const WallTree* section,
+  void CastBeams(const Scan<Bodies>& scan, const Pose& pose, const WallTree* section,
                  LatestSections& sections, int first_ray, int rays) const;
-  bool MayMeet(const View& view, const Body<LevelScene>& body) const;
+  void DrawBodies(const Scan<Bodies>& scan, const View& view, LatestSections& sections) const;
   void DrawBody(const View& view, const Body<LevelScene>& body, LatestSections& sections) const;
   void DrawCut(const View& view, const LevelScene& shape, const Pose& place) const;
-  void Describe(const Scan<LevelScene>& scan, const Pose& pose, int ray, int layer,
+  void Describe(const Scan<Bodies>& scan, const Pose& pose, int ray, int layer,
                 uint32_t number) const;
 
   std::shared_ptr<const LevelScene> scene_;

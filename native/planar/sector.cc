@@ -155,8 +155,12 @@ void DrawBoxes(const Sector& s, const Node& node, int first, int last) {
     const int i = order[rank];
     int from = spans.first[i], to = spans.last[i];
     if (!Trim(s.depths, nearest[i], from, to)) continue;
+    if (node.is_leaf) {
+      s.open(s.context, node.children[i], from, to);
+      continue;
+    }
     const Node& child = s.nodes[node.children[i]];
-    child.is_leaf ? DrawWalls(s, child, from, to) : DrawBoxes(s, child, from, to);
+    child.is_leaf && !s.open ? DrawWalls(s, child, from, to) : DrawBoxes(s, child, from, to);
   }
 }
 
@@ -167,8 +171,9 @@ void DrawAvx2(const Sector& sector, int first, int last) {
 #else
 void DrawPortable(const Sector& sector, int first, int last) {
 #endif
-  const Node& root = sector.nodes[0];
-  root.is_leaf ? DrawWalls(sector, root, first, last) : DrawBoxes(sector, root, first, last);
+  const Node& root = sector.nodes[sector.root];
+  root.is_leaf && !sector.open ? DrawWalls(sector, root, first, last)
+                               : DrawBoxes(sector, root, first, last);
 }
 
 }  // namespace rayrover

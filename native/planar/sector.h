@@ -21,6 +21,10 @@ struct Sector {
   int32_t* numbers;
   int32_t* layers;
   int32_t layer;
+  int32_t root = 0;
+  // If set, the leaves hold boxes, and this is called with the beams that can see each.
+  void (*open)(void* context, int32_t number, int first, int last) = nullptr;
+  void* context = nullptr;
 };
 
 // Draws the walls that beams `first` to `last` can see. Both give the same depths.

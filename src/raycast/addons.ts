@@ -17,9 +17,9 @@ type ShapesClass = new (scenes: readonly NativeScene[]) => NativeShapes;
 
 export interface NativeKernel {
   /**
-   * @param threads With 0 it casts inline, and returns nothing.
-   * @param shapes Given if there are moving objects. The next two are as in a `MovingSet`.
-   * @param ignore The id of one to pass over.
+   * @param threads With 0 it returns nothing, once it has cast on up to `cores` cores.
+   * @param shapes Given if there are moving objects. The next three are as in a `MovingSet`.
+   * @param scans This and the next two are as in `CastExtras`. One `ignore` may serve all scans.
    */
   cast(
     poses: Float64Array,
@@ -32,7 +32,11 @@ export interface NativeKernel {
     shapes?: NativeShapes,
     placements?: Float64Array,
     count?: number,
-    ignore?: number,
+    bodyGroups?: Uint32Array,
+    scans?: number,
+    ignore?: number | Uint32Array,
+    groups?: Uint32Array,
+    cores?: number,
   ): Promise<void> | undefined;
   dispose(): void;
 }

@@ -1,3 +1,5 @@
+import type { MovingSet } from './moving-objects.js';
+
 export const BACKENDS = ['auto', 'planar', 'embree', 'js'] as const;
 export type BackendChoice = (typeof BACKENDS)[number];
 export type Backend = Exclude<BackendChoice, 'auto'>;
@@ -19,6 +21,32 @@ export interface CastExtras {
    * c / columns of the way between them: along a straight line, and turning at a steady rate.
    */
   readonly sweep?: boolean;
+  /** How many scans to cast, so that a batch can keep its arrays. By default, all in `poses`. */
+  readonly scans?: number;
+  /** For each scan, the id of a moving object that it does not see, or NO_HIT. */
+  readonly ignore?: Uint32Array;
+  /** For each scan, the group whose moving objects it sees. All are 0 without it. */
+  readonly groups?: Uint32Array;
+}
+
+export function scanCount(poses: Float64Array, extras?: CastExtras): number {
+  return extras?.scans ?? poses.length / POSE_STRIDE / (extras?.sweep ? 2 : 1);
+}
+
+export interface BackendOptions {
+  /** How many other threads cast: 0 for none, or `auto` (the default) for as many as pay. */
+  readonly threads?: 'auto' | number;
+  /**
+   * With `threads: 'auto'`, the native backends keep the calling thread at work on even the largest
+   * cast, which then returns no promise and allocates nothing.
+   */
+  readonly blocking?: boolean;
+  /** A promise that the sensor always scans a horizontal plane, as `planar` needs. */
+  readonly level?: boolean;
+  /** Each cast sees these as they stand at its call. */
+  readonly moving?: MovingSet;
+  /** The id of a moving object that this caster does not see, unless a cast names its own. */
+  readonly ignore?: number;
 }
 
 /** Casts one ray pattern into one scene. */
@@ -36,6 +64,9 @@ export interface Caster {
   /** Waits for casts under way, then frees memory and threads. */
   dispose(): Promise<void>;
 }
+
+/** What a backend makes. Its arguments have been checked. */
+export type BackendCaster = Pick<Caster, 'cast' | 'dispose'>;
 
 /** A backend's casting loop. It runs on the calling thread, on arguments already checked. */
 export interface Kernel {

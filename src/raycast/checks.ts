@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.js';
 import type { Mesh, Scene } from '../world/world.js';
-import { type CastExtras, POSE_STRIDE } from './caster.js';
+import { type CastExtras, POSE_STRIDE, scanCount } from './caster.js';
+import { type MovingSet, PLACEMENT_STRIDE } from './moving-objects.js';
 
 export const MAX_THREADS = 256;
 /** Metres from the origin. A double still resolves a micrometre there. */
@@ -47,7 +48,11 @@ function checkMesh(mesh: Mesh, name: string): void {
 
 const soundLists = new WeakSet<readonly Mesh[]>();
 
-export function checkMoving(meshes: readonly Mesh[]): void {
+export function checkMoving({ meshes, placements, groups, count }: MovingSet): void {
+  if (count * PLACEMENT_STRIDE > placements.length) {
+    throw new RangeError(`There are fewer than ${count} placements of moving objects.`);
+  }
+  if (groups !== undefined) checkRoom(groups, Uint32Array, count, 'groups of moving objects');
   if (soundLists.has(meshes)) return;
   for (const mesh of meshes) checkMesh(mesh, 'a moving object');
   soundLists.add(meshes);
@@ -125,7 +130,14 @@ export function checkCast(
   if (poses.length % POSE_STRIDE !== 0) {
     throw new RangeError(`A pose is ${POSE_STRIDE} numbers, but ${poses.length} were given.`);
   }
-  const scans = poses.length / POSE_STRIDE / (extras?.sweep ? 2 : 1);
+  const scans = scanCount(poses, extras);
+  const numbers = scans * POSE_STRIDE * (extras?.sweep ? 2 : 1);
+  if (
+    extras?.scans !== undefined &&
+    !(Number.isInteger(scans) && scans >= 0 && numbers <= poses.length)
+  ) {
+    throw new RangeError(`${scans} scans cannot be cast from ${poses.length / POSE_STRIDE} poses.`);
+  }
   if (!Number.isInteger(scans)) {
     throw new RangeError('A sweep needs two poses for each scan: its start and its end.');
   }
@@ -136,7 +148,9 @@ export function checkCast(
   if (extras?.objectIds !== undefined)
     checkRoom(extras.objectIds, Uint32Array, needed, 'object ids');
   if (extras?.faceIds !== undefined) checkRoom(extras.faceIds, Uint32Array, needed, 'face ids');
-  for (let at = 0; at < poses.length; at += POSE_STRIDE) {
+  if (extras?.ignore !== undefined) checkRoom(extras.ignore, Uint32Array, scans, 'ids to ignore');
+  if (extras?.groups !== undefined) checkRoom(extras.groups, Uint32Array, scans, 'groups');
+  for (let at = 0; at < numbers; at += POSE_STRIDE) {
     if (!isPose(poses, at)) {
       refusePose(poses, at, `needs a position within ${MAX_COORDINATE} m and a quaternion`);
     }

@@ -13,6 +13,8 @@ export interface MovingSet {
   readonly meshes: readonly Mesh[];
   /** The first `count` are in use. Their quaternions have unit length. */
   readonly placements: Float64Array;
+  /** The group of each placement, which only scans of that group see. All are 0 without it. */
+  readonly groups?: Uint32Array;
   readonly count: number;
 }
 

@@ -1,21 +1,15 @@
 import { availableParallelism } from 'node:os';
 import type { Scene } from '../world/world.js';
 import type { AddonName } from './addons.js';
-import { type Caster, POSE_STRIDE } from './caster.js';
+import { type BackendCaster, type BackendOptions, scanCount } from './caster.js';
 import { MAX_THREADS } from './checks.js';
 import { borrowScene, KERNELS, shapesOf } from './kernels.js';
-import type { MovingSet } from './moving-objects.js';
 import { type RayPattern, rayCount } from './pattern.js';
 
-/** With `threads: 'auto'`, this many rays are worth handing off: about a millisecond's work. */
-const LARGE_CAST = { planar: 100_000, embree: 30_000 };
-/** Roughly how many times as long a ray takes in a sweep. */
-const SWEEP_COST = { planar: 25, embree: 3 };
+/** With `threads: 'auto'`, this many rays would hold up the event loop, and so leave the thread. */
+const LARGE_CAST = 200_000;
 
-export interface NativeCasterOptions {
-  readonly threads?: 'auto' | number;
-  readonly moving?: MovingSet;
-  readonly ignore?: number;
+export interface NativeCasterOptions extends BackendOptions {
   /** Leaves AVX2 unused, as on a processor without it. */
   readonly portable?: boolean;
 }
@@ -25,8 +19,8 @@ export async function createNativeCaster(
   backend: AddonName,
   scene: Scene,
   pattern: RayPattern,
-  { threads = 'auto', moving, ignore, portable = false }: NativeCasterOptions = {},
-): Promise<Pick<Caster, 'cast' | 'dispose'>> {
+  { threads = 'auto', blocking, moving, ignore, portable = false }: NativeCasterOptions = {},
+): Promise<BackendCaster> {
   const { native, release } = await borrowScene(backend, scene);
   let kernel;
   try {
@@ -45,21 +39,23 @@ export async function createNativeCaster(
 
   return {
     cast(poses, ranges, extras) {
-      const sweep = extras?.sweep ?? false;
-      const work =
-        (poses.length / POSE_STRIDE) * rayCount(pattern) * (sweep ? SWEEP_COST[backend] / 2 : 1);
+      const leaves = !blocking && scanCount(poses, extras) * rayCount(pattern) >= LARGE_CAST;
       const cast = kernel.cast(
         poses,
         ranges,
-        threads !== 'auto' ? threads : work >= LARGE_CAST[backend] ? cores : 0,
+        threads !== 'auto' ? threads : leaves ? cores : 0,
         extras?.normals,
         extras?.objectIds,
         extras?.faceIds,
-        sweep,
+        extras?.sweep,
         moving?.count ? shapesOf(backend, moving.meshes) : undefined,
         moving?.placements,
         moving?.count,
-        ignore,
+        moving?.groups,
+        extras?.scans,
+        extras?.ignore ?? ignore,
+        extras?.groups,
+        threads === 'auto' ? cores : 1,
       );
       return cast && watch(cast);
     },

@@ -83,6 +83,7 @@ test('holds what runs, what set-up builds and the manual, and no more', () => {
   const expected = [
     ...tracked('LICENSE', 'README.md', 'package.json', 'bin', 'config', 'docs', 'examples'),
     ...tracked('benchmarks/*.py', 'launch/*.launch.ts', 'msgs', 'native'),
+    ...tracked('binding.gyp', 'CMakeLists.txt'),
     ...tracked('benchmarks/*.ts', 'launch/*.ts', 'nodes/*.ts', 'src/*.ts')
       .filter((file) => !file.endsWith('.d.ts'))
       .map((file) => `dist/${file.replace(/\.ts$/, '.js')}`),
@@ -91,16 +92,12 @@ test('holds what runs, what set-up builds and the manual, and no more', () => {
   expect(packed.filter((file) => !generated.test(file)).sort()).toEqual(expected.sort());
 });
 
-test('installs with no ROS 2, for a user who is not root, in a path with spaces', async () => {
+test('installs with no ROS 2 or compiler, for a user who is not root, in a path with spaces', async () => {
   expect((await succeed('id', '-u')).stdout).not.toBe('0\n');
-  await succeed(
-    'npm',
-    'install',
-    '--prefer-offline',
-    '--no-audit',
-    '--no-update-notifier',
-    tarball,
-  );
+  const noCompiler = ['env', 'CC=false', 'CXX=false', 'MAKE=false'];
+  const options = ['--prefer-offline', '--no-audit', '--no-update-notifier'];
+  await succeed(...noCompiler, 'npm', 'install', ...options, tarball);
+  expect(fs.existsSync(join(project, 'node_modules/rayrover/build'))).toBe(false);
   expect(fs.existsSync(join(project, 'node_modules/typescript'))).toBe(false);
   // Whatever follows must do without writing there.
   output('chmod', '-R', 'a-w', join(project, 'node_modules'));

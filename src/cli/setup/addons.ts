@@ -10,11 +10,12 @@ import {
   readBuildRecord,
 } from '../../raycast/addons.js';
 import { rebuildUnless } from './build-folder.js';
-import { findToolchain } from './toolchain.js';
+import { BUILD_FILES, findToolchain } from './toolchain.js';
 
 function digestSources(name: AddonName): string {
   const hash = createHash('sha256').update(`${process.platform} ${process.arch}`);
   if (name === 'embree') hash.update(process.env.RAYROVER_EMBREE ?? '');
+  hash.update(readFileSync(packagePath(BUILD_FILES[name])));
   for (const part of ['common', name]) {
     const entries = readdirSync(packagePath('native', part), { withFileTypes: true });
     for (const file of entries.filter((entry) => entry.isFile())) {

@@ -1,4 +1,4 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Failure, messageOf } from '../../core/errors.js';
@@ -6,7 +6,7 @@ import { packagePath } from '../../core/paths.js';
 import { addonFiles, type AddonName } from '../../raycast/addons.js';
 import { copyFolder } from './build-folder.js';
 import { EMBREE_FIX, unpackEmbree } from './embree-package.js';
-import { type EmbreeInstall, findEmbree, type Toolchain } from './toolchain.js';
+import { BUILD_FILES, type EmbreeInstall, findEmbree, type Toolchain } from './toolchain.js';
 import { runNodeGyp, runTool, showStep } from './tools.js';
 
 const require = createRequire(import.meta.url);
@@ -54,12 +54,15 @@ function compile(name: AddonName, build: (cwd: string) => Promise<unknown>): Pro
   return loggedStep(name, `Building the ${name} raycaster`, BUILD_FIX, async () => {
     try {
       for (const part of ['common', name]) {
-        copyFolder(packagePath('native', part), join(workshop, part));
+        copyFolder(packagePath('native', part), join(workshop, 'native', part));
+      }
+      for (const file of [BUILD_FILES[name], 'package.json']) {
+        writeFileSync(join(workshop, file), readFileSync(packagePath(file)));
       }
       const headers = dirname(require.resolve('node-addon-api'));
-      copyFolder(headers, join(workshop, 'node-addon-api'));
-      await build(join(workshop, name));
-      renameSync(join(workshop, name, 'build/Release', `${name}.node`), binary);
+      copyFolder(headers, join(workshop, 'node_modules/node-addon-api'));
+      await build(workshop);
+      renameSync(join(workshop, 'build/Release', `${name}.node`), binary);
     } finally {
       rmSync(workshop, { recursive: true, force: true });
     }
@@ -91,13 +94,8 @@ export const BUILDERS: Readonly<Record<AddonName, (toolchain: Toolchain) => Prom
 
   async embree(toolchain) {
     requireTools(toolchain, ['compiler', 'make', 'cmake']);
-    const { prefix, major } = await obtainEmbree(toolchain);
-    await compile('embree', (cwd) => {
-      // This makes cmake-js use the Node-API headers that it ships with, and download none.
-      writeFileSync(join(cwd, 'package.json'), JSON.stringify({ binary: { napi_versions: [8] } }));
-      const settings = [`--CDEMBREE_PREFIX=${prefix}`, `--CDEMBREE_MAJOR=${major}`];
-      const args = [require.resolve('cmake-js/bin/cmake-js'), 'build', ...settings];
-      return runTool(process.execPath, args, { cwd, fix: BUILD_FIX });
-    });
+    const { prefix } = await obtainEmbree(toolchain);
+    const args = [require.resolve('cmake-js/bin/cmake-js'), 'build', `--CDEMBREE_PREFIX=${prefix}`];
+    await compile('embree', (cwd) => runTool(process.execPath, args, { cwd, fix: BUILD_FIX }));
   },
 };

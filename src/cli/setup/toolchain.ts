@@ -2,6 +2,9 @@ import { existsSync, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { resolveUserPath } from '../../core/paths.js';
 
+/** What builds each addon, at the package's root. */
+export const BUILD_FILES = { planar: 'binding.gyp', embree: 'CMakeLists.txt' } as const;
+
 const EMBREE_PREFIXES = ['/usr/local', '/usr', '/opt/homebrew'];
 
 export interface EmbreeInstall {

@@ -1,7 +1,7 @@
 import { FIRST_OBJECT_ID, type Mesh, type Scene, WALLS_ID } from '../../world/world.js';
 import { POSE_STRIDE } from '../caster.js';
 import { type MovingSet, PLACEMENT_STRIDE } from '../moving-objects.js';
-import type { Body } from './frame.js';
+import { type Body, FIXED } from './frame.js';
 import { buildShape, type Shape, wallMesh } from './shape.js';
 
 /** Remembers what `build` made of each key, for as long as the key lives. */
@@ -25,14 +25,12 @@ const IN_PLACE = Float64Array.from(
 export class Bodies {
   readonly #scene: Scene;
   readonly #moving: MovingSet | undefined;
-  readonly #ignore: number | undefined;
   readonly #list: Body[] = [];
   #count = 0;
 
-  constructor(scene: Scene, moving?: MovingSet, ignore?: number) {
+  constructor(scene: Scene, moving?: MovingSet) {
     this.#scene = scene;
     this.#moving = moving;
-    this.#ignore = ignore;
   }
 
   /**
@@ -41,28 +39,29 @@ export class Bodies {
    */
   now(withWalls: boolean): readonly Body[] {
     this.#count = 0;
-    if (withWalls) this.#add(shapeOfWalls(this.#scene), IN_PLACE, 0);
-    this.#add(shapeOfObjects(this.#scene), IN_PLACE, PLACEMENT_STRIDE);
+    if (withWalls) this.#add(shapeOfWalls(this.#scene), IN_PLACE, 0, FIXED);
+    this.#add(shapeOfObjects(this.#scene), IN_PLACE, PLACEMENT_STRIDE, FIXED);
     if (this.#moving) this.#addMoving(this.#moving);
     this.#list.length = this.#count;
     return this.#list;
   }
 
-  #addMoving({ meshes, placements, count }: MovingSet): void {
-    for (let at = 0; at < count * PLACEMENT_STRIDE; at += PLACEMENT_STRIDE) {
-      if (placements[at] === this.#ignore) continue;
-      this.#add(shapeOfMesh(meshes[placements[at + 1]]), placements, at);
+  #addMoving({ meshes, placements, groups, count }: MovingSet): void {
+    for (let i = 0, at = 0; i < count; i++, at += PLACEMENT_STRIDE) {
+      this.#add(shapeOfMesh(meshes[placements[at + 1]]), placements, at, groups?.[i] ?? 0);
     }
   }
 
-  #add(shape: Shape | undefined, placements: Float64Array, at: number): void {
+  #add(shape: Shape | undefined, placements: Float64Array, at: number, group: number): void {
     if (!shape) return;
     const body = (this.#list[this.#count++] ??= {
       shape,
       pose: new Float64Array(POSE_STRIDE),
       id: 0,
+      group,
     });
     body.shape = shape;
+    body.group = group;
     body.id = placements[at];
     for (let i = 0; i < POSE_STRIDE; i++) body.pose[i] = placements[at + 2 + i];
   }

@@ -8,7 +8,11 @@ export interface Body {
   pose: Float64Array;
   /** The object id of the shape's first mesh. */
   id: number;
+  /** Of a moving object: only scans of this group see it. FIXED for the scene, which all see. */
+  group: number;
 }
+
+export const FIXED = -1;
 
 /** The sensor as a shape sees it: its x, y and z axes, then its position from the shape's centre. */
 export const FRAME = 12;

@@ -1,10 +1,9 @@
 import { availableParallelism } from 'node:os';
 import type { Scene } from '../../world/world.js';
-import type { Caster, CastExtras } from '../caster.js';
-import type { MovingSet } from '../moving-objects.js';
-import { isFan, type RayPattern, rayCount } from '../pattern.js';
+import { type BackendCaster, type BackendOptions, type CastExtras, scanCount } from '../caster.js';
+import { isFan, type RayPattern, rayCount, rayOrigins } from '../pattern.js';
 import { Bodies, cached } from './bodies.js';
-import { type Cast, type KernelSetup, scanCount, ScanKernel, unitCount } from './scan-kernel.js';
+import { type Cast, type KernelSetup, ScanKernel, unitCount } from './scan-kernel.js';
 import { tilesOf } from './tiles.js';
 import { buildWallTree } from './wall-tree.js';
 import { WorkerPool } from './worker-pool.js';
@@ -17,27 +16,21 @@ const LARGE_FAN_CAST = 100_000;
 const NO_EXTRAS: CastExtras = {};
 const wallTreeOf = cached((scene: Scene) => buildWallTree(scene.walls));
 
-export interface JsCasterOptions {
-  readonly threads?: 'auto' | number;
-  readonly level?: boolean;
-  readonly moving?: MovingSet;
-  /** The id of a moving object that this caster does not see. */
-  readonly ignore?: number;
-}
-
 /** The `js` backend. All arguments, those of `cast` too, must have been checked. */
 export async function createJsCaster(
   scene: Scene,
   pattern: RayPattern,
-  { threads = 'auto', level = false, moving, ignore }: JsCasterOptions,
-): Promise<Pick<Caster, 'cast' | 'dispose'>> {
+  { threads = 'auto', level = false, moving, ignore }: BackendOptions,
+): Promise<BackendCaster> {
   const fan = isFan(pattern)
     ? { tree: wallTreeOf(scene), wallHeight: scene.wallHeight, pattern }
     : undefined;
   const { columns, rangeMax } = pattern;
-  const setup: KernelSetup = { tiles: tilesOf(pattern), columns, rangeMax, fan };
+  const offset = rayOrigins(pattern).reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const reach = rangeMax + 2 * offset;
+  const setup: KernelSetup = { tiles: tilesOf(pattern), columns, rangeMax, reach, ignore, fan };
   const kernel = new ScanKernel(setup);
-  const bodies = new Bodies(scene, moving, ignore);
+  const bodies = new Bodies(scene, moving);
   const mayTilt = !(fan && level);
   const cast: Cast = {
     bodies: bodies.now(mayTilt),
@@ -61,8 +54,10 @@ export async function createJsCaster(
       cast.poses = poses;
       cast.ranges = ranges;
       cast.extras = extras;
-      if (handsOff(scanCount(cast))) return (pool ??= new WorkerPool(setup, workers)).cast(cast);
+      if (handsOff(scanCount(poses, extras)))
+        return (pool ??= new WorkerPool(setup, workers)).cast(cast);
       const units = unitCount(setup, cast);
+      kernel.begin();
       for (let unit = 0; unit < units; unit++) kernel.castUnit(cast, unit);
     },
     dispose: () => (disposed ??= pool?.dispose() ?? Promise.resolve()),

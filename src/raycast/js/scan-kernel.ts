@@ -1,8 +1,8 @@
 import { WALLS_ID } from '../../world/world.js';
-import { type CastExtras, NO_HIT, POSE_STRIDE } from '../caster.js';
+import { type CastExtras, NO_HIT, POSE_STRIDE, scanCount } from '../caster.js';
 import { isLevel } from '../checks.js';
 import { Canvas } from './canvas.js';
-import { type Body, FRAME, setBetween, setFrame } from './frame.js';
+import { type Body, FIXED, FRAME, setBetween, setFrame } from './frame.js';
 import { hitBodies, hitTriangles, nearness, OVERSHOOT } from './hits.js';
 import { type FanSetup, LevelFan } from './level-fan.js';
 import { draw } from './raster.js';
@@ -15,6 +15,9 @@ export interface KernelSetup {
   readonly tiles: Tiles;
   readonly columns: number;
   readonly rangeMax: number;
+  /** No ray ends further than this from the sensor. */
+  readonly reach: number;
+  readonly ignore: number | undefined;
   /** If the pattern is a fan. */
   readonly fan?: FanSetup;
 }
@@ -26,17 +29,13 @@ export interface Cast {
   extras: CastExtras;
 }
 
-export function scanCount({ poses, extras }: Cast): number {
-  return poses.length / POSE_STRIDE / (extras.sweep ? 2 : 1);
-}
-
 function unitsPerScan({ tiles, fan }: KernelSetup, { extras }: Cast): number {
   return fan && !extras.sweep ? 1 : tiles.layout.length / 3;
 }
 
 /** A cast falls into units of work that any thread may do: tiles, or whole fans. */
 export function unitCount(setup: KernelSetup, cast: Cast): number {
-  return scanCount(cast) * unitsPerScan(setup, cast);
+  return scanCount(cast.poses, cast.extras) * unitsPerScan(setup, cast);
 }
 
 /** Whether a level scan at the height `poses[at]` can meet a body, other than the walls. */
@@ -57,6 +56,10 @@ export class ScanKernel {
   readonly #between = new Float64Array(POSE_STRIDE);
   /** A ray's origin and direction, as a body sees them. */
   readonly #line = new Float64Array(6);
+  /** The first #seenCount are the bodies that scan number #scan may see. */
+  readonly #seen: number[] = [];
+  #seenCount = 0;
+  #scan = -1;
 
   constructor(setup: KernelSetup) {
     this.#setup = setup;
@@ -64,20 +67,45 @@ export class ScanKernel {
     this.#fan = setup.fan && new LevelFan(setup.fan);
   }
 
+  /** Call it before the first unit of each cast. */
+  begin(): void {
+    this.#scan = -1;
+  }
+
   castUnit(cast: Cast, unit: number): void {
     const { bodies, poses, ranges, extras } = cast;
     const { layout, rays } = this.#setup.tiles;
     const tiles = layout.length / 3;
-    if (!this.#fan || extras.sweep) {
-      return this.#castTile(cast, Math.floor(unit / tiles), unit % tiles, false);
-    }
+    const scan = Math.floor(unit / unitsPerScan(this.#setup, cast));
+    if (scan !== this.#scan) this.#selectBodies(cast, (this.#scan = scan));
+    if (!this.#fan || extras.sweep) return this.#castTile(cast, scan, unit % tiles, false);
     const at = POSE_STRIDE * unit;
     const level = isLevel(poses, at);
     let more = !level;
     if (level) this.#fan.cast(poses, at, ranges, extras, unit * rays.length);
-    for (let body = 0; body < bodies.length; body++)
-      more ||= reachesLevel(bodies[body], poses, at + 2);
+    for (let i = 0; i < this.#seenCount; i++)
+      more ||= reachesLevel(bodies[this.#seen[i]], poses, at + 2);
     for (let tile = 0; more && tile < tiles; tile++) this.#castTile(cast, unit, tile, level);
+  }
+
+  #selectBodies({ bodies, poses, extras }: Cast, scan: number): void {
+    const group = extras.groups?.[scan] ?? 0;
+    const ignored = extras.ignore?.[scan] ?? this.#setup.ignore;
+    const at = POSE_STRIDE * scan * (extras.sweep ? 2 : 1);
+    let reach = this.#setup.reach * OVERSHOOT;
+    for (let i = at; extras.sweep && i < at + 3; i++)
+      reach += Math.abs(poses[i + POSE_STRIDE] - poses[i]);
+    this.#seenCount = 0;
+    for (let index = 0; index < bodies.length; index++) {
+      const body = bodies[index];
+      if (body.group !== FIXED) {
+        if (body.group !== group || body.id === ignored) continue;
+        let squared = 0;
+        for (let i = 0; i < 3; i++) squared += (body.pose[i] - poses[at + i]) ** 2;
+        if (squared > (reach + body.shape.radius) ** 2) continue;
+      }
+      this.#seen[this.#seenCount++] = index;
+    }
   }
 
   /** @param overlay Whether the scan already holds the walls of a level fan. */
@@ -94,7 +122,8 @@ export class ScanKernel {
       hitBodies[ray] = -1;
     }
 
-    for (let body = 0; body < bodies.length; body++) {
+    for (let i = 0; i < this.#seenCount; i++) {
+      const body = this.#seen[i];
       if (overlay && !reachesLevel(bodies[body], poses, POSE_STRIDE * scan + 2)) continue;
       if (tiles.rowShape && !extras.sweep) {
         this.#aim(cast, body, scan, first);

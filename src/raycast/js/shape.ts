@@ -14,6 +14,8 @@ export const IN_PLANE = 1e-9;
 export interface Shape extends Bvh {
   /** Boxes and vertices are measured from here, so that floats hold them well anywhere. */
   readonly centre: Float64Array;
+  /** No vertex is further than this from the origin of the meshes' own frame. */
+  readonly radius: number;
   readonly vertices: Float64Array;
   /** For each triangle, where its three corners start in `vertices`. */
   readonly corners: Int32Array;
@@ -109,7 +111,10 @@ export function buildShape(meshes: readonly Mesh[]): Shape | undefined {
     numbers[triangle] = items[NODE * triangle + 6];
     for (let i = 0; i < 3; i++) corners[3 * triangle + i] = given[3 * numbers[triangle] + i];
   }
-  return { boxes, links, centre, vertices, corners, numbers, firsts };
+  const radius = Math.hypot(
+    ...centre.map((mid, i) => Math.max(-mid - boxes[i], mid + boxes[i + 3])),
+  );
+  return { boxes, links, centre, radius, vertices, corners, numbers, firsts };
 }
 
 /** Two triangles for each wall. */

@@ -1,7 +1,8 @@
 import type { Piscina } from 'piscina';
 import { packagePath } from '../../core/paths.js';
+import { scanCount } from '../caster.js';
 import type { CastJob } from './cast-worker.js';
-import { type Cast, type KernelSetup, scanCount, unitCount } from './scan-kernel.js';
+import { type Cast, type KernelSetup, unitCount } from './scan-kernel.js';
 import { sharedArray } from './shared.js';
 
 type Job = CastJob | Int32Array;
@@ -76,7 +77,7 @@ export class WorkerPool {
 
   async #cast(given: Cast): Promise<void> {
     const { bodies, poses, ranges, extras } = given;
-    const rays = scanCount(given) * this.#setup.tiles.rays.length;
+    const rays = scanCount(poses, extras) * this.#setup.tiles.rays.length;
     const standIns: [Output, Output][] = [];
     const shared = <Kind extends Output>(output: Kind, length: number): Kind => {
       if (output.buffer instanceof SharedArrayBuffer) return output;
@@ -94,6 +95,9 @@ export class WorkerPool {
         objectIds: extras.objectIds && shared(extras.objectIds, rays),
         faceIds: extras.faceIds && shared(extras.faceIds, rays),
         sweep: extras.sweep,
+        scans: extras.scans,
+        ignore: extras.ignore?.slice(),
+        groups: extras.groups?.slice(),
       },
     };
     const job = { setup: this.#setup, cast, next: sharedArray(Int32Array, 1) };
