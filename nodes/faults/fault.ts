@@ -81,7 +81,7 @@ export function parseFault(text: string): Fault {
   const fix = 'Give one object, such as {type: lidar_dropout, duration: 2}.';
   if (text.length > MAX_TEXT)
     throw new InputError(`A fault has at most ${MAX_TEXT} characters.`, fix);
-  const yaml = parseYaml(text.replace(/^\uFEFF/, ''), '(fault)');
+  const yaml = parseYaml(text, '(fault)');
   if (!(yaml.value instanceof Object) || Array.isArray(yaml.value))
     throw new InputError(`${JSON.stringify(text.slice(0, 60))} is not a fault.`, fix);
   try {

@@ -1,13 +1,17 @@
 // A list of sensor poses, as spreadsheets, scripts and SLAM tools save one.
-import { describeLocation, InputError } from '../core/errors.js';
+import { CsvError, parse } from 'csv-parse/sync';
+import { describeLocation, InputError, type SourceLocation } from '../core/errors.js';
 import { type Pose3D, setRollPitchYaw } from '../core/pose.js';
-import { MEBIBYTE, readUserText } from '../core/read-file.js';
+import { MEBIBYTE, readUserText, requireUtf8 } from '../core/read-file.js';
 import { POSE_STRIDE } from '../raycast/caster.js';
 import { located } from './sensor-pattern.js';
 import { MAX_ANGLE } from './world-fields.js';
 
 const MAX_BYTES = 64 * MEBIBYTE;
 const MAX_POSES = 1_000_000;
+/** Of titles and comments above the first pose. */
+const MAX_LEADING_LINES = 1000;
+const MAX_COLUMNS = 1000;
 /** Metres. Wide enough for UTM coordinates. */
 export const MAX_COORDINATE = 1e8;
 
@@ -21,9 +25,13 @@ type Column = { readonly key: Key; readonly scale: number } | undefined;
 const UNITS: Partial<Record<string, number>> = { mm: 1e-3, cm: 1e-2, deg: Math.PI / 180 };
 const HEADING =
   /^(?:.*(?:position|translation)|.*(orientation|rotation)|pos|[tp])?(q?[xyzw]|roll|pitch|yaw|theta|heading)(mm|cm|m|met(?:re|er)s|deg|rad)?(?:rees|ians)?$/;
-const UNIT_CELL = /^[[(]?(mm|cm|m|met(re|er)s|deg(rees)?|°|rad(ians)?|-)[\])]?$/i;
+const UNIT_CELL = /^[[(]?(mm|cm|m|met(re|er)s|deg(rees)?|[°\ufffd]|rad(ians)?|-)[\])]?$/i;
 /** A spreadsheet's #N/A or #DIV/0! is a faulty value, and no comment. */
-const COMMENT = /^\s*(%|#(?!N\/A|[A-Z/0]+[!?]|#{2,}[,;\t]))/;
+const COMMENT = /(?:^|\s)#(?!N\/A|[A-Z/0]+[!?])|^%/;
+/** A column that is too narrow for its number, as a spreadsheet shows it. */
+const HASHES = /^#{3,}$/;
+/** Semicolons and tabs come first, since the numbers between them may have decimal commas. */
+const DELIMITERS = [';', '\t', '|', ',', ' '];
 const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 
 /** What the columns of a file without a header mean. The last is TUM's format, led by a time. */
@@ -46,23 +54,47 @@ function columnOf(heading: string): Column {
   return key === 'w' ? undefined : { key: key as Key, scale: UNITS[unit] ?? 1 };
 }
 
-/** Semicolons and tabs come first, since the numbers between them may have decimal commas. */
-function cellsOf(line: string): string[] {
-  const outsideQuotes = line.replace(/"[^"]*"/g, '');
-  const delimiter = [';', '\t', '|', ','].find((one) => outsideQuotes.includes(one));
-  if (!delimiter)
-    return line
-      .replace(/\s+(?=[[(])/g, '')
-      .replaceAll('"', '')
-      .trim()
-      .split(/\s+/);
-  const cells = [''];
-  line.split('"').forEach((part, i) => {
-    const [first, ...rest] = i % 2 ? [part] : part.split(delimiter, 1000);
-    cells[cells.length - 1] += first;
-    cells.push(...rest);
+/** Calls `onRow` with each row's cells and its last line. Throws a CsvError at an open quote. */
+function parseRows(
+  text: string,
+  delimiter: string,
+  onRow: (cells: string[], line: number) => void,
+): void {
+  // Any run of blanks is one delimiter, except before a unit, as in "x (m)".
+  const isBlank = delimiter === ' ';
+  parse(isBlank ? text.replace(/[^\S\n]+([[(])?/g, (_, unit?: string) => unit ?? ' ') : text, {
+    delimiter,
+    record_delimiter: '\n',
+    ltrim: true,
+    relax_quotes: true,
+    relax_column_count: true,
+    skip_empty_lines: true,
+    ignore_last_delimiters: MAX_COLUMNS,
+    on_record(cells: string[], { lines }) {
+      onRow(isBlank ? cells.filter(Boolean) : cells.map((cell) => cell.trim()), lines);
+      return null;
+    },
   });
-  return cells.map((cell) => cell.trim());
+}
+
+/** A line's cells, or none if its quotes do not fit the delimiter. */
+function splitLine(line: string, delimiter: string): string[] {
+  let found: string[] = [];
+  try {
+    parseRows(line, delimiter, (cells) => (found = cells));
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+  }
+  return found;
+}
+
+/** Without a comment at the row's end. Before the last column, a "#" in a label is text. */
+function withoutComment(cells: string[], columns: Column[] = []): string[] {
+  const at = cells.findIndex(
+    (cell, i) =>
+      (columns[i] || i >= columns.length - 1) && COMMENT.test(cell) && !HASHES.test(cell),
+  );
+  return at < 0 ? cells : [...cells.slice(0, at), cells[at].split(COMMENT)[0].trim()];
 }
 
 function numberIn(cell = ''): number {
@@ -70,11 +102,17 @@ function numberIn(cell = ''): number {
   return NUMBER.test(plain) ? Number(plain) : NaN;
 }
 
+function countNumbers(cells: string[]): number {
+  return cells.filter((cell) => !Number.isNaN(numberIn(cell))).length;
+}
+
 /** The columns that a line names, if it is a header. Its problems have no location. */
 function headerIn(cells: string[]): Column[] | undefined {
   const columns = cells.map(columnOf);
   const keys = columns.flatMap((column) => column?.key ?? []);
   if (!keys.includes('x') || !keys.includes('y')) return undefined;
+  // A degree sign that was lost would leave radians.
+  cells.forEach((cell, i) => columns[i] && requireUtf8(cell));
   const twice = keys.find((key, i) => keys.indexOf(key) !== i);
   if (twice) throw new InputError(`Two columns give "${twice}".`, 'Remove or rename one.');
   const parts = QUATERNION.filter((key) => keys.includes(key)).length;
@@ -103,7 +141,7 @@ function valuesOf(cells: string[], columns: Column[]): Values {
     if (!column) return;
     const value = (values[column.key] = numberIn(cells[i]) * column.scale);
     if (Math.abs(value) <= MAX_COORDINATE) return;
-    const found = cells[i] ? `"${cells[i].slice(0, 60)}"` : 'empty';
+    const found = cells[i] ? `"${requireUtf8(cells[i]).slice(0, 60)}"` : 'empty';
     throw new InputError(
       `"${column.key}" must be a number within ${MAX_COORDINATE}, but is ${found}.`,
       'Give metres and radians, or remove the row.',
@@ -137,56 +175,125 @@ export interface PoseList {
   readonly warnings: string[];
 }
 
+function openQuote(at?: SourceLocation): InputError {
+  return new InputError(
+    'A quote is not closed on the line that opens it.',
+    'Close it, or remove it.',
+    at,
+  );
+}
+
+/** What the lines so far have said of the table's columns. */
+class Layout {
+  columns?: Column[];
+  headings: string[] = [];
+  delimiter?: string;
+  /** The lines of comments that look like poses. */
+  readonly commentedOut: number[] = [];
+  /** Whether rows begin with a name, which may be "#1". */
+  #hasLabels = false;
+
+  /** Takes in a header, or the row of units below one. Says whether the cells were either. */
+  readHeader(cells: string[]): boolean {
+    const isUnits = this.columns?.every((column, i) => !column || UNIT_CELL.test(cells[i] ?? ''));
+    const headings = isUnits
+      ? this.headings.map((heading, i) => `${heading} ${cells[i] ?? ''}`.trim())
+      : cells;
+    const columns = headerIn(headings);
+    if (!columns) return false;
+    [this.columns, this.headings] = [columns, headings];
+    this.#hasLabels = !columns[0] && !/time|stamp|^t$/i.test(headings[0]);
+    return true;
+  }
+
+  isComment(cells: string[], line: number): boolean {
+    const [first = ''] = cells;
+    if (first.search(COMMENT) !== 0) return false;
+    if (HASHES.test(first) && countNumbers(cells) >= 2) return false;
+    const hasNumber = this.columns?.some((column, i) => column && countNumbers([cells[i]]) > 0);
+    if (this.#hasLabels && /^#\S/.test(first) && hasNumber) return false;
+    if (countNumbers(cells) >= Math.max(2, cells.length - 1)) this.commentedOut.push(line);
+    return true;
+  }
+
+  /** The header's, unless only another finds a pose: a script may write the two differently. */
+  #chooseDelimiter(line: string): string {
+    const count = (delimiter: string): number =>
+      countNumbers(withoutComment(splitLine(line, delimiter), this.columns));
+    const best = DELIMITERS.reduce((most, one) => (count(one) > count(most) ? one : most));
+    return this.delimiter && (count(this.delimiter) > 1 || count(best) < 2) ? this.delimiter : best;
+  }
+
+  /** Reads the titles, comments and header above the first pose, and returns how many lines. */
+  readLeadingLines(lines: string[], file: string): number {
+    /** It is a title if a header follows, and otherwise may be a bad header. */
+    let title: InputError | undefined;
+    const isLeading = (whole: string, line: number): boolean => {
+      // TUM's tools and rostopic write their headers as comments, with x and y side by side.
+      const bare = whole.replace(/^\s*[#%][\s#%]*([\w ]+:)?/, '');
+      for (const delimiter of DELIMITERS) {
+        const cells = splitLine(bare.replace(/\s#\s.*/, ''), delimiter);
+        const keys = cells.map((cell) => columnOf(cell)?.key);
+        if (bare !== whole && (this.columns || keys[keys.indexOf('x') + 1] !== 'y')) continue;
+        if (!this.readHeader(cells)) continue;
+        [this.delimiter, title] = [delimiter, undefined];
+        return true;
+      }
+      const delimiter = this.#chooseDelimiter(whole);
+      const cells = splitLine(whole, delimiter);
+      if (/^[\s,;|]*$/.test(whole) || this.isComment(cells.length > 0 ? cells : [whole], line))
+        return true;
+      const filled = withoutComment(cells).filter(Boolean);
+      if (!this.columns && (filled.length === 0 || countNumbers(filled) < filled.length)) {
+        title ??= new InputError(
+          `"${whole.slice(0, 60)}" is neither a pose nor a header that names x and y.`,
+          'Start with a header such as "x,y,yaw", or put # before this line.',
+          { file, line },
+        );
+      }
+      if (!title) this.delimiter = delimiter;
+      return title !== undefined;
+    };
+    const count = lines.findIndex(
+      (whole, i) => !located({ file, line: i + 1 }, () => isLeading(whole, i + 1)),
+    );
+    if (title) throw title;
+    return count < 0 ? lines.length : count;
+  }
+}
+
 /** @param usual Stands in for the columns that the file lacks. */
 export function loadPoses(file: string, usual: Pose3D): PoseList {
   const text = readUserText(file, { kind: 'pose file', maxBytes: MAX_BYTES });
   const numbers: number[] = [];
   const warnings: string[] = [];
-  let columns: Column[] | undefined;
-  let headings: string[] = [];
   let wideAngleAt: number | undefined;
-  /** Text above the table. It is a title if a header follows, and otherwise may be a bad header. */
-  let title: InputError | undefined;
-  let line = 0;
+  const layout = new Layout();
+  const lines = text.split('\n', MAX_LEADING_LINES);
+  const leading = lines.slice(0, layout.readLeadingLines(lines, file));
+  let line = leading.length;
 
-  const readHeader = (cells: string[]): boolean => {
-    const header = headerIn(cells);
-    if (header) [columns, headings, title] = [header, cells, undefined];
-    return header !== undefined;
-  };
-
-  const readLine = (whole: string): void => {
-    if (COMMENT.test(whole)) {
-      // TUM's tools and rostopic write their headers as comments, with x and y side by side.
-      const cells = cellsOf(whole.replace(/^[\s#%]+([\w ]+:)?/, ''));
-      const keys = cells.map((cell) => columnOf(cell)?.key);
-      if (!columns && keys[keys.indexOf('x') + 1] === 'y') readHeader(cells);
-      return;
-    }
-    const cells = cellsOf(whole.replace(/\s#[^"]*$/, ''));
-    if (!cells.some(Boolean) || readHeader(cells)) return;
-    if (columns?.every((column, i) => !column || UNIT_CELL.test(cells[i] ?? ''))) {
-      return void readHeader(headings.map((heading, i) => `${heading} ${cells[i] ?? ''}`.trim()));
-    }
-    if (!columns && cells.some((cell) => cell && Number.isNaN(numberIn(cell)))) {
-      title ??= new InputError(
-        `"${whole.slice(0, 60)}" is neither a pose nor a header that names x and y.`,
-        'Start with a header such as "x,y,yaw", or put # before this line.',
-        { file, line },
-      );
-    }
-    if (title) return;
-    const values = valuesOf(cells, (columns ??= unnamedColumns(cells)));
+  const readRow = (row: string[]): void => {
+    const cells = layout.isComment(row, line) ? [] : withoutComment(row, layout.columns);
+    // A quote in a comment must not swallow the rows below it.
+    if (row.slice(cells.length).some((cell) => cell.includes('\n'))) throw openQuote();
+    if (!cells.some(Boolean) || (countNumbers(cells) < 2 && layout.readHeader(cells))) return;
+    const values = valuesOf(cells, (layout.columns ??= unnamedColumns(cells)));
     if (ANGLES.some((key) => Math.abs(values[key] ?? 0) > MAX_ANGLE)) wideAngleAt ??= line;
     if (numbers.push(...poseOf(values, usual)) <= MAX_POSES * POSE_STRIDE) return;
     throw new InputError(`There are over ${MAX_POSES} poses.`, 'Split the file.');
   };
 
-  for (const whole of text.split('\n')) {
-    line++;
-    if (whole) located({ file, line }, () => readLine(whole));
+  const start = leading.reduce((sum, whole) => sum + whole.length + 1, 0);
+  try {
+    parseRows(text.slice(start), layout.delimiter ?? ',', (row, rowLine) => {
+      line = leading.length + rowLine;
+      located({ file, line }, () => readRow(row));
+    });
+  } catch (error) {
+    throw error instanceof CsvError ? openQuote({ file, line: line + 1 }) : error;
   }
-  if (title) throw title;
+  const { columns, headings, commentedOut } = layout;
   if (numbers.length === 0) {
     throw new InputError('The file holds no poses.', 'Give a line "x,y,yaw" for each.', { file });
   }
@@ -196,6 +303,10 @@ export function loadPoses(file: string, usual: Pose3D): PoseList {
   const unusedHeadings = headings.filter((heading, i) => heading && !columns?.[i]);
   if (unusedHeadings.length > 0) {
     warnings.push(`${file}: These columns are passed over: ${unusedHeadings.join(', ')}.`);
+  }
+  if (commentedOut.length > 0) {
+    const at = describeLocation({ file, line: commentedOut[0] });
+    warnings.push(`${at}: This row is a comment, and no pose. Such rows: ${commentedOut.length}.`);
   }
   if (wideAngleAt) {
     warnings.push(

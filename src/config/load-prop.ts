@@ -156,7 +156,7 @@ async function fromText(text: string): Promise<Prop> {
 export async function loadProp({ uri = '', text = '' }: PropSource): Promise<Prop> {
   try {
     if (uri.trim()) return await fromUri(uri.trim());
-    if (text.trim()) return await fromText(text.replace(/^\uFEFF/, ''));
+    if (text.trim()) return await fromText(text);
   } catch (error) {
     if (!(error instanceof InputError) || error instanceof PropError) throw error;
     throw new PropError('parse_error', error.problem, error.fix, error.location);

@@ -25,7 +25,7 @@ export class XmlElement {
 
   /** With that of its descendants. */
   get text(): string {
-    return requireUtf8(this.#wholeText().trim(), this.location);
+    return requireUtf8(this.#wholeText(), this.location).trim();
   }
 
   #wholeText(): string {

@@ -1,5 +1,6 @@
 import { channel } from 'node:diagnostics_channel';
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, InputError, messageOf, type SourceLocation } from './errors.js';
 
 export const MEBIBYTE = 2 ** 20;
@@ -59,32 +60,28 @@ export function readStart(file: string, length: number): Buffer {
   }
 }
 
-function encodingOf(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0)) return 'utf-16be';
-  return 'utf-8';
-}
-
-/** Decodes UTF-8, UTF-16 or Windows-1252, drops a byte-order mark and makes line ends `\n`. */
+/**
+ * The WHATWG "decode": UTF-8, unless a byte-order mark says UTF-16. A byte that is neither becomes
+ * U+FFFD, for `requireUtf8` to find. Line ends become `\n`.
+ */
 export function decodeText(bytes: Uint8Array): string {
-  let text: string;
-  try {
-    text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-  } catch {
-    text = new TextDecoder('windows-1252').decode(bytes);
-  }
-  return text.replace(/\r\n?/g, '\n');
+  return legacyHookDecode(bytes as Uint8Array<ArrayBuffer>, 'utf-8').replace(/\r\n?/g, '\n');
 }
 
-/** Refuses a value in which decoding met bytes that are not UTF-8. Comments may have them. */
-export function requireUtf8(value: string, at?: SourceLocation): string {
-  if (!value.includes('\ufffd')) return value;
-  throw new InputError(
-    `"${value.slice(0, 60)}" has a character that is not UTF-8.`,
-    'Open the file in an editor, and save as UTF-8.',
+export function notUtf8(at?: SourceLocation): InputError {
+  return new InputError(
+    'A value here has a character that is not UTF-8.',
+    'Open the file in an editor, retype any character that shows as \ufffd, and save as UTF-8.',
     at,
   );
+}
+
+/** Readers pass their values through this, and not their comments, which may hold any bytes. */
+export function requireUtf8(value: string, start?: SourceLocation): string {
+  const index = value.indexOf('\ufffd');
+  if (index < 0) return value;
+  const linesBefore = value.slice(0, index).split('\n').length - 1;
+  throw notUtf8(start && { file: start.file, line: (start.line ?? 1) + linesBefore });
 }
 
 export function readUserText(file: string, options: ReadOptions): string {
@@ -92,7 +89,7 @@ export function readUserText(file: string, options: ReadOptions): string {
   if (text.includes('\0')) {
     throw new InputError(
       `The ${options.kind} must be text, but this file is binary.`,
-      'Check that this is the right file.',
+      'Check that this is the right file. If it is UTF-16 text, save as UTF-8.',
       { file },
     );
   }

@@ -50,14 +50,12 @@ function valueOf(document: Document, file: string): unknown {
 
 /** Parses YAML 1.2 with merge keys. What `yes` or `on` means is left to each key's schema. */
 export function parseYaml(text: string, file: string): YamlFile {
-  // Text pasted from a web page brings no-break spaces, which YAML takes for part of a name.
-  const spaced = text.replace(/(?:^|[:,-])[ \u00a0]+/gm, (gap) => gap.replaceAll('\u00a0', ' '));
-  const { documents, error, lineAt } = parseDocuments(spaced, { merge: true }, file);
+  const { documents, error, lineAt } = parseDocuments(text, { merge: true }, file);
   const locateOffset = (offset: number): SourceLocation => ({ file, line: lineAt(offset) });
   if (error) {
     throw new InputError(
       `This is not valid YAML: ${error.message}.`,
-      fixForSyntax(error, spaced),
+      fixForSyntax(error, text),
       locateOffset(error.pos[0]),
     );
   }

@@ -1,4 +1,5 @@
-// From text to YAML documents, within bounds on time and memory. The library sets none.
+// From text to YAML documents, within bounds on time and memory. The library's own
+// `parseDocument` has none for depth or size, and takes quadratic time over a block's keys.
 import {
   Composer,
   CST,
@@ -10,16 +11,20 @@ import {
   type ParseOptions,
   Parser,
   type SchemaOptions,
+  visit,
   type YAMLError,
 } from 'yaml';
 import { InputError, type SourceLocation } from './errors.js';
-import { MEBIBYTE } from './read-file.js';
+import { MEBIBYTE, requireUtf8 } from './read-file.js';
 
 export const MAX_YAML_BYTES = 4 * MEBIBYTE;
 /** Of lists and blocks within each other. */
 export const MAX_YAML_DEPTH = 100;
 /** Of keys, values, lists and blocks. Each takes nearly a kilobyte while it is parsed. */
 export const MAX_YAML_VALUES = 1_000_000;
+
+/** Where a plain space was meant. Text pasted from a web page has these. */
+const NO_BREAK_GAP = /(?<=^-?|[: ])\u00a0|\u00a0(?=$|#)/m;
 
 const FIXES: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces, not tabs.',
@@ -75,6 +80,31 @@ function withoutStacks<Result>(work: () => Result): Result {
   }
 }
 
+/** Refuses the characters that would silently make a key or a value another one. */
+function checkCharacters(
+  document: Document,
+  text: string,
+  locate: (offset: number) => SourceLocation | undefined,
+): void {
+  visit(document, {
+    Scalar(_, { range, type }) {
+      if (!range) return;
+      const written = text.slice(range[0], range[1]);
+      // A block scalar's first line holds only its header and a comment.
+      const start = type?.startsWith('BLOCK') ? written.indexOf('\n') + 1 : 0;
+      const at = locate(range[0] + start);
+      requireUtf8(written.slice(start), at);
+      const gap = type === 'PLAIN' ? written.search(NO_BREAK_GAP) : -1;
+      if (gap < 0) return;
+      throw new InputError(
+        'This line has no-break spaces, which YAML does not take for spaces.',
+        'Replace them with plain ones.',
+        locate(range[0] + gap),
+      );
+    },
+  });
+}
+
 /** Keys may repeat, since the library's search for those that do takes quadratic time. */
 export function parseDocuments(
   text: string,
@@ -86,10 +116,16 @@ export function parseDocuments(
   const documents = withoutStacks(() => [
     ...composer.compose(tokensOf(text, lines, file), true, text.length),
   ]);
+  const lineAt = (offset: number): number => lines.linePos(offset).line || 1;
+  for (const document of /[\u00a0\ufffd]/.test(text) ? documents : []) {
+    checkCharacters(document, text, (offset) =>
+      file ? { file, line: lineAt(offset) } : undefined,
+    );
+  }
   return {
     documents: documents.filter((document) => !isBlank(document)),
     error: documents.find(({ errors }) => errors.length > 0)?.errors[0],
-    lineAt: (offset) => lines.linePos(offset).line || 1,
+    lineAt,
   };
 }
 

@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import * as esbuild from 'esbuild';
 import { InputError } from '../core/errors.js';
 import { packagePath } from '../core/paths.js';
-import { MEBIBYTE, readUserText } from '../core/read-file.js';
+import { MEBIBYTE, notUtf8, readUserText } from '../core/read-file.js';
 import { userSources } from './user-code.js';
 
 const META = '__rayroverImportMeta';
@@ -40,17 +40,30 @@ const installedPackages: esbuild.Plugin = {
   },
 };
 
+/** Comments may hold bytes that are not UTF-8, so only those that outlast compiling are refused. */
+async function checkUtf8(text: string, file: string, loader: esbuild.Loader): Promise<void> {
+  if (!text.includes('\ufffd')) return;
+  const marked = text.split('\n').map((line, i) => line.replaceAll('\ufffd', `NOT_UTF8_${i + 1}_`));
+  const options = { loader, minifyWhitespace: true, legalComments: 'none' } as const;
+  // The build itself reports a syntax error.
+  const { code } = await esbuild.transform(marked.join('\n'), options).catch(() => ({ code: '' }));
+  const line = /NOT_UTF8_(\d+)_/.exec(code)?.[1];
+  if (line) throw notUtf8({ file, line: Number(line) });
+}
+
 /** Gives each source an `import.meta` of its own, on its first line so that no line moves. */
 const ownSources: esbuild.Plugin = {
   name: 'own sources',
   setup(build) {
-    build.onLoad({ filter: /\.m?[jt]s$/, namespace: 'file' }, ({ path }) => {
+    build.onLoad({ filter: /\.m?[jt]s$/, namespace: 'file' }, async ({ path }) => {
       userSources.add(path);
       const text = readUserText(path, { kind: 'launch file', maxBytes: 4 * MEBIBYTE });
+      const loader = extname(path).endsWith('ts') ? 'ts' : 'js';
+      await checkUtf8(text, path, loader);
       const meta = { url: pathToFileURL(path).href, filename: path, dirname: dirname(path) };
       return {
         contents: `const ${META} = ${JSON.stringify(meta)};${text.replace(/^#!/, '//')}`,
-        loader: extname(path).endsWith('ts') ? 'ts' : 'js',
+        loader,
       };
     });
   },

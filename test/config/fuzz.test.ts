@@ -70,7 +70,7 @@ const world = async (file) => {
   const { objects } = await loadWorld(file);
   expect(objects.every(({ vertices }) => vertices.every(Number.isFinite))).toBe(true);
 };
-const capture = (file) => turnsOf(readCapture(file).bytes);
+const capture = (file) => turnsOf(readCapture(file));
 const recording = (file) => {
   const reader = new BagReader(file);
   while (reader.next());
@@ -79,10 +79,7 @@ const recording = (file) => {
 
 const ROBOT = loadRobot('2wd');
 const FRAMES = joined(spin(0.03));
-const DUMP = FRAMES.toString('hex').replace(
-  /.{1,32}/g,
-  (row, at) => `${(at / 2).toString(16).padStart(8, '0')}: ${row.replace(/.{4}/g, '$& ')}\n`,
-);
+const DUMP = FRAMES.toString('hex').replace(/.{32}/g, '$&\n');
 const SDF = `<sdf version="1.9"><world name="w"><frame name="f"><pose>1 0 0 0 0 1</pose></frame>
 <include><uri>b.sdf</uri><name>in</name><pose relative_to="f" degrees="true">0 0 0 0 0 9</pose></include>
 <model name="m"><link name="l"><pose rotation_format="quat_xyzw">0 0 1 0 0 0 1</pose>

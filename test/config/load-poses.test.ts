@@ -23,10 +23,24 @@ test.each([
   `# columns: x y z yaw\n1.5 -2 0.2 ${QUARTER}`,
   'x (m) y (m) yaw (deg)\n1.5 -2 90',
   `%time,pose.position.x,pose.position.y,${['w', 'x', 'y', 'z'].map((q) => `pose.orientation.${q}`)}\n17e17,1.5,-2,${HALF},0,0,${HALF}`,
+  'x,y,yaw_deg,note\n1.5,-2,90,left; then right',
+  'note,x,y,yaw_deg\n"two\nlines, ""quoted""",1.5,-2,90',
+  'x,name,y,yaw_deg\n1.5,Dock #2,-2,90 # by the door, left',
+  '#,x,y,yaw_deg\n#1,1.5,-2,90',
+  'name x y yaw_deg\n#1 1.5 -2 90\n#the end',
+  `# x y yaw\n1.5,-2,${QUARTER}\n# a 5" wheel, "new" tyres`,
+  Buffer.from('# relevé\nx;y;yaw_deg;room\n1,5;-2;90;Küche', 'latin1'),
   Buffer.from('\ufeffx\ty\tyaw_deg\r\n1.5\t-2\t90\r\n', 'utf16le'),
 ])('reads the same pose from %j', (content) => {
   const expected = [1.5, -2, 0.2, 0, 0, HALF, HALF].map((value) => expect.closeTo(value, 9));
   expect([...load(content).poses]).toEqual(expected);
+});
+
+test('"#1" is a label, and a pose that is commented out is named', () => {
+  const { poses, warnings } = load('label,x,y,yaw\n#1,5,0,0\n# 3,9,9,0\n#2,6,0,0\nDock,7,1,0\n');
+  expect(poses.filter((_, i) => i % 7 === 0)).toEqual(Float64Array.of(5, 6, 7));
+  expect(warnings).toContainEqual(expect.stringMatching(/csv:3: This row is a comment/));
+  expect(load('x,y,yaw\n#1,0,0\n2,0,0').warnings).toEqual([expect.stringContaining('csv:2: ')]);
 });
 
 test('warns of unused and missing columns, and of angles that look like degrees', () => {
@@ -45,6 +59,13 @@ test.each([
   ['x,y,yaw\n1,5,2,5,0', /csv:2: .*5 values[^]*decimal commas/],
   ['1,2,3\n1,NaN,3', /csv:2: "y" .*"NaN"/],
   ['1,2,3\n#DIV/0!,2,3', /csv:2: "x" .*DIV/],
+  ['x,y,yaw\n1,2,3\n\nTotal', /csv:4: "x" .*"Total"/],
+  ['x,y,yaw\n1,2,3\n####,2,3', /csv:3: "x" .*####/],
+  ['name,x,y\n#1,2,two', /csv:2: "y" .*"two"/],
+  ['x,y,note\n1,2,a\n3,4,"b\n5,6,c', /csv:3: A quote/],
+  ['x,y\n1,2\n# a,"b\n3,4\n# c"\n', /csv:5: A quote/],
+  [Buffer.from('x,y,yaw (°)\n1,2,3', 'latin1'), /csv:1: [^]*save as UTF-8/],
+  [Buffer.from('x,y,yaw\nm,m,°\n1,2,3', 'latin1'), /csv:2: [^]*save as UTF-8/],
   ['1,2,0x3\n1,2,3', /csv:1: .*neither/],
   ['east,north,up\n1,2,3', /csv:1: .*names x and y/],
   ['x,y,yaw,theta\n1,2,3,4', /csv:1: Two columns/],

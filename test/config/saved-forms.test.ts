@@ -111,7 +111,6 @@ expect:
     refuses: {
       'quoted numbers': /"gap" must be a number, but is "0.001"/,
       'words in capitals': /Did you mean "mecanum"/,
-      'no-break spaces': /no-break spaces/,
     },
   },
 };
@@ -125,11 +124,17 @@ const FORMS = {
   CRLF: [(text) => text.replaceAll('\n', '\r\n')],
   CR: [(text) => text.replaceAll('\n', '\r')],
   'UTF-16': [(text) => utf16(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
-  'big-endian UTF-16 with no mark': [(text) => utf16(text).swap16()],
-  'Windows-1252': [(text) => Buffer.from(text, 'latin1')],
+  'big-endian UTF-16 with no mark': [(text) => utf16(text).swap16(), /save as UTF-8/],
+  'a Windows-1252 comment': [
+    (text) => Buffer.concat([Buffer.from(`${text} # 9`), Buffer.of(0xb0)]),
+  ],
+  'a Windows-1252 value': [
+    (text) => Buffer.from(`x: é\n${text}`, 'latin1'),
+    /:1: .*save as UTF-8/s,
+  ],
   'document markers': [(text) => `---\n${text}\n---\n`],
   'tabs after colons and at line ends': [(text) => text.replace(/: /g, ':\t').replace(/$/gm, '\t')],
-  'no-break spaces': [(text) => text.replace(/: /g, ':\u00a0')],
+  'no-break spaces': [(text) => text.replace(/: /g, ':\u00a0'), /:\d+: .*no-break spaces/s],
   'words in capitals': [(text, words) => text.replace(words, (word) => word.toUpperCase())],
   'yes for true': [(text) => text.replaceAll('true', 'yes')],
   'quoted numbers': [(text) => text.replace(NUMBER, '"$&"')],

@@ -4,14 +4,13 @@ import { LD19, LIDAR_MODELS, lidarModelOf } from '../../hardware/ld19/models.js'
 import { decodeCapture, jsonOf, textOf } from '../ld19/decode.js';
 import { readCapture } from '../ld19/read-capture.js';
 import type { RecordOptions } from '../ld19/record.js';
-import { parsePositive, printWarnings } from '../options.js';
+import { parsePositive } from '../options.js';
 
 const MODELS = LIDAR_MODELS.map(({ name }) => name).join(', ');
 
 function decode(file: string, { model, json }: { model: string; json?: boolean }): void {
   const { beams } = lidarModelOf(model);
-  const { bytes, warnings } = readCapture(resolveUserPath(file));
-  printWarnings(warnings);
+  const bytes = readCapture(resolveUserPath(file));
   const capture = decodeCapture(bytes, beams);
   for (const text of json ? jsonOf(capture) : [textOf(capture)]) process.stdout.write(text);
 }
@@ -21,7 +20,7 @@ export function define(command: Command): void {
   command
     .command('decode')
     .description('find the frames and scans in a capture')
-    .argument('<file>', 'raw bytes, or a hex dump of them')
+    .argument('<file>', 'raw bytes, or the same in plain hex')
     .option('--model <name>', `${MODELS}: it sets the number of beams`, LD19.name)
     .option('--json', 'print one JSON value, with every scan')
     .action(decode);

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { isAlias, isCollection, isMap, isNode, isScalar } from 'yaml';
 import type { YamlPath } from '../../config/nav2-demands.js';
 import { InputError } from '../../core/errors.js';
@@ -51,13 +52,13 @@ interface CodeUnits {
   readonly encode: (ascii: string) => Buffer;
 }
 
-/** Only UTF-16 text holds zero bytes. UTF-8 and Windows-1252 agree on ASCII. */
-function codeUnitsOf(bytes: Buffer): CodeUnits {
-  if (!bytes.includes(0)) {
+function codeUnits(bytes: Buffer): CodeUnits {
+  const encoding = getBOMEncoding(bytes as Uint8Array<ArrayBuffer>) ?? 'utf-8';
+  if (encoding === 'utf-8') {
     return { width: 1, read: (i) => bytes[i], encode: (ascii) => Buffer.from(ascii) };
   }
   const wide = (ascii: string): Buffer => Buffer.from(ascii, 'utf16le');
-  return bytes[0] === 0xfe || bytes[0] === 0
+  return encoding === 'utf-16be'
     ? { width: 2, read: (i) => bytes.readUInt16BE(2 * i), encode: (ascii) => wide(ascii).swap16() }
     : { width: 2, read: (i) => bytes.readUInt16LE(2 * i), encode: wide };
 }
@@ -105,7 +106,7 @@ function checkOutcome(before: YamlFile, after: YamlFile, edits: readonly Edit[])
 export function editNumbers(bytes: Buffer, file: string, edits: readonly Edit[]): Buffer {
   const text = decodeText(bytes);
   const yaml = parseYaml(text, file);
-  const { width, read, encode } = codeUnitsOf(bytes);
+  const { width, read, encode } = codeUnits(bytes);
   const inText = landmarks(text.length, (i) => text.charCodeAt(i));
   const inBytes = landmarks(Math.floor(bytes.length / width), read);
   const byteOf = (offset: number): number => width * inBytes[inText.indexOf(offset)];

@@ -2,28 +2,15 @@ import { InputError } from '../../core/errors.js';
 import { decodeText, MEBIBYTE, readUserFile } from '../../core/read-file.js';
 import { FrameParser } from '../../hardware/ld19/parser.js';
 import { hexSample } from '../../hardware/links/problems.js';
-import { parseHexDump } from './hex-dump.js';
 
 /** Half an hour of an LD19, as raw bytes. */
 export const MAX_CAPTURE_BYTES = 32 * MEBIBYTE;
-const SNIFFED_BYTES = 4096;
-/** A lidar's bytes are about half printable; a dump may have some words that are not ASCII. */
-const MIN_TEXT_SHARE = 0.9;
-
-export interface Capture {
-  readonly bytes: Uint8Array;
-  readonly warnings: readonly string[];
-}
+const HEX_WORD = /^(?:0x)?([\da-f]+)$/i;
 
 function countFrames(bytes: Uint8Array): number {
   const parser = new FrameParser(() => undefined);
   parser.push(bytes);
   return parser.frames;
-}
-
-function isText(content: Uint8Array): boolean {
-  const start = decodeText(content.subarray(0, SNIFFED_BYTES));
-  return start.replace(/[^\s -~]/g, '').length >= MIN_TEXT_SHARE * start.length;
 }
 
 function noFrames(bytes: Uint8Array, file: string): InputError {
@@ -35,29 +22,41 @@ function noFrames(bytes: Uint8Array, file: string): InputError {
   );
 }
 
-function readDump(text: string, file: string): Capture & { frames: number } {
-  const { bytes, swapped, skippedLines } = parseHexDump(text, file, MAX_CAPTURE_BYTES);
-  const [frames, swappedFrames] = [countFrames(bytes), countFrames(swapped)];
-  const warnings = skippedLines
-    .slice(0, 1)
-    .map(
-      (line) =>
-        `${file}:${line}: This line holds no hex bytes. Lines left out: ${skippedLines.length}.`,
-    );
-  if (swappedFrames > frames) return { bytes: swapped, frames: swappedFrames, warnings };
-  return { bytes, frames, warnings };
+/** Every frame has some, in its speed, angles or ranges. UTF-16 text has zeros. */
+function isControlByte(byte: number): boolean {
+  return (byte > 0 && byte < 0x09) || (byte > 0x0d && byte < 0x20);
 }
 
-/** Reads raw bytes or a hex dump of them. Throws an InputError unless they hold a frame. */
-export function readCapture(file: string): Capture {
+/** Bytes as hex digits, parted by spaces, commas or nothing. `#` starts a comment. */
+function parseHex(text: string, file: string): Uint8Array {
+  const bytes = Buffer.alloc(Math.ceil(text.length / 2));
+  let [length, line] = [0, 1];
+  for (const [word] of text.matchAll(/\n|#.*|[^\s,#]+/g)) {
+    if (word === '\n') line++;
+    if (word === '\n' || word[0] === '#') continue;
+    const digits = HEX_WORD.exec(word)?.[1].padStart(2, '0');
+    if (!digits || digits.length % 2 !== 0) {
+      throw new InputError(
+        `Expected bytes in hex, such as "54 2C", but found ${JSON.stringify(word.slice(0, 40))}.`,
+        'Give the raw bytes, or hex with no addresses or other text. "xxd -r" undoes a dump by xxd.',
+        { file, line },
+      );
+    }
+    length += bytes.write(digits, length, 'hex');
+  }
+  return bytes.subarray(0, length);
+}
+
+/** Reads raw bytes or plain hex. Throws an InputError unless they hold a frame. */
+export function readCapture(file: string): Uint8Array {
   const content = readUserFile(file, { kind: 'capture', maxBytes: MAX_CAPTURE_BYTES });
   if (content.length === 0) {
     throw new InputError('The capture is empty.', 'Make one with "rayrover ld19 record".', {
       file,
     });
   }
-  const dump = isText(content) ? readDump(decodeText(content), file) : undefined;
-  if (dump?.frames) return dump;
-  if (countFrames(content) > 0) return { bytes: content, warnings: [] };
-  throw noFrames(dump?.bytes.length ? dump.bytes : content, file);
+  const isRaw = content.some(isControlByte) || content.every((byte) => byte === 0);
+  const bytes = isRaw ? content : parseHex(decodeText(content), file);
+  if (countFrames(bytes) === 0) throw noFrames(bytes, file);
+  return bytes;
 }

@@ -1,8 +1,9 @@
+import { isUtf8 } from 'node:buffer';
 import { dirname, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../core/errors.js';
-import { decodeText, readUserFile } from '../../core/read-file.js';
+import { decodeText, readUserFile, requireUtf8 } from '../../core/read-file.js';
 import { type Gltf, gltfSchema } from './gltf-schema.js';
 import { damaged, MAX_MESH_BYTES, MAX_VERTICES, refuseOver } from './parts.js';
 import { type Scalar, SCALARS, viewOf } from './scalars.js';
@@ -42,9 +43,12 @@ function chunksOf(bytes: Buffer, file: string): Buffer[] {
 }
 
 function parseJson(bytes: Buffer, file: string): Gltf {
+  const text = decodeText(bytes).replace(/\0{1,3}$/, '');
+  // Exporters write U+FFFD itself into names that they could not decode.
+  if (!isUtf8(bytes)) requireUtf8(text, { file });
   let value: unknown;
   try {
-    value = JSON.parse(decodeText(bytes).replace(/\0{1,3}$/, ''));
+    value = JSON.parse(text);
   } catch (error) {
     throw damaged(`This is not valid JSON: ${messageOf(error).split('\n')[0]}`, { file });
   }

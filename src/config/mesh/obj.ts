@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { decodeText } from '../../core/read-file.js';
+import { decodeText, requireUtf8 } from '../../core/read-file.js';
 import { addFace } from '../../world/polygons.js';
 import {
   damaged,
@@ -80,7 +80,7 @@ export function readObj(bytes: Buffer, parts: PartList): UpAxis {
         faces.push(number < 0 ? vertices.length / 3 + number : number - 1);
       }
     } else if (keyword === 'o' || keyword === 'g') {
-      const own = words.slice(1).join(' ');
+      const own = requireUtf8(words.slice(1).join(' '), { file, line });
       if (keyword === 'o') object = own;
       name = [...new Set([object, own])].filter(Boolean).join('::') || parse(file).name;
     } else if (!HARMLESS.has(keyword) && !warned.has(keyword) && warned.size < 10) {

@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { decodeText } from '../../core/read-file.js';
+import { decodeText, notUtf8 } from '../../core/read-file.js';
 import type { Mesh } from '../../world/world.js';
 import { damaged, type PartList, type UpAxis } from './parts.js';
 import { viewOf } from './scalars.js';
@@ -38,7 +38,9 @@ function readText(words: Words, parts: PartList): void {
   };
   for (let word = words.next(); word !== ''; word = words.next()) {
     expect('solid', word);
-    const name = words.restOfLine() || parse(parts.file).name;
+    const given = words.restOfLine();
+    if (given.includes('\ufffd')) throw notUtf8(words.location);
+    const name = given || parse(parts.file).name;
     const vertices: number[] = [];
     while ((word = words.next().toLowerCase()) === 'facet') {
       // Normals are not used, and some programs write "nan" or nothing for them.

@@ -6,7 +6,7 @@ import { ld19Decoding } from '../../../benchmarks/ld19-decoding.js';
 import { readCapture } from '../../../src/cli/ld19/read-capture.js';
 import { openPtySink } from '../../../src/hardware/links/pty.js';
 import { openSocket, play } from '../../hardware/ld19/devices.js';
-import { chunked, frameBytes, joined, spin } from '../../hardware/ld19/wire.js';
+import { chunked, joined, spin } from '../../hardware/ld19/wire.js';
 import { rayrover, startRayrover } from '../../support/cli.js';
 import { scratchFolder } from '../../support/files.js';
 import { eventually } from '../../support/nodes.js';
@@ -14,72 +14,30 @@ import { eventually } from '../../support/nodes.js';
 const fileOf = (content) => join(scratchFolder({ capture: content }), 'capture');
 
 describe('hex dumps', () => {
-  const zeros = Array(12).fill(0);
-  const blank = frameBytes({
-    speed: 3600,
-    startAngle: 0,
-    endAngle: 880,
-    timestamp: 0,
-    distances: zeros,
-    intensities: zeros,
-  });
-  // Rows of zeros make `od` print a "*", and a row of "a" looks like hex in the column of text.
-  const bytes = Buffer.concat([
-    joined(spin(0.02)),
-    Buffer.alloc(68, 'a'),
-    blank,
-    Buffer.alloc(4, 'a'),
-  ]);
+  const bytes = Buffer.from(joined(spin(0.02)));
   const hex = (row, gap) => [...row].map((byte) => byte.toString(16).padStart(2, '0')).join(gap);
-  const text = (row) => row.toString('latin1').replace(/[^ -~]/g, '.');
-  const rows = (format) =>
-    chunked(bytes, [16])
-      .map((row, i) => format(row, (16 * i).toString(16).padStart(8, '0')))
-      .join('\n');
-  const halves = (row) =>
-    `${hex(row.subarray(0, 8), ' ')}  ${hex(row.subarray(8), ' ')}`.padEnd(48);
+  const rows = (format) => chunked(bytes, [16]).map(format).join('\n');
   const od = (...options) => execFileSync('od', options, { input: bytes });
-  const xxd = rows(
-    (row, at) => `${at}: ${hex(row, '').replace(/.{4}/g, '$& ').padEnd(40)} ${text(row)}`,
-  );
-  const columns = hex(Array(16).keys(), ' ');
 
   it.each(
     Object.entries({
-      xxd: () => xxd,
-      'xxd -p': () =>
-        chunked(bytes, [30])
-          .map((row) => hex(row, ''))
-          .join('\n'),
-      'xxd -i': () =>
-        `unsigned char a[] = {\n${rows((row) => `  0x${hex(row, ', 0x')},`)}\n};\nunsigned int a_len = 448;\n`,
-      'hexdump -C': () =>
-        `${rows((row, at) => `${at}  ${halves(row)}  |${text(row)}|`)}\n000001c0\n`,
-      'Format-Hex': () =>
-        `   Path: C:\\a\n\n           ${columns}\n\n${rows((row, at) => `${at}   ${hex(row, ' ')}  ${text(row)}`)}`,
-      Wireshark: () => rows((row, at) => `${at.slice(4)}   ${hex(row, ' ')}   ${text(row)}`),
-      od: () => od(),
-      'od -b': () => od('-b'),
-      'od -x': () => od('-x'),
-      'od -tx1': () => od('-tx1'),
-      'od -Ad -tx4': () => od('-Ad', '-tx4'),
-      'od -Ax -tx1z': () => od('-Ax', '-tx1z'),
+      'xxd -p': () => rows((row) => hex(row, '')),
       'od -v -An -tx1': () => od('-v', '-An', '-tx1'),
       'capitals on one line': () => hex(bytes, ' ').toUpperCase(),
-      escapes: () => `b'\\x${hex(bytes, '\\x')}'`,
-      "Arduino's monitor": () =>
-        rows((row) => `12:00:01.123 -> ${[...row].map((byte) => byte.toString(16)).join(' ')}`),
-      'CRLF and UTF-16': () => Buffer.from(`\ufeff${xxd.replaceAll('\n', '\r\n')}`, 'utf16le'),
+      'a list with comments': () => rows((row) => `0x${hex(row, ', 0x')}, # 54 2c`),
+      'no leading zeros': () => rows((row) => [...row].map((byte) => byte.toString(16)).join(' ')),
+      'CRLF and UTF-16': () => Buffer.from(`\ufeff${hex(bytes, '\r\n')}`, 'utf16le'),
       'raw bytes': () => bytes,
     }),
   )('%s gives the bytes back', (_, dump) => {
-    expect(hex(readCapture(fileOf(dump())).bytes, '')).toBe(hex(bytes, ''));
+    expect(hex(readCapture(fileOf(dump())), '')).toBe(hex(bytes, ''));
   });
 
-  it('names the first line that it leaves out', () => {
-    expect(readCapture(fileOf(`${xxd}\nLidar stopped`)).warnings).toEqual([
-      expect.stringMatching(/capture:29: /),
-    ]);
+  it('refuses addresses and other text, with the line', () => {
+    for (const dump of [od(), od('-tx1'), '00000000: 542c  T,']) {
+      expect(() => readCapture(fileOf(dump))).toThrow(/capture:1: Expected bytes in hex[^]*xxd -r/);
+    }
+    expect(() => readCapture(fileOf('54 2c\nLidar stopped'))).toThrow(/capture:2: .*"Lidar"/);
   });
 
   it('refuses what is empty or too large', () => {
@@ -87,9 +45,6 @@ describe('hex dumps', () => {
     expect(() => readCapture(large)).toThrow(/is empty/);
     truncateSync(large, 33 * 2 ** 20);
     expect(() => readCapture(large)).toThrow(/limit is 32 MiB/);
-    expect(() => readCapture(fileOf('00000000  54 2c\n*\nffffffff\n'))).toThrow(
-      /capture:3: .*limit/,
-    );
   });
 });
 
@@ -150,7 +105,7 @@ describe('ld19 record', () => {
       '1',
     ]);
     expect(status).toBe(0);
-    expect(readCapture(file).bytes.length).toBeGreaterThan(47);
+    expect(readCapture(file).length).toBeGreaterThan(47);
   });
 
   it('replaces nothing unasked, and leaves nothing when it fails', async () => {

@@ -34,7 +34,8 @@ const ENCODINGS = {
   'UTF-8': (text) => Buffer.from(text),
   'UTF-8 with a BOM and CRLF': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`),
   'Windows-1252 with CR': (text) => Buffer.from(text.replaceAll('\n', '\r'), 'latin1'),
-  'no-break spaces': (text) => Buffer.from(text.replaceAll(': ', ':\u00a0')),
+  'UTF-8 with stray bytes': (text) =>
+    Buffer.concat([Buffer.of(0x23, 0xe2, 0x80, 0x31, 0xf0, 0x20), Buffer.from(text)]),
   'UTF-16LE': (text) => Buffer.from(`\ufeff${text}\r\n`, 'utf16le'),
   'UTF-16BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
 };
