@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { packagePath } from '../../src/core/paths.js';
-import { frameMessage, XrceFrameParser } from '../../src/hardware/agent/serial-framing.js';
+import { frameMessage, XrceFrameParser } from '../../src/hardware/xrce/framing.js';
 import { openPtySink } from '../../src/hardware/links/pty.js';
 import { scratchFolder } from './files.js';
 

@@ -1,5 +1,5 @@
 import { messageOf } from '../../core/errors.js';
-import { XrceFrameParser } from '../agent/serial-framing.js';
+import { XrceFrameParser } from '../xrce/framing.js';
 import { FrameParser } from '../ld19/parser.js';
 import type { LinkProblem } from '../links/byte-link.js';
 import { isProblem } from '../links/keep-open.js';

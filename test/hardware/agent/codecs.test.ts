@@ -4,12 +4,8 @@ import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { AgentLogParser, MAX_LINE_BYTES } from '../../../src/hardware/agent/agent-log.js';
-import { answeredPing, pingRequest } from '../../../src/hardware/agent/ping.js';
-import {
-  crc16,
-  frameMessage,
-  XrceFrameParser,
-} from '../../../src/hardware/agent/serial-framing.js';
+import { encodeControl } from '../../../src/hardware/xrce/messages.js';
+import { crc16, frameMessage, XrceFrameParser } from '../../../src/hardware/xrce/framing.js';
 import { bytesOf } from '../../support/agent.js';
 import { hasSamples, samplePath } from '../../support/files.js';
 
@@ -71,14 +67,13 @@ describe('serial framing', () => {
 });
 
 describe('the ping', () => {
-  it('is the published request, and reads the published reply', () => {
-    expect(pingRequest(10)).toEqual(bytesOf(PING));
-    expect(answeredPing(bytesOf(INFO))).toBe(10);
-  });
-
-  it('takes no echo, cut reply or unavailable agent for an answer', () => {
-    const replies = [bytesOf(PING), bytesOf(INFO).subarray(0, 29), bytesOf(INFO).with(28, 0)];
-    expect(replies.map(answeredPing)).toEqual([undefined, undefined, undefined]);
+  it('is the published request, and has the published reply', () => {
+    const ids = { request: 10, object: 0xfffd };
+    expect(Uint8Array.from(encodeControl(0x80, { type: 'get-info', ...ids }))).toEqual(
+      bytesOf(PING),
+    );
+    const reply = encodeControl(0x80, { type: 'info', ...ids, hasSession: false });
+    expect(Uint8Array.from(reply)).toEqual(bytesOf(INFO));
   });
 });
 
