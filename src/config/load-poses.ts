@@ -11,6 +11,8 @@ const MAX_BYTES = 64 * MEBIBYTE;
 const MAX_POSES = 1_000_000;
 /** Of titles and comments above the first pose. */
 const MAX_LEADING_LINES = 1000;
+/** With comments and the empty rows that a spreadsheet saves. */
+const MAX_ROWS = 2 * MAX_POSES;
 const MAX_COLUMNS = 1000;
 /** Metres. Wide enough for UTM coordinates. */
 export const MAX_COORDINATE = 1e8;
@@ -32,6 +34,7 @@ const COMMENT = /(?:^|\s)#(?!N\/A|[A-Z/0]+[!?])|^%/;
 const HASHES = /^#{3,}$/;
 /** Semicolons and tabs come first, since the numbers between them may have decimal commas. */
 const DELIMITERS = [';', '\t', '|', ',', ' '];
+const TOTAL = /^((grand |sub)?totals?|sum):?$/i;
 const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 
 /** What the columns of a file without a header mean. The last is TUM's format, led by a time. */
@@ -134,6 +137,12 @@ function valuesOf(cells: string[], columns: Column[]): Values {
     throw new InputError(
       `This row has ${cells.length} values, but the table has ${columns.length} columns.`,
       'Give every row the same columns. With decimal commas, part the values by semicolons.',
+    );
+  }
+  if (!columns[0] && TOTAL.test(cells[0])) {
+    throw new InputError(
+      `The row "${cells[0]}" looks like a sum, not a pose.`,
+      'Remove or rename it.',
     );
   }
   const values: Values = {};
@@ -271,9 +280,11 @@ export function loadPoses(file: string, usual: Pose3D): PoseList {
   const layout = new Layout();
   const lines = text.split('\n', MAX_LEADING_LINES);
   const leading = lines.slice(0, layout.readLeadingLines(lines, file));
-  let line = leading.length;
+  let [line, rows] = [leading.length, 0];
 
   const readRow = (row: string[]): void => {
+    if (++rows > MAX_ROWS)
+      throw new InputError(`There are over ${MAX_ROWS} rows.`, 'Split the file.');
     const cells = layout.isComment(row, line) ? [] : withoutComment(row, layout.columns);
     // A quote in a comment must not swallow the rows below it.
     if (row.slice(cells.length).some((cell) => cell.includes('\n'))) throw openQuote();

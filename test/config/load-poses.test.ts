@@ -66,6 +66,7 @@ test.each([
   ['x,y\n1,2\n# a,"b\n3,4\n# c"\n', /csv:5: A quote/],
   [Buffer.from('x,y,yaw (°)\n1,2,3', 'latin1'), /csv:1: [^]*save as UTF-8/],
   [Buffer.from('x,y,yaw\nm,m,°\n1,2,3', 'latin1'), /csv:2: [^]*save as UTF-8/],
+  ['name,x,y\nDock,1,2\nTotal,1,2', /csv:3: .*"Total" looks like a sum/],
   ['1,2,0x3\n1,2,3', /csv:1: .*neither/],
   ['east,north,up\n1,2,3', /csv:1: .*names x and y/],
   ['x,y,yaw,theta\n1,2,3,4', /csv:1: Two columns/],
