@@ -65,7 +65,7 @@ export function readStart(file: string, length: number): Buffer {
  * U+FFFD, for `requireUtf8` to find. Line ends become `\n`.
  */
 export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes as Uint8Array<ArrayBuffer>, 'utf-8').replace(/\r\n?/g, '\n');
+  return legacyHookDecode(bytes, 'utf-8').replace(/\r\n?/g, '\n');
 }
 
 export function notUtf8(at?: SourceLocation): InputError {

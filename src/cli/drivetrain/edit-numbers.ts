@@ -53,7 +53,7 @@ interface CodeUnits {
 }
 
 function codeUnits(bytes: Buffer): CodeUnits {
-  const encoding = getBOMEncoding(bytes as Uint8Array<ArrayBuffer>) ?? 'utf-8';
+  const encoding = getBOMEncoding(bytes) ?? 'utf-8';
   if (encoding === 'utf-8') {
     return { width: 1, read: (i) => bytes[i], encode: (ascii) => Buffer.from(ascii) };
   }
