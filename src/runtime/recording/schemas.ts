@@ -1,5 +1,5 @@
 // A recording describes its own messages, in the text that MCAP calls `ros2msg`.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { MessageDefinition, MessageDefinitionField } from '@foxglove/message-definition';
 import { parse } from '@foxglove/rosmsg';
@@ -16,14 +16,40 @@ const BUILT_IN: Partial<Record<string, string>> = {
   duration: 'builtin_interfaces/Duration',
 };
 
+/** The fields that are a `byte` in Jazzy, among the definitions that come ready parsed. */
+const JAZZY_BYTES: Partial<Record<string, string[]>> = {
+  'diagnostic_msgs/DiagnosticStatus': ['OK', 'WARN', 'ERROR', 'STALE', 'level'],
+  'rcl_interfaces/ParameterValue': ['byte_array_value'],
+  'std_msgs/Byte': ['data'],
+  'std_msgs/ByteMultiArray': ['data'],
+};
+
+/** The parser makes `byte` a `uint8`. That is the same on the wire, but has another type hash. */
+function restoreBytes(
+  definition: MessageDefinition | undefined,
+  names: readonly string[] = [],
+): MessageDefinitionField[] | undefined {
+  return definition?.definitions.map((field) =>
+    names.includes(field.name) ? { ...field, type: 'byte' } : field,
+  );
+}
+
 /** The installed definition comes first, since some differ between distributions. Else Jazzy's. */
-function definitionOf(name: string, prefixes: readonly string[]): MessageDefinition | undefined {
+function findFields(
+  name: string,
+  prefixes: readonly string[],
+): MessageDefinitionField[] | undefined {
   const [packageName, message] = name.split('/');
   const file = [...prefixes.map((prefix) => join(prefix, 'share')), packagePath('msgs')]
     .map((folder) => join(folder, packageName, 'msg', `${message}.msg`))
     .find(existsSync);
-  if (file) return readDefinition(name, file);
-  return (common.ros2jazzy as Partial<Record<string, MessageDefinition>>)[name];
+  const jazzy = common.ros2jazzy as Partial<Record<string, MessageDefinition>>;
+  if (!file) return restoreBytes(jazzy[name], JAZZY_BYTES[name]);
+  const bytes = [...readFileSync(file, 'utf8').matchAll(/^\s*byte(?:\[.*?\])?\s+(\w+)/gm)];
+  return restoreBytes(
+    readDefinition(name, file),
+    bytes.map(([, field]) => field),
+  );
 }
 
 function lineOf(field: MessageDefinitionField): string {
@@ -43,7 +69,7 @@ export function schemaText(type: string, prefixes: readonly string[]): string | 
   const names = new Set([type.replace('/msg/', '/')]);
   const parts: string[] = [];
   for (const name of names) {
-    const fields = definitionOf(name, prefixes)?.definitions;
+    const fields = findFields(name, prefixes);
     if (!fields) return undefined;
     for (const { type: used, isComplex } of fields)
       if (isComplex || BUILT_IN[used]) names.add(BUILT_IN[used] ?? used);
