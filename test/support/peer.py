@@ -165,6 +165,10 @@ class Peer:
             for info in self.node.get_publishers_info_by_topic(topic)
         ]
 
+    def subscriptions(self, node):
+        """What `ros2 node info` lists under Subscribers."""
+        return sorted(name for name, _ in self.node.get_subscriber_names_and_types_by_node(node, "/"))
+
     def nodes(self):
         found = self.node.get_node_names_and_namespaces()
         return sorted(f"{namespace.rstrip('/')}/{name}" for name, namespace in found)

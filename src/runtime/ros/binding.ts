@@ -50,6 +50,8 @@ export interface Addon extends ActionSenders {
   triggerGuardCondition(guard: Handle): void;
   publishRawMessage(publisher: Handle, bytes: Buffer): void;
   actionPublishFeedback(server: Handle, message: Buffer): void;
+  /** Undefined if nothing was waiting. */
+  rclTakeRaw(subscription: Handle): Buffer | undefined;
   /** Fills `message`, a C structure. Undefined if nothing was waiting. */
   rclTakeWithInfo(subscription: Handle, message: Buffer): { publisher_gid: Buffer } | undefined;
   /** Turns such a structure into CDR bytes. */

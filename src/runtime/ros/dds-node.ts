@@ -33,6 +33,14 @@ interface EndpointInfo {
 
 export type RemoteEndpoint = Omit<Endpoint, 'local'>;
 
+/** A DDS subscription. While it is muted, it is in the graph, but nothing waits for its messages. */
+export interface Reader extends Subscription {
+  readonly muted: boolean;
+  mute(): void;
+  /** Drops what came while it was muted, and passes on what comes from now. */
+  unmute(): void;
+}
+
 /** Not joined by our own rules: DDS has placeholder names for participants that are no nodes. */
 function joinName(namespace: string, name: string): string {
   return `${namespace.replace(/\/$/, '')}/${name}`;
@@ -82,7 +90,13 @@ export class DdsNode {
     this.calls = new DdsServices(binding, this.#node, spinner, log);
   }
 
-  publisher(topic: string, type: string, qos: Qos): Publisher<Buffer> {
+  /** @param countBystanders How many of its subscribers do not need its messages. */
+  publisher(
+    topic: string,
+    type: string,
+    qos: Qos,
+    countBystanders: () => number,
+  ): Publisher<Buffer> {
     const publisher = this.#node.createPublisher(nameOnly(type) as never, topic, {
       qos: this.#qos(qos),
     });
@@ -91,7 +105,7 @@ export class DdsNode {
     let trusted = 0;
     return {
       get wanted() {
-        if (trusted === 0 && native.subscriptionCount > 0) trusted = TRUSTED_ASKS;
+        if (trusted === 0 && native.subscriptionCount > countBystanders()) trusted = TRUSTED_ASKS;
         else if (trusted === 0) return false;
         trusted--;
         return true;
@@ -102,8 +116,14 @@ export class DdsNode {
     };
   }
 
-  subscribe(topic: string, type: string, receive: (bytes: Buffer) => void, qos: Qos): Subscription {
-    return this.#listen(topic, type, receive, qos, this.#node);
+  subscribe(
+    topic: string,
+    type: string,
+    receive: (bytes: Buffer) => void,
+    qos: Qos,
+    muted: boolean,
+  ): Reader {
+    return this.#listen(topic, type, receive, qos, this.#node, muted);
   }
 
   /** rclnodejs names the sender only of a message taken as a C structure, so it is made bytes again. */
@@ -179,7 +199,8 @@ export class DdsNode {
     receive: (bytes: Buffer) => void,
     qos: Qos,
     taker: Rclnodejs.Node,
-  ): Subscription {
+    muted = false,
+  ): Reader {
     const options = { qos: this.#qos(qos), isRaw: true };
     const subscription = this.#node.createSubscription(
       nameOnly(type) as never,
@@ -187,10 +208,24 @@ export class DdsNode {
       options,
       receive,
     );
-    const remove = this.#spinner.add('_subscriptions', subscription, taker);
+    const { handle } = subscription as unknown as { handle: Handle };
+    const watch = (): (() => void) => this.#spinner.add('_subscriptions', subscription, taker);
+    let unwatch = muted ? undefined : watch();
     return {
+      get muted() {
+        return !unwatch;
+      },
+      mute: () => {
+        unwatch?.();
+        unwatch = undefined;
+      },
+      unmute: () => {
+        if (unwatch) return;
+        while (this.#binding.addon.rclTakeRaw(handle));
+        unwatch = watch();
+      },
       close: () => {
-        remove();
+        unwatch?.();
         this.#node.destroySubscription(subscription);
       },
     };

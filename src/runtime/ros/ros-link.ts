@@ -21,22 +21,14 @@ import {
 import type { Codec } from './codecs.js';
 import { callAction, serveAction } from './dds-actions.js';
 import type { DdsNode, RemoteEndpoint } from './dds-node.js';
-
-/** A subscription, which listens either on the in-process bus or on DDS. */
-export interface Route extends Endpoint, Subscription {
-  readonly topic: string;
-  readonly qos: Qos;
-  readonly onDds: boolean;
-  /** Moves to the other of the two if the topic's publishers call for it. */
-  update(): void;
-}
+import { Route, type TopicRoutes } from './route.js';
 
 /** What the nodes of one process share. */
 export interface Neighbours {
   readonly distro: string;
   readonly bus: Bus;
-  readonly routes: Set<Route>;
   readonly stalls: StallWatch;
+  routesOn(topic: string): TopicRoutes;
   /** Undefined if the type is not installed. */
   codecOf(type: string): Codec | undefined;
   isInstalled(type: string): boolean;
@@ -53,7 +45,7 @@ function withoutOwn(onDds: RemoteEndpoint[], own: readonly Endpoint[]): Endpoint
   return onDds.map((endpoint) => ({ ...endpoint, local: false }));
 }
 
-/** A node on ROS 2: every publisher is on both DDS and the bus, and every subscription on one. */
+/** A node on ROS 2: every publisher is on both DDS and the bus, and every subscription has a Route. */
 export class RosLink implements NodeLink, Graph {
   readonly graph: Graph = this;
   readonly distro: string;
@@ -63,6 +55,7 @@ export class RosLink implements NodeLink, Graph {
   readonly #neighbours: Neighbours;
   readonly #log: Logger;
   readonly #routes = new Set<Route>();
+  #closed = false;
 
   constructor(node: string, dds: DdsNode, neighbours: Neighbours, log: Logger) {
     this.distro = neighbours.distro;
@@ -79,8 +72,8 @@ export class RosLink implements NodeLink, Graph {
   }
 
   subscribers(topic: string): Endpoint[] {
-    const own = this.#routesOn(topic);
-    const ownOnDds = own.filter(({ onDds }) => onDds);
+    const own = [...this.#neighbours.routesOn(topic).routes];
+    const ownOnDds = own.filter(({ hasReader }) => hasReader);
     return [
       ...own.map(({ node, type, local, qos }) => ({ node, type, local, qos })),
       ...withoutOwn(this.#dds.subscribers(topic), ownOnDds),
@@ -122,20 +115,28 @@ export class RosLink implements NodeLink, Graph {
     const codec = this.#neighbours.codecOf(type);
     const direct = this.#direct.publisher(topic, type, qos);
     if (!codec) return direct;
-    for (const route of this.#routesOn(topic)) route.update();
-    const dds = this.#dds.publisher(topic, type, qos);
+    const subscriptions = this.#neighbours.routesOn(topic);
+    subscriptions.update();
+    const endpoint = { node: this.#node, type, local: true, qos };
+    const dds = this.#dds.publisher(topic, type, qos, () =>
+      subscriptions.countBystanders(endpoint),
+    );
     let open = true;
+    const isOpen = (): boolean => open && !this.#closed;
     return {
       get wanted() {
-        return open && (direct.wanted || dds.wanted);
+        return isOpen() && (direct.wanted || dds.wanted);
       },
       publish: (message) => {
-        if (!open) return;
-        if (qos.latched || dds.wanted) dds.publish(codec.encode(message));
+        if (!isOpen()) return;
+        if (qos.latched || dds.wanted) {
+          for (const route of subscriptions.routes) route.expectEcho();
+          dds.publish(codec.encode(message));
+        }
         direct.publish(message);
       },
       close: () => {
-        if (open) dds.close();
+        if (isOpen()) dds.close();
         open = false;
         direct.close();
       },
@@ -149,39 +150,30 @@ export class RosLink implements NodeLink, Graph {
     qos: Qos,
   ): Subscription {
     const codec = this.#neighbours.codecOf(type);
-    let current: Subscription | undefined;
-    const route = {
-      node: this.#node,
-      type,
-      local: true,
-      qos,
-      topic,
-      onDds: false,
-      update: (): void => {
-        const onDds = codec !== undefined && this.#needsDds(topic, type, qos);
-        if (current && onDds === route.onDds) return;
-        current?.close();
-        route.onDds = onDds;
-        current = onDds
-          ? this.#dds.subscribe(topic, type, this.#decoding(topic, codec, receive, qos), qos)
-          : this.#direct.subscribe(topic, type, receive, qos);
-      },
-      close: (): void => {
-        if (!this.#routes.delete(route)) return;
-        this.#neighbours.routes.delete(route);
-        current?.close();
-      },
+    const subscriptions = this.#neighbours.routesOn(topic);
+    const route = new Route({ node: this.#node, type, qos }, subscriptions, {
+      ownPublishers: () => this.#neighbours.bus.publishers(topic),
+      countPublishers: () => this.#dds.countPublishers(topic),
+      openBus: () => this.#direct.subscribe(topic, type, receive, qos),
+      openDds:
+        codec &&
+        ((muted) =>
+          this.#dds.subscribe(topic, type, this.#decoding(topic, codec, receive, qos), qos, muted)),
+    });
+    const close = (): void => {
+      this.#routes.delete(route);
+      route.close();
     };
     this.#routes.add(route);
-    this.#neighbours.routes.add(route);
+    subscriptions.routes.add(route);
     try {
-      for (const other of this.#routesOn(topic)) if (other.qos.yields) other.update();
+      for (const other of subscriptions.routes) if (other.qos.yields) other.update();
       route.update();
     } catch (error) {
-      route.close();
+      close();
       throw error;
     }
-    return route;
+    return { close };
   }
 
   service(name: string, type: string, respond: (request: unknown) => unknown): Subscription {
@@ -218,13 +210,10 @@ export class RosLink implements NodeLink, Graph {
   }
 
   close(): void {
+    this.#closed = true;
     this.#routes.forEach((route) => route.close());
     this.#direct.close();
     this.#dds.close();
-  }
-
-  #routesOn(topic: string): Route[] {
-    return [...this.#neighbours.routes].filter((route) => route.topic === topic);
   }
 
   /** Whether a call goes over DDS. */
@@ -235,18 +224,6 @@ export class RosLink implements NodeLink, Graph {
       `${type} is not installed in this ROS 2.`,
       `Check its spelling, or install ${type.split('/')[0]} and run "rayrover setup".`,
     );
-  }
-
-  /** Listening on both would deliver this process's messages twice, so an outsider moves us to DDS. */
-  #needsDds(topic: string, type: string, { reach, yields }: Qos): boolean {
-    const isRival = ({ type: other, qos, onDds }: Route): boolean =>
-      other !== type && (qos.yields ? onDds : qos.reach !== 'process');
-    if (yields && this.#routesOn(topic).some(isRival)) return false;
-    const own = this.#neighbours.bus.publishers(topic);
-    if (reach) return reach === 'nearest' && own.length === 0;
-    // Fast DDS refuses a second type on a topic within one process.
-    if (own.some((publisher) => publisher.type !== type)) return false;
-    return own.length === 0 || this.#dds.countPublishers(topic) > own.length;
   }
 
   #decoding(

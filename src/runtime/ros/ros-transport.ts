@@ -10,7 +10,8 @@ import { type Binding, loadBinding } from './binding.js';
 import { type Codec, Codecs } from './codecs.js';
 import { DdsNode } from './dds-node.js';
 import { prefixOf, type RosEnvironment } from './environment.js';
-import { type Neighbours, RosLink, type Route } from './ros-link.js';
+import { type Neighbours, RosLink } from './ros-link.js';
+import { TopicRoutes } from './route.js';
 import { guardSharedMemory } from './shared-memory.js';
 import { Spinner } from './spinner.js';
 
@@ -20,7 +21,6 @@ const REROUTE_MS = 500;
 /** ROS 2 through rclnodejs. Nodes in this process still pass messages to each other directly. */
 export class RosTransport implements Transport, Neighbours {
   readonly bus = new Bus();
-  readonly routes = new Set<Route>();
   readonly distro: string;
   readonly #binding: Binding;
   readonly #spinner: Spinner;
@@ -29,7 +29,8 @@ export class RosTransport implements Transport, Neighbours {
   readonly #prefixes: readonly string[];
   readonly #log: Logger;
   readonly #missingPackages = new Set<string>();
-  readonly #poll = setInterval(() => this.routes.forEach((route) => route.update()), REROUTE_MS);
+  readonly #topics = new Map<string, TopicRoutes>();
+  readonly #poll = setInterval(() => this.#topics.forEach((topic) => topic.update()), REROUTE_MS);
   #endGuard: (() => Promise<void>) | undefined;
 
   private constructor(
@@ -61,6 +62,12 @@ export class RosTransport implements Transport, Neighbours {
       );
     }
     return new RosTransport(binding, context, ros, log, stalls);
+  }
+
+  routesOn(topic: string): TopicRoutes {
+    const routes = this.#topics.get(topic) ?? new TopicRoutes();
+    this.#topics.set(topic, routes);
+    return routes;
   }
 
   codecOf(type: string): Codec | undefined {
