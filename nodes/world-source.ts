@@ -76,7 +76,7 @@ export function namedWorld(
   );
 }
 
-function roomOf(parameters: WorldParameters, filed: RoomOptions): RoomOptions {
+export function roomOf(parameters: WorldParameters, filed: RoomOptions): RoomOptions {
   const { wall_x1: x1, wall_y1: y1, wall_x2: x2, wall_y2: y2 } = parameters;
   const given = [x1, y1, x2, y2];
   const usual = filed.obstacle ?? (given.every(Number.isNaN) ? null : DEFAULT_ROOM.obstacle);

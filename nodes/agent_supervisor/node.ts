@@ -27,6 +27,11 @@ export const agentSupervisor = defineNode({
 
   start(context, { agent, link }) {
     const { parameters, log } = context;
+    context.reportParameters({
+      // An agent that another program starts has no one path.
+      agent_executable: agent.command.length === 1 ? agent.command[0] : undefined,
+      serial_ports: link.transport === 'multiserial' ? [...link.devices] : undefined,
+    });
     const topic = parameters.board_topic && context.resolve(parameters.board_topic);
     const outputs = new StatusOutputs(context, link);
     const settings = {

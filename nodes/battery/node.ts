@@ -1,5 +1,6 @@
 import { defineNode } from '../../src/runtime/node.js';
 import { ROBOT_PARAMETERS, robotOf, SENSOR_PARAMETERS, sensorsOf } from '../robot-source.js';
+import { sensorsInEffect } from '../values-in-effect.js';
 import { BATTERY_PARAMETERS, runBattery } from './run-battery.js';
 
 export const battery = defineNode({
@@ -9,6 +10,7 @@ export const battery = defineNode({
   load: (parameters) => ({ robot: robotOf(parameters), sensors: sensorsOf(parameters) }),
 
   start(context, loaded) {
+    context.reportParameters(sensorsInEffect(context.parameters, loaded));
     const { has, file } = loaded.robot;
     if (has.battery) runBattery(context, loaded);
     else context.log.warn(`${file} gives the robot no battery sensor, so nothing is published.`);

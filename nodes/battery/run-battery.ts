@@ -70,6 +70,7 @@ export function runBattery(
   const { clock, parameters, log } = context;
   const { seed, noise, initial_charge: given } = parameters;
   const initialCharge = Number.isNaN(given) ? robot.battery.initialCharge : given;
+  context.reportParameters({ initial_charge: initialCharge });
   const pack = new BatteryPack(
     { ...robot.battery, initialCharge },
     {

@@ -5,6 +5,7 @@ import { LATCHED } from '../../src/runtime/transport.js';
 import { FRAME_PARAMETERS } from '../common.js';
 import { ROBOT_PARAMETERS, robotOf, SENSOR_PARAMETERS, sensorsOf } from '../robot-source.js';
 import { RUN_PARAMETERS, runClock } from '../sim-clock.js';
+import { sensorsInEffect } from '../values-in-effect.js';
 import { HEALTH_PARAMETERS, watchHealth } from './health.js';
 import { publishFixedJoints, publishMovableJoints } from './transforms.js';
 
@@ -31,6 +32,10 @@ export const bringup = defineNode({
   },
 
   start(context, { robot, sensors, urdf, joints, added }) {
+    context.reportParameters({
+      ...sensorsInEffect(context.parameters, { robot, sensors }),
+      root_frame: context.parameters.root_frame || robot.geometry.rootFrame,
+    });
     const { description, static_tf, wheel_tf, frame_prefix } = context.parameters;
     for (const warning of robot.warnings) context.log.warn(warning);
     if (robot.ownUrdf) context.log.info(robot.ownUrdf.summary);

@@ -13,7 +13,9 @@ export const cockpit = defineNode({
   async start(context, access) {
     const { port } = context.parameters;
     try {
-      announce(context.log, access, port, await listen(context, access, port));
+      const served = await listen(context, access, port);
+      context.reportParameters({ port: served });
+      announce(context.log, access, port, served);
     } catch (error) {
       // Thrown, it would end the launch.
       context.exit(error);

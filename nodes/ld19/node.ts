@@ -52,6 +52,12 @@ export const ld19 = defineNode({
   async start(context, settings) {
     const { parameters, clock, log } = context;
     const { model, layout } = settings;
+    context.reportParameters({
+      port_baudrate: parameters.port_baudrate || model.baudRate,
+      bins: layout.beams,
+      range_min: layout.rangeMin,
+      range_max: layout.rangeMax,
+    });
     const driver = new Ld19Driver(layout, { scan: openScanOutput(context, settings) });
     const topic = context.resolve(parameters.topic_name);
     let troubled = false;

@@ -3,6 +3,7 @@ import { defineNode } from '../../src/runtime/node.js';
 import { watchForOtherBases } from '../graph-checks.js';
 import { robotOf } from '../robot-source.js';
 import { publishClock, runClock, speedOf } from '../sim-clock.js';
+import { robotInEffect, worldInEffect } from '../values-in-effect.js';
 import { followInitialPose } from '../sim_base/initial-pose.js';
 import { castingOptionsOf } from '../sim_laser/sensor-rig.js';
 import { describeStart, givenStart, loadPlacement, namedWorld } from '../world-source.js';
@@ -49,6 +50,12 @@ export const loopbackSimulator = defineNode({
 
   start(context, { robot, sensors: [sensor], options, speed, scene, obstacles, start }) {
     const { parameters, log } = context;
+    context.reportParameters({
+      ...robotInEffect(parameters, robot),
+      // With no world named, it waits for a map and a pose.
+      ...(namedWorld(parameters, robot) && worldInEffect(parameters, robot, { scene })),
+      odom_publish_dur: parameters.odom_publish_dur || parameters.update_duration,
+    });
     for (const warning of scene.warnings) log.warn(warning);
     watchForOtherBases(context);
     keepTime(context, speed);

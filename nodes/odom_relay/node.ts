@@ -9,6 +9,7 @@ import { defineNode } from '../../src/runtime/node.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
 import { FRAME_PARAMETERS, framesOf, TF_QOS } from '../common.js';
 import { ROBOT_PARAMETERS, robotOf } from '../robot-source.js';
+import { robotInEffect } from '../values-in-effect.js';
 
 const ODOMETRY = 'nav_msgs/msg/Odometry';
 /** Seconds. A board whose stamps are further from our time has not set its clock. */
@@ -22,6 +23,7 @@ export const odomRelay = defineNode({
 
   start(context, robot) {
     const { clock, log } = context;
+    context.reportParameters(robotInEffect(context.parameters, robot));
     const { odom, root } = framesOf(context.parameters, robot);
     const header = blankHeader(odom);
     const message = blankOdometry(header, root);

@@ -1,3 +1,4 @@
+import type { DescribedRobot } from '../../src/config/urdf/adopt-urdf.js';
 import { MobileBase } from '../../src/robot/mobile-base.js';
 import { defineNode, variantOf } from '../../src/runtime/node.js';
 import { CloseSurroundings } from '../../src/world/close-surroundings.js';
@@ -7,6 +8,7 @@ import { watchClock, watchForOtherBases } from '../graph-checks.js';
 import { isFirmware } from '../profiles.js';
 import { robotOf, sensorsOf } from '../robot-source.js';
 import { runClock, speedOf } from '../sim-clock.js';
+import { sensorsInEffect, worldInEffect } from '../values-in-effect.js';
 import { followBodies, followPlacement, type Order } from '../world-messages.js';
 import { expectSimWorld, givenOf, offerWorld } from '../world-sharing.js';
 import {
@@ -81,6 +83,23 @@ function simulateAlone(context: BaseContext, rig: Rig, own: OwnPlacement): void 
   });
 }
 
+function reportValues(
+  context: BaseContext,
+  rig: Rig & { robot: DescribedRobot },
+  own: OwnPlacement | null,
+): void {
+  const { parameters } = context;
+  const { robot, faults } = rig;
+  context.reportParameters({
+    ...sensorsInEffect(parameters, rig),
+    ...(own && worldInEffect(parameters, robot, own)),
+    transport_delay_ms: faults.delay * 1000,
+    transport_jitter_ms: faults.jitter * 1000,
+    control_stall_ms: faults.stall * 1000,
+    control_stall_every_s: faults.stallEvery,
+  });
+}
+
 export const simBase = defineNode({
   name: 'sim_base',
   description: 'Drives a simulated base from cmd_vel, and publishes its odometry, IMU and truth.',
@@ -99,6 +118,7 @@ export const simBase = defineNode({
   },
 
   start(context, { rig, own, speed }) {
+    reportValues(context, rig, own);
     watchClock(context);
     watchForOtherBases(context);
     if (!own) return simulateInSimWorld(context, rig);

@@ -54,6 +54,15 @@ export function shadowsOf(
   };
 }
 
+export function shadowsInEffect(given: Adjustments, filed: LidarShadows): Partial<Adjustments> {
+  const { occlusion, occlusionRange } = shadowsOf(given, filed);
+  const degrees = (angle: number): number => Number((angle / DEGREE).toPrecision(12));
+  return {
+    occlusion: occlusion.flatMap(([from, to]) => [degrees(from), degrees(to - from)]),
+    occlusion_range: occlusionRange,
+  };
+}
+
 function asMainLidar(lidar: FittedSensor, parameters: Adjustments, robot: Robot): LiveSensor {
   const { spec, mount } = lidar;
   const shadows = shadowsOf(parameters, robot.lidarShadows);

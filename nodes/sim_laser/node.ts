@@ -7,6 +7,7 @@ import { framesOf } from '../common.js';
 import { laserFaults } from '../faults/laser-faults.js';
 import { ROBOT_PARAMETERS, robotOf, SENSOR_PARAMETERS, sensorsOf } from '../robot-source.js';
 import { firstWith } from '../sensor-changes.js';
+import { sensorsInEffect, worldInEffect } from '../values-in-effect.js';
 import { followBodies, followPlacement, followWorld } from '../world-messages.js';
 import { expectSimWorld, givenOf, offerWorld } from '../world-sharing.js';
 import {
@@ -18,7 +19,7 @@ import {
 import { followBestPose, followOdometry, followTruth, POSE_SOURCES } from './base-pose.js';
 import { checkEmulation, EMULATOR_PARAMETERS, openEmulatorLink } from './emulator-link.js';
 import { Ld19Emulator } from './ld19-emulator.js';
-import { ADJUSTMENT_PARAMETERS, liveSensors, shadowsOf } from './live-sensors.js';
+import { ADJUSTMENT_PARAMETERS, liveSensors, shadowsInEffect, shadowsOf } from './live-sensors.js';
 import { CASTING_PARAMETERS, castingOptionsOf, SensorRig } from './sensor-rig.js';
 
 function modelOf({ hardware }: LoadedRobot): LidarModel {
@@ -47,10 +48,11 @@ export const simLaser = defineNode({
 
   async load(parameters) {
     const robot = robotOf(parameters);
-    const all = liveSensors(sensorsOf(parameters), parameters, robot);
+    const fitted = sensorsOf(parameters);
+    const all = liveSensors(fitted, parameters, robot);
     const options = castingOptionsOf(parameters, all);
     const own = parameters.use_sim_world ? null : await loadPlacement(parameters, robot);
-    if (parameters.emulate === 'none') return { robot, sensors: all, options, own };
+    if (parameters.emulate === 'none') return { robot, fitted, sensors: all, options, own };
     const lidar = firstWith(all, 'laser_scan');
     checkEmulation(parameters, lidar);
     const emulator = new Ld19Emulator(
@@ -60,6 +62,7 @@ export const simLaser = defineNode({
     );
     return {
       robot,
+      fitted,
       sensors: all.filter((one) => one !== lidar),
       options,
       own,
@@ -67,8 +70,14 @@ export const simLaser = defineNode({
     };
   },
 
-  async start(context, { robot, sensors, options, own, emulated }) {
+  async start(context, { robot, fitted, sensors, options, own, emulated }) {
     const { parameters } = context;
+    context.reportParameters({
+      ...sensorsInEffect(parameters, { robot, sensors: fitted }),
+      ...shadowsInEffect(parameters, robot.lidarShadows),
+      ...(own && worldInEffect(parameters, robot, own)),
+      emulator_baud: parameters.emulator_baud || modelOf(robot).baudRate,
+    });
     const sink = emulated && (await openEmulatorLink(context, modelOf(robot).baudRate));
     context.onStop(() => sink?.close());
     const faults = laserFaults(context, emulated ? [...sensors, emulated.lidar] : sensors);

@@ -1,4 +1,5 @@
 import { parseFleet } from '../../src/config/load-population.js';
+import type { DescribedRobot } from '../../src/config/urdf/adopt-urdf.js';
 import { InputError, messageOf } from '../../src/core/errors.js';
 import type { Pose2D } from '../../src/core/pose.js';
 import { joinNamespaces, splitNodeName } from '../../src/runtime/names.js';
@@ -7,6 +8,7 @@ import type { World } from '../../src/world/world.js';
 import { watchForOtherWorlds } from '../graph-checks.js';
 import { robotOf, sensorsOf } from '../robot-source.js';
 import { runClock, speedOf } from '../sim-clock.js';
+import { robotInEffect, sensorsInEffect, worldInEffect } from '../values-in-effect.js';
 import { followInitialPose } from '../sim_base/initial-pose.js';
 import { chosenStart, describeStart, loadOwnWorld } from '../world-source.js';
 import { publishBodyStates } from './body-states.js';
@@ -93,6 +95,24 @@ function announce({ log, graph }: WorldContext, world: World, robots: readonly F
     log.info('For AMCL, publish_initial_pose:=true sends that pose on initialpose.');
 }
 
+function reportValues(
+  context: WorldContext,
+  robot: DescribedRobot,
+  scene: World,
+  robots: readonly FirstRobot[],
+): void {
+  const { parameters } = context;
+  const first = robots.at(0);
+  // A fleet's members may each have sensors of their own.
+  const lone = first?.slot.namespace === '' ? first.slot : undefined;
+  context.reportParameters({
+    ...robotInEffect(parameters, robot),
+    ...(lone && sensorsInEffect(parameters, { robot, sensors: lone.sensors })),
+    robots: robots.length,
+    ...worldInEffect(parameters, robot, { scene, start: first?.start }),
+  });
+}
+
 export const simWorld = defineNode({
   name: 'sim_world',
   description:
@@ -101,11 +121,13 @@ export const simWorld = defineNode({
 
   async load(parameters) {
     const speed = speedOf(parameters);
-    const world = await loadOwnWorld(parameters, robotOf(parameters));
-    return { speed, world, robots: firstRobots(parameters, world) };
+    const robot = robotOf(parameters);
+    const world = await loadOwnWorld(parameters, robot);
+    return { speed, robot, world, robots: firstRobots(parameters, world) };
   },
 
-  start(context, { speed, world, robots: relative }) {
+  start(context, { speed, robot, world, robots: relative }) {
+    reportValues(context, robot, world, relative);
     const outer = splitNodeName(context.name).namespace;
     const robots = relative.map(({ slot, start }) => ({
       slot: { ...slot, namespace: joinNamespaces(outer, slot.namespace) },

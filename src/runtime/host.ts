@@ -7,6 +7,7 @@ import type { RunningNode } from './node.js';
 import { NodeInstance } from './node-instance.js';
 import { serveParameters } from './parameter-services.js';
 import type { RosEnvironment } from './ros/environment.js';
+import { withRosout } from './ros/rosout.js';
 import type { TapPoint } from './tap.js';
 import { BEST_EFFORT, type Transport } from './transport.js';
 
@@ -52,9 +53,10 @@ export class Host {
   /** A node that fails to start has exited with its error, like one that fails later. */
   async start(node: LoadedNode): Promise<RunningNode> {
     if (node.parameters.use_sim_time) this.#simulateTime(node);
-    const log = this.log.child({ node: node.fullName.slice(1) });
-    if (node.logLevel) log.level = node.logLevel;
-    const link = this.#transport.connect(node.fullName, log);
+    const consoleLog = this.log.child({ node: node.fullName.slice(1) });
+    if (node.logLevel && consoleLog.level !== 'silent') consoleLog.level = node.logLevel;
+    const link = this.#transport.connect(node.fullName, consoleLog);
+    const log = this.ros && node.rosout ? withRosout(consoleLog, node, link) : consoleLog;
     const start = (child: LoadedNode): Promise<RunningNode> => this.start(child);
     const instance = new NodeInstance(node, link, this.#time, log, start, this.#tapPoint);
     this.#nodes.set(instance, node);
@@ -64,7 +66,7 @@ export class Host {
     });
 
     const starting = (async (): Promise<void> => {
-      serveParameters(instance, node.schema, instance.parameterHooks);
+      serveParameters(instance, node.schema, instance.parameterHooks, instance.reportedParameters);
       await node.definition.start(instance, node.loaded);
     })();
     instance.clock.waitFor(starting);

@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import { describeLocation } from '../core/errors.js';
 import { nearestName } from '../core/suggest.js';
-import { fullNodeName, nameResolver } from './names.js';
+import { fullNodeName, type NameResolver, nameResolver } from './names.js';
 import type { NodeDefinition, NodeOptions, NodeParameters } from './node.js';
 import { parameter, type ParameterSchema, resolveParameters } from './parameters.js';
 
@@ -15,8 +15,9 @@ export interface LoadedNode {
   readonly fullName: string;
   readonly schema: ParameterSchema;
   readonly parameters: NodeParameters<ParameterSchema>;
-  readonly resolve: (name: string) => string;
+  readonly resolve: NameResolver;
   readonly logLevel: NodeOptions['logLevel'];
+  readonly rosout: boolean;
   /** What the definition's `load` returned. */
   readonly loaded: unknown;
 }
@@ -50,5 +51,6 @@ export async function loadNode(
   );
   const parameters = { ...plain, ...Object.fromEntries(dependent) } as typeof plain;
   const loaded: unknown = await definition.load(parameters);
-  return { definition, fullName, schema, parameters, resolve, logLevel: options.logLevel, loaded };
+  const { logLevel, rosout = true } = options;
+  return { definition, fullName, schema, parameters, resolve, logLevel, rosout, loaded };
 }

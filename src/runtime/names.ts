@@ -43,15 +43,24 @@ function expandName(name: string, node: string): string {
   return full;
 }
 
-/** Checks the remap rules, and returns a function from a node's own names to full ones. */
+/** An action's name is remapped as a topic's. */
+export type NameResolver = (name: string, kind?: 'topic' | 'service') => string;
+
+/**
+ * Checks the remap rules, and returns a function from a node's own names to full ones.
+ * A rule that begins with `rostopic://` or `rosservice://` applies to that kind alone.
+ */
 export function nameResolver(
   node: string,
   remaps: readonly (readonly [string, string])[],
-): (name: string) => string {
-  const rules = remaps.map((rule) => rule.map((name) => expandName(name, node)));
-  return (name) => {
+): NameResolver {
+  const rules = remaps.map(([from, to]) => {
+    const [scheme = '', only] = /^ros(topic|service):\/\//.exec(from) ?? [];
+    return { only, from: expandName(from.slice(scheme.length), node), to: expandName(to, node) };
+  });
+  return (name, kind = 'topic') => {
     const full = expandName(name, node);
-    return rules.find(([from]) => from === full)?.[1] ?? full;
+    return rules.find(({ from, only = kind }) => from === full && only === kind)?.to ?? full;
   };
 }
 

@@ -12,7 +12,7 @@ import type {
   ServiceType,
   ServiceTypes,
 } from './messages.js';
-import { checkTypeName } from './names.js';
+import { checkTypeName, type NameResolver } from './names.js';
 import { NodeClock } from './node-clock.js';
 import type { NodeContext, RunningNode } from './node.js';
 import type { ParameterHook } from './parameters.js';
@@ -30,12 +30,13 @@ import {
 export class NodeInstance implements NodeContext<LoadedNode['parameters']> {
   readonly name: string;
   readonly parameters: LoadedNode['parameters'];
-  readonly resolve: (name: string) => string;
+  readonly resolve: NameResolver;
   readonly graph: Graph;
   readonly clock: Clock;
   /** Resolves once the node has ended and cleaned up. */
   readonly exited: Promise<{ error?: unknown }>;
   readonly parameterHooks = new Map<string, ParameterHook>();
+  readonly reportedParameters: Partial<LoadedNode['parameters']> = {};
   readonly #link: NodeLink;
   readonly #tap: NodeTap | undefined;
   readonly #cleanUps: (() => void | Promise<void>)[] = [];
@@ -94,7 +95,7 @@ export class NodeInstance implements NodeContext<LoadedNode['parameters']> {
     respond: Responder<Type>,
   ): Subscription {
     return this.#link.service(
-      this.resolve(name),
+      this.resolve(name, 'service'),
       checkTypeName(type, 'srv'),
       this.#guarded(respond),
     );
@@ -105,7 +106,8 @@ export class NodeInstance implements NodeContext<LoadedNode['parameters']> {
     type: Type,
     request: ServiceTypes[Type]['request'],
   ): Promise<ServiceTypes[Type]['response']> {
-    const response = await this.#link.call(this.resolve(name), checkTypeName(type, 'srv'), request);
+    const fullName = this.resolve(name, 'service');
+    const response = await this.#link.call(fullName, checkTypeName(type, 'srv'), request);
     return response as ServiceTypes[Type]['response'];
   }
 
@@ -146,6 +148,10 @@ export class NodeInstance implements NodeContext<LoadedNode['parameters']> {
 
   onParameter(name: string, hook: ParameterHook): void {
     this.parameterHooks.set(name, hook);
+  }
+
+  reportParameters(values: Partial<LoadedNode['parameters']>): void {
+    Object.assign(this.reportedParameters, values);
   }
 
   onStop(cleanUp: () => void | Promise<void>): void {

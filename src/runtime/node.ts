@@ -29,8 +29,8 @@ export interface NodeContext<Parameters = unknown> {
   readonly graph: Graph;
   /** For a recorder: where it sees what the other nodes of this process send and are sent. */
   readonly tapPoint: TapPoint;
-  /** The full name of a topic or service, after namespace and remaps. */
-  resolve(name: string): string;
+  /** The full name of a topic, or of a service, after namespace and remaps. */
+  resolve(name: string, kind?: 'topic' | 'service'): string;
   publisher<Type extends MessageType>(
     topic: string,
     type: Type,
@@ -67,6 +67,11 @@ export interface NodeContext<Parameters = unknown> {
   startNode(node: LoadedNode): Promise<RunningNode>;
   /** Has a say whenever somebody sets that `live` parameter. */
   onParameter(name: string, hook: ParameterHook): void;
+  /**
+   * Gives the parameter services the values in effect, such as the robot file's, for parameters
+   * that left the choice to the node. `parameters` keeps what was given.
+   */
+  reportParameters(values: Partial<Parameters>): void;
   /** Registers clean-up. Timers, topics and services need none. */
   onStop(cleanUp: () => void | Promise<void>): void;
   /** Ends this node: successfully, or with the error. */
@@ -123,8 +128,13 @@ export interface NodeOptions {
   readonly name?: string;
   /** With or without the leading slash. */
   readonly namespace?: string;
-  /** From and to, each relative, absolute or `~/`. The first rule that matches applies. */
+  /**
+   * From and to, each relative, absolute or `~/`. The first rule that matches applies.
+   * `rostopic://` or `rosservice://` before the first narrows it to that kind.
+   */
   readonly remaps?: readonly (readonly [from: string, to: string])[];
   readonly parameters?: readonly ParameterOverride[];
   readonly logLevel?: 'debug' | 'info' | 'warn' | 'error' | 'fatal';
+  /** False keeps the node's log off /rosout. */
+  readonly rosout?: boolean;
 }

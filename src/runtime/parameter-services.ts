@@ -57,11 +57,15 @@ function isListed(name: string, prefixes: string[], depth: number): boolean {
   );
 }
 
-/** Serves `context.parameters`, and changes the live ones there when asked to. */
+/**
+ * Serves `context.parameters`, and changes the live ones there when asked to.
+ * @param reported What the node says is in effect, in place of some of them.
+ */
 export function serveParameters(
   context: NodeContext<Record<string, ParameterValue>>,
   schema: ParameterSchema,
   hooks: ReadonlyMap<string, ParameterHook>,
+  reported: Partial<Record<string, ParameterValue>>,
 ): void {
   const values = context.parameters;
   const specs = new Map(Object.entries(schema));
@@ -70,7 +74,7 @@ export function serveParameters(
   const read = (name: string): ParameterValueMessage => {
     const spec = specs.get(name);
     return spec
-      ? parameterMessage(spec.type, spec.secret ? spec.default : values[name])
+      ? parameterMessage(spec.type, spec.secret ? spec.default : (reported[name] ?? values[name]))
       : { type: NOT_SET };
   };
 
@@ -88,6 +92,7 @@ export function serveParameters(
       const checked = changes.map(check);
       const effects = checked.map(([name, value]) => hooks.get(name)?.(value));
       Object.assign(values, Object.fromEntries(checked));
+      for (const [name] of checked) reported[name] = undefined;
       for (const effect of effects) effect?.();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

@@ -192,13 +192,15 @@ export function readParamsFile(file: string, options: ParamsFileOptions = {}): P
       nearMiss ? `Did you mean "${MARKER}", with two underscores?` : undefined,
     );
   };
-  if (roots.length === 0 || !roots.every(isMap)) {
+  // YAML writers put `null` in a file that holds nothing.
+  const filled = roots.filter((root) => !(isScalar(root) && /^(null|~)$/.test(root.source ?? '')));
+  if (!filled.every(isMap)) {
     throw refuse(
-      'This params file holds no parameters.',
-      roots.find((root) => !isMap(root)),
+      'This is not a params file: it must hold names with values, or nothing at all.',
+      filled.find((root) => !isMap(root)),
     );
   }
-  return roots.flatMap((root) => blocksUnder([], root, root));
+  return filled.flatMap((root) => blocksUnder([], root, root));
 }
 
 /** As in rcl, blocks apply in the order of their key's first appearance, however specific. */

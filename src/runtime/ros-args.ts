@@ -20,12 +20,14 @@ const SWITCHES = ['stdout', 'rosout', 'external-lib'].flatMap((sink) => [
   `--enable-${sink}-logs`,
   `--disable-${sink}-logs`,
 ]);
-const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'fatal'] as const;
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'fatal', 'unset'] as const;
 const SPECIAL_REMAPS = ['__node', '__name', '__ns'];
 
 interface Flag {
   readonly flag: string;
   readonly value: string;
+  /** A remap outside --ros-args, as ROS 1 wrote them. */
+  readonly bare?: boolean;
 }
 
 /** `[node:]from:=to`, the form of both remaps and parameters. */
@@ -52,13 +54,20 @@ function refuseStray(word: string): InputError {
   );
 }
 
-function readFlags(words: readonly string[]): Flag[] {
+/** rcl would take `world:=rooms` for a remap, and the node would run in the wrong world. */
+function isBareRemap(word: string, parameterNames: readonly string[]): boolean {
+  return /^[\w~/].*:=./.test(word) && !parameterNames.includes(word.split(':=')[0]);
+}
+
+function readFlags(words: readonly string[], parameterNames: readonly string[]): Flag[] {
   const flags: Flag[] = [];
   let inside = false;
   for (let index = 0; index < words.length; index++) {
     const word = words[index];
     const flag = SHORT_FLAGS.get(word) ?? word;
     if (word === '--ros-args' || word === '--') inside = word !== '--';
+    else if (!inside && isBareRemap(word, parameterNames))
+      flags.push({ flag: '--remap', value: word, bare: true });
     else if (!inside || !word.startsWith('-')) throw refuseStray(word);
     else if (SWITCHES.includes(flag)) flags.push({ flag, value: '' });
     else if (!WITH_VALUE.includes(flag)) {
@@ -71,7 +80,9 @@ function readFlags(words: readonly string[]): Flag[] {
 }
 
 function parseRule(text: string, form: string): Rule {
-  const rule = /^(?:(\w+):(?!\/\/))?(?:ros(?:topic|service):\/\/)?([^\s:=]+):=(.+)$/s.exec(text);
+  const rule = /^(?:(\w+):(?!\/\/))?((?:ros(?:topic|service):\/\/(?!__))?[^\s:=]+):=(.+)$/s.exec(
+    text,
+  );
   if (rule) return { node: rule[1], from: rule[2], to: rule[3] };
   throw new InputError(
     `"${text}" does not have the form ${form}.`,
@@ -94,8 +105,8 @@ function parseRemap(text: string): Rule {
   return rule;
 }
 
-/** Each text is `level` or `logger:=level`. A node's own logger beats the default. */
-function logLevelOf(texts: readonly string[], fullName: string): NodeOptions['logLevel'] {
+/** Each text is `level` or `logger:=level`. A node's own logger beats the default, unless it is unset. */
+function readLogLevel(texts: readonly string[], fullName: string): NodeOptions['logLevel'] {
   const levels = new Map(
     texts.map((text) => {
       const [typed, logger = ''] = text.split(':=').reverse();
@@ -106,7 +117,10 @@ function logLevelOf(texts: readonly string[], fullName: string): NodeOptions['lo
   );
   const parts = fullName.split('/').slice(1);
   const loggers = parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('.'));
-  return [...loggers, ''].map((logger) => levels.get(logger)).find(Boolean);
+  return [...loggers, '']
+    .map((logger) => levels.get(logger))
+    .filter((level) => level !== 'unset')
+    .find(Boolean);
 }
 
 function blocksOf({ flag, value }: Flag, fullName: string): ParamsBlock[] {
@@ -116,9 +130,16 @@ function blocksOf({ flag, value }: Flag, fullName: string): ParamsBlock[] {
   return [{ node, parameters: parseParameter(from, to) }];
 }
 
-/** Reads a node's command line as rcl does, params files included, or throws an InputError. */
-export function parseRosArgs(words: readonly string[], defaultName: string): RosArgs {
-  const flags = readFlags(words);
+/**
+ * Reads a node's command line as rcl does, params files included, or throws an InputError.
+ * @param parameterNames The node's own.
+ */
+export function parseRosArgs(
+  words: readonly string[],
+  defaultName: string,
+  parameterNames: readonly string[] = [],
+): RosArgs {
+  const flags = readFlags(words, parameterNames);
   const valuesOf = (wanted: string): string[] =>
     flags.filter(({ flag }) => flag === wanted).map(({ value }) => value);
 
@@ -131,7 +152,8 @@ export function parseRosArgs(words: readonly string[], defaultName: string): Ros
   const fullName = fullNodeName(name, namespace);
 
   const blocks = flags.flatMap((flag) => blocksOf(flag, fullName));
-  const stdoutSwitch = flags.findLast(({ flag }) => flag.endsWith('-stdout-logs'));
+  const logsTo = (sink: string): boolean =>
+    flags.findLast(({ flag }) => flag.endsWith(`-${sink}-logs`))?.flag !== `--disable-${sink}-logs`;
   const ignored = WITHOUT_EFFECT.filter((flag) => valuesOf(flag).length > 0);
   return {
     options: {
@@ -141,11 +163,18 @@ export function parseRosArgs(words: readonly string[], defaultName: string): Ros
         .filter(({ from }) => !SPECIAL_REMAPS.includes(from))
         .map(({ from, to }) => [from, to]),
       parameters: overridesFor(blocks, fullName),
-      logLevel: logLevelOf(valuesOf('--log-level'), fullName),
+      logLevel: readLogLevel(valuesOf('--log-level'), fullName),
+      rosout: logsTo('rosout'),
     },
-    consoleLogs: stdoutSwitch?.flag !== '--disable-stdout-logs',
+    consoleLogs: logsTo('stdout'),
     warnings: [
       ...ignored.map((flag) => `${flag} has no effect on rayrover's nodes.`),
+      ...flags
+        .filter(({ bare }) => bare)
+        .map(
+          ({ value }) =>
+            `"${value}" is taken for a remap, in a form that ROS 2 deprecates. Write: --ros-args -r ${value}`,
+        ),
       missedBlockWarning(blocks, fullName),
     ].filter((warning) => warning !== undefined),
   };

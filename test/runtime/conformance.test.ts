@@ -130,6 +130,19 @@ for (const [name, available, open] of SETUPS) {
       });
     });
 
+    it('remaps a service and a topic of one name apart', async () => {
+      const remaps = [
+        ['rosservice://toggle', 'switch'],
+        ['rostopic://toggle', 'state'],
+      ];
+      const [a, b] = await pair({ remaps }, { remaps });
+      a.service('toggle', SET_BOOL, () => ({ success: true, message: '' }));
+      a.publisher('toggle', TEXT);
+      expect(await b.call('toggle', SET_BOOL, { data: true })).toMatchObject({ success: true });
+      expect(a.graph.services()).toContain('/switch');
+      expect(a.graph.publishers('/state')).toHaveLength(1);
+    });
+
     it('answers a burst of calls later, and each with its own answer', async () => {
       const [a, b] = await pair();
       const waiting = [];

@@ -21,7 +21,8 @@ function outcomeOf(words) {
       name,
       typeof value === 'number' && !Number.isFinite(value) ? `<${value}>` : value,
     ]);
-    return [fullName, nameResolver(fullName, remaps)('scan'), Object.fromEntries(values)];
+    const resolve = nameResolver(fullName, remaps);
+    return [fullName, resolve('scan'), resolve('scan', 'service'), Object.fromEntries(values)];
   } catch (error) {
     if (error instanceof InputError) return 'refused';
     throw error;
@@ -53,6 +54,17 @@ test.skipIf(!hasRos)('command lines and params files mean what they mean to rcl'
     '-r other:scan:=a -r base:scan:=~/b --remap scan:=c',
     '-r base:__node:=x -r __name:=y -r base:__ns:=/old -r x:__ns:=/new -r x:scan:=s',
     '-r rostopic://scan:=/a -e /cell --log-level WARN --disable-rosout-logs',
+    '-r rosservice://scan:=a -r scan:=b',
+    '-r base:rostopic:///scan:=~/a -r other:rosservice://scan:=b -r rosservice://~/scan:=c',
+    '-r rostopic://__ns:=/a',
+    '-- scan:=a __ns:=/r1 __node:=b --ros-args -r scan:=c',
+    '-r scan:=a -- rosservice://scan:=b',
+    '--log-level unset --log-level base:=UNSET --log-level a.b/c:=debug --ros-args',
+    '-p a/b:=1 -p qos_overrides./scan.publisher.depth:=1',
+    ...['', '# nothing\n', '{}', 'null\n', 'base: {}', block('base', '{}'), '- a', 'base:'].map(
+      file,
+    ),
+    ...['word', 'scan:=a'],
     ...['a: [1, 2.0]', 'a:', 'a: &x 1\n    b: *x'].map((body) => file(block('base', body))),
     file('base:\n  a: 1'),
     ...['-p a', '-p', '-r a', '--bogus', '-r __node:=1x', '--log-level loud', '-r __ns:=r1'],
@@ -88,7 +100,7 @@ describe('params files', () => {
     [block('base', 'a: [[1]]'), /:3: .*flat list/],
     [block('base', 'a: [1, 2\n    b: 3'), /:4: This is not valid YAML/],
     [block('base', 'a: "x\n    b: 3'), /Missing closing "quote/],
-    ['# nothing', /holds no parameters/],
+    ['- a', /:1: This is not a params file/],
   ])('such as %j are refused', (text, message) => {
     expect(() => parse('--params-file', fileOf(text))).toThrow(message);
   });
@@ -130,5 +142,19 @@ test("a node's own log level beats the default, and its console log can be turne
   const words = '-r __ns:=/r1 --log-level r1.base:=DEBUG --log-level warn --log-level x:=error';
   expect(parse(...words.split(' ')).options.logLevel).toBe('debug');
   expect(parse('--log-level', 'warn', '--log-level', 'x:=error').options.logLevel).toBe('warn');
-  expect(parse('--disable-stdout-logs').consoleLogs).toBe(false);
+  expect(parse('--log-level', 'warn', '--log-level', 'base:=unset').options.logLevel).toBe('warn');
+  expect(parse('--disable-stdout-logs')).toMatchObject({
+    consoleLogs: false,
+    options: { rosout: true },
+  });
+  expect(parse('--disable-rosout-logs')).toMatchObject({
+    consoleLogs: true,
+    options: { rosout: false },
+  });
+});
+
+test('a remap outside --ros-args gets a warning, and is refused if it names a parameter', () => {
+  const read = (word) => parseRosArgs([word], 'base', ['world']);
+  expect(read('scan:=a').warnings).toEqual([expect.stringContaining('--ros-args -r scan:=a')]);
+  expect(() => read('world:=rooms')).toThrow('--ros-args -p world:=rooms');
 });

@@ -17,5 +17,6 @@ export function announce(log: Logger, access: Access, asked: number, port: numbe
   const query = access.token && `?token=${access.token}`;
   const links = hostsOf(access.address).map((host) => `http://${host}:${port}/${query}`);
   const lines = links.map((link) => `    ${link}\n`).join('');
-  log.info({ links }, `See and drive the robot in a browser:\n\n${lines}`);
+  const fields = { links, ...(access.token && { confidential: true }) };
+  log.info(fields, `See and drive the robot in a browser:\n\n${lines}`);
 }

@@ -42,12 +42,15 @@ async function runOurs(
 ): Promise<void> {
   const definition = await findOurNode(name);
   if (options.showParams) return void process.stdout.write(describeParameters(definition));
-  const { options: given, consoleLogs, warnings } = parseRosArgs(words, definition.name);
+  const {
+    options: given,
+    consoleLogs,
+    warnings,
+  } = parseRosArgs(words, definition.name, Object.keys(schemaOf(definition)));
   log.level = consoleLogs ? (given.logLevel ?? 'info') : 'silent';
   for (const warning of warnings) log.warn(warning);
   const ros = await prepareToRun(options.ros, log);
-  // The node's log takes its level from ours.
-  const node = await loadNode(definition, { ...given, logLevel: undefined }, log);
+  const node = await loadNode(definition, given, log);
   await runUntilStopped((stop) => runNode(node, { ros, log }, stop));
 }
 

@@ -40,7 +40,7 @@ async function awaited(
       .filter((topic) => !hasPublisher(context.resolve(topic)))
       .map((topic) => `a publisher on ${topic}`),
     ...ready.services
-      .filter((name) => !services.includes(context.resolve(name)))
+      .filter((name) => !services.includes(context.resolve(name, 'service')))
       .map((name) => `the service ${name}`),
     ...(hasGoals && !isPublished(`/${NAVIGATE}/_action/status`) ? [`the action ${NAVIGATE}`] : []),
     ...(isUnspecified && !isPublished('/cmd_vel') && !isPublished('/map')
