@@ -3,13 +3,14 @@ import { builtInRobots } from '../../src/config/load-robot.js';
 import { loadProp, PropError } from '../../src/config/load-prop.js';
 import { InputError } from '../../src/core/errors.js';
 import { resolveUserPath } from '../../src/core/paths.js';
-import type { Pose2D } from '../../src/core/pose.js';
+import type { Pose2D, Pose3D } from '../../src/core/pose.js';
 import { suggestName } from '../../src/core/suggest.js';
 import { joinNamespaces, splitNodeName } from '../../src/runtime/names.js';
 import type { RunningNode } from '../../src/runtime/node.js';
 import { spreadStarts } from '../../src/world/fleet-starts.js';
 import { MAX_ROBOTS } from '../../src/world/population.js';
 import { chooseSpawn } from '../../src/world/spawn.js';
+import { compose, poseOfTransform, poseTransform } from '../../src/world/transform.js';
 import type { World } from '../../src/world/world.js';
 import { FaultQueue } from '../faults/fault-queue.js';
 import { followWorldFaults } from '../faults/world-faults.js';
@@ -70,7 +71,26 @@ export class Cast {
     throw new SimError('not_found', `There is no entity "${name}".`, fix);
   }
 
-  async spawn(request: SpawnRequest): Promise<string> {
+  /** @param frame The entity to which `pose` is relative, if any. */
+  poseInWorld(pose?: Readonly<Pose3D>, frame?: string): Readonly<Pose3D> | undefined {
+    if (frame === undefined) return pose;
+    const parent = this.#stage.entities.get(frame);
+    if (!parent) {
+      throw new SimError(
+        'invalid_pose',
+        `The frame "${frame}" is not known.`,
+        'Give the pose in "world" or "map", which are the same here, or name an entity.',
+      );
+    }
+    if (!pose) return undefined;
+    const transforms = [parent.pose, pose].map(({ x, y, z, roll, pitch, yaw }) =>
+      poseTransform([x, y, z, roll, pitch, yaw]),
+    );
+    return poseOfTransform(compose(...transforms));
+  }
+
+  async spawn(given: SpawnRequest): Promise<string> {
+    const request = { ...given, pose: this.poseInWorld(given.pose, given.frame) };
     const { uri = '', pose } = request;
     if (pose && !Object.values(pose).every((part) => Math.abs(part) <= 1e7)) {
       throw new SimError(
@@ -142,7 +162,7 @@ export class Cast {
   }
 
   #nameFor({ name = '', allowRenaming = false }: SpawnRequest, usual: string): string {
-    const wanted = name || (allowRenaming ? usual : '');
+    const wanted = name || usual;
     if (!NAME.test(wanted)) {
       throw new SimError(
         'name_invalid',
@@ -167,7 +187,7 @@ export class Cast {
       /\.ya?ml$/i.test(file) && !existsSync(resolveUserPath(file)) ? 'no_resource' : 'parse_error',
       () => robotOf({ config_file: file }),
     );
-    const name = this.#nameFor(request, 'robot');
+    const name = this.#nameFor(request, request.allowRenaming ? 'robot' : robot.name);
     const outer = splitNodeName(this.#context.name).namespace;
     const namespace = await refusing('namespace_invalid', () =>
       joinNamespaces(outer, request.namespace || name),

@@ -54,13 +54,16 @@ export interface EntityReport extends EntityInfo, EntityState {
 
 /** `uri` may also be a built-in robot, or a robot file. */
 export interface SpawnRequest extends PropSource {
+  /** Unset, the name in the model's file. */
   readonly name?: string;
-  /** Whether a name that is missing or taken may be replaced. */
+  /** Whether a name that is taken may be replaced. */
   readonly allowRenaming?: boolean;
   /** Of a robot's topics. Unset, its name. */
   readonly namespace?: string;
   /** Unset, a robot is given a free place, and anything else goes to the origin. */
   readonly pose?: Readonly<Pose3D>;
+  /** The entity in whose frame `pose` is. Unset, it is in the world's. */
+  readonly frame?: string;
 }
 
 export interface ResetScope {
@@ -94,7 +97,7 @@ export interface SimControl {
   entities(): EntityReport[];
   entity(name: string): EntityReport;
   /** A twist keeps an obstacle moving. A robot's twist is its own affair, and is passed over. */
-  setEntityState(name: string, state: Partial<EntityState>): Promise<void>;
+  setEntityState(name: string, state: Partial<EntityState>, frame?: string): Promise<void>;
   setEntityInfo(name: string, info: EntityInfo): void;
   /** Resolves to the entity's name. */
   spawn(request: SpawnRequest): Promise<string>;

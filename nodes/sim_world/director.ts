@@ -83,8 +83,10 @@ export class Director implements SimControl {
       }
       if (state === 'playing') this.#context.clock.resume();
       else await this.#pause();
-      if (state === 'stopped')
-        await this.#change(() => this.#reset({ state: true, spawned: true }));
+      if (state === 'stopped') {
+        const time = this.#context.parameters.use_sim_time;
+        await this.#change(() => this.#reset({ time, state: true, spawned: true }));
+      }
       this.#state = state;
     });
   }
@@ -147,7 +149,7 @@ export class Director implements SimControl {
     return reportOf(this.#cast.find(name));
   }
 
-  setEntityState(name: string, state: Partial<EntityState>): Promise<void> {
+  setEntityState(name: string, state: Partial<EntityState>, frame?: string): Promise<void> {
     return this.#changeInTurn(() => {
       const entity = this.#cast.find(name);
       const numbers = [...Object.values(state.pose ?? {}), ...Object.values(state.twist ?? {})];
@@ -158,7 +160,7 @@ export class Director implements SimControl {
           'Give it in metres, radians and seconds.',
         );
       }
-      entity.setState(state);
+      entity.setState({ ...state, pose: this.#cast.poseInWorld(state.pose, frame) });
     });
   }
 
@@ -234,6 +236,7 @@ export class Director implements SimControl {
         `Loaded ${world.name}. The simulation is stopped until it is told to play.`,
       );
       await this.#pause();
+      await this.#change(() => this.#reset({ time: this.#context.parameters.use_sim_time }));
       this.#state = 'stopped';
     });
   }
@@ -259,7 +262,9 @@ export class Director implements SimControl {
   async #reset({ time, state, spawned }: ResetScope): Promise<void> {
     if (state) for (const entity of this.#stage.entities.values()) entity.reset();
     if (spawned) await this.#cast.restore();
-    if (time) this.#context.clock.restart();
+    if (!time) return;
+    this.#context.clock.restart();
+    this.#context.clock.stamp(this.#stage.stamp);
   }
 
   #needWorld(): void {

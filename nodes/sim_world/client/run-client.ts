@@ -78,9 +78,10 @@ export class RunClient {
     if (!['paused', 'stopped'].includes(await this.state())) await this.setState('paused');
   }
 
-  /** Pauses, and resets all but time. */
+  /** Pauses, and resets everything, simulated time included. */
   async stop(): Promise<void> {
-    await ((await this.state()) === 'stopped' ? this.reset() : this.setState('stopped'));
+    if ((await this.state()) !== 'stopped') await this.setState('stopped');
+    else await this.ask('ResetSimulation', { scope: RESET_SCOPE.all });
   }
 
   /** What is asked for while it plays: a factor on real time, or `max`. */

@@ -20,13 +20,10 @@ import { type EntityInfo, type EntityState, SimError, type SpawnRequest } from '
 
 const WORLD_FRAMES = ['', WORLD_FRAME, 'map'];
 
-export function checkFrame({ frame_id: frame }: Header): void {
-  if (WORLD_FRAMES.includes(frame.replace(/^\//, ''))) return;
-  throw new SimError(
-    'invalid_pose',
-    `The frame "${frame}" is not known.`,
-    'Give the pose in "world" or "map", which are the same here.',
-  );
+/** The entity that a header names as its frame, or undefined for the world. */
+export function entityFrame({ frame_id: given }: Header): string | undefined {
+  const frame = given.replace(/^\//, '');
+  return WORLD_FRAMES.includes(frame) ? undefined : frame;
 }
 
 /** The quaternion may have any length but zero. */
@@ -131,7 +128,6 @@ export function resourceMessage({ uri = '', text = '' }: PropSource): ResourceMe
 export function spawnRequestOf(message: SpawnMessage): SpawnRequest {
   const { header } = message.initial_pose;
   const source = sourceOf(message.entity_resource ?? message);
-  checkFrame(header);
   const pose = poseOf(message.initial_pose.pose);
   const isGiven = header.frame_id !== '' || Object.values(pose).some((part) => part !== 0);
   return {
@@ -140,17 +136,18 @@ export function spawnRequestOf(message: SpawnMessage): SpawnRequest {
     allowRenaming: message.allow_renaming,
     namespace: message.entity_namespace,
     pose: isGiven ? pose : undefined,
+    frame: entityFrame(header),
   };
 }
 
 export function spawnMessage(request: SpawnRequest): SpawnMessage {
-  const { name = '', allowRenaming = false, namespace = '', pose } = request;
+  const { name = '', allowRenaming = false, namespace = '', pose, frame = WORLD_FRAME } = request;
   return {
     name,
     allow_renaming: allowRenaming,
     ...resourceMessage(request),
     entity_resource: resourceMessage(request),
     entity_namespace: namespace,
-    initial_pose: { header: blankHeader(pose ? WORLD_FRAME : ''), pose: poseMessage(pose ?? {}) },
+    initial_pose: { header: blankHeader(pose ? frame : ''), pose: poseMessage(pose ?? {}) },
   };
 }

@@ -17,7 +17,7 @@ import {
 import { type EntityReport, type EntityState, type SimControl, SimError } from '../control.js';
 import {
   boundsMessage,
-  checkFrame,
+  entityFrame,
   infoMessage,
   infoOf,
   poseOf,
@@ -30,11 +30,11 @@ import { entityTest } from './filters.js';
 import { offer, withResult } from './offer.js';
 import { passedOver, success } from './results.js';
 
-function changeOf(entity: EntityReport, request: SetEntityStateRequest): Partial<EntityState> {
+/** @param frameYaw The heading of the frame that the request is in. */
+function changeOf(entity: EntityReport, request: SetEntityStateRequest, frameYaw = 0): Partial<EntityState> {
   const { state, set_pose: setsPose = true, set_twist: setsTwist = true } = request;
-  checkFrame(state.header);
   const pose = setsPose ? poseOf(state.pose) : undefined;
-  const twist = setsTwist ? twistOf(state.twist, (pose ?? entity.pose).yaw) : undefined;
+  const twist = setsTwist ? twistOf(state.twist, pose?.yaw ?? entity.pose.yaw - frameYaw) : undefined;
   const motions = [
     setsTwist && state.twist,
     request.set_acceleration !== false && state.acceleration,
@@ -80,9 +80,12 @@ export function serveEntities(context: NodeContext, control: SimControl): void {
   offer(context, 'GetEntityState', { state: noState }, ({ entity }) => ({
     state: stateNow(control.entity(entity)),
   }));
-  offer(context, 'SetEntityState', {}, (request) =>
-    control.setEntityState(request.entity, changeOf(control.entity(request.entity), request)),
-  );
+  offer(context, 'SetEntityState', {}, (request) => {
+    const frame = entityFrame(request.state.header);
+    const parent = frame ? control.entities().find(({ name }) => name === frame) : undefined;
+    const change = changeOf(control.entity(request.entity), request, parent?.pose.yaw);
+    return control.setEntityState(request.entity, change, frame);
+  });
   offer(context, 'GetEntityInfo', { info: noInfo }, ({ entity }) => ({
     info: infoMessage(control.entity(entity)),
   }));

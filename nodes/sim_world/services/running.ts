@@ -8,11 +8,9 @@ import {
 import { type ResetScope, type SimControl, SimError, type StepOptions } from '../control.js';
 import { offer, withResult } from './offer.js';
 
-/** Time that runs backwards upsets tf and Nav2, so the default scope leaves it alone. */
 function scopeOf(bits: number, isTimeSimulated: boolean): ResetScope {
   const { all, time, state, spawned } = RESET_SCOPE;
-  if (bits === RESET_SCOPE.default) return { state: true, spawned: true };
-  if (bits === all) return { time: isTimeSimulated, state: true, spawned: true };
+  if (bits === RESET_SCOPE.default || bits === all) return { time: isTimeSimulated, state: true, spawned: true };
   if (bits > time + state + spawned) {
     throw new SimError(
       'unsupported',

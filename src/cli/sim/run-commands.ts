@@ -53,7 +53,7 @@ export function defineRunCommands(sim: Command): void {
   plain('state', 'show the state, the time and the world', () => Promise.resolve());
   plain('play', 'let time run', (simulation) => simulation.play());
   plain('pause', 'hold time', (simulation) => simulation.pause());
-  plain('stop', 'pause, and reset all but time', (simulation) => simulation.stop());
+  plain('stop', 'pause, and reset everything', (simulation) => simulation.stop());
   sim
     .command('quit')
     .description('end the simulation')
