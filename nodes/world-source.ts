@@ -36,6 +36,7 @@ export const WORLD_PARAMETERS = {
     max: 1000,
   }),
   unknown_is_solid: parameter('bool', false, "Treat a map's unknown cells as walls."),
+  allow_missing: parameter('bool', false, 'Leave out the models and meshes that the world lacks.'),
 };
 
 export const START_PARAMETERS = {
@@ -96,6 +97,7 @@ export function loadOwnWorld(parameters: WorldParameters, robot: Robot): Promise
     extraWalls: [...filed.extraWalls, ...listOf(parameters.walls)],
     wallHeight: parameters.wall_height || undefined,
     unknownIsSolid: parameters.unknown_is_solid,
+    allowMissing: parameters.allow_missing,
     namedAt: named ? undefined : filed.namedAt,
   });
 }

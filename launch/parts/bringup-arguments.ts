@@ -39,6 +39,7 @@ const WORLD = {
   world_map: arg.string(undefined, 'A map to use as the world.'),
   wall_height: arg.number(undefined, "Of a map's or a room's walls, in metres."),
   unknown_is_solid: arg.boolean(undefined, "Treat a map's unknown cells as walls."),
+  allow_missing: arg.boolean(undefined, 'Leave out the models and meshes that the world lacks.'),
   x: arg.number(undefined, 'Where the robot starts, in metres. Unset, a safe place is chosen.'),
   y: arg.number(undefined, 'Where the robot starts, in metres.'),
   yaw: arg.number(undefined, 'Its heading there, in radians.'),

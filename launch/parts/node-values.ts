@@ -7,8 +7,8 @@ import type { RobotSetup } from './robot-setup.js';
 export type NodeTable = Readonly<Record<string, ParameterValues | false>>;
 
 export function worldValues(args: BringupArguments): ParameterValues {
-  const { world, world_map, wall_height, unknown_is_solid, x, y, yaw } = args;
-  return { world, world_map, wall_height, unknown_is_solid, x, y, yaw };
+  const { world, world_map, wall_height, unknown_is_solid, allow_missing, x, y, yaw } = args;
+  return { world, world_map, wall_height, unknown_is_solid, allow_missing, x, y, yaw };
 }
 
 export function sensorValues({

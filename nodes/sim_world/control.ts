@@ -66,6 +66,13 @@ export interface SpawnRequest extends PropSource {
   readonly frame?: string;
 }
 
+export interface LoadRequest extends PropSource {
+  /** Leaves out the models and meshes that are missing or unreadable, in place of refusing. */
+  readonly allowMissing?: boolean;
+  /** Refuses a world with elements that have no effect here, such as actors. */
+  readonly failOnUnsupported?: boolean;
+}
+
 export interface ResetScope {
   /** Turns the clock back to zero. */
   readonly time?: boolean;
@@ -109,7 +116,7 @@ export interface SimControl {
   currentWorld(): string;
   availableWorlds(): Resource[];
   /** The robots stay, at new starts. The simulation is then `stopped`. */
-  loadWorld(source: PropSource): Promise<void>;
+  loadWorld(request: LoadRequest): Promise<void>;
   unloadWorld(): Promise<void>;
   /** The text of a world file that brings back what is there now. */
   worldFile(): Promise<string>;

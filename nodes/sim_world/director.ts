@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { type PropSource, SPAWNABLE_PROPS } from '../../src/config/load-prop.js';
+import { SPAWNABLE_PROPS } from '../../src/config/load-prop.js';
 import { builtInRobots } from '../../src/config/load-robot.js';
 import { loadWorld, worldNames } from '../../src/config/load-world.js';
+import { refuseMissingAssets, refuseOmissions } from '../../src/config/prop-error.js';
 import { resolveUserPath } from '../../src/core/paths.js';
 import { CONTROL_PERIOD } from '../../src/robot/wheel-pid.js';
 import { SECOND } from '../../src/runtime/clock.js';
@@ -13,6 +14,7 @@ import {
   type EntityInfo,
   type EntityReport,
   type EntityState,
+  type LoadRequest,
   type ResetScope,
   type Resource,
   type RunState,
@@ -213,7 +215,7 @@ export class Director implements SimControl {
     return worldNames().map((uri) => ({ uri, description: 'A built-in world.' }));
   }
 
-  loadWorld({ uri = '', text }: PropSource): Promise<void> {
+  loadWorld({ uri = '', text, allowMissing, failOnUnsupported }: LoadRequest): Promise<void> {
     this.#stepping?.abort();
     return this.#inTurn(async () => {
       const source = uri.replace(/^file:\/\//, '');
@@ -226,7 +228,17 @@ export class Director implements SimControl {
       const exists =
         source !== '' && (worldNames().includes(source) || existsSync(resolveUserPath(source)));
       this.#checkPausable();
-      const world = await refusing(exists ? 'parse_error' : 'no_resource', () => loadWorld(source));
+      const world = await refusing(exists ? 'parse_error' : 'no_resource', async () => {
+        const loaded = await loadWorld(source, { allowMissing: true });
+        const { omissions = [] } = loaded;
+        if (!allowMissing)
+          refuseMissingAssets(
+            omissions,
+            'To go without, set ignore_missing_or_unsupported_assets, or give "sim load" --allow-missing.',
+          );
+        if (failOnUnsupported) refuseOmissions(omissions, ['unsupported_elements']);
+        return loaded;
+      });
       await this.#change(async () => {
         await this.#cast.changeWorld(world);
         void this.#pause();

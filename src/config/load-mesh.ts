@@ -1,11 +1,16 @@
+import { statSync } from 'node:fs';
 import { InputError, type SourceLocation } from '../core/errors.js';
 import { resolveUserPath } from '../core/paths.js';
-import { readUserFile } from '../core/read-file.js';
+import { MEBIBYTE, readStart, readUserFile } from '../core/read-file.js';
 import { mergeMeshes } from '../world/mesh.js';
 import { compose, IDENTITY, scaling, type Transform } from '../world/transform.js';
 import type { Mesh, SceneObject } from '../world/world.js';
 import { MESH_FORMATS, readerFor } from './mesh/formats.js';
-import { damaged, MAX_MESH_BYTES, PartList, type UpAxis } from './mesh/parts.js';
+import { damaged, MAX_MESH_BYTES, PartList, type Remarks, type UpAxis } from './mesh/parts.js';
+import { refuseMissingAssets } from './prop-error.js';
+
+/** A smaller file is quick to read whole. */
+const SURVEYED_BYTES = 4 * MEBIBYTE;
 
 const TO_Z_UP: Record<UpAxis, Transform> = {
   x: [0, -1, 0, 0, 0, 0, -1, 0, 1, 0, 0, 0],
@@ -22,33 +27,36 @@ export interface MeshOptions {
   readonly namedAt?: SourceLocation;
 }
 
-export interface MeshFile {
+export interface MeshFile extends Remarks {
   /** In metres, along the file's own axes. */
   readonly objects: readonly SceneObject[];
   readonly up: UpAxis;
-  readonly warnings: readonly string[];
 }
 
 export async function readMeshFile(file: string, namedAt?: SourceLocation): Promise<MeshFile> {
-  const read = await readerFor(file)?.();
-  if (!read) {
+  const format = await readerFor(file)?.();
+  if (!format) {
     throw new InputError(
       `${file} is not named as a mesh that rayrover reads.`,
       `Export it as ${MESH_FORMATS}.`,
       namedAt,
     );
   }
-  const bytes = readUserFile(file, { kind: 'mesh file', maxBytes: MAX_MESH_BYTES, namedAt });
+  const { read, survey, maxBytes = MAX_MESH_BYTES } = format;
+  const parts = new PartList(file);
+  const size = readStart(file, 1).length > 0 ? statSync(file).size : 0;
+  if (size > SURVEYED_BYTES && size <= maxBytes) survey(size, parts);
+  const bytes = readUserFile(file, { kind: 'mesh file', maxBytes, namedAt });
   if (bytes.length === 0) throw damaged('The file is empty', { file });
   if (bytes.toString('latin1', 0, 64).startsWith('version https://git-lfs')) {
     throw new InputError('This is a Git LFS pointer, not the mesh.', 'Run "git lfs pull".', {
       file,
     });
   }
-  const parts = new PartList(file);
   const up = read(bytes, parts);
-  if (parts.objects.length === 0 && parts.warnings.size === 0) parts.warn('The file has no faces.');
-  return { objects: parts.objects, up, warnings: [...parts.warnings] };
+  if (parts.count === 0 && parts.remarks.omissions.length === 0)
+    parts.lack('unsupported_assets', 'The file has no faces', 'Export a mesh with faces.');
+  return { objects: parts.objects, up, ...parts.remarks };
 }
 
 /** Scales a file's parts, and turns its up axis to z. */
@@ -75,7 +83,7 @@ export function uprightTransform(
 export async function loadMeshParts(
   path: string,
   options: MeshOptions = {},
-): Promise<{ objects: SceneObject[]; warnings: string[] }> {
+): Promise<Remarks & { objects: SceneObject[] }> {
   const file = resolveUserPath(path);
   const mesh = await readMeshFile(file, options.namedAt);
   if (mesh.objects.length === 0) {
@@ -88,14 +96,15 @@ export async function loadMeshParts(
   const parts = new PartList(file);
   const transform = uprightTransform(mesh, options);
   for (const object of mesh.objects) parts.add(object.name, object, transform);
-  return { objects: parts.objects, warnings: [...mesh.warnings] };
+  return { objects: parts.objects, warnings: mesh.warnings, omissions: mesh.omissions };
 }
 
 /** A whole STL, OBJ, PLY, glTF, GLB or COLLADA file as one mesh, in metres with z up. */
 export async function loadMesh(
   file: string,
-  options: MeshOptions = {},
+  options: MeshOptions & { readonly allowMissing?: boolean } = {},
 ): Promise<Mesh & { readonly warnings: string[] }> {
-  const { objects, warnings } = await loadMeshParts(file, options);
-  return { ...mergeMeshes(objects), warnings };
+  const { objects, warnings, omissions } = await loadMeshParts(file, options);
+  if (!options.allowMissing) refuseMissingAssets(omissions, 'Or pass allowMissing to go without.');
+  return { ...mergeMeshes(objects), warnings: [...warnings] };
 }

@@ -1,15 +1,17 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { describeLocation, InputError } from '../core/errors.js';
+import { InputError } from '../core/errors.js';
 import { resolveUserPath } from '../core/paths.js';
 import { suggestName } from '../core/suggest.js';
 import { parseYaml, readYamlFile, type YamlFile } from '../core/yaml-file.js';
 import { isBuiltinName } from '../world/builtin.js';
 import type { FleetMember, Population, Prop } from '../world/population.js';
 import { isPresetName } from '../world/prop-presets.js';
+import { refuseTooManyShapes } from './count-shapes.js';
 import { isWorldFile, SHIPPED_FOLDER, worldNames } from './load-world.js';
 import { isMeshFile, isSdfFile } from './mesh/formats.js';
+import type { Remarks } from './mesh/parts.js';
 import { type DockEntry, type PopulationEntries, populationKeys } from './population-schema.js';
 import { planarPoseFrom, PropReader } from './prop-reader.js';
 import { builtInRobots } from './robot/find-file.js';
@@ -70,16 +72,18 @@ export function chargersOf(docks: readonly DockEntry[]): WorldObject[] {
 export async function loadPopulation(
   yaml: YamlFile,
   entries: PopulationEntries,
-): Promise<{ population: Population; warnings: string[] }> {
+): Promise<Remarks & { population: Population }> {
   checkNames(yaml, entries);
   const reader = new PropReader();
   const props: Prop[] = [];
   for (const [i, entry] of (entries.obstacles ?? []).entries()) {
     const namedAt = yaml.locate(['obstacles', i]);
-    props.push({ ...(await reader.obstacle(entry, namedAt)), namedAt, listed: true });
+    const prop = await reader.obstacle(entry, namedAt);
+    if (prop) props.push({ ...prop, namedAt, listed: true });
     if (!isPresetName(entry.type) || entry.pose?.length !== 3 || entry.pose[2] === 0) continue;
-    reader.warnings.push(
-      `${describeLocation(namedAt)}: ${entry.name} is off the floor, at z = ${entry.pose[2]}. If that is a yaw, write "at" for "pose".`,
+    reader.parts.warn(
+      `${entry.name} is off the floor, at z = ${entry.pose[2]}. If that is a yaw, write "at" for "pose".`,
+      namedAt,
     );
   }
   for (const [i, entry] of (entries.doors ?? []).entries()) {
@@ -98,7 +102,7 @@ export async function loadPopulation(
     pose: planarPoseFrom(pose),
   }));
   const population = { robots: fleetIn(yaml, entries), props, docks, poses };
-  return { population, warnings: reader.warnings };
+  return { population, ...reader.parts.remarks };
 }
 
 /** What cannot be read as YAML is left for `loadWorld` to explain. */
@@ -108,7 +112,9 @@ function yamlOfWorld(nameOrFile: string): YamlFile | undefined {
     ? join(SHIPPED_FOLDER, `${nameOrFile}.yaml`)
     : resolveUserPath(nameOrFile);
   try {
-    return isMeshFile(file) || isSdfFile(file) ? undefined : readYamlFile(file, 'world file');
+    if (isMeshFile(file) || isSdfFile(file)) return undefined;
+    refuseTooManyShapes(file);
+    return readYamlFile(file, 'world file');
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -62,8 +62,9 @@ function sharing(prop: Prop, key: string): Prop {
 
 async function fromEntry(entry: ObstacleEntry, at: SourceLocation): Promise<Prop> {
   const reader = new PropReader();
-  const prop = await reader.obstacle(entry, at);
-  refuseMissingAssets(reader.warnings);
+  const read = await reader.obstacle(entry, at);
+  refuseMissingAssets(reader.parts.remarks.omissions);
+  const prop = read as Prop;
   // A file may have changed since it was last spawned.
   return 'file' in entry || prop.tilt ? prop : sharing(prop, looksOf(entry));
 }

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { InputError, type SourceLocation } from '../core/errors.js';
+import type { SourceLocation } from '../core/errors.js';
 import { resolveUserPath } from '../core/paths.js';
 import {
   boxMesh,
@@ -12,16 +13,16 @@ import {
 import type { Transform } from '../world/transform.js';
 import type { Mesh, SceneObject, Solid } from '../world/world.js';
 import { type MeshFile, readMeshFile, uprightTransform } from './load-mesh.js';
-import { PartList } from './mesh/parts.js';
+import { PartList, type Remarks } from './mesh/parts.js';
 import type { ShapeEntry } from './shape-schema.js';
 
+const CHECK_PATH = 'Check the path and its spelling.';
 const ROUND = { cylinder: cylinderMesh, cone: coneMesh, capsule: capsuleMesh };
 
 /** What a shape or a file brings, in its own frame. */
-export interface Content {
+export interface Content extends Partial<Remarks> {
   readonly objects: readonly SceneObject[];
   readonly solids?: readonly Solid[];
-  readonly warnings?: readonly string[];
   readonly transform?: Transform;
 }
 
@@ -48,15 +49,17 @@ export async function withFullPath<Entry extends { type: string; file?: string }
   return { ...entry, file: found ?? file };
 }
 
+function missing(file: string, fix: string, at: SourceLocation): Content {
+  const parts = new PartList(at.file);
+  parts.lack('missing_assets', `${file} was not found`, fix, at);
+  return { objects: [], ...parts.remarks };
+}
+
 async function readSdf(uri: string, at: SourceLocation): Promise<Content> {
   const { loadSdf } = await import('./sdf/load-sdf.js');
   const file = await findSdf(uri, at.file);
-  if (file) return loadSdf(file, at);
-  throw new InputError(
-    `${uri} was not found on this machine.`,
-    'Add the folder that holds it to GZ_SIM_RESOURCE_PATH.',
-    at,
-  );
+  if (!file) return missing(uri, 'Add the folder that holds it to GZ_SIM_RESOURCE_PATH.', at);
+  return existsSync(file) ? loadSdf(file, at) : missing(file, CHECK_PATH, at);
 }
 
 /** @param meshes The files that have been read so far. */
@@ -76,6 +79,7 @@ export async function contentOf(
     return { objects: [shape] };
   }
   const file = resolveUserPath(entry.file, dirname(at.file));
+  if (!existsSync(file)) return missing(file, CHECK_PATH, at);
   const mesh = meshes.get(file) ?? (await readMeshFile(file, at));
   meshes.set(file, mesh);
   return { ...mesh, transform: uprightTransform(mesh, entry) };

@@ -3,7 +3,7 @@ import { dirname, parse } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { resolveUserPath } from '../core/paths.js';
 import { nearestName } from '../core/suggest.js';
-import { readYamlFile, type YamlFile } from '../core/yaml-file.js';
+import type { YamlFile } from '../core/yaml-file.js';
 import { boundsOfWalls, boxOfMeshes, joinBounds } from '../world/bounds.js';
 import { BUILTIN_NAMES, builtinWorld, isBuiltinName } from '../world/builtin.js';
 import { floorUnder } from '../world/floor.js';
@@ -42,9 +42,9 @@ async function readObjects(
       );
     }
     for (const solid of content.solids ?? content.objects) solids.add(prefix, solid, transform, at);
-    for (const warning of content.warnings ?? []) visuals.warn(warning, at);
+    visuals.adopt(content, content.objects.length > 0 ? at : undefined);
   }
-  return { objects: visuals.objects, solids: solids.objects, warnings: [...visuals.warnings] };
+  return { objects: visuals.objects, solids: solids.objects, ...visuals.remarks };
 }
 
 async function loadBase(map: string, from: string, options: WorldOptions): Promise<World> {
@@ -60,8 +60,8 @@ async function loadBase(map: string, from: string, options: WorldOptions): Promi
 }
 
 /** Reads one of our own world files. */
-export async function loadWorldFile(file: string, options: WorldOptions = {}): Promise<World> {
-  const yaml = readYamlFile(file, 'world file', options.namedAt);
+export async function loadWorldFile(yaml: YamlFile, options: WorldOptions = {}): Promise<World> {
+  const { file } = yaml;
   const { map, room, floor, start, ...keys } = validate(yaml, worldFileSchema);
   if (map && room) {
     throw new InputError(
@@ -74,11 +74,11 @@ export async function loadWorldFile(file: string, options: WorldOptions = {}): P
   const base = map
     ? await loadBase(map, file, { ...options, unknownIsSolid, namedAt: yaml.locate(['map']) })
     : room && builtinWorld('wall', { width: room[0], height: room[1], obstacle: null });
-  const { objects, solids, warnings } = await readObjects(yaml, [
+  const { objects, solids, warnings, omissions } = await readObjects(yaml, [
     ...(keys.objects ?? []),
     ...chargersOf(keys.docks ?? []),
   ]);
-  const { population, warnings: ofProps } = await loadPopulation(yaml, keys);
+  const { population, ...ofProps } = await loadPopulation(yaml, keys);
   const walls = joinWalls(base?.walls ?? new Float64Array(), keys.walls?.flat() ?? []);
   const box = boxOfMeshes([...objects, ...solids]);
   const bounds = [
@@ -104,10 +104,11 @@ export async function loadWorldFile(file: string, options: WorldOptions = {}): P
       objects: await Promise.all((keys.objects ?? []).map((entry) => withFullPath(entry, file))),
       docks: keys.docks ?? [],
     },
+    omissions: [...omissions, ...ofProps.omissions],
     warnings: [
       ...(base?.warnings ?? []),
       ...warnings,
-      ...ofProps,
+      ...ofProps.warnings,
       ...doubts.map((text) => `${file}: ${text}`),
     ],
   };

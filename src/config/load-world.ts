@@ -11,6 +11,7 @@ import { joinWalls } from '../world/obstacles.js';
 import { WALL_HEIGHT, type World } from '../world/world.js';
 import type { MapOptions } from './load-map.js';
 import { isMeshFile, isSdfFile, refuseOtherFormat } from './mesh/formats.js';
+import { refuseMissingAssets } from './prop-error.js';
 import type { SdfContent } from './sdf/load-sdf.js';
 
 export const SHIPPED_FOLDER = packagePath('config', 'worlds');
@@ -24,6 +25,8 @@ export interface WorldOptions extends MapOptions {
   readonly extraWalls?: readonly number[];
   /** Metres. It overrides a world file's own. */
   readonly wallHeight?: number;
+  /** Leaves out the models and meshes that are missing or unreadable, in place of refusing. */
+  readonly allowMissing?: boolean;
 }
 
 /** The worlds that can be loaded by name. */
@@ -45,7 +48,7 @@ function withFloor(world: World): World {
 function worldOfMeshes(
   file: string,
   type: 'mesh' | 'sdf',
-  { objects, solids, warnings }: SdfContent,
+  { objects, solids, warnings, omissions }: SdfContent,
 ): World {
   const walls = new Float64Array();
   const all = [...new Set([...objects, ...solids])];
@@ -60,6 +63,7 @@ function worldOfMeshes(
     solids,
     entries: { givenWalls: 0, floor: false, objects: [{ type, file }] },
     warnings: [...warnings, ...doubts],
+    omissions,
   };
 }
 
@@ -68,8 +72,8 @@ async function loadFile(file: string, options: WorldOptions): Promise<World> {
   const { namedAt } = options;
   if (isMeshFile(file)) {
     const { loadMeshParts } = await import('./load-mesh.js');
-    const { objects, warnings } = await loadMeshParts(file, { namedAt });
-    return worldOfMeshes(file, 'mesh', { objects, solids: objects, warnings });
+    const mesh = await loadMeshParts(file, { namedAt });
+    return worldOfMeshes(file, 'mesh', { ...mesh, solids: mesh.objects });
   }
   if (isSdfFile(file)) {
     const { loadSdf } = await import('./sdf/load-sdf.js');
@@ -78,11 +82,13 @@ async function loadFile(file: string, options: WorldOptions): Promise<World> {
   refuseOtherFormat(file);
   const { loadMap, refuseImage } = await import('./load-map.js');
   const { readYamlFile } = await import('../core/yaml-file.js');
+  const { refuseTooManyShapes } = await import('./count-shapes.js');
   refuseImage(file);
-  if (!isWorldFile(readYamlFile(file, 'world file', namedAt).value))
-    return withFloor(await loadMap(file, options));
+  refuseTooManyShapes(file);
+  const yaml = readYamlFile(file, 'world file', namedAt);
+  if (!isWorldFile(yaml.value)) return withFloor(await loadMap(file, options));
   const { loadWorldFile } = await import('./load-world-file.js');
-  return loadWorldFile(file, options);
+  return loadWorldFile(yaml, options);
 }
 
 async function loadBareWorld(nameOrFile: string, options: WorldOptions): Promise<World> {
@@ -125,6 +131,12 @@ export async function loadWorld(nameOrFile: string, options: WorldOptions = {}):
     );
   }
   const world = await loadBareWorld(nameOrFile, options);
+  if (!options.allowMissing) {
+    refuseMissingAssets(
+      world.omissions ?? [],
+      'To go without, give a launch allow_missing:=true, a command --allow-missing, or loadWorld allowMissing.',
+    );
+  }
   return {
     ...world,
     walls: joinWalls(world.walls, extraWalls),

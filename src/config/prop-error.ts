@@ -1,7 +1,9 @@
 import { InputError, type SourceLocation } from '../core/errors.js';
+import type { Omission, OmissionKind } from '../world/omissions.js';
 
-export type PropProblem = 'unsupported_format' | 'no_resource' | 'parse_error' | 'missing_assets';
+export type PropProblem = 'unsupported_format' | 'no_resource' | 'parse_error' | OmissionKind;
 
+/** A world or a prop that cannot be loaded, with the reason that run control answers with. */
 export class PropError extends InputError {
   constructor(
     readonly code: PropProblem,
@@ -13,15 +15,22 @@ export class PropError extends InputError {
   }
 }
 
-/** A world does without what the SDF reader cannot find. What is spawned must be whole. */
-export function refuseMissingAssets(warnings: readonly string[]): void {
-  const missing = warnings.flatMap(
-    (warning) => /^.* (?:was not found|is not in the local Fuel cache)/.exec(warning) ?? [],
-  );
-  if (missing.length === 0) return;
-  throw new PropError(
-    'missing_assets',
-    `${missing.join('.\n  ')}.`,
-    'Add the folder that holds it to GZ_SIM_RESOURCE_PATH.',
-  );
+/**
+ * Refuses the omissions of these kinds, and names each. The first kind that occurs is the code.
+ * @param otherwise A further fix.
+ */
+export function refuseOmissions(
+  omissions: readonly Omission[],
+  kinds: readonly OmissionKind[],
+  otherwise = '',
+): void {
+  const found = kinds.flatMap((kind) => omissions.filter((one) => one.kind === kind));
+  if (found.length === 0) return;
+  const fixes = new Set([...found.map(({ fix }) => fix), otherwise]);
+  const problems = found.map(({ problem }) => problem);
+  throw new PropError(found[0].kind, problems.join('\n  '), [...fixes].join(' ').trim());
+}
+
+export function refuseMissingAssets(omissions: readonly Omission[], otherwise?: string): void {
+  refuseOmissions(omissions, ['missing_assets', 'unsupported_assets'], otherwise);
 }

@@ -62,7 +62,7 @@ export function meshOfContent(content: Content, at: SourceLocation): Mesh {
   const { objects, solids = [], warnings = [], transform } = content;
   const parts = new PartList(at.file);
   for (const part of objects.length > 0 ? objects : solids) parts.add('it', part, transform, at);
-  if (parts.objects.length > 0) return mergeMeshes(parts.objects);
+  if (parts.count > 0) return mergeMeshes(parts.objects);
   throw new InputError(
     ['This obstacle has no triangles.', ...warnings].join('\n  '),
     'Give it a shape.',
@@ -72,13 +72,13 @@ export function meshOfContent(content: Content, at: SourceLocation): Mesh {
 
 /** Makes props of entries. Those that look alike share one Mesh. */
 export class PropReader {
-  readonly warnings: string[] = [];
   readonly #meshes = new Map<string, Mesh>();
   readonly #files = new Map<string, MeshFile>();
-  /** Holds all the meshes together to the limits. */
-  readonly #all = new PartList('');
+  /** Holds all the meshes together to the limits, and gathers the remarks on them. */
+  readonly parts = new PartList('');
 
-  async obstacle(entry: ObstacleEntry, at: SourceLocation): Promise<Prop> {
+  /** Undefined for one whose whole shape is missing, which `parts` then names. */
+  async obstacle(entry: ObstacleEntry, at: SourceLocation): Promise<Prop | undefined> {
     const { type, name = type } = entry;
     if (entry.at && entry.pose)
       throw new InputError(`${name} has both "at" and "pose".`, 'Remove one of them.', at);
@@ -88,6 +88,7 @@ export class PropReader {
     const mesh = isPresetName(type)
       ? presetMesh(type)
       : await this.#shape(entry as ShapeEntry & ObstacleEntry, at);
+    if (!mesh) return undefined;
     const isLifted = isPrimitive(entry) && !entry.pose;
     return {
       name,
@@ -147,16 +148,19 @@ export class PropReader {
   }
 
   /** A primitive's origin is beneath it, unless a `pose` places its centre. */
-  async #shape(entry: ShapeEntry & ObstacleEntry, at: SourceLocation): Promise<Mesh> {
+  async #shape(entry: ShapeEntry & ObstacleEntry, at: SourceLocation): Promise<Mesh | undefined> {
     const lifts = isPrimitive(entry) && !entry.pose;
     const key = looksOf(entry);
     const known = this.#meshes.get(key);
     if (known) return known;
     const content = await contentOf(entry, at, this.#files);
+    this.parts.adopt(content);
+    const { objects, solids = [], omissions = [] } = content;
+    const lacksAssets = omissions.some(({ kind }) => kind !== 'unsupported_elements');
+    if (lacksAssets && objects.length + solids.length === 0) return undefined;
     const own = meshOfContent(content, at);
     const mesh = lifts ? transformMesh(own, translation(0, 0, -boxOfMeshes([own]).minZ)) : own;
-    this.#all.add(entry.type, mesh, undefined, at);
-    this.warnings.push(...(content.warnings ?? []));
+    this.parts.add(entry.type, mesh, undefined, at);
     this.#meshes.set(key, mesh);
     return mesh;
   }

@@ -19,6 +19,7 @@ export const SPAWN_RESULT = {
   namespace_invalid: 105,
   parse_error: 106,
   missing_assets: 107,
+  unsupported_assets: 108,
   invalid_pose: 109,
 } as const;
 export const SOME_SPAWNS_FAILED = 150;
@@ -29,6 +30,8 @@ export const LOAD_WORLD_RESULT = {
   no_resource: 102,
   parse_error: 103,
   missing_assets: 104,
+  unsupported_assets: 105,
+  unsupported_elements: 106,
 } as const;
 /** Of GetCurrentWorld and UnloadWorld. */
 export const NO_WORLD_RESULT = { incorrect_state: 101 } as const;

@@ -134,8 +134,11 @@ export class Simulation extends EntityClient {
     if (state === 'stopped') await this.channel.release();
   }
 
-  override async loadWorld(nameOrFile: string): Promise<void> {
-    await super.loadWorld(nameOrFile);
+  override async loadWorld(
+    nameOrFile: string,
+    options?: { allowMissing?: boolean },
+  ): Promise<void> {
+    await super.loadWorld(nameOrFile, options);
     await this.channel.release();
   }
 

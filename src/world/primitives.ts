@@ -7,6 +7,13 @@ const SEGMENTS = 64;
 /** As a share of the largest radius. */
 export const CURVE_TOLERANCE = 0.0025;
 
+/** The fewest triangles in each round shape, for counting before any is built. */
+export const ROUND_TRIANGLES: ReadonlyMap<string, number> = new Map([
+  ['cone', 2 * SEGMENTS],
+  ['cylinder', 4 * SEGMENTS],
+  ...['sphere', 'ellipsoid', 'capsule'].map((name) => [name, SEGMENTS * (SEGMENTS - 2)] as const),
+]);
+
 type Ring = readonly [radius: number, z: number];
 
 function checkSizes(sizes: Record<string, number>): void {

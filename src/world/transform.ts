@@ -36,6 +36,11 @@ export function compose(...transforms: readonly Transform[]): Transform {
   );
 }
 
+/** But for rounding. */
+export function isSameTransform(a: Transform, b: Transform): boolean {
+  return a.every((value, i) => Math.abs(value - b[i]) < 1e-6);
+}
+
 /** From x, y, z and fixed-axis roll, pitch, yaw. What is left out is 0. */
 export function poseTransform([
   x = 0,

@@ -1,6 +1,7 @@
 import type { Pose2D } from '../core/pose.js';
 import type { WorldEntries } from './entries.js';
 import type { OccupancyGrid } from './grid.js';
+import type { Omission } from './omissions.js';
 import type { Population } from './population.js';
 
 /** Triangles. Both faces of each are solid. */
@@ -63,6 +64,8 @@ export interface World extends Scene {
   readonly entries?: WorldEntries;
   /** What the user should know about the way the world was read. */
   readonly warnings: string[];
+  /** What its files ask for that it does not have. Each has a warning too. */
+  readonly omissions?: readonly Omission[];
 }
 
 /** Metres. Maps and built-in worlds are flat, and do not say how high their walls are. */

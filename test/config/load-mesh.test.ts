@@ -192,7 +192,10 @@ describe('glTF', () => {
       });
       scenes[0].nodes.push(nodes.push({ name: 'statue', mesh: 1 }) - 1);
     });
-    expect((await worldOf(files)).warnings).toEqual([expect.stringMatching(/"statue" .* Draco/)]);
+    await expect(worldOf(files)).rejects.toThrow(/"statue" .* Draco/);
+    expect((await worldOf(files, { allowMissing: true })).warnings).toEqual([
+      expect.stringMatching(/"statue" .* Draco/),
+    ]);
   });
 
   test.each([

@@ -47,7 +47,7 @@ test.each([
   ['objects: [{ type: cube }]', /must be one of box, /],
   ['objects: [{ type: box, size: [1, 1] }]', /a list of \[x, y, z\]/],
   ['objects: [{ type: sphere, radius: 1, pose: [0, 0, 0, 0, 0, 90] }]', /radians/],
-  ['objects:\n  - { type: mesh, file: gone.stl }', /w.yaml:3: .*gone.stl does not exist/],
+  ['objects:\n  - { type: mesh, file: gone.stl }', /w.yaml:3: .*gone.stl was not found/],
   ['map: Rooms', /Did you mean "rooms"/],
   ['map: w.yaml', /"image" is missing/],
 ])('refuses %j', async (text, message) => {

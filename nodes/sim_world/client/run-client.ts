@@ -166,13 +166,13 @@ export class RunClient {
   }
 
   /** The robots stay, at new starts, and the simulation is then `stopped`. */
-  async loadWorld(nameOrFile: string): Promise<void> {
+  async loadWorld(nameOrFile: string, { allowMissing = false } = {}): Promise<void> {
     const resource = resourceMessage({ uri: fromHere(nameOrFile) });
     await this.ask('LoadWorld', {
       ...resource,
       world_resource: resource,
       fail_on_unsupported_element: false,
-      ignore_missing_or_unsupported_assets: false,
+      ignore_missing_or_unsupported_assets: allowMissing,
     });
   }
 

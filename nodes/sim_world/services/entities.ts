@@ -31,10 +31,16 @@ import { offer, withResult } from './offer.js';
 import { passedOver, success } from './results.js';
 
 /** @param frameYaw The heading of the frame that the request is in. */
-function changeOf(entity: EntityReport, request: SetEntityStateRequest, frameYaw = 0): Partial<EntityState> {
+function changeOf(
+  entity: EntityReport,
+  request: SetEntityStateRequest,
+  frameYaw = 0,
+): Partial<EntityState> {
   const { state, set_pose: setsPose = true, set_twist: setsTwist = true } = request;
   const pose = setsPose ? poseOf(state.pose) : undefined;
-  const twist = setsTwist ? twistOf(state.twist, pose?.yaw ?? entity.pose.yaw - frameYaw) : undefined;
+  const twist = setsTwist
+    ? twistOf(state.twist, pose?.yaw ?? entity.pose.yaw - frameYaw)
+    : undefined;
   const motions = [
     setsTwist && state.twist,
     request.set_acceleration !== false && state.acceleration,

@@ -10,7 +10,8 @@ import { offer, withResult } from './offer.js';
 
 function scopeOf(bits: number, isTimeSimulated: boolean): ResetScope {
   const { all, time, state, spawned } = RESET_SCOPE;
-  if (bits === RESET_SCOPE.default || bits === all) return { time: isTimeSimulated, state: true, spawned: true };
+  if (bits === RESET_SCOPE.default || bits === all)
+    return { time: isTimeSimulated, state: true, spawned: true };
   if (bits > time + state + spawned) {
     throw new SimError(
       'unsupported',

@@ -17,7 +17,11 @@ export function serveWorlds(context: NodeContext, control: SimControl): void {
 
   offer(context, 'GetCurrentWorld', none, current);
   offer(context, 'LoadWorld', none, async (request) => {
-    await control.loadWorld(sourceOf(request.world_resource ?? request));
+    await control.loadWorld({
+      ...sourceOf(request.world_resource ?? request),
+      allowMissing: request.ignore_missing_or_unsupported_assets,
+      failOnUnsupported: request.fail_on_unsupported_element,
+    });
     return current();
   });
   offer(context, 'UnloadWorld', {}, () => control.unloadWorld());

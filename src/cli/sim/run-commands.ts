@@ -101,8 +101,9 @@ export function defineRunCommands(sim: Command): void {
     .command('load')
     .description('move the robots to another world, and stop')
     .argument('<world>', WORLD_HELP)
-    .action((world: string, _, command: Command) =>
-      change(command, (simulation) => simulation.loadWorld(world)),
+    .option('--allow-missing', 'leave out the models and meshes that are missing')
+    .action((world: string, options: { allowMissing?: boolean }, command: Command) =>
+      change(command, (simulation) => simulation.loadWorld(world, options)),
     );
   plain('unload', 'remove the world and all in it', (simulation) => simulation.unloadWorld());
 }

@@ -3,6 +3,7 @@ import { decodeText } from '../../core/read-file.js';
 import {
   compose,
   IDENTITY,
+  isSameTransform,
   rotation,
   scaling,
   type Transform,
@@ -11,7 +12,16 @@ import {
 import type { Mesh } from '../../world/world.js';
 import { parseXml, type XmlElement } from '../xml-file.js';
 import { numbersIn, readGeometry } from './collada-geometry.js';
-import { damaged, MAX_DEPTH, MAX_PARTS, type PartList, refuseOver, type UpAxis } from './parts.js';
+import { forEachChunk } from './chunks.js';
+import {
+  damaged,
+  MAX_DEPTH,
+  MAX_PARTS,
+  type MeshFormat,
+  type PartList,
+  refuseOver,
+  type UpAxis,
+} from './parts.js';
 import { toNumber } from './words.js';
 
 const UP_AXES: Partial<Record<string, UpAxis>> = { X_UP: 'x', Y_UP: 'y', Z_UP: 'z' };
@@ -44,9 +54,21 @@ function stepOf(step: XmlElement, parts: PartList): Transform {
     }
     case 'lookat':
     case 'skew':
-      parts.warn(`<${step.name}> is not applied, so this node may be misplaced.`, step.location);
+      parts.passOver(
+        `<${step.name}> is not applied, so this node may be misplaced.`,
+        step.location,
+      );
   }
   return IDENTITY;
+}
+
+/** Gazebo takes a node's first <matrix> alone, or else one <translate>, each <rotate> and one <scale>. */
+function stepsInGazebo(node: XmlElement): XmlElement[] {
+  const matrix = node.child('matrix');
+  const steps = matrix
+    ? [matrix]
+    : [node.child('translate'), ...node.children('rotate'), node.child('scale')];
+  return steps.filter((step) => step !== undefined);
 }
 
 class ColladaScene {
@@ -79,7 +101,12 @@ class ColladaScene {
     if (found) return found;
     if (url.indexOf('#') <= 0)
       throw damaged(`There is no <${kinds[0]}> called "${url}"`, from.location);
-    this.parts.warn(`${url} is in another file, and is left out.`, from.location);
+    this.parts.lack(
+      'unsupported_assets',
+      `${url} is in another file`,
+      'Export the scene as one file.',
+      from.location,
+    );
     return undefined;
   }
 
@@ -91,8 +118,9 @@ class ColladaScene {
       /^(node|instance_(node|geometry|controller))$/.test(name),
     );
     if (!holdsShapes) return;
-    const transform = compose(parent, ...children.map((step) => stepOf(step, this.parts)));
+    const transform = this.#place(parent, children);
     const name = node.attribute('name') || node.attribute('id') || inherited;
+    if (node.name === 'node') this.#compareWithGazebo(node, name);
     for (const child of children) {
       if (child.name === 'instance_geometry' || child.name === 'instance_controller') {
         this.#addShape(name, child, transform, depth);
@@ -100,6 +128,31 @@ class ColladaScene {
         const inner = child.name === 'node' ? child : this.follow(child, 'node');
         if (inner) this.addNode(inner, transform, depth + 1, name);
       }
+    }
+  }
+
+  #place(parent: Transform, steps: readonly XmlElement[]): Transform {
+    return steps.reduce((placed, step) => compose(placed, stepOf(step, this.parts)), parent);
+  }
+
+  #compareWithGazebo(node: XmlElement, name: string): void {
+    const children = node.children();
+    if (
+      !isSameTransform(this.#place(IDENTITY, children), this.#place(IDENTITY, stepsInGazebo(node)))
+    ) {
+      this.parts.warn(
+        `"${name}" is placed by all its transforms in order, as COLLADA says, but Gazebo would place it differently. Export one <matrix> for each node.`,
+        node.location,
+      );
+    }
+    const instances = children.filter((child) =>
+      /^instance_(node|geometry|controller)$/.test(child.name),
+    );
+    if (instances.length > 1 && node.child('instance_node')) {
+      this.parts.warn(
+        `Of what "${name}" places, Gazebo would show only the first <instance_node>. Give each a <node> of its own.`,
+        node.location,
+      );
     }
   }
 
@@ -142,7 +195,7 @@ function unitOf(root: XmlElement): number {
   );
 }
 
-export function readCollada(bytes: Buffer, parts: PartList): UpAxis {
+function readCollada(bytes: Buffer, parts: PartList): UpAxis {
   const root = parseXml(decodeText(bytes), parts.file);
   if (root.name !== 'COLLADA')
     throw root.refuse('is not how a COLLADA file begins', 'Check that this is the right file.');
@@ -160,3 +213,15 @@ export function readCollada(bytes: Buffer, parts: PartList): UpAxis {
     throw axis.refuse(`must be X_UP, Y_UP or Z_UP, but is "${axis.text}"`, 'Correct it.');
   return up ?? 'y';
 }
+
+/** Adds up the faces that the surfaces say they have. */
+function survey(_: number, parts: PartList): void {
+  let faces = 0;
+  forEachChunk(parts.file, (chunk) => {
+    const tags = /<(?:triangles|polylist|polygons)\s[^<>]*?\bcount=["'](\d+)/g;
+    for (const [, count] of chunk.toString('latin1').matchAll(tags)) faces += Number(count);
+    parts.expect(faces);
+  });
+}
+
+export const COLLADA: MeshFormat = { read: readCollada, survey };

@@ -1,28 +1,28 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { InputError } from '../../core/errors.js';
 import { decodeText, readStart } from '../../core/read-file.js';
-import type { MeshReader } from './parts.js';
+import { PropError } from '../prop-error.js';
+import type { MeshFormat } from './parts.js';
 
-const readGltf = async (): Promise<MeshReader> => (await import('./gltf.js')).readGltf;
+const loadGltf = async (): Promise<MeshFormat> => (await import('./gltf.js')).GLTF;
 
 /** By file extension. A reader is only loaded when a file needs it. */
-const READERS: Partial<Record<string, () => Promise<MeshReader>>> = {
-  '.stl': async () => (await import('./stl.js')).readStl,
-  '.obj': async () => (await import('./obj.js')).readObj,
-  '.ply': async () => (await import('./ply.js')).readPly,
-  '.dae': async () => (await import('./collada.js')).readCollada,
-  '.gltf': readGltf,
-  '.glb': readGltf,
+const READERS: Partial<Record<string, () => Promise<MeshFormat>>> = {
+  '.stl': async () => (await import('./stl.js')).STL,
+  '.obj': async () => (await import('./obj.js')).OBJ,
+  '.ply': async () => (await import('./ply.js')).PLY,
+  '.dae': async () => (await import('./collada.js')).COLLADA,
+  '.gltf': loadGltf,
+  '.glb': loadGltf,
 };
 
 /** Formats that are worth naming, so that they are not taken for broken YAML. */
 const OTHER_3D_FORMATS =
-  /\.(fbx|blend|3ds|3mf|usd[acz]?|step|stp|iges|igs|skp|wrl|x3d|off|pcd|la[sz]|e57)$/i;
+  /\.(fbx|blend|3ds|3mf|usd[acz]?|step|stp|iges|igs|skp|wrl|x3d|off|pcd|la[sz]|e57|mjcf|wbt)$/i;
 
 export const MESH_FORMATS = 'STL, OBJ, PLY, glTF, GLB or COLLADA';
 
-export function readerFor(file: string): (() => Promise<MeshReader>) | undefined {
+export function readerFor(file: string): (() => Promise<MeshFormat>) | undefined {
   return READERS[extname(file).toLowerCase()];
 }
 
@@ -45,7 +45,8 @@ export function isSdfFile(path: string): boolean {
 
 export function refuseOtherFormat(file: string): void {
   if (!OTHER_3D_FORMATS.test(file)) return;
-  throw new InputError(
+  throw new PropError(
+    'unsupported_format',
     `rayrover does not read ${extname(file)} files.`,
     `Export a mesh as ${MESH_FORMATS}.`,
     { file },

@@ -1,3 +1,4 @@
+import { readStart } from '../../core/read-file.js';
 import { countTriangles, mergeMeshes } from '../../world/mesh.js';
 import { addRun } from '../../world/polygons.js';
 import {
@@ -11,8 +12,17 @@ import {
 import type { Mesh } from '../../world/world.js';
 import { GltfFile } from './gltf-file.js';
 import type { Gltf } from './gltf-schema.js';
-import { damaged, MAX_DEPTH, MAX_PARTS, type PartList, refuseOver, type UpAxis } from './parts.js';
+import {
+  damaged,
+  MAX_DEPTH,
+  MAX_PARTS,
+  type MeshFormat,
+  type PartList,
+  refuseOver,
+  type UpAxis,
+} from './parts.js';
 
+const GLB_HEADER_BYTES = 20;
 const TRIANGLES = 4;
 const STRIP = 5;
 /** Required extensions that we follow, warn of where they are used, or have no use for. */
@@ -60,8 +70,10 @@ function readPrimitive(
     'KHR_draco_mesh_compression' in extensions &&
     gltf.item('accessors', POSITION).bufferView === undefined;
   if (isDraco || gltf.isCompressed(POSITION)) {
-    parts.warn(
-      `"${name}" is compressed with ${isDraco ? 'Draco' : 'meshopt'}, and is left out. Export it without compression.`,
+    parts.lack(
+      'unsupported_assets',
+      `"${name}" is compressed with ${isDraco ? 'Draco' : 'meshopt'}`,
+      'Export it without compression.',
     );
     return [];
   }
@@ -90,12 +102,33 @@ function rootsOf(gltf: GltfFile, parts: PartList): number[] {
   return [...nodes.keys()].filter((node) => !children.has(node));
 }
 
-export function readGltf(bytes: Buffer, parts: PartList): UpAxis {
+/** Refuses a scene whose accessors promise too many triangles, before any is read. */
+function expectTriangles(gltf: GltfFile, parts: PartList): void {
+  const { accessors, meshes, nodes } = gltf.json;
+  const counts = meshes.map(({ primitives }) =>
+    primitives.reduce((sum, { attributes, indices = attributes.POSITION, mode }) => {
+      const corners =
+        indices === undefined || mode < TRIANGLES ? 0 : (accessors.at(indices)?.count ?? 0);
+      return sum + (mode === TRIANGLES ? corners / 3 : Math.max(0, corners - 2));
+    }, 0),
+  );
+  const placed = new Set(rootsOf(gltf, parts));
+  let total = 0;
+  for (const index of placed) {
+    const { mesh, children = [] } = nodes.at(index) ?? {};
+    if (mesh !== undefined) total += counts.at(mesh) ?? 0;
+    for (const child of children) placed.add(child);
+  }
+  parts.expect(total);
+}
+
+function readGltf(bytes: Buffer, parts: PartList): UpAxis {
   const at = { file: parts.file };
   const gltf = new GltfFile(bytes, parts.file);
   for (const name of gltf.json.extensionsRequired.filter((name) => !UNDERSTOOD.test(name))) {
     parts.warn(`The extension ${name} is not read, so shapes may be wrong or missing.`);
   }
+  expectTriangles(gltf, parts);
   const meshes = new Map<number, Mesh>();
   const addMesh = (node: Node, index: number, transform: Transform): void => {
     const source = gltf.item('meshes', index);
@@ -130,3 +163,14 @@ export function readGltf(bytes: Buffer, parts: PartList): UpAxis {
   for (const root of rootsOf(gltf, parts)) visit(root, IDENTITY, 1);
   return 'y';
 }
+
+/** Counts from a GLB's JSON, which comes before its data. */
+function survey(size: number, parts: PartList): void {
+  const header = readStart(parts.file, GLB_HEADER_BYTES);
+  const length = GLB_HEADER_BYTES + header.readUInt32LE(12);
+  if (header.toString('latin1', 0, 4) !== 'glTF' || length > size) return;
+  const json = readStart(parts.file, length).subarray(GLB_HEADER_BYTES);
+  expectTriangles(new GltfFile(json, parts.file), parts);
+}
+
+export const GLTF: MeshFormat = { read: readGltf, survey };

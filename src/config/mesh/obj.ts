@@ -1,16 +1,21 @@
 import { parse } from 'node:path';
-import { decodeText, requireUtf8 } from '../../core/read-file.js';
+import { decodeText, MEBIBYTE, requireUtf8 } from '../../core/read-file.js';
 import { addFace } from '../../world/polygons.js';
+import { forEachChunk } from './chunks.js';
 import {
   damaged,
   MAX_PARTS,
   MAX_VERTICES,
+  type MeshFormat,
   type PartList,
   refuseOver,
   type UpAxis,
 } from './parts.js';
 import { notANumber, toNumber } from './words.js';
 
+/** Reading takes five times a file's size in memory. */
+const MAX_BYTES = 128 * MEBIBYTE;
+const [LINE_FEED, SPACE, HASH, BACKSLASH, F] = Buffer.from('\n #\\f');
 /** Statements that say how things look, or that only serve those in LEFT_OUT. */
 const HARMLESS = new Set(
   (
@@ -45,7 +50,7 @@ function* statementsOf(text: string): Generator<[words: string[], line: number]>
   }
 }
 
-export function readObj(bytes: Buffer, parts: PartList): UpAxis {
+function readObj(bytes: Buffer, parts: PartList): UpAxis {
   const { file } = parts;
   const text = decodeText(bytes);
   if (text.includes('\0')) throw damaged('An OBJ file must be text, but this is binary', { file });
@@ -110,3 +115,22 @@ export function readObj(bytes: Buffer, parts: PartList): UpAxis {
   }
   return 'z';
 }
+
+/** Counts the corners on the lines that begin with "f". */
+function survey(_: number, parts: PartList): void {
+  let triangles = 0;
+  forEachChunk(parts.file, (chunk) => {
+    for (let i = chunk.indexOf('\nf '); i >= 0 && i < chunk.length;) {
+      let corners = 0;
+      for (i += 3; i < chunk.length && chunk[i] !== LINE_FEED && chunk[i] !== HASH; i++)
+        if (chunk[i - 1] <= SPACE && chunk[i] > SPACE && chunk[i] !== BACKSLASH) corners++;
+      triangles += Math.max(0, corners - 2);
+      // Faces mostly follow each other, and a search for each would take longer.
+      if (chunk[i] !== LINE_FEED || chunk[i + 1] !== F || chunk[i + 2] !== SPACE)
+        i = chunk.indexOf('\nf ', i);
+    }
+    parts.expect(triangles);
+  });
+}
+
+export const OBJ: MeshFormat = { read: readObj, survey, maxBytes: MAX_BYTES };

@@ -1,6 +1,7 @@
 import { describeLocation, InputError, type SourceLocation } from '../../core/errors.js';
 import { MEBIBYTE } from '../../core/read-file.js';
 import { weld } from '../../world/mesh.js';
+import type { Omission, OmissionKind } from '../../world/omissions.js';
 import { IDENTITY, type Transform, transformMesh } from '../../world/transform.js';
 import type { Mesh, SceneObject } from '../../world/world.js';
 
@@ -16,8 +17,17 @@ export const MAX_COORDINATE = 1e7;
 
 export type UpAxis = 'x' | 'y' | 'z';
 
-/** Adds a file's parts, in metres but along the file's own axes, and says which of those is up. */
-export type MeshReader = (bytes: Buffer, parts: PartList) => UpAxis;
+export interface MeshFormat {
+  /** Adds a file's parts, in metres but along the file's own axes, and says which of those is up. */
+  readonly read: (bytes: Buffer, parts: PartList) => UpAxis;
+  /**
+   * Refuses a large file that is surely over the limits, without holding it in memory.
+   * @param size In bytes.
+   */
+  readonly survey: (size: number, parts: PartList) => void;
+  /** In place of MAX_MESH_BYTES. */
+  readonly maxBytes?: number;
+}
 
 export function refuseOver(count: number, limit: number, things: string, at: SourceLocation): void {
   if (count <= limit) return;
@@ -36,18 +46,66 @@ export function damaged(problem: string, at: SourceLocation): InputError {
   );
 }
 
+/** What the user should know about the way a file was read. */
+export interface Remarks {
+  readonly warnings: readonly string[];
+  readonly omissions: readonly Omission[];
+}
+
 /** The objects that a file has given so far, held to the limits, and what it could not give. */
 export class PartList {
-  readonly objects: SceneObject[] = [];
+  readonly #objects: SceneObject[] = [];
+  /** Meshes are moved into place only when asked for, so that too many copies cost no memory. */
+  readonly #unplaced: (() => SceneObject)[] = [];
+  readonly #warnings = new Set<string>();
+  readonly #omissions = new Map<string, Omission>();
   #triangles = 0;
 
-  constructor(
-    readonly file: string,
-    readonly warnings = new Set<string>(),
-  ) {}
+  constructor(readonly file: string) {}
+
+  get count(): number {
+    return this.#objects.length + this.#unplaced.length;
+  }
+
+  get objects(): SceneObject[] {
+    for (const place of this.#unplaced.splice(0)) this.#objects.push(place());
+    return this.#objects;
+  }
+
+  get remarks(): { warnings: string[]; omissions: Omission[] } {
+    return { warnings: [...this.#warnings], omissions: [...this.#omissions.values()] };
+  }
 
   warn(text: string, at: SourceLocation = { file: this.file }): void {
-    this.warnings.add(`${describeLocation(at)}: ${text}`);
+    this.#warnings.add(`${describeLocation(at)}: ${text}`);
+  }
+
+  /** Notes a model or mesh that is left out. @param problem Why, without a full stop. */
+  lack(
+    kind: Exclude<OmissionKind, 'unsupported_elements'>,
+    problem: string,
+    fix: string,
+    at: SourceLocation = { file: this.file },
+  ): void {
+    this.warn(`${problem}, and is left out. ${fix}`, at);
+    this.#omit({ kind, problem: `${describeLocation(at)}: ${problem}.`, fix });
+  }
+
+  /** Warns of an element of the file that has no effect here. */
+  passOver(text: string, at: SourceLocation): void {
+    this.warn(text, at);
+    const problem = `${describeLocation(at)}: ${text}`;
+    this.#omit({ kind: 'unsupported_elements', problem, fix: 'Remove or correct each.' });
+  }
+
+  /** Takes over the remarks on another file. @param at The line that named it, if that helps. */
+  adopt({ warnings = [], omissions = [] }: Partial<Remarks>, at?: SourceLocation): void {
+    for (const text of warnings) this.#warnings.add(at ? `${describeLocation(at)}: ${text}` : text);
+    for (const omission of omissions) this.#omit(omission);
+  }
+
+  #omit(omission: Omission): void {
+    this.#omissions.set(omission.problem, omission);
   }
 
   /** Refuses, before they are made, triangles for which there is no room. */
@@ -82,17 +140,23 @@ export class PartList {
   ): void {
     if (mesh.triangles.length === 0) return;
     this.expect(mesh.triangles.length / 3, at);
-    refuseOver(this.objects.length + 1, MAX_PARTS, 'objects', at);
-    const object = { ...mesh, ...transformMesh(mesh, transform), name };
-    for (let i = 0; i < object.vertices.length; i++) {
-      if (Math.abs(object.vertices[i]) <= MAX_COORDINATE) continue;
-      throw new InputError(
-        `"${name}" has a coordinate of ${object.vertices[i]}, and the limit is ${MAX_COORDINATE} m.`,
-        'Check its pose and scale, and that the file is not damaged.',
-        at,
-      );
-    }
+    refuseOver(this.count + 1, MAX_PARTS, 'objects', at);
     this.#triangles += mesh.triangles.length / 3;
-    this.objects.push(object);
+    this.#unplaced.push(() =>
+      checkExtent({ ...mesh, ...transformMesh(mesh, transform), name }, at),
+    );
   }
+}
+
+function checkExtent(object: SceneObject, at: SourceLocation): SceneObject {
+  const { name, vertices } = object;
+  for (let i = 0; i < vertices.length; i++) {
+    if (Math.abs(vertices[i]) <= MAX_COORDINATE) continue;
+    throw new InputError(
+      `"${name}" has a coordinate of ${vertices[i]}, and the limit is ${MAX_COORDINATE} m.`,
+      'Check its pose and scale, and that the file is not damaged.',
+      at,
+    );
+  }
+  return object;
 }

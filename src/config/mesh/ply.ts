@@ -1,11 +1,13 @@
 import { parse } from 'node:path';
 import type { SourceLocation } from '../../core/errors.js';
-import { decodeText } from '../../core/read-file.js';
+import { decodeText, readStart } from '../../core/read-file.js';
 import { addFace, addRun } from '../../world/polygons.js';
+import { forEachChunk } from './chunks.js';
 import {
   damaged,
   MAX_TRIANGLES,
   MAX_VERTICES,
+  type MeshFormat,
   type PartList,
   refuseOver,
   type UpAxis,
@@ -137,7 +139,7 @@ function readCorners(element: Element, body: Body): number[] {
   return corners;
 }
 
-export function readPly(bytes: Buffer, parts: PartList): UpAxis {
+function readPly(bytes: Buffer, parts: PartList): UpAxis {
   const { file } = parts;
   const head = bytes.subarray(0, MAX_HEADER_BYTES);
   const binary = /^\s*format\s+binary_(little|big)_endian/m.exec(head.toString('latin1'));
@@ -191,3 +193,41 @@ export function readPly(bytes: Buffer, parts: PartList): UpAxis {
   parts.add(parse(file).name, parts.meshOf(vertices, triangles));
   return 'z';
 }
+
+function countWords(file: string): number {
+  let [words, previous] = [0, 0];
+  forEachChunk(file, (chunk) => {
+    let [found, before] = [0, previous];
+    for (let i = 0; i < chunk.length; before = chunk[i++])
+      if (before <= 0x20 && chunk[i] > 0x20) found++;
+    [words, previous] = [words + found, before];
+  });
+  return words;
+}
+
+/** Where the faces' corners are the only list, they are what the body holds besides the rest. */
+function survey(size: number, parts: PartList): void {
+  const head = readStart(parts.file, MAX_HEADER_BYTES).toString('latin1');
+  const end = HEADER_END.exec(head);
+  if (!end) return;
+  const header = head.slice(0, end.index + end[0].length);
+  const elements = readHeader(header, parts.file).filter(({ count }) => count <= size);
+  const [vertices, faces] = ['vertex', 'face'].map((name) =>
+    elements.find((one) => one.name === name),
+  );
+  if (vertices) refuseOver(vertices.count, MAX_VERTICES, 'vertices', vertices.at);
+  if (!faces) return;
+  parts.expect(faces.count, faces.at);
+  const lists = elements.flatMap(({ properties }) => properties.filter(({ length }) => length));
+  if (lists.length !== 1 || !faces.properties.includes(lists[0])) return;
+  const isText = /^\s*format\s+ascii/m.test(header);
+  const width = (type: Scalar): number => (isText ? 1 : type.bytes);
+  let left = isText
+    ? countWords(parts.file) - header.trim().split(/\s+/).length
+    : size - header.length;
+  for (const { count, properties } of elements)
+    for (const { type, length } of properties) left -= count * width(length ?? type);
+  parts.expect(Math.floor(left / width(lists[0].type)) - 2 * faces.count, faces.at);
+}
+
+export const PLY: MeshFormat = { read: readPly, survey };

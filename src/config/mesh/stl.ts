@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
-import { decodeText, notUtf8 } from '../../core/read-file.js';
+import { decodeText, notUtf8, readStart } from '../../core/read-file.js';
 import type { Mesh } from '../../world/world.js';
-import { damaged, type PartList, type UpAxis } from './parts.js';
+import { damaged, type MeshFormat, type PartList, type UpAxis } from './parts.js';
 import { viewOf } from './scalars.js';
 import { Words } from './words.js';
 
@@ -62,7 +62,7 @@ function readText(words: Words, parts: PartList): void {
 }
 
 /** Binary files may begin with "solid" too, so the size decides first. */
-export function readStl(bytes: Buffer, parts: PartList): UpAxis {
+function readStl(bytes: Buffer, parts: PartList): UpAxis {
   const { file } = parts;
   const count = bytes.length < HEADER_BYTES ? NaN : bytes.readUInt32LE(HEADER_BYTES - 4);
   const room = Math.floor((bytes.length - HEADER_BYTES) / FACET_BYTES);
@@ -80,3 +80,11 @@ export function readStl(bytes: Buffer, parts: PartList): UpAxis {
     });
   return 'z';
 }
+
+/** A text file of the largest size cannot hold too many triangles. */
+function survey(size: number, parts: PartList): void {
+  const count = readStart(parts.file, HEADER_BYTES).readUInt32LE(HEADER_BYTES - 4);
+  if (count === Math.floor((size - HEADER_BYTES) / FACET_BYTES)) parts.expect(count);
+}
+
+export const STL: MeshFormat = { read: readStl, survey };

@@ -25,7 +25,7 @@ export async function loadModel(file: string, text?: string): Promise<Prop> {
     );
   }
   const content = await loadSdf(file, undefined, root);
-  refuseMissingAssets(content.warnings);
+  refuseMissingAssets(content.omissions);
   const models = root.children('model');
   const model = models.length === 1 ? models[0] : undefined;
   const pose = poseOfTransform(readPose(model?.child('pose')));

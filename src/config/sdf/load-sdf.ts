@@ -1,7 +1,7 @@
 import type { SourceLocation } from '../../core/errors.js';
 import { compose, IDENTITY, invertRigid, scaling, type Transform } from '../../world/transform.js';
 import type { SceneObject, Solid } from '../../world/world.js';
-import { PartList } from '../mesh/parts.js';
+import { PartList, type Remarks } from '../mesh/parts.js';
 import {
   describeSensor,
   describeUnread,
@@ -13,15 +13,14 @@ import { ModelTree } from './model-tree.js';
 import { readPose } from './pose.js';
 import { modelFileOf } from './resources.js';
 import type { Scope } from './scope.js';
-import { ShapeReader } from './shapes.js';
+import { leastTriangles, ShapeReader } from './shapes.js';
 import { warnOfStrayPlacing } from './strays.js';
 
-export interface SdfContent {
+export interface SdfContent extends Remarks {
   /** The visuals that rays hit. */
   readonly objects: readonly SceneObject[];
   /** Each link's collision shapes, or else its visuals. */
   readonly solids: readonly Solid[];
-  readonly warnings: readonly string[];
 }
 
 /** What a model hands down to its links and models. */
@@ -58,6 +57,14 @@ function savedPose(state?: XmlElement): Transform | undefined {
   return state?.child('pose') && readPose(state.child('pose'));
 }
 
+/** Of the round shapes that robots bump into. */
+function countTriangles({ element, models }: Scope): number {
+  const owners = element
+    .children('link')
+    .flatMap((link) => link.children(link.child('collision') ? 'collision' : 'visual'));
+  return [...owners.map(leastTriangles), ...models.map(countTriangles)].reduce((a, b) => a + b, 0);
+}
+
 class SdfReader {
   readonly solids: PartList;
   readonly #shapes: ShapeReader;
@@ -68,7 +75,7 @@ class SdfReader {
     readonly visuals: PartList,
     world: XmlElement,
   ) {
-    this.solids = new PartList(visuals.file, visuals.warnings);
+    this.solids = new PartList(visuals.file);
     this.#shapes = new ShapeReader(visuals);
     this.#ignoredModels = listedIn(world, 'ignore_model');
     this.#ignoredLinks = listedIn(world, 'ignore_link');
@@ -88,7 +95,7 @@ class SdfReader {
   /** The file's own range sensors are for the sensor reader, which follows no <include>. */
   #noteSensor(sensor: XmlElement): void {
     if (!isRangeSensor(sensor)) {
-      if (mayMeasureRanges(sensor)) this.visuals.warn(describeUnread(sensor), sensor.location);
+      if (mayMeasureRanges(sensor)) this.visuals.passOver(describeUnread(sensor), sensor.location);
     } else if (sensor.file !== this.visuals.file) {
       this.visuals.warn(
         `The ${describeSensor(sensor)} of an included model is passed over. To use it, name this file as a sensor.`,
@@ -133,15 +140,15 @@ class SdfReader {
         scope.place(owner, () => inModel),
       );
       const path = [...context.path, link.attribute('name'), owner.attribute('name')];
-      for (const { mesh, transform = IDENTITY, part } of await this.#shapes.read(owner)) {
+      for (const { mesh, transform = IDENTITY, part } of await this.#shapes.read(owner, pose)) {
         const name = [...path, part].filter(Boolean).join('::');
         for (const list of lists) list.add(name, mesh, compose(pose, transform), owner.location);
       }
     };
 
-    const before = this.solids.objects.length;
+    const before = this.solids.count;
     for (const collision of link.children('collision')) await add(collision, [this.solids]);
-    const standIn = this.solids.objects.length === before ? [this.solids] : [];
+    const standIn = this.solids.count === before ? [this.solids] : [];
     const isHidden =
       context.isHidden || isIgnored(link) || this.#isListed(context.path, link.attribute('name'));
     for (const visual of link.children('visual')) {
@@ -150,7 +157,7 @@ class SdfReader {
     }
     for (const sensor of link.children('sensor')) this.#noteSensor(sensor);
     for (const emitter of link.children('particle_emitter')) {
-      this.visuals.warn('The <particle_emitter> is left out.', emitter.location);
+      this.visuals.passOver('The <particle_emitter> is left out.', emitter.location);
     }
   }
 }
@@ -167,6 +174,7 @@ export async function loadSdf(
   const file = modelFileOf(path);
   const visuals = new PartList(file);
   const world = new ModelTree(visuals).read(file, namedAt, root);
+  visuals.expect(countTriangles(world));
   const reader = new SdfReader(visuals, world.element);
   await reader.addScope(world, {
     path: [],
@@ -174,10 +182,10 @@ export async function loadSdf(
     isHidden: false,
     state: world.element.child('state'),
   });
-  if (visuals.objects.length === 0) visuals.warn('There is no <visual> here for rays to hit.');
+  if (visuals.count === 0) visuals.warn('There is no <visual> here for rays to hit.');
   return {
     objects: visuals.objects,
     solids: reader.solids.objects,
-    warnings: [...visuals.warnings],
+    ...visuals.remarks,
   };
 }

@@ -1,7 +1,9 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
+import { refuseTooManyShapes } from '../count-shapes.js';
 import { MAX_DEPTH, MAX_PARTS, type PartList, refuseOver } from '../mesh/parts.js';
+import { PropError } from '../prop-error.js';
 import { parseXml, readXmlFile, type XmlElement } from '../xml-file.js';
-import { describeMissing, findModel } from './resources.js';
+import { findModel, noteMissing } from './resources.js';
 import { Scope } from './scope.js';
 
 const STOCK_SUN = /(^model:\/|\/models)\/sun(\/\d*)?$/i;
@@ -9,6 +11,13 @@ const STOCK_GROUND = /(^model:\/|\/models)\/ground(_| |%20)plane(\/\d*)?$/i;
 const GROUND_PLANE = `<model name="ground_plane"><link name="link"><visual name="visual">
   <geometry><plane><size>100 100</size></plane></geometry></visual></link></model>`;
 const LEFT_OUT = ['actor', 'population', 'road'];
+
+/** A macro's call may. Nav2's worlds use xacro only for arguments and plugins. */
+function mayMakeModels(element: XmlElement): boolean {
+  const { name } = element;
+  if (/^xacro:(if|unless)$/.test(name)) return element.children().some(mayMakeModels);
+  return /^(model$|include$|xacro:(?!(arg|property|macro|include)$))/.test(name);
+}
 
 /** Builds the tree of models in SDF files, following their includes. */
 export class ModelTree {
@@ -24,21 +33,30 @@ export class ModelTree {
     if (parsed) this.#files.set(file, parsed);
     const root = this.#readFile(file, namedAt);
     if (root.name === 'robot') {
-      throw root.refuse(
-        'begins a URDF robot, not a world',
+      throw new PropError(
+        'unsupported_format',
+        '<robot> begins a URDF robot, not a world.',
         'Convert it with "gz sdf -p", or name its meshes in a world file.',
+        root.location,
       );
     }
     const [world, ...others] = root.children('world');
-    for (const other of others) this.parts.warn('Only the first <world> is read.', other.location);
+    for (const other of others)
+      this.parts.passOver('Only the first <world> is read.', other.location);
     return this.#fill(new Scope(world ?? root), [file], 0);
   }
 
   #readFile(file: string, namedAt?: SourceLocation): XmlElement {
+    if (!this.#files.has(file)) refuseTooManyShapes(file);
     const root = this.#files.get(file) ?? readXmlFile(file, 'SDF file', namedAt);
     this.#files.set(file, root);
     if (['sdf', 'gazebo', 'robot'].includes(root.name)) return root;
-    throw root.refuse('is not how an SDF file begins', 'Put the world or model inside <sdf>.');
+    throw new PropError(
+      'unsupported_format',
+      `<${root.name}> is not how an SDF file begins.`,
+      'Put the world or model inside <sdf>.',
+      root.location,
+    );
   }
 
   #find(uri: string, from: string): string | undefined {
@@ -73,13 +91,20 @@ export class ModelTree {
 
   #noteLeftOut(element: XmlElement): void {
     const name = element.attribute('name');
-    if (element.name.startsWith('xacro:')) {
-      this.parts.warn(
+    if (element.name.startsWith('xacro:') && mayMakeModels(element)) {
+      this.parts.lack(
+        'unsupported_assets',
+        `<${element.name}> is not expanded`,
+        'Run the file through xacro first.',
+        element.location,
+      );
+    } else if (element.name.startsWith('xacro:')) {
+      this.parts.passOver(
         `<${element.name}> is not expanded. Run the file through xacro first.`,
         element.location,
       );
     } else if (LEFT_OUT.includes(element.name)) {
-      this.parts.warn(
+      this.parts.passOver(
         `The <${element.name}> ${name ? `"${name}" ` : ''}is left out.`,
         element.location,
       );
@@ -94,7 +119,7 @@ export class ModelTree {
     const file = this.#find(uri, include.file);
     if (!file) {
       if (STOCK_GROUND.test(uri)) return new Scope(parseXml(GROUND_PLANE, include.file), include);
-      this.parts.warn(describeMissing(uri), at);
+      noteMissing(uri, this.parts, at);
       return undefined;
     }
     const root = this.#readFile(file, at);
@@ -106,15 +131,18 @@ export class ModelTree {
       );
     }
     const changes = include.child('experimental:params');
-    if (changes) this.parts.warn('<experimental:params> is not applied.', changes.location);
+    if (changes) this.parts.passOver('<experimental:params> is not applied.', changes.location);
     const [model, ...others] = root.children('model');
     for (const other of others)
-      this.parts.warn('Only the first <model> of an included file is read.', other.location);
+      this.parts.passOver('Only the first <model> of an included file is read.', other.location);
     if (model) return this.#fill(new Scope(model, include), [...chain, file], depth);
-    if (!root.child('light')) {
-      const kind =
-        root.name === 'robot' ? 'a URDF robot' : root.child('actor') ? 'an actor' : 'no SDF model';
-      this.parts.warn(`${uri} is ${kind}, and is left out.`, at);
+    if (root.child('actor')) this.parts.passOver(`${uri} is an actor, and is left out.`, at);
+    else if (!root.child('light')) {
+      const [kind, fix] =
+        root.name === 'robot'
+          ? ['a URDF robot', 'Convert it with "gz sdf -p".']
+          : ['no SDF model', 'Name a file that holds a <model>.'];
+      this.parts.lack('unsupported_assets', `${uri} is ${kind}`, fix, at);
     }
     return undefined;
   }

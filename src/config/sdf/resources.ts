@@ -2,8 +2,10 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
+import type { SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { isModelFolder } from '../mesh/formats.js';
+import type { PartList } from '../mesh/parts.js';
 import { readXmlFile } from '../xml-file.js';
 
 const PATH_VARIABLES = [
@@ -91,10 +93,14 @@ export function findResource(
   return undefined;
 }
 
-export function describeMissing(uri: string): string {
-  return /^https?:/i.test(uri)
-    ? `${uri} is not in the local Fuel cache, and is left out. rayrover fetches nothing: download it with "gz fuel download -u URL".`
-    : `${uri} was not found, and is left out. Add the folder that holds it to GZ_SIM_RESOURCE_PATH.`;
+export function noteMissing(uri: string, parts: PartList, at: SourceLocation): void {
+  const [problem, fix] = /^https?:/i.test(uri)
+    ? [
+        'is not in the local Fuel cache',
+        'rayrover fetches nothing: download it with "gz fuel download -u URL".',
+      ]
+    : ['was not found', 'Add the folder that holds it to GZ_SIM_RESOURCE_PATH.'];
+  parts.lack('missing_assets', `${uri} ${problem}`, fix, at);
 }
 
 /** The SDF file of a model, given its folder, its model.config, or that file itself. */

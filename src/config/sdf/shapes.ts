@@ -1,3 +1,4 @@
+import { readStart } from '../../core/read-file.js';
 import { boxOfMeshes } from '../../world/bounds.js';
 import { mergeMeshes } from '../../world/mesh.js';
 import { prismMesh } from '../../world/polygons.js';
@@ -8,12 +9,14 @@ import {
   cylinderMesh,
   ellipsoidMesh,
   planeMesh,
+  ROUND_TRIANGLES,
   sphereMesh,
 } from '../../world/primitives.js';
 import { terrainMesh } from '../../world/terrain.js';
 import {
   compose,
   IDENTITY,
+  isSameTransform,
   rotation,
   scaling,
   type Transform,
@@ -25,7 +28,7 @@ import { type MeshFile, readMeshFile } from '../load-mesh.js';
 import { isMeshFile, MESH_FORMATS } from '../mesh/formats.js';
 import type { PartList } from '../mesh/parts.js';
 import type { XmlElement } from '../xml-file.js';
-import { describeMissing, findResource } from './resources.js';
+import { findResource, noteMissing } from './resources.js';
 import { warnOfStrays } from './strays.js';
 
 export interface Shape {
@@ -75,11 +78,23 @@ const PRIMITIVES = new Map([
   ['cone', round(coneMesh, 0.5)],
 ]);
 
-function readPlane(plane: XmlElement): Shape {
+/** The fewest triangles that a <visual> or <collision> makes, found without building it. */
+export function leastTriangles(owner: XmlElement): number {
+  const name = owner.child('geometry')?.children()[0]?.name ?? '';
+  return ROUND_TRIANGLES.get(name) ?? 0;
+}
+
+function readPlane(plane: XmlElement, parts: PartList): Shape {
   // Gazebo's own examples give a third size, which it passes over.
   const [sizeX, sizeY] = plane.child('size')?.numbers(2, 3) ?? [1, 1];
   if (sizeX < 0 || sizeY < 0) throw plane.refuse('must not have a negative size', 'Correct it.');
   const [x, y, z] = valuesOf(plane, 'normal', 0, 0, 1);
+  if (x !== 0 || y !== 0) {
+    parts.warn(
+      'This plane faces its <normal>, as SDF says, but rmagine in Gazebo Classic would take 0 0 1. Turn it with a <pose>.',
+      plane.location,
+    );
+  }
   const isDown = x === 0 && y === 0 && z < 0;
   const transform = isDown ? rotation(1, 0, 0, 0) : rotation(-y, x, 0, Math.hypot(x, y, z) + z);
   return { mesh: planeMesh(sizeX, sizeY), transform };
@@ -105,12 +120,13 @@ export class ShapeReader {
 
   constructor(readonly parts: PartList) {}
 
-  async read(owner: XmlElement): Promise<Shape[]> {
+  /** @param pose The owner's, in the world. */
+  async read(owner: XmlElement, pose: Transform): Promise<Shape[]> {
     const shapes = owner.child('geometry')?.children() ?? [];
     // Some generators leave an <empty/> before the real shape.
     const shape = shapes.find(({ name }) => name !== 'empty');
     if (shapes.length === 0)
-      this.parts.warn(`This <${owner.name}> has no geometry, and is left out.`, owner.location);
+      this.parts.passOver(`This <${owner.name}> has no geometry, and is left out.`, owner.location);
     if (!shape) return [];
     for (const one of shapes) {
       if (one === shape || (one.name === 'polyline' && shape.name === 'polyline'))
@@ -120,16 +136,16 @@ export class ShapeReader {
     }
     const build = PRIMITIVES.get(shape.name);
     if (build) return [{ mesh: { ...build(shape), filled: true } }];
-    if (shape.name === 'plane') return [readPlane(shape)];
+    if (shape.name === 'plane') return [readPlane(shape, this.parts)];
     if (shape.name === 'polyline')
       return [readPolylines(shapes.filter(({ name }) => name === 'polyline'))];
     if (shape.name === 'mesh') return this.#readMesh(shape);
-    if (shape.name === 'heightmap') return this.#readHeightmap(shape);
+    if (shape.name === 'heightmap') return this.#readHeightmap(shape, pose);
     return this.#leaveOut(`The shape <${shape.name}> is left out.`, shape);
   }
 
   #leaveOut(text: string, element: XmlElement): [] {
-    this.parts.warn(text, element.location);
+    this.parts.passOver(text, element.location);
     return [];
   }
 
@@ -137,7 +153,7 @@ export class ShapeReader {
     const uri = shape.child('uri');
     if (!uri?.text) throw shape.refuse('has no <uri>', 'Add one that names its file.');
     const file = findResource(uri.text, shape.file);
-    if (!file) this.#leaveOut(describeMissing(uri.text), uri);
+    if (!file) noteMissing(uri.text, this.parts, uri.location);
     return file;
   }
 
@@ -145,11 +161,19 @@ export class ShapeReader {
   async #readMesh(shape: XmlElement): Promise<Shape[]> {
     const file = this.#fileOf(shape);
     if (!file) return [];
-    if (!isMeshFile(file))
-      return this.#leaveOut(`${file} is left out. Export it as ${MESH_FORMATS}.`, shape);
+    if (!isMeshFile(file)) {
+      const problem = `${file} is no mesh that rayrover reads`;
+      this.parts.lack(
+        'unsupported_assets',
+        problem,
+        `Export it as ${MESH_FORMATS}.`,
+        shape.location,
+      );
+      return [];
+    }
     const read = this.#meshes.get(file) ?? (await readMeshFile(file, shape.location));
     this.#meshes.set(file, read);
-    for (const warning of read.warnings) this.parts.warn(warning, shape.location);
+    this.parts.adopt(read, shape.location);
     const [x, y, z] = valuesOf(shape, 'scale', 1, 1, 1);
     const transform = scaling(x, y, z);
     const name = shape.child('submesh', 'name')?.text;
@@ -165,10 +189,14 @@ export class ShapeReader {
     );
     if (chosen.length === 0) {
       const names = read.objects.slice(0, 10).map((object) => object.name);
-      return this.#leaveOut(
-        `The submesh "${name}" is left out, as ${file} has only: ${names.join(', ')}.`,
-        shape,
+      const problem = `The submesh "${name}" is not in ${file}`;
+      this.parts.lack(
+        'missing_assets',
+        problem,
+        `Name one of: ${names.join(', ')}.`,
+        shape.location,
       );
+      return [];
     }
     const { minX, minY, minZ, maxX, maxY, maxZ } = boxOfMeshes(chosen);
     const shift = shape.child('submesh', 'center')?.flag()
@@ -177,16 +205,37 @@ export class ShapeReader {
     return [{ mesh: mergeMeshes(chosen), transform: compose(transform, shift) }];
   }
 
-  async #readHeightmap(shape: XmlElement): Promise<Shape[]> {
+  async #readHeightmap(shape: XmlElement, pose: Transform): Promise<Shape[]> {
     const file = this.#fileOf(shape);
     if (!file) return [];
     if (!isImageFile(file) && !/\.(png|pgm|bmp|jpe?g)$/i.test(file)) {
-      return this.#leaveOut(`The heightmap ${file} is left out. Convert it to a PNG image.`, shape);
+      const problem = `The heightmap ${file} is no image`;
+      this.parts.lack('unsupported_assets', problem, 'Convert it to a PNG image.', shape.location);
+      return [];
     }
+    // A PNG's header gives its size, and decoding a large one takes seconds.
+    const header = readStart(file, 24);
+    if (header.length === 24 && header.toString('latin1', 12, 16) === 'IHDR')
+      this.parts.expect(
+        2 * (header.readUInt32BE(16) - 1) * (header.readUInt32BE(20) - 1),
+        shape.location,
+      );
     const image = await readImage(file, shape.location);
     if (image.width < 2 || image.height < 2)
       throw shape.refuse('needs an image of 2 x 2 pixels or more', 'Enlarge it.');
     this.parts.expect(2 * (image.width - 1) * (image.height - 1), shape.location);
+    if (!isSameTransform(pose, IDENTITY)) {
+      this.parts.warn(
+        'This heightmap follows its <pose>, as SDF says, but rmagine in Gazebo Classic would place it by <pos> alone. Place it with <pos>, and leave the poses at zero.',
+        shape.location,
+      );
+    }
+    if (!image.grey.includes(255) && image.grey.some(Boolean)) {
+      this.parts.warn(
+        "This heightmap's brightest pixel is at the full height, as in Gazebo, but rmagine in gz-sim would put it lower. Make that pixel white.",
+        shape.location,
+      );
+    }
     const [x, y, z] = valuesOf(shape, 'pos', 0, 0, 0);
     return [
       {

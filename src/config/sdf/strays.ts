@@ -31,7 +31,10 @@ export function warnOfStrays(shape: XmlElement, parts: PartList): void {
   const known = CHILDREN.get(shape.name);
   if (!known) return;
   const warn = (what: string, fix: string, { location }: XmlElement): void =>
-    parts.warn(`<${shape.name}> has no ${what} in SDF, so that is passed over. ${fix}`, location);
+    parts.passOver(
+      `<${shape.name}> has no ${what} in SDF, so that is passed over. ${fix}`,
+      location,
+    );
   for (const name of shape.attributeNames) {
     if (name === MESH_ATTRIBUTE || name.includes(':')) continue;
     warn(`attribute "${name}"`, fixFor(name, known), shape);
@@ -52,7 +55,7 @@ export function warnOfStrays(shape: XmlElement, parts: PartList): void {
 /** Warns of attempts to place or scale an include, link, visual or collision as SDF cannot. */
 export function warnOfStrayPlacing(element: XmlElement, parts: PartList): void {
   const warn = (what: string, fix: string, { location }: XmlElement): void =>
-    parts.warn(`${what} is not SDF, and is passed over. ${fix}`, location);
+    parts.passOver(`${what} is not SDF, and is passed over. ${fix}`, location);
   const usePose = 'Write <pose>x y z roll pitch yaw</pose>.';
   for (const child of element.children()) {
     const what = `<${child.name}> in <${element.name}>`;

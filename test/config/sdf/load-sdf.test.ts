@@ -209,7 +209,10 @@ test('what is left out is named, with its line', async () => {
     model('b', '', link('', shape('visual', '<image/>'))),
     include('model://ground_plane'),
   ];
-  const { warnings } = await load(lines.join('\n'));
+  const { warnings } = await worldOf(
+    { 'a.world': world(lines.join('\n')) },
+    { allowMissing: true },
+  );
   const wanted = [
     /a.world:3: .*"walker"/,
     /:4: .*Chair .*Fuel/,

@@ -1,6 +1,8 @@
 // The standard's services, called as a ROS client would.
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { yamlFile } from '../../../launch/in-process.js';
+import { scratchFolder } from '../../../support/files.js';
 import { openHost } from '../../../support/nodes.js';
 import {
   filtered,
@@ -17,6 +19,8 @@ import {
 } from './requests.js';
 
 const BOX = 'box:1,1,1';
+const model = (name, shape) =>
+  `<model name="${name}"><pose>3 0 0.5 0 0 0</pose><link name="l"><visual name="v"><geometry>${shape}</geometry></visual></link></model>`;
 const point = (x, y = 0, z = 0) => ({ x, y, z });
 
 async function simulation(parameters = {}, namespace = undefined) {
@@ -95,7 +99,7 @@ describe('running', () => {
   });
 
   it.each([
-    [0, { time: false, state: true, spawned: true }],
+    [0, { time: true, state: true, spawned: true }],
     [1, { time: true, state: false, spawned: false }],
     [2, { time: false, state: true, spawned: false }],
     [4, { time: false, state: false, spawned: true }],
@@ -112,6 +116,18 @@ describe('running', () => {
       state: (await stateOf('robot')).pose.position.x === 0,
       spawned: !(await names()).includes('crate'),
     }).toEqual(expected);
+  });
+
+  it.each([
+    ['set_simulation_state', { state: STOPPED }],
+    ['load_world', { uri: 'rooms' }],
+  ])('is at time 0 once %s has stopped it', async (service, request) => {
+    const { code, millis } = await simulation();
+    await code('step_simulation', { steps: 5n });
+    expect(await code(service, request)).toBe(1);
+    expect(await millis()).toBe(0);
+    await code('step_simulation', { steps: 2n });
+    expect(await millis()).toBe(40);
   });
 
   it("resets all but the system's time", async () => {
@@ -133,7 +149,6 @@ describe('spawning', () => {
     const before = await call('get_entities_states', filtered());
     const refusals = [
       [101, spawning('robot', BOX, free)],
-      [102, spawning('', BOX, free)],
       [102, spawning('two words', BOX, free)],
       [103, spawning('a', process.execPath, free)],
       [104, spawning('a', '', free)],
@@ -155,6 +170,36 @@ describe('spawning', () => {
     expect(await code('delete_entity', { entity: 'a' })).toBe(2);
     expect(await call('get_entities_states', filtered())).toEqual(before);
     expect(logged.join()).not.toMatch(/failed/);
+  });
+
+  it("gives an entity with no name the model's", async () => {
+    const { call, code } = await simulation();
+    const resource_string = `<sdf>${model('crate', '<box/>')}</sdf>`;
+    const request = spawning('', '', { y: 3 }, { resource_string });
+    expect((await call('spawn_entity', request)).entity_name).toBe('crate');
+    expect(await code('spawn_entity', request)).toBe(101);
+  });
+
+  it("takes a pose and a twist in an entity's frame, even of one in the same batch", async () => {
+    const { code, stateOf } = await simulation();
+    const requests = [
+      spawning('anchor', BOX, { x: -3, y: 2, yaw: Math.PI / 2 }),
+      spawning('ann', 'person', { x: 1.5, frame: 'anchor' }),
+    ];
+    expect(await code('spawn_entities', { spawn_requests: requests.map(withResource) })).toBe(1);
+    const near = (x, y) => ({ x: expect.closeTo(x, 6), y: expect.closeTo(y, 6) });
+    expect((await stateOf('ann')).pose).toMatchObject({
+      position: near(-3, 3.5),
+      orientation: { z: expect.closeTo(Math.SQRT1_2, 6) },
+    });
+    const state = stateAt({ y: 1, yaw: 1, frame: 'anchor' }, { x: 0.5 });
+    for (const set_pose of [true, false]) {
+      expect(await code('set_entity_state', { entity: 'ann', state, set_pose })).toBe(1);
+      expect(await stateOf('ann')).toMatchObject({
+        pose: { position: near(-4, 2) },
+        twist: { linear: near(0, 0.5) },
+      });
+    }
   });
 
   it('lets each request of a batch stand alone', async () => {
@@ -307,6 +352,30 @@ describe('worlds', () => {
     expect((await call('get_simulation_state')).state).toEqual(NO_WORLD);
     expect(await load('wall')).toBe(1);
     expect(await names()).toEqual(['robot']);
+  });
+
+  it("honours load_world's two flags, and keeps the old world when it refuses", async () => {
+    const { call, code } = await simulation();
+    const world = (more) => `<sdf><world>${model('wall', '<box/>')}${more}</world></sdf>`;
+    const folder = scratchFolder({
+      'missing.sdf': world(model('shelf', '<mesh><uri>gone.stl</uri></mesh>')),
+      'fbx.sdf': world(model('shelf', '<mesh><uri>a.fbx</uri></mesh>')),
+      'actor.sdf': world('<actor name="walker"/>'),
+      'a.fbx': 'x',
+      'a.xml': '<mujoco/>',
+    });
+    const [strict, lenient] = [
+      { fail_on_unsupported_element: true },
+      { ignore_missing_or_unsupported_assets: true },
+    ];
+    const load = (name, flags) => code('load_world', { uri: join(folder, name), ...flags });
+    expect([await load('a.fbx'), await load('a.xml')]).toEqual([101, 101]);
+    expect([await load('missing.sdf'), await load('fbx.sdf')]).toEqual([104, 105]);
+    expect(await load('actor.sdf', { ...strict, ...lenient })).toBe(106);
+    expect((await call('get_current_world')).world.name).toBe('wall');
+    expect(await load('actor.sdf')).toBe(1);
+    expect(await load('missing.sdf', { ...strict, ...lenient })).toBe(1);
+    expect(await load('fbx.sdf', lenient)).toBe(1);
   });
 
   it('lists named poses, which have no bounds', async () => {
