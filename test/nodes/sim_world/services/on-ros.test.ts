@@ -104,7 +104,7 @@ describe.skipIf(!hasRos)('run control on ROS 2', () => {
     expect(await move(stateAt({ x: -1 }))).toBe(1);
     await eventually(() => expect(aheadOf(scans)).toBeCloseTo(3, 1));
 
-    expect(await code('reset_simulation')).toBe(1);
+    expect(await code('reset_simulation', { scope: 6 })).toBe(1);
     await eventually(() => expect(aheadOf(scans)).toBeCloseTo(2, 1));
     await eventually(async () => expect(await peer.ask('nodes')).not.toContain('/r2/sim_base'));
     const times = clocks.map(({ clock }) => millisOf(clock));
