@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { worldNames } from '../config/load-world.js';
+import { InputError } from '../core/errors.js';
 import { resolveUserPath } from '../core/paths.js';
 
 export const WORLD_HELP = `${worldNames().join(', ')}, or a map, mesh, SDF or world file`;
@@ -18,6 +19,13 @@ export function parsePositive(text: string): number {
 export function parsePath(text: string): string {
   if (text === '') throw new InvalidArgumentError('It must be a path.');
   return resolveUserPath(text);
+}
+
+/** As in "--svg *.yaml", where the output's name was forgotten. Not even --force allows it. */
+export function refuseYamlName(option: string, file: string): void {
+  if (!/\.ya?ml$/i.test(file)) return;
+  const problem = `${option} writes no YAML, and would replace an input of this name.`;
+  throw new InputError(problem, `Give ${option} a file of its own.`, { file });
 }
 
 export function printWarnings(warnings: readonly string[]): void {

@@ -1,5 +1,5 @@
 import { dirname, parse } from 'node:path';
-import { InputError } from '../core/errors.js';
+import { asWarning, InputError } from '../core/errors.js';
 import { nearestName } from '../core/suggest.js';
 import { readYamlFile, type YamlFile } from '../core/yaml-file.js';
 import type { Geometry, Robot } from '../robot/robot.js';
@@ -13,7 +13,7 @@ import { geometryOf } from './robot/geometry.js';
 import { type Hardware, hardwareOf } from './robot/hardware.js';
 import { modernised } from './robot/legacy.js';
 import { linkOf } from './robot/link.js';
-import { warnOfNearMisses } from './robot/near-misses.js';
+import { findNearMisses } from './robot/near-misses.js';
 import { outlineOf } from './robot/outline.js';
 import { type RobotFile, robotFileSchema } from './robot/schema.js';
 import { covariancesOf, imuOf, lidarShadowsOf, magnetometerOf } from './robot/sensing.js';
@@ -34,6 +34,8 @@ export interface LoadedRobot extends Robot {
   readonly hardware: Hardware;
   /** The parsed file. Its `value` is in today's spelling, and its `document` is as written. */
   readonly yaml: YamlFile;
+  /** Misspelt or misplaced keys. They are among the warnings, and a test refuses them. */
+  readonly nearMisses: readonly InputError[];
 }
 
 /** What follows from the geometry, and what it is fitted on. */
@@ -101,7 +103,8 @@ export function parseRobot(written: YamlFile): LoadedRobot {
   if (!isRobotFile(yaml.value)) throw notARobotFile(written);
   const warn = warnInto(warnings, yaml);
   const file = validate(yaml, robotFileSchema);
-  warnOfNearMisses(yaml.value, warn);
+  const nearMisses = findNearMisses(yaml);
+  warnings.push(...nearMisses.map(asWarning));
 
   const { base_controller: controller } = file;
   const hardware = hardwareOf(file, yaml);
@@ -122,6 +125,7 @@ export function parseRobot(written: YamlFile): LoadedRobot {
     safetyRange: controller.safety_stop.enabled ? controller.safety_stop.range_m : 0,
     world: worldOf(file, yaml),
     warnings,
+    nearMisses,
   };
   checkConsistency(robot, yaml);
   warnOfDoubts(robot, file, warn);

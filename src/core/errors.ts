@@ -35,6 +35,11 @@ export class InputError extends Failure {
   override readonly exitStatus: number = BAD_INPUT;
 }
 
+/** On one line, for a mistake that does not stop the work. */
+export function asWarning({ problem, fix, location }: Failure): string {
+  return `${location ? `${describeLocation(location)}: ` : ''}${problem} ${fix}`;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { describeLocation } from '../core/errors.js';
+import { describeLocation, InputError } from '../core/errors.js';
 import { nearestName } from '../core/suggest.js';
 import { fullNodeName, type NameResolver, nameResolver } from './names.js';
 import type { NodeDefinition, NodeOptions, NodeParameters } from './node.js';
@@ -20,6 +20,8 @@ export interface LoadedNode {
   readonly rosout: boolean;
   /** What the definition's `load` returned. */
   readonly loaded: unknown;
+  /** Misspelt parameters. They have been warned of, and a test refuses them. */
+  readonly nearMisses: readonly InputError[];
 }
 
 /** A node's own parameters, and those that every node has. */
@@ -38,12 +40,13 @@ export async function loadNode(
   const schema = schemaOf(definition);
   const given = options.parameters ?? [];
   const { values, unknown } = resolveParameters(schema, given);
+  const nearMisses: InputError[] = [];
   for (const { name, location } of unknown.filter(({ shared }) => !shared)) {
     const nearest = nearestName(name, Object.keys(schema));
-    log.warn(
-      `${location ? `${describeLocation(location)}: ` : ''}${fullName} has no parameter ` +
-        `"${name}", so it has no effect.${nearest ? ` Did you mean "${nearest}"?` : ''}`,
-    );
+    const problem = `${fullName} has no parameter "${name}", so it has no effect.`;
+    const fix = nearest && `Did you mean "${nearest}"?`;
+    log.warn([location && `${describeLocation(location)}:`, problem, fix].filter(Boolean).join(' '));
+    if (fix) nearMisses.push(new InputError(problem, fix, location));
   }
   const plain = values as NodeParameters<ParameterSchema>;
   const dependent = Object.entries(definition.defaults?.(plain) ?? {}).filter(
@@ -52,5 +55,5 @@ export async function loadNode(
   const parameters = { ...plain, ...Object.fromEntries(dependent) } as typeof plain;
   const loaded: unknown = await definition.load(parameters);
   const { logLevel, rosout = true } = options;
-  return { definition, fullName, schema, parameters, resolve, logLevel, rosout, loaded };
+  return { definition, fullName, schema, parameters, resolve, logLevel, rosout, loaded, nearMisses };
 }

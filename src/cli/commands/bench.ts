@@ -1,13 +1,12 @@
-import { accessSync, constants } from 'node:fs';
-import { dirname, extname } from 'node:path';
+import { extname } from 'node:path';
 import { type Command, Option } from 'commander';
 import { runSuite, SECTIONS, USUAL_SECTIONS } from '../../../benchmarks/suite.js';
 import { loadWorld } from '../../config/load-world.js';
 import { InputError } from '../../core/errors.js';
+import { checkOutput, writeOutputs } from '../../core/write-file.js';
 import { createLog } from '../../runtime/log.js';
 import type { World } from '../../world/world.js';
-import { writeAtomically } from '../atomic-file.js';
-import { printWarnings } from '../options.js';
+import { parsePath, printWarnings } from '../options.js';
 import { ensureAddons } from '../setup/addons.js';
 import { prepareRos } from '../setup/prepare.js';
 
@@ -16,6 +15,7 @@ interface Options {
   readonly map?: string[];
   readonly only?: string[];
   readonly svg?: string;
+  readonly force?: boolean;
   readonly json?: boolean;
 }
 
@@ -27,25 +27,21 @@ async function loadMap(file: string): Promise<World> {
 }
 
 /** Refuses a chart before the measuring, not after it. */
-function checkChart(file: string, sections: string[]): void {
+function checkChart(file: string, sections: string[], force?: boolean): void {
   if (!sections.includes('scans_3d')) {
     throw new InputError('The chart shows 3D scans.', 'Add scans_3d to --only.');
   }
   if (extname(file).toLowerCase() !== '.svg') {
     throw new InputError('The chart is an SVG file.', 'End its name in .svg.', { file });
   }
-  try {
-    accessSync(`${dirname(file)}/`, constants.W_OK);
-  } catch {
-    throw new InputError('Its folder is missing or read-only.', 'Choose another.', { file });
-  }
+  checkOutput(file, { force });
 }
 
 async function bench(options: Options): Promise<void> {
-  const { quick = false, map = [], only = Object.keys(USUAL_SECTIONS), json } = options;
+  const { quick = false, map = [], only = Object.keys(USUAL_SECTIONS), force, json } = options;
   const chartFile = options.svg;
-  if (chartFile !== undefined) checkChart(chartFile, only);
   const maps = await Promise.all(map.map(loadMap));
+  if (chartFile !== undefined) checkChart(chartFile, only, force);
   await ensureAddons();
   const report = await runSuite(only, {
     quick,
@@ -55,7 +51,7 @@ async function bench(options: Options): Promise<void> {
   });
   console.log(json ? JSON.stringify(report.json) : report.text);
   const { svg } = report;
-  if (chartFile && svg) await writeAtomically(chartFile, (write) => write(Buffer.from(svg)));
+  if (chartFile && svg) await writeOutputs([{ file: chartFile, content: svg, force }]);
 }
 
 export function define(command: Command): void {
@@ -64,7 +60,8 @@ export function define(command: Command): void {
     .option('--quick', 'repeat less often, on the same scenes')
     .option('--map <files...>', 'also measure your own maps, given by their YAML files')
     .addOption(new Option('--only <sections...>', 'run only these').choices(Object.keys(SECTIONS)))
-    .option('--svg <file>', 'draw the speed of 3D scans into an SVG file')
+    .option('--svg <file>', 'draw the speed of 3D scans into an SVG file', parsePath)
+    .option('--force', 'replace that file if it exists')
     .option('--json', 'print one JSON value')
     .action(bench);
 }

@@ -16,7 +16,7 @@ import { resolveUserPath } from '../../core/paths.js';
 import { readYamlFile } from '../../core/yaml-file.js';
 import { rayCount } from '../../raycast/pattern.js';
 import { readParamsFile } from '../../runtime/params-file.js';
-import { isScenarioFile, loadScenario } from '../../scenario/run/load-scenario.js';
+import { isScenarioFile } from '../../scenario/run/load-scenario.js';
 import { countTriangles } from '../../world/mesh.js';
 import { checkSpawn, chooseSpawn } from '../../world/spawn.js';
 import { checkPopulation } from '../check/check-population.js';
@@ -120,11 +120,9 @@ function checkUrdf(file: string): Findings {
   return { summary: ownUrdf?.summary ?? '', warnings };
 }
 
-function checkScenario(file: string): Findings {
-  const { name, timeline, expect } = loadScenario(file);
-  return {
-    summary: `${name}, with ${timeline?.length ?? 0} on its timeline and ${expect?.length ?? 0} to expect`,
-  };
+/** The launcher is loaded only for a scenario. */
+async function checkScenario(file: string): Promise<Findings> {
+  return (await import('../check/check-scenario.js')).checkScenario(file);
 }
 
 function checkParams(file: string): Findings {

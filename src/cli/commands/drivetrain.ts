@@ -1,26 +1,21 @@
+import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { builtInRobots, type LoadedRobot, loadRobot } from '../../config/load-robot.js';
-import { DISTROS } from '../../config/stack/index.js';
+import { DISTROS, stackParams } from '../../config/stack/index.js';
 import { STEP_RANGE, withMeasuredStep } from '../../config/tuning-schema.js';
 import { InputError } from '../../core/errors.js';
+import { checkOutputs, makeFolder, type Output, writeOutputs } from '../../core/write-file.js';
 import { findRos } from '../../runtime/ros/environment.js';
-import { makeFolder } from '../atomic-file.js';
 import { toJson } from '../drivetrain/json.js';
-import {
-  checkOutput,
-  type OutputFile,
-  paramsFilesOf,
-  refuseExisting,
-  writeTogether,
-} from '../drivetrain/output-files.js';
 import { readNav2Nodes } from '../drivetrain/params-demands.js';
 import { type Report, reportOn } from '../drivetrain/report.js';
 import { drawStepChart } from '../drivetrain/step-chart.js';
 import { toText } from '../drivetrain/text.js';
 import { prepareUpdate } from '../drivetrain/update-file.js';
-import { numberOf, parsePath, printWarnings } from '../options.js';
+import { numberOf, parsePath, printWarnings, refuseYamlName } from '../options.js';
 
 const USUAL_DISTRO = 'jazzy';
+const PARAMS_FILES = { nav2: 'nav2_params.yaml', ekf: 'ekf.yaml', slam: 'slam.yaml' };
 
 type Notify = (notice: string) => void;
 
@@ -50,9 +45,13 @@ function checkOptions(robotCount: number, options: Options): void {
   if (robotCount > 1 && (maxVel ?? svg ?? paramsDir)) {
     throw new InputError('--max-vel, --svg and --params-dir are for one robot.', 'Name only one.');
   }
-  if ((distro !== undefined || force) && !paramsDir) {
-    throw new InputError('--distro and --force are for params files.', 'Add --params-dir FOLDER.');
+  if (distro !== undefined && !paramsDir) {
+    throw new InputError('--distro is for params files.', 'Add --params-dir FOLDER.');
   }
+  if (force && !(svg ?? paramsDir)) {
+    throw new InputError('--force is for files that are written.', 'Add --svg or --params-dir.');
+  }
+  if (svg) refuseYamlName('--svg', svg);
 }
 
 function asMeasured(robot: LoadedRobot, { maxVel, t90 }: Options): LoadedRobot {
@@ -69,18 +68,17 @@ async function updateFiles(robots: readonly LoadedRobot[], options: Options): Pr
 }
 
 /** The files that were asked for, each checked but none yet written. */
-function outputsOf(report: Report, options: Options, notify?: Notify): OutputFile[] {
-  const { svg, paramsDir, nav2Params, force } = options;
-  const outputs = svg ? [{ file: svg, text: drawStepChart(report) }] : [];
+function outputsOf(report: Report, options: Options, notify?: Notify): Output[] {
+  const { svg, paramsDir, force } = options;
+  const outputs = svg ? [{ file: svg, content: drawStepChart(report), force }] : [];
   if (paramsDir) {
     const distro = options.distro ?? findRos()?.distro ?? USUAL_DISTRO;
-    const files = paramsFilesOf(report.robot, paramsDir, { distro, notify });
+    const texts = stackParams(report.robot, { distro, notify });
     makeFolder(paramsDir);
-    if (!force) refuseExisting(files);
-    outputs.push(...files);
+    for (const block of ['nav2', 'ekf', 'slam'] as const)
+      outputs.push({ file: join(paramsDir, PARAMS_FILES[block]), content: texts[block], force });
   }
-  const inputs = [report.robot.file, ...(nav2Params ? [nav2Params] : [])];
-  for (const { file } of outputs) checkOutput(file, inputs);
+  checkOutputs(outputs);
   return outputs;
 }
 
@@ -97,7 +95,7 @@ async function run(names: string[], options: Options): Promise<void> {
   }
   printWarnings(reports.flatMap(({ warnings }) => warnings));
   const outputs = outputsOf(reports[0], options, (notice) => printWarnings([notice]));
-  await writeTogether(outputs);
+  await writeOutputs(outputs);
   for (const { file } of outputs) console.error(`Wrote ${file}`);
   console.log(
     options.json
@@ -120,7 +118,7 @@ export function define(command: Command): void {
       '--distro <name>',
       `for those files: ${DISTROS.join(', ')} (default: the ROS 2 in use, else ${USUAL_DISTRO})`,
     )
-    .option('--force', 'replace those files if they exist')
+    .option('--force', 'replace the drawing and the params files if they exist')
     .option('--write', 'put the derived limits into the robot file, changing nothing else')
     .option('--json', 'print one JSON value: a list if there are several robots')
     .action(run);

@@ -1,11 +1,9 @@
-import { lstatSync } from 'node:fs';
 import { parse } from 'node:path';
 import { type Command, Option } from 'commander';
-import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
+import { writeOutputs } from '../../core/write-file.js';
 import { quote } from '../../launcher/print.js';
 import { BASE_TYPES, type BaseType } from '../../robot/bases/index.js';
-import { writeAtomically } from '../atomic-file.js';
 import { starterRobot } from '../init/starter-robot.js';
 
 interface InitOptions {
@@ -14,21 +12,10 @@ interface InitOptions {
   readonly force?: boolean;
 }
 
-function refuseToReplace(file: string): void {
-  try {
-    if (lstatSync(file).isDirectory()) return;
-  } catch {
-    // It is absent, or else writing it will say what is wrong.
-    return;
-  }
-  throw new InputError('This file exists.', 'Choose another name, or add --force.', { file });
-}
-
 async function init(given: string, { base, name, force }: InitOptions): Promise<void> {
   const file = resolveUserPath(given);
   const robotName = name?.trim() || parse(file).name.replace(/_config$/, '');
-  if (!force) refuseToReplace(file);
-  await writeAtomically(file, (write) => write(Buffer.from(starterRobot(robotName, base))));
+  await writeOutputs([{ file, content: starterRobot(robotName, base), force }]);
   // Without a dot or a slash, it could be taken for a built-in robot.
   const path = /[./]/.test(given) ? given : `./${given}`;
   const program = process.env.npm_command === 'exec' ? 'npx rayrover' : 'rayrover';

@@ -1,12 +1,11 @@
-import { statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { loadPoses, MAX_COORDINATE, poseNumbers } from '../../config/load-poses.js';
 import { loadRangeSensor } from '../../config/load-range-sensor.js';
 import { loadWorld } from '../../config/load-world.js';
 import { MAX_ANGLE } from '../../config/world-fields.js';
 import { InputError } from '../../core/errors.js';
-import { resolveUserPath } from '../../core/paths.js';
 import type { Pose3D } from '../../core/pose.js';
+import { checkOutputs, writeOutputs } from '../../core/write-file.js';
 import { type BackendChoice, BACKENDS, POSE_STRIDE } from '../../raycast/caster.js';
 import { isLevel } from '../../raycast/checks.js';
 import { createCaster, MAX_THREADS } from '../../raycast/create-caster.js';
@@ -14,11 +13,10 @@ import { isFan } from '../../raycast/pattern.js';
 import { noiseChainOf, type RangeSensorSpec } from '../../sensors/range-sensor.js';
 import { isInsideWall } from '../../world/clearance.js';
 import type { World } from '../../world/world.js';
-import { writeAtomically } from '../atomic-file.js';
 import { numberOf, parsePath, printWarnings, WORLD_HELP } from '../options.js';
 import { describeScan, scanAsJson, scanAsTable } from '../scan/report.js';
 import { type PosedScan, survey } from '../scan/survey.js';
-import { cloudHeaderFor, writeClouds } from '../scan/write-clouds.js';
+import { cloudFiles, cloudHeaderFor, writeClouds } from '../scan/write-clouds.js';
 import { ensureAddons } from '../setup/addons.js';
 
 /** Metres: about where a small robot carries its lidar. */
@@ -39,6 +37,7 @@ interface Options {
   readonly noise: boolean;
   readonly seed: number;
   readonly unknownIsSolid?: boolean;
+  readonly force?: boolean;
   readonly json?: boolean;
 }
 
@@ -71,16 +70,7 @@ const parseThreadCount = numberParser(
 const parseThreads = (text: string): 'auto' | number =>
   text === 'auto' ? text : parseThreadCount(text);
 
-function identityOf(file: string | undefined): string | undefined {
-  try {
-    const { dev, ino } = statSync(resolveUserPath(file ?? ''));
-    return file && `${dev}/${ino}`;
-  } catch {
-    return undefined;
-  }
-}
-
-function checkFiles(world: string, { output, png, poses, sensor }: Options): void {
+function checkNames({ output, png, poses }: Options): void {
   if (poses && !output) {
     throw new InputError(
       '--poses needs a file to write.',
@@ -91,9 +81,6 @@ function checkFiles(world: string, { output, png, poses, sensor }: Options): voi
   if (png && !/\.png$/i.test(png)) {
     throw new InputError("A picture's name must end in .png.", 'Add it.', { file: png });
   }
-  const inputs = [world, poses, sensor].map(identityOf).filter(Boolean);
-  const file = [output, png].find((one) => inputs.includes(identityOf(one)));
-  if (file) throw new InputError('This file is an input too.', 'Write to another.', { file });
 }
 
 function posesOf({ pose, poses: file, roll, pitch }: Options): Float64Array {
@@ -131,12 +118,12 @@ function warnOfPlaces(world: World, poses: Float64Array, starts: number[], level
 /** Passes the scans on, having drawn the first. */
 async function* drawingFirst(
   scans: AsyncIterable<PosedScan>,
-  file: string | undefined,
+  { png: file, force }: Options,
 ): AsyncGenerator<PosedScan, void> {
   for await (const scan of scans) {
     if (file && scan.number === 0) {
       const { png, key } = (await import('../scan/picture.js')).pictureOf(scan);
-      await writeAtomically(file, (write) => write(png));
+      await writeOutputs([{ file, content: png, force }]);
       console.error(`${file}: ${key}`);
     }
     yield scan;
@@ -151,13 +138,15 @@ function sensorOf({ sensor, output, noise }: Options): RangeSensorSpec {
 }
 
 async function scan(name: string, options: Options): Promise<void> {
-  const { output, png, frame, threads, unknownIsSolid, json } = options;
-  checkFiles(name, options);
+  const { output, png, frame, threads, unknownIsSolid, force, json } = options;
+  checkNames(options);
   const spec = sensorOf(options);
   const poses = posesOf(options);
   const scene = await loadWorld(name, { unknownIsSolid });
   printWarnings(scene.warnings);
   const starts = Array.from({ length: poses.length / POSE_STRIDE }, (_, i) => i * POSE_STRIDE);
+  const files = [...(output ? cloudFiles(output, starts.length) : []), ...(png ? [png] : [])];
+  checkOutputs(files.map((file) => ({ file, force })));
   const level = starts.every((at) => isLevel(poses, at));
   warnOfPlaces(scene, poses, starts, level && isFan(spec.pattern));
   if (options.backend !== 'js') await ensureAddons();
@@ -169,11 +158,11 @@ async function scan(name: string, options: Options): Promise<void> {
   try {
     if (caster.notice) console.error(caster.notice);
     const noise = noiseChainOf(spec, options);
-    const scans = drawingFirst(survey(spec, caster, noise, poses), png);
+    const scans = drawingFirst(survey(spec, caster, noise, poses), options);
     const about = { sensor: spec.name, backend: caster.backend };
     const title = `${about.sensor} on the ${about.backend} backend`;
     if (output) {
-      const summary = await writeClouds(scans, { output, frame, spec, scene, poses });
+      const summary = await writeClouds(scans, { output, frame, spec, scene, poses, force });
       const text = `${title}: ${summary.points} points in ${output}`;
       console.log(json ? JSON.stringify({ ...about, ...summary }) : text);
     } else {
@@ -204,6 +193,7 @@ export function define(command: Command): void {
     )
     .addOption(frame.choices(['world', 'sensor']).default('world'))
     .option('--png <file>', 'draw the (first) scan', parsePath)
+    .option('--force', 'replace files that exist')
     .addOption(new Option('--backend <backend>', 'what casts').choices(BACKENDS).default('auto'))
     .option(
       '--threads <n>',

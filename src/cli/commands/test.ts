@@ -17,6 +17,7 @@ import {
   WHOLE,
 } from '../../scenario/sweep/plan.js';
 import { hasPassed, type Run, runSweep } from '../../scenario/sweep/run-sweep.js';
+import { printWarnings } from '../options.js';
 import { prepareToRun } from '../setup/prepare.js';
 import * as parse from '../test/arguments.js';
 import { findScenarios } from '../test/find-scenarios.js';
@@ -36,6 +37,7 @@ interface Options extends ReportFiles {
   readonly shard?: Shard;
   readonly timeout?: number;
   readonly record?: string;
+  readonly force?: boolean;
   readonly merge?: boolean;
   readonly json?: boolean;
   readonly verbose?: boolean;
@@ -48,13 +50,14 @@ function choiceOf({ seed, seeds, set = {}, vary = {} }: Options): SweepChoice {
 }
 
 function print(run: Run, { json, verbose }: Options): void {
+  printWarnings((run.warnings ?? []).map(printable));
   (json ? process.stderr : process.stdout).write(textReport(run, verbose));
   if (json) process.stdout.write(jsonReport(run));
 }
 
 async function merge(files: string[], options: Options): Promise<void> {
   const run = mergeResults(files.map((file) => resolveUserPath(file)));
-  const writeReports = prepareReports(options, files);
+  const writeReports = prepareReports(options, options.force);
   print(run, options);
   await writeReports(run);
   process.exitCode = hasPassed(run) ? 0 : 1;
@@ -66,12 +69,13 @@ async function test(paths: string[], options: Options): Promise<void> {
     jobs = availableParallelism(),
     timeout,
     record,
+    force,
     verbose = false,
   } = options;
   const plan = planCases(findScenarios(paths), choiceOf(options));
   const cases = plan.cases.filter(({ index }) => isInShard(index, shard));
-  const recordingOf = record === undefined ? undefined : prepareRecordings(record, cases.length);
-  const writeReports = prepareReports(options, paths);
+  const recordingOf = record === undefined ? undefined : prepareRecordings(record, cases, force);
+  const writeReports = prepareReports(options, force);
   const needsRos = cases.some(({ scenario }) => scenario.stack);
   const ros = await prepareToRun(needsRos ? 'true' : 'false', createLog());
   await runUntilStopped(async (signal) => {
@@ -108,6 +112,7 @@ export function define(command: Command): void {
     .option('--junit <file>', 'write JUnit XML')
     .option('--html <file>', 'write a page with maps and plots')
     .option('--results <file>', 'write results that --merge reads')
+    .option('--force', 'replace recordings, and files that are no earlier report')
     .addOption(new Option('--merge', "report on the shards' results files").conflicts(RUN_OPTIONS))
     .option('--verbose', "show the nodes' log, all verdicts and all failures")
     .action((paths: string[], options: Options) => (options.merge ? merge : test)(paths, options));

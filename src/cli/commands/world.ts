@@ -4,6 +4,7 @@ import { loadWorld } from '../../config/load-world.js';
 import { mapHeightsOf } from '../../config/write-map.js';
 import { InputError } from '../../core/errors.js';
 import type { Pose2D } from '../../core/pose.js';
+import { checkOutputs } from '../../core/write-file.js';
 import { boundsOfWalls, boxOfMeshes, widen } from '../../world/bounds.js';
 import { drawWorld } from '../../world/draw-world.js';
 import { countCells, type OccupancyGrid } from '../../world/grid.js';
@@ -146,7 +147,7 @@ async function describe(name: string, options: Options): Promise<void> {
     const option = force ? '--force' : '--resolution';
     throw new InputError(`${option} is for a map that is exported.`, 'Add --export map.yaml.');
   }
-  const files = target === undefined ? undefined : mapFilesOf(target, force);
+  const files = target === undefined ? undefined : mapFilesOf(target);
   const robot = await robotNamed(options.robot);
   const { room, extraWalls } = robot?.world ?? {};
   const world = await loadWorld(name, { ...options, room, extraWalls });
@@ -158,11 +159,12 @@ async function describe(name: string, options: Options): Promise<void> {
     return;
   }
 
+  checkOutputs([files.yaml, files.image].map((file) => ({ file, force })));
   const heights = robot
     ? mapHeightsOf(robot)
     : { height, lidarHeight: Math.min(height, LIDAR_HEIGHT) };
   const map = mapOfWorld(world, { ...heights, resolution, start: spawn });
-  await writeMap(map, files);
+  await writeMap(map, files, force);
   const exported = { ...files, ...summaryOf(map) };
   console.log(
     json

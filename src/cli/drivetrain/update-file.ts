@@ -1,11 +1,11 @@
-import { accessSync, chmodSync, chownSync, constants, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { LoadedRobot } from '../../config/load-robot.js';
 import { describeLocation, Failure, InputError } from '../../core/errors.js';
 import { packagePath } from '../../core/paths.js';
 import { decodeText, MEBIBYTE, readUserFile } from '../../core/read-file.js';
+import { rewriteInput } from '../../core/write-file.js';
 import { parseYaml, type YamlFile } from '../../core/yaml-file.js';
-import { writeAtomically } from '../atomic-file.js';
 import { asDouble, editNumbers } from './edit-numbers.js';
 import { planUpdate } from './plan-update.js';
 
@@ -25,23 +25,6 @@ function checkWritable(target: string, file: string): void {
       file,
     });
   }
-}
-
-async function replaceFile(file: string, bytes: Buffer): Promise<void> {
-  const { mode, uid, gid } = statSync(file);
-  // Robot files hold Wi-Fi passwords, so not even the draft may be more open than the file.
-  const usualMask = process.umask(~mode & 0o777);
-  try {
-    await writeAtomically(file, (write) => write(bytes));
-  } finally {
-    process.umask(usualMask);
-  }
-  try {
-    chownSync(file, uid, gid);
-  } catch {
-    // Only root may give a file away. For anyone else it becomes their own, as in any editor.
-  }
-  chmodSync(file, mode);
 }
 
 /** @param saved The robot's file as it was read, without a step from the command line. */
@@ -74,5 +57,5 @@ export function prepareUpdate(robot: LoadedRobot, saved: YamlFile): Update {
       const name = typeof key === 'number' ? `${parent}[${key}]` : key;
       return `${describeLocation(at)}: Changed ${name} from ${from} to ${asDouble(to)}.`;
     });
-  return { messages: [...done, ...remarks], save: () => replaceFile(target, edited) };
+  return { messages: [...done, ...remarks], save: () => rewriteInput(file, edited) };
 }

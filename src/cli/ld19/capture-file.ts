@@ -1,10 +1,5 @@
-import { appendFileSync, closeSync, ftruncateSync, openSync, rmSync, statSync } from 'node:fs';
-import { codeOf, InputError } from '../../core/errors.js';
-
-const REFUSALS: Partial<Record<string, readonly [problem: string, fix: string]>> = {
-  EEXIST: ['It exists already.', 'Choose another name, or replace it with --force.'],
-  ENOENT: ['Its folder does not exist.', 'Create it first.'],
-};
+import { appendFileSync, closeSync, existsSync, ftruncateSync, rmSync } from 'node:fs';
+import { openOutput } from '../../core/write-file.js';
 
 /**
  * A capture is written as it comes: it is good wherever it is cut off, so not even a crash loses
@@ -18,22 +13,8 @@ export class CaptureFile {
 
   constructor(file: string, force: boolean) {
     this.#file = file;
-    try {
-      const old = statSync(file, { throwIfNoEntry: false });
-      if (old?.isFile() === false) {
-        throw new InputError('This is no ordinary file.', 'Choose another name.', { file });
-      }
-      this.#replaces = force && old !== undefined;
-      this.#descriptor = openSync(file, this.#replaces ? 'a' : 'ax');
-    } catch (error) {
-      const code = codeOf(error);
-      if (code === undefined) throw error;
-      const [problem, fix] = REFUSALS[code] ?? [
-        `It cannot be written (${code}).`,
-        'Choose another.',
-      ];
-      throw new InputError(problem, fix, { file });
-    }
+    this.#replaces = existsSync(file);
+    this.#descriptor = openOutput(file, { force });
   }
 
   write(bytes: Uint8Array): void {

@@ -1,10 +1,10 @@
 import { extname } from 'node:path';
 import { SingleBar } from 'cli-progress';
 import { InputError } from '../../core/errors.js';
+import { writeInPieces } from '../../core/write-file.js';
 import { NO_HIT, POSE_STRIDE } from '../../raycast/caster.js';
 import type { RangeSensorSpec } from '../../sensors/range-sensor.js';
 import { FIRST_OBJECT_ID, type Scene, WALLS_ID } from '../../world/world.js';
-import { writeAtomically } from '../atomic-file.js';
 import { CLOUD_HEADERS, quoted } from './cloud-formats.js';
 import { LabelledPoints } from './labelled-points.js';
 import type { PosedScan } from './survey.js';
@@ -21,6 +21,7 @@ export interface CloudJob {
   readonly spec: RangeSensorSpec;
   readonly scene: Scene;
   readonly poses: Float64Array;
+  readonly force?: boolean;
 }
 
 export interface CloudSummary {
@@ -35,6 +36,12 @@ export function cloudHeaderFor(file: string): NonNullable<(typeof CLOUD_HEADERS)
   const header = CLOUD_HEADERS[extname(file).toLowerCase()];
   if (header) return header;
   throw new InputError("A cloud's name must end in .pcd or .ply.", 'Add one of them.', { file });
+}
+
+export function cloudFiles(output: string, poseCount: number): string[] {
+  return Array.from({ length: output.includes(NUMBER_MARK) ? poseCount : 1 }, (_, number) =>
+    output.replaceAll(NUMBER_MARK, String(number).padStart(6, '0')),
+  );
 }
 
 function labelsOf(
@@ -60,7 +67,7 @@ function progressBar(): SingleBar {
 /** Writes the scans as labelled points: all in one file, or a file for each. */
 export async function writeClouds(
   scans: AsyncIterator<PosedScan, void>,
-  { output, frame, spec, scene, poses }: CloudJob,
+  { output, frame, spec, scene, poses, force }: CloudJob,
 ): Promise<CloudSummary> {
   const total = poses.length / POSE_STRIDE;
   const labels = labelsOf(scene, spec);
@@ -72,14 +79,14 @@ export async function writeClouds(
   const header = (points: number): Uint8Array =>
     Buffer.from(`${cloudHeaderFor(output)(points, { wide, comments }).join('\n')}\n`);
   const encoder = new LabelledPoints(spec.pattern, wide);
-  const summary: CloudSummary = { poses: total, points: 0, files: [], labels };
-  const perFile = output.includes(NUMBER_MARK) ? 1 : total;
+  const files = cloudFiles(output, total);
+  const summary: CloudSummary = { poses: total, points: 0, files, labels };
+  const perFile = total / files.length;
   const bar = total > 1 ? progressBar() : undefined;
   bar?.start(total, 0);
   try {
-    for (let first = 0; first < total; first += perFile) {
-      const file = output.replaceAll(NUMBER_MARK, String(first).padStart(6, '0'));
-      await writeAtomically(file, async (write) => {
+    for (const file of files) {
+      await writeInPieces(file, { force }, async (write) => {
         let points = 0;
         write(header(0));
         for (let i = 0; i < perFile; i++) {
@@ -92,7 +99,6 @@ export async function writeClouds(
         write(header(points), 0);
         summary.points += points;
       });
-      summary.files.push(file);
     }
   } finally {
     bar?.stop();

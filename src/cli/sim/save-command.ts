@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../core/errors.js';
+import { addReferences } from '../../core/input-files.js';
 import { resolveUserPath } from '../../core/paths.js';
-import { writeAtomically } from '../atomic-file.js';
+import { checkOutput, writeOutputs } from '../../core/write-file.js';
 import { answer } from './action.js';
 
 /** The items of the comment at the top of the file. */
@@ -18,17 +19,14 @@ export function defineSaveCommand(sim: Command): void {
     .option('--force', 'replace the file if it exists')
     .action((target: string, { force }: { force?: boolean }, command: Command) => {
       const file = resolveUserPath(target);
-      const refuseExisting = (): void => {
-        if (force || !existsSync(file)) return;
-        throw new InputError('This file exists.', 'Choose another name, or add --force.', { file });
-      };
       if (!/\.ya?ml$/i.test(file))
         throw new InputError('A world file is YAML.', 'End its name with .yaml.', { file });
-      refuseExisting();
+      checkOutput(file, { force });
       return answer(command, async (simulation) => {
         const text = await simulation.worldFile();
-        refuseExisting();
-        await writeAtomically(file, (write) => write(Buffer.from(text)));
+        // The scene names its map, meshes and robot files, and is lost without them.
+        addReferences(text, dirname(file));
+        await writeOutputs([{ file, content: text, force }]);
         const notes = notesIn(text);
         return { json: { file, notes }, text: [`Saved ${file}`, ...notes].join('\n  ') };
       });

@@ -1,5 +1,5 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { extname, join } from 'node:path';
 import { codeOf, InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { MEBIBYTE, readUserText } from '../../core/read-file.js';
@@ -17,7 +17,11 @@ function isFolder(path: string): boolean {
 }
 
 /** In an order that no locale changes, since shards on different machines must agree on it. */
-function yamlFilesIn(folder: string): string[] {
+function yamlFilesIn(folder: string, visited = new Set<string>()): string[] {
+  // Links may lead to a folder twice, or in a loop.
+  const real = realpathSync(folder);
+  if (visited.has(real)) return [];
+  visited.add(real);
   let entries;
   try {
     entries = readdirSync(folder, { withFileTypes: true });
@@ -31,7 +35,10 @@ function yamlFilesIn(folder: string): string[] {
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return yamlFilesIn(path);
+      if (isFolder(path)) return yamlFilesIn(path, visited);
+      // It may have led to tests, and to pass over it would hide that they never ran.
+      if (entry.isSymbolicLink() && !extname(path) && !existsSync(path))
+        throw new InputError('This link leads nowhere.', 'Mend it, or remove it.', { file: path });
       return /\.ya?ml$/i.test(path) ? [path] : [];
     });
 }

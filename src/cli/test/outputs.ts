@@ -1,15 +1,18 @@
 // The files that the test command writes. They are checked before it runs anything.
-import { statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../core/errors.js';
+import { fileIdentity } from '../../core/input-files.js';
 import { resolveUserPath } from '../../core/paths.js';
+import { readStart } from '../../core/read-file.js';
+import { checkOutputs, makeFolder, writeOutputs } from '../../core/write-file.js';
 import { htmlReport } from '../../scenario/reports/html.js';
 import { junitReport } from '../../scenario/reports/junit.js';
 import { resultsFile } from '../../scenario/reports/results-file.js';
 import { withUnfinished } from '../../scenario/reports/wording.js';
 import type { Case } from '../../scenario/sweep/plan.js';
 import type { Run } from '../../scenario/sweep/run-sweep.js';
-import { makeFolder, writeAtomically } from '../atomic-file.js';
+import { refuseYamlName } from '../options.js';
 
 const REPORTS = {
   results: resultsFile,
@@ -17,44 +20,55 @@ const REPORTS = {
   html: (run: Run) => htmlReport(withUnfinished(run)),
 };
 
+/** How each of our reports begins. */
+const REPORT_START =
+  /^\{"rayrover_results":|^<\?xml[^>]*>\s*<testsuites name="rayrover"|^<!doctype html>.*<title>Scenarios: /s;
+const START_BYTES = 1024;
+
+/** An empty file counts: mktemp leaves one, and it has nothing to lose. */
+function isReport(file: string): boolean {
+  const start = readStart(file, START_BYTES).toString();
+  return start ? REPORT_START.test(start) : fileIdentity(file) !== undefined && statSync(file).size === 0;
+}
+
 export type ReportFiles = { readonly [Kind in keyof typeof REPORTS]?: string };
 
 /** Returns the function that writes the reports that were asked for. */
-export function prepareReports(
-  files: ReportFiles,
-  inputs: readonly string[],
-): (run: Run) => Promise<void> {
-  const taken = new Set(inputs.map((input) => resolveUserPath(input)));
+export function prepareReports(files: ReportFiles, force = false): (run: Run) => Promise<void> {
   const reports = Object.entries(REPORTS).flatMap(([kind, report]) => {
     const given = files[kind as keyof ReportFiles];
     if (given === undefined) return [];
     const file = resolveUserPath(given);
-    const refuse = (problem: string): InputError =>
-      new InputError(problem, `Give --${kind} a file of its own.`, { file });
-    // As in "--junit *.yaml", where the report's name was forgotten.
-    if (taken.has(file) || /\.ya?ml$/i.test(file))
-      throw refuse('A report would replace an input, or another report.');
-    taken.add(file);
+    refuseYamlName(`--${kind}`, file);
     makeFolder(dirname(file));
-    if (statSync(file, { throwIfNoEntry: false })?.isFile() === false)
-      throw refuse('This is no ordinary file.');
     return { file, report };
   });
-  return async (run) => {
-    for (const { file, report } of reports)
-      await writeAtomically(file, (write) => write(Buffer.from(report(run))));
-  };
+  const outputs = (): ((typeof reports)[number] & { force: boolean })[] =>
+    reports.map((one) => ({ ...one, force: force || isReport(one.file) }));
+  checkOutputs(outputs());
+  return (run) => writeOutputs(outputs().map((one) => ({ ...one, content: one.report(run) })));
 }
 
-/** Returns the function that names each case's recording. */
-export function prepareRecordings(given: string, cases: number): (one: Case) => string {
+/** Returns the function that names a case's recording as the case begins, and clears its place. */
+export function prepareRecordings(
+  given: string,
+  cases: readonly Case[],
+  force = false,
+): (one: Case) => string {
   const path = resolveUserPath(given);
   const isFile = /\.(mcap|csv)$/i.test(path);
-  if (isFile && cases > 1)
-    throw new InputError(`One file cannot record ${cases} cases.`, 'Give --record a folder.');
+  if (isFile && cases.length > 1) {
+    const problem = `One file cannot record ${cases.length} cases.`;
+    throw new InputError(problem, 'Give --record a folder.');
+  }
   makeFolder(isFile ? dirname(path) : path);
-  return ({ index, scenario, seed }) => {
+  const recordingFile = ({ index, scenario, seed }: Case): string => {
     const name = scenario.name.replace(/[^\w-]+/g, '-').slice(0, 60);
     return isFile ? path : join(path, `${index}-${name}-seed-${seed}.mcap`);
+  };
+  checkOutputs(cases.map((one) => ({ file: recordingFile(one), force })));
+  return (one) => {
+    if (force) rmSync(recordingFile(one), { force: true });
+    return recordingFile(one);
   };
 }

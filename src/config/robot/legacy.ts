@@ -1,12 +1,34 @@
-// Older spellings of linorobot2's format, read as today's.
+// Older spellings of linorobot2's format, and ros2_control's names, read as today's.
 import { InputError } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
 import type { YamlFile } from '../../core/yaml-file.js';
 import { flag } from '../validate.js';
 import { lowerCase } from './keys.js';
+import { robotFileSchema } from './schema.js';
 import { keysOf, type Path, type Warn, warnInto } from './source.js';
 
 type Keys = Record<string, unknown>;
+
+/** Each of ros2_control's names, our key for it, and the factor from theirs to ours. */
+const ROS2_CONTROL_KEYS = [
+  ['wheel_radius', 'wheel_diameter', 2],
+  ['wheel_separation', 'lr_wheels_distance', 1],
+  ['wheelbase', 'fr_wheels_distance', 1],
+  ['wheel_separation_multiplier', 'angular_scale', 1],
+] as const;
+
+function readRos2ControlKeys(root: Keys, warn: Warn): void {
+  const kinematics = keysOf(root.kinematics);
+  for (const [theirs, ours, factor] of ROS2_CONTROL_KEYS) {
+    // What the schema refuses is left for it, so that its error names the key that was written.
+    const { data } = robotFileSchema.shape.kinematics.safeParse({ [theirs]: kinematics[theirs] });
+    if (data?.[theirs] === undefined) continue;
+    const value = data[theirs] * factor;
+    kinematics[ours] ??= value;
+    if (Number(kinematics[ours]) !== value)
+      warn(['kinematics', theirs], `"${theirs}" disagrees with "${ours}", which is used. Remove one.`);
+  }
+}
 
 /** Makes the chosen one of `targets` the `base_controller`, and returns its name. */
 function chooseTarget(root: Keys, yaml: YamlFile, warn: Warn): string | undefined {
@@ -101,5 +123,6 @@ export function modernised(yaml: YamlFile, warnings: string[]): YamlFile {
   if (first) warn(first, 'The "use_fake_*" keys are an old spelling, read as "use_sim_*".');
   renameChips(keysOf(controller.sensors), warn);
   correctEkf(root, warn);
+  readRos2ControlKeys(root, warn);
   return modern;
 }

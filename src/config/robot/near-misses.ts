@@ -1,16 +1,18 @@
 // Unknown keys are passed over, so a misspelt one would change nothing and say nothing.
 import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
+import { InputError } from '../../core/errors.js';
 import { nearestName } from '../../core/suggest.js';
+import type { YamlFile } from '../../core/yaml-file.js';
 import { PASSED_OVER } from './keys.js';
 import { robotFileSchema } from './schema.js';
-import { keysOf, type Warn } from './source.js';
+import { keysOf } from './source.js';
 
 type Shape = Readonly<Record<string, z.core.$ZodType>>;
 
-/** Nav2 has hundreds of keys that we do not list. */
+/** Nav2 has hundreds of keys that we do not list. Of those that we read, only spelling is checked. */
 const OPEN_BLOCK = 'nav2';
-const MAX_WARNINGS = 20;
+const MAX_LISTED = 20;
 const SHORT_KEY = 5;
 
 function shapeOf(schema: z.core.$ZodType): Shape | undefined {
@@ -23,12 +25,13 @@ function shapeOf(schema: z.core.$ZodType): Shape | undefined {
 function blocksOf(shape: Shape, path: string[] = []): [path: string[], shape: Shape][] {
   const inner = Object.entries(shape).flatMap(([key, schema]) => {
     const block = shapeOf(schema);
-    return block && key !== OPEN_BLOCK ? blocksOf(block, [...path, key]) : [];
+    return block ? blocksOf(block, [...path, key]) : [];
   });
   return [[path, shape], ...inner];
 }
 
 const BLOCKS = blocksOf(robotFileSchema.shape);
+const OWN_BLOCKS = BLOCKS.filter(([path]) => path[0] !== OPEN_BLOCK);
 
 const reads = (shape: Shape, key: string): boolean =>
   Object.hasOwn(shape, key) && shape[key] !== PASSED_OVER;
@@ -39,9 +42,9 @@ function isSlip(typed: string, key: string): boolean {
   return key.length > SHORT_KEY || distance(typed, key) <= 1 || letters(typed) === letters(key);
 }
 
-function adviceOn(key: string, shape: Shape): string | undefined {
-  const homes = BLOCKS.filter(([, other]) => reads(other, key)).map(([path]) => path.join('.'));
-  if (homes.length === 1) {
+function adviceOn(key: string, shape: Shape, isOpen: boolean): string | undefined {
+  const homes = OWN_BLOCKS.filter(([, other]) => reads(other, key)).map(([path]) => path.join('.'));
+  if (homes.length === 1 && !isOpen) {
     return homes[0] ? `It belongs under "${homes[0]}".` : 'It belongs at the top, not indented.';
   }
   const nearest = nearestName(key, Object.keys(shape));
@@ -49,16 +52,18 @@ function adviceOn(key: string, shape: Shape): string | undefined {
   return meant ? `Did you mean "${nearest}"?` : undefined;
 }
 
-/** Warns of each unknown key that is nearly one that we read, or is one from another block. */
-export function warnOfNearMisses(file: unknown, warn: Warn): void {
-  let left = MAX_WARNINGS;
+/** Each unknown key that is nearly one that we read, or is one from another block. */
+export function findNearMisses(yaml: YamlFile): InputError[] {
+  const found: InputError[] = [];
   for (const [path, shape] of BLOCKS) {
-    const given = path.reduce((block, key) => keysOf(block[key]), keysOf(file));
+    const given = path.reduce((block, key) => keysOf(block[key]), keysOf(yaml.value));
     for (const key of Object.keys(given)) {
-      const advice = Object.hasOwn(shape, key) ? undefined : adviceOn(key, shape);
+      const advice = !Object.hasOwn(shape, key) && adviceOn(key, shape, path[0] === OPEN_BLOCK);
       if (!advice) continue;
-      warn([...path, key], `"${key}" is not a key here, and has no effect. ${advice}`);
-      if (--left === 0) return;
+      const problem = `"${key}" is not a key here, and has no effect.`;
+      found.push(new InputError(problem, advice, yaml.locate([...path, key])));
+      if (found.length === MAX_LISTED) return found;
     }
   }
+  return found;
 }

@@ -1,11 +1,19 @@
 import { spawnSync } from 'node:child_process';
 import { codeOf, InputError, type SourceLocation } from '../../core/errors.js';
 import { decodeText, MEBIBYTE } from '../../core/read-file.js';
+import { addInputsOnDemand } from '../../core/input-files.js';
 import { MAX_XML_BYTES } from '../xml-file.js';
 
 const MAX_SECONDS = 30;
 /** Of xacro's complaint. A Python traceback has its reason at the end. */
 const LINES_SHOWN = 20;
+
+/** xacro prints their absolute paths, with spaces between them. */
+function listIncludes(words: readonly string[]): string[] {
+  const options = { encoding: 'utf8', timeout: MAX_SECONDS * 1000, killSignal: 'SIGKILL' } as const;
+  const { status, stdout } = spawnSync('xacro', ['--deps', ...words], options);
+  return status === 0 ? stdout.trim().split(/ (?=\/)/) : [];
+}
 
 /**
  * Expands a file with the `xacro` program on the PATH.
@@ -18,6 +26,7 @@ export function expandXacro(
   seconds = MAX_SECONDS,
 ): string {
   const { file } = at;
+  addInputsOnDemand([file, ...settings].join(' '), () => listIncludes([file, ...settings]));
   const { error, status, signal, stdout, stderr } = spawnSync('xacro', [file, ...settings], {
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: seconds * 1000,

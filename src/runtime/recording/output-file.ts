@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf, Failure, InputError, messageOf } from '../../core/errors.js';
+import { codeOf, Failure, messageOf } from '../../core/errors.js';
+import { checkOutput, openOutput, writeAll } from '../../core/write-file.js';
 
 /** Bytes by which the reserve grows. */
 const RESERVE_STEP = 16_384;
@@ -11,31 +12,11 @@ const FULL: Partial<Record<string, string>> = {
   EFBIG: 'the file has reached its size limit',
 };
 
-function refusal(file: string, error: unknown): InputError {
-  const code = codeOf(error);
-  const [problem, fix] =
-    code === 'EEXIST'
-      ? ['This file exists, and a recording overwrites nothing.', 'Remove it, or give a new name.']
-      : code === 'ENOENT' || code === 'ENOTDIR'
-        ? ['There is no folder for this recording.', `Make ${dirname(file)}, or give another.`]
-        : [`A recording cannot be made here (${messageOf(error)}).`, 'Give another folder.'];
-  return new InputError(problem, fix, { file });
-}
+const NEW_ONLY = { fix: 'A recording overwrites nothing. Remove it, or give a new name.' };
 
 /** Throws an InputError if the file could not be made, and makes nothing. */
 export function checkNewFile(file: string): void {
-  try {
-    fs.accessSync(`${dirname(file)}/`, fs.constants.W_OK);
-    if (fs.lstatSync(file, { throwIfNoEntry: false }))
-      throw Object.assign(new Error(), { code: 'EEXIST' });
-  } catch (error) {
-    throw refusal(file, error);
-  }
-}
-
-function writeAll(descriptor: number, bytes: Uint8Array, position: number): void {
-  for (let done = 0; done < bytes.length;)
-    done += fs.writeSync(descriptor, bytes, done, bytes.length - done, position + done);
+  checkOutput(file, NEW_ONLY);
 }
 
 interface AppendOptions {
@@ -53,11 +34,7 @@ export class OutputFile {
   #reserve: { readonly descriptor: number; size: number } | undefined;
 
   constructor(readonly file: string) {
-    try {
-      this.#descriptor = fs.openSync(file, 'wx');
-    } catch (error) {
-      throw refusal(file, error);
-    }
+    this.#descriptor = openOutput(file, NEW_ONLY);
   }
 
   get size(): number {

@@ -51,6 +51,7 @@ const resultsSchema = z.object({
   shard: z.object({ index: count.min(1), count }).refine(({ index, count }) => index <= count),
   planned: count,
   wall_seconds: number,
+  warnings: z.array(text).optional(),
   results: z.array(result),
 });
 
@@ -113,6 +114,7 @@ export function mergeResults(files: readonly string[]): Run {
     shard: WHOLE,
     planned: runs.reduce((sum, { planned }) => sum + planned, 0),
     wall_seconds: runs.reduce((longest, run) => Math.max(longest, run.wall_seconds), 0),
+    warnings: [...new Set(runs.flatMap(({ warnings = [] }) => warnings))],
     results: withFewTraces(runs.flatMap(({ results }) => results).sort((a, b) => a.case - b.case)),
   };
 }

@@ -92,6 +92,16 @@ export async function atLine<Result>(
   }
 }
 
+/** A misspelt key leaves its default, so the verdict would be about another robot. */
+export function refuseNearMisses(nodes: readonly LoadedNode[]): void {
+  const robots = nodes
+    .filter(({ definition }) => definition.name === 'sim_world')
+    .flatMap(({ loaded }) => (loaded as { robots: readonly FirstRobot[] }).robots)
+    .map(({ slot }) => slot.robot as LoadedRobot);
+  const first = [...robots, ...nodes].flatMap(({ nearMisses }) => nearMisses).at(0);
+  if (first) throw first;
+}
+
 /** The scenario's time starts now. */
 export function openArena(
   context: NodeContext,

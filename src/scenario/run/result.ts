@@ -45,6 +45,8 @@ export interface ScenarioResult {
   readonly passed: boolean;
   /** Why it was cut short, as by a controller that threw or a stack that never came up. */
   readonly error?: string;
+  /** What loading its files warned of, if anything, unless a logger took that. */
+  readonly warnings?: readonly string[];
   readonly verdicts: readonly Verdict[];
   /** What the timeline did, and when. */
   readonly events: readonly { readonly time: number; readonly text: string }[];

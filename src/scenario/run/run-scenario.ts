@@ -9,12 +9,13 @@ import { launchSimulation, type LaunchedSimulation } from '../start-simulation.j
 import { awaitStack } from './await-stack.js';
 import { argumentsOf, descriptionOf } from './launch-of.js';
 import type { Scenario } from './load-scenario.js';
-import { atLine, openArena } from './open-arena.js';
+import { atLine, openArena, refuseNearMisses } from './open-arena.js';
 import { type Findings, Referee } from './referee.js';
 import type { ScenarioResult } from './result.js';
 
 const LOG_LINES_KEPT = 15;
 const MAX_LOG_LINE = 300;
+const MAX_WARNINGS = 1000;
 const NOTHING: Findings = { verdicts: [], events: [], digest: '', sim_seconds: 0 };
 
 export interface RunOptions {
@@ -49,13 +50,15 @@ export function repeatCommand({ file, seed, values }: Scenario): string {
     .join(' ');
 }
 
-function logInto(lines: string[], level: string): Logger {
+function logInto(lines: string[], least: 'info' | 'error', warnings: Set<string>): Logger {
   const write = (record: string): void => {
-    const { node, msg } = JSON.parse(record) as { node?: string; msg: string };
+    const { node, msg, level } = JSON.parse(record) as { node?: string; msg: string; level: number };
+    if (level === pino.levels.values.warn && warnings.size < MAX_WARNINGS) warnings.add(msg);
+    if (level < pino.levels.values[least]) return;
     if (lines.push(`${node ? `[${node}] ` : ''}${msg}`.slice(0, MAX_LOG_LINE)) > LOG_LINES_KEPT)
       lines.shift();
   };
-  return pino({ level, base: undefined }, { write });
+  return pino({ level: least === 'error' ? 'warn' : least, base: undefined }, { write });
 }
 
 function logEnding(lines: readonly string[]): string {
@@ -120,18 +123,22 @@ export async function runScenario(
   const began = performance.now();
   const { name, file, seed, values, stack } = scenario;
   const lastLines: string[] = [];
+  const warned = new Set<string>();
   const launched = await atLine(scenario.locate(), async () =>
     launchSimulation(
       await descriptionOf(scenario),
       argumentsOf(scenario, { record: options.record }),
       {
         ros: stack && (options.ros ?? requireRos()),
-        log: options.log ?? logInto(lastLines, stack ? 'info' : 'error'),
+        log: options.log ?? logInto(lastLines, stack ? 'info' : 'error', warned),
       },
     ),
   );
+  // Later warnings are about the run, and not about its files.
+  const warnings = [...warned];
   let outcome;
   try {
+    refuseNearMisses(launched.host.nodes);
     outcome = await play(scenario, launched, options);
     if (outcome.error) outcome.error += logEnding(lastLines);
   } finally {
@@ -144,6 +151,7 @@ export async function runScenario(
     ...{ name, file, seed, values },
     passed: outcome.error === undefined && outcome.verdicts.every(({ passed }) => passed),
     ...outcome,
+    ...(warnings.length > 0 && { warnings }),
     wall_seconds: (performance.now() - began) / 1000,
     repeat: repeatCommand(scenario),
   };

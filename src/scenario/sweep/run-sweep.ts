@@ -18,6 +18,8 @@ export interface Run {
   /** How many cases the shard has. An interrupted run has fewer results. */
   readonly planned: number;
   readonly wall_seconds: number;
+  /** Of the files that its cases loaded, each once. */
+  readonly warnings?: readonly string[];
   /** In the order of the plan. */
   readonly results: readonly CaseResult[];
 }
@@ -37,16 +39,21 @@ function firstOfEachFile(cases: readonly Case[]): Case[] {
   return cases.filter(({ yaml }, i) => yaml !== cases[i - 1]?.yaml);
 }
 
-/** Loads each world and robot, to throw an InputError now and not in an hour. */
-async function rehearse(cases: readonly Case[], signal: AbortSignal): Promise<void> {
+/** The cases that name a file which no earlier case names. */
+export function casesWithNewFiles(cases: readonly Case[]): Case[] {
   const seen = new Set<string>();
-  const firsts = cases.filter(({ scenario: { file, values, stack } }) => {
+  return cases.filter(({ scenario: { file, values } }) => {
     const known = seen.size;
     // Only text can name a file, and the schema has checked the other values.
     const texts = Object.values(values).filter((value) => typeof value === 'string');
-    if (!stack) for (const text of ['', ...texts]) seen.add(`${file}\0${text}`);
+    for (const text of ['', ...texts]) seen.add(`${file}\0${text}`);
     return seen.size > known;
   });
+}
+
+/** Loads each world and robot, to throw an InputError now and not in an hour. */
+async function rehearse(cases: readonly Case[], signal: AbortSignal): Promise<void> {
+  const firsts = casesWithNewFiles(cases.filter(({ scenario }) => !scenario.stack));
   // The very first case is about to do so anyway.
   for (const one of firsts.slice(1)) {
     if (!signal.aborted) await runScenario(scenarioFor(one), { signal: AbortSignal.abort() });
@@ -68,6 +75,7 @@ export async function runSweep(
   const results = new Map<Case, CaseResult>();
   const firsts = new Set(firstOfEachFile(cases).slice(0, TRACED_SCENARIOS));
   const failures = new Set<Case>();
+  const warnings = new Set<string>();
   // To run a failure again costs less than to trace every case, but a stack never runs the same twice.
   const isTracedAtOnce = (one: Case): boolean =>
     cases.length <= FEW_CASES || firsts.has(one) || one.scenario.stack !== undefined;
@@ -75,7 +83,8 @@ export async function runSweep(
     ...options,
     signal,
     optionsFor: (one) => ({ ...options.optionsFor?.(one), trace: traced && isTracedAtOnce(one) }),
-    onOutcome(one, { result, isBadInput }) {
+    onOutcome(one, { result: { warnings: own = [], ...result }, isBadInput }) {
+      for (const warning of own) warnings.add(warning);
       if (!result.passed && failures.size < TRACED_FAILURES) failures.add(one);
       const trace = firsts.has(one) || failures.has(one) ? result.trace : undefined;
       const kept = { ...result, trace, case: one.index };
@@ -101,6 +110,7 @@ export async function runSweep(
   const run = {
     ...{ fingerprint: plan.fingerprint, shard, planned: cases.length },
     wall_seconds: (performance.now() - began) / 1000,
+    warnings: [...warnings],
     results: cases.flatMap((one) => results.get(one) ?? []),
   };
   return { run, badInput: refused.signal.reason as string | undefined };

@@ -1,0 +1,72 @@
+// The files that this process's work rests on, which no output may replace.
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { parseDocument, visit } from 'yaml';
+import { resolveUserPath } from './paths.js';
+import { FILE_READS, MEBIBYTE } from './read-file.js';
+
+const MAX_YAML_BYTES = 4 * MEBIBYTE;
+
+/** References are followed only once an output's name is found to be taken, which is rare. */
+const unfollowed = new Set<string>();
+const unlisted = new Map<string, () => readonly string[]>();
+const namesByIdentity = new Map<string, string>();
+
+/** The same for every name of an ordinary file, through symbolic and hard links. */
+export function fileIdentity(file: string): string | undefined {
+  try {
+    const stats = statSync(file, { bigint: true });
+    return stats.isFile() ? `${stats.dev}/${stats.ino}` : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function addInput(file: string): void {
+  unfollowed.add(resolve(file));
+}
+
+FILE_READS.subscribe((file) => addInput(file as string));
+
+/** For the files that another program has read. `list` is called at most once for a `key`. */
+export function addInputsOnDemand(key: string, list: () => readonly string[]): void {
+  unlisted.set(key, list);
+}
+
+/** Takes each value that is the path of a file for an input, even if this command never opens it. */
+export function addReferences(yaml: string, folder: string): void {
+  visit(parseDocument(yaml, { uniqueKeys: false }), {
+    Scalar(role, { value }) {
+      if (role !== 'key' && typeof value === 'string')
+        addInput(resolveUserPath(value.replace(/^file:\/\//, ''), folder));
+    },
+  });
+}
+
+function readYamlText(file: string): string {
+  try {
+    const isYaml = /\.ya?ml$/i.test(file) && statSync(file).size <= MAX_YAML_BYTES;
+    return isYaml ? readFileSync(file, 'utf8') : '';
+  } catch {
+    return '';
+  }
+}
+
+export function isInput(file: string): boolean {
+  const wanted = fileIdentity(file);
+  if (!wanted) return false;
+  for (const [key, list] of unlisted) {
+    unlisted.delete(key);
+    for (const input of list()) addInput(input);
+  }
+  for (const input of unfollowed) {
+    unfollowed.delete(input);
+    const identity = fileIdentity(input);
+    if (!identity || namesByIdentity.get(identity) === input) continue;
+    const isFollowed = fileIdentity(namesByIdentity.get(identity) ?? '') === identity;
+    namesByIdentity.set(identity, input);
+    if (!isFollowed) addReferences(readYamlText(input), dirname(input));
+  }
+  // The system gives a deleted file's number to a new one.
+  return fileIdentity(namesByIdentity.get(wanted) ?? '') === wanted;
+}
