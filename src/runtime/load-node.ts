@@ -45,7 +45,9 @@ export async function loadNode(
     const nearest = nearestName(name, Object.keys(schema));
     const problem = `${fullName} has no parameter "${name}", so it has no effect.`;
     const fix = nearest && `Did you mean "${nearest}"?`;
-    log.warn([location && `${describeLocation(location)}:`, problem, fix].filter(Boolean).join(' '));
+    log.warn(
+      [location && `${describeLocation(location)}:`, problem, fix].filter(Boolean).join(' '),
+    );
     if (fix) nearMisses.push(new InputError(problem, fix, location));
   }
   const plain = values as NodeParameters<ParameterSchema>;

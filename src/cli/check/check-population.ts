@@ -4,6 +4,7 @@ import { isInsideSolid } from '../../world/clearance.js';
 import { NOBODY } from '../../world/population.js';
 import { checkSpawn } from '../../world/spawn.js';
 import type { World } from '../../world/world.js';
+import { robotWarnings } from './robot-summary.js';
 
 /**
  * Reads the file of each robot that a world lists, and tries its start. Returns warnings.
@@ -18,9 +19,10 @@ export function checkPopulation(world: World, height: number): string[] {
     return [];
   });
   startsOf(world, starters);
-  return [...docks, ...poses]
+  const ofPlaces = [...docks, ...poses]
     .filter(({ pose }) => isInsideSolid(world, pose.x, pose.y, height))
     .map(
       ({ name }) => `${world.name}: No robot can reach ${name}, which is in a wall or an object.`,
     );
+  return [...new Set(starters.flatMap(({ robot }) => robotWarnings(robot))), ...ofPlaces];
 }

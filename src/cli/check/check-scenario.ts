@@ -1,6 +1,6 @@
 // Follows what a scenario refers to, and runs none of the user's programs.
-import { fromHere } from '../../../nodes/sim_world/client/requests.js';
 import bringup from '../../../launch/bringup.launch.js';
+import { fromHere } from '../../../nodes/sim_world/client/requests.js';
 import { loadMap } from '../../config/load-map.js';
 import { loadProp } from '../../config/load-prop.js';
 import { resolveUserPath } from '../../core/paths.js';
@@ -30,8 +30,8 @@ async function checkControllers({ robots = [], folder, locate }: Scenario): Prom
   }
 }
 
-async function checkSpawns({ timeline = [], folder, locate }: Scenario): Promise<void> {
-  for (const [i, { spawn }] of timeline.entries()) {
+async function checkSpawns({ timeline, folder, locate }: Scenario): Promise<void> {
+  for (const [i, { spawn }] of (timeline ?? []).entries()) {
     if (spawn)
       await atLine(locate('timeline', i), () => loadProp({ uri: fromHere(spawn.uri, folder) }));
   }
@@ -81,9 +81,9 @@ export async function checkScenario(
     if (scenario.stack) warnings.push(...(await checkStack(scenario)));
     warnings.push(...(await checkSimulation(scenario)));
   }
-  const { name, timeline = [], expect = [] } = cases[0].scenario;
+  const { name, timeline, expect } = cases[0].scenario;
   return {
-    summary: `${name}, with ${timeline.length} on its timeline and ${expect.length} to expect`,
+    summary: `${name}, with ${timeline?.length ?? 0} on its timeline and ${expect?.length ?? 0} to expect`,
     warnings: [...new Set(warnings)],
   };
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { LoadedRobot } from '../../config/load-robot.js';
 import { chooseRun, type Run } from '../../config/run-mode.js';
 import { describeLocation, InputError } from '../../core/errors.js';
@@ -17,6 +18,17 @@ function plainLaunchOf(robot: LoadedRobot): { run?: Run; text: string } {
     if (!(error instanceof InputError)) throw error;
     return { text: `A plain launch stops: ${error.problem} ${error.fix}` };
   }
+}
+
+/** Those of its file and its sensors' files, and the meshes that it names in vain. */
+export function robotWarnings({ warnings, sensors, geometry, yaml }: LoadedRobot): string[] {
+  const ofMeshes = Object.entries(geometry.meshes)
+    .filter(([, uri]) => uri?.startsWith('file:///') && !existsSync(new URL(uri)))
+    .map(([part, uri]) => {
+      const at = describeLocation(yaml.locate(['geometry', 'mesh', part]));
+      return `${at}: The mesh ${uri} does not exist, so RViz cannot show it.`;
+    });
+  return [...warnings, ...sensors.flatMap(({ spec }) => spec.warnings), ...ofMeshes];
 }
 
 /** Lines on whether the robot is real, what devices it has, and what launching it would do. */

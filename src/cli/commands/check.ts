@@ -1,4 +1,6 @@
+import { basename } from 'node:path';
 import type { Command } from 'commander';
+import { NODES } from '../../../nodes/index.js';
 import { namedWorld } from '../../../nodes/world-source.js';
 import { loadMap, refuseImage } from '../../config/load-map.js';
 import { loadRangeSensors } from '../../config/load-range-sensor.js';
@@ -20,7 +22,7 @@ import { isScenarioFile } from '../../scenario/run/load-scenario.js';
 import { countTriangles } from '../../world/mesh.js';
 import { checkSpawn, chooseSpawn } from '../../world/spawn.js';
 import { checkPopulation } from '../check/check-population.js';
-import { summariseRobot } from '../check/robot-summary.js';
+import { robotWarnings, summariseRobot } from '../check/robot-summary.js';
 import { printWarnings } from '../options.js';
 import { countPopulation } from '../world/population-summary.js';
 
@@ -109,9 +111,7 @@ async function checkRobot(file: string): Promise<Findings> {
   return {
     summary: `${robot.name}, a ${robot.kinematics.baseType} base in the world ${world.name}`,
     details: summariseRobot(robot),
-    warnings: [robot, ...robot.sensors.map(({ spec }) => spec), world].flatMap(
-      ({ warnings }) => warnings,
-    ),
+    warnings: [...robotWarnings(robot), ...world.warnings],
   };
 }
 
@@ -125,10 +125,22 @@ async function checkScenario(file: string): Promise<Findings> {
   return (await import('../check/check-scenario.js')).checkScenario(file);
 }
 
-function checkParams(file: string): Findings {
+async function checkParams(file: string): Promise<Findings> {
   const blocks = readParamsFile(file);
   const count = blocks.reduce((sum, { parameters }) => sum + parameters.length, 0);
-  return { summary: `${count} set, for ${blocks.map(({ node }) => node).join(', ')}` };
+  const warnings: string[] = [];
+  for (const { node, parameters } of blocks) {
+    // Another package's node may mean anything by these names.
+    if (!Object.hasOwn(NODES, basename(node))) continue;
+    const [config_file, urdf, world] = ['config_file', 'urdf', 'world'].map((key) => {
+      const value = parameters.findLast(({ name }) => name === key)?.value;
+      return typeof value === 'string' ? value : '';
+    });
+    warnings.push(...robotWarnings(adoptUrdf(loadRobot(config_file), urdf)));
+    if (world && world !== 'map') warnings.push(...(await loadWorld(world)).warnings);
+  }
+  const summary = `${count} set, for ${blocks.map(({ node }) => node).join(', ')}`;
+  return { summary, warnings: [...new Set(warnings)] };
 }
 
 const hasSome = (value: object, keys: string[]): boolean => keys.some((key) => key in value);

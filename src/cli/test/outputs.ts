@@ -28,7 +28,9 @@ const START_BYTES = 1024;
 /** An empty file counts: mktemp leaves one, and it has nothing to lose. */
 function isReport(file: string): boolean {
   const start = readStart(file, START_BYTES).toString();
-  return start ? REPORT_START.test(start) : fileIdentity(file) !== undefined && statSync(file).size === 0;
+  return start
+    ? REPORT_START.test(start)
+    : fileIdentity(file) !== undefined && statSync(file).size === 0;
 }
 
 export type ReportFiles = { readonly [Kind in keyof typeof REPORTS]?: string };

@@ -22,7 +22,11 @@ export function mapFilesOf(target: string): MapFiles {
   return { yaml, image };
 }
 
-export function writeMap(grid: OccupancyGrid, { yaml, image }: MapFiles, force?: boolean): Promise<void> {
+export function writeMap(
+  grid: OccupancyGrid,
+  { yaml, image }: MapFiles,
+  force?: boolean,
+): Promise<void> {
   return writeOutputs([
     { file: yaml, content: mapYaml(grid, basename(image)), force },
     { file: image, content: mapImage(grid), force },

@@ -26,7 +26,10 @@ function readRos2ControlKeys(root: Keys, warn: Warn): void {
     const value = data[theirs] * factor;
     kinematics[ours] ??= value;
     if (Number(kinematics[ours]) !== value)
-      warn(['kinematics', theirs], `"${theirs}" disagrees with "${ours}", which is used. Remove one.`);
+      warn(
+        ['kinematics', theirs],
+        `"${theirs}" disagrees with "${ours}", which is used. Remove one.`,
+      );
   }
 }
 

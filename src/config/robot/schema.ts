@@ -41,7 +41,10 @@ const kinematics = block('The wheels, motors and speed control.', {
   lr_wheels_distance: setting(size, 0.271, 'From the left wheels to the right ones, m.'),
   fr_wheels_distance: setting(between(0, 10, 'metres'), 0, 'From the front axle to the rear, m.'),
   angular_scale: setting(between(0.1, 10), 1, 'Multiplies the track, for tyres that scrub.'),
-  wheel_radius: optional(between(0.0005, 5, 'metres'), "ros2_control's name: half of wheel_diameter."),
+  wheel_radius: optional(
+    between(0.0005, 5, 'metres'),
+    "ros2_control's name: half of wheel_diameter.",
+  ),
   wheel_separation: optional(size, "ros2_control's name for lr_wheels_distance."),
   wheelbase: optional(between(0, 10, 'metres'), "ros2_control's name for fr_wheels_distance."),
   wheel_separation_multiplier: optional(between(0.1, 10), "ros2_control's name for angular_scale."),

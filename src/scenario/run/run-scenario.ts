@@ -52,7 +52,11 @@ export function repeatCommand({ file, seed, values }: Scenario): string {
 
 function logInto(lines: string[], least: 'info' | 'error', warnings: Set<string>): Logger {
   const write = (record: string): void => {
-    const { node, msg, level } = JSON.parse(record) as { node?: string; msg: string; level: number };
+    const { node, msg, level } = JSON.parse(record) as {
+      node?: string;
+      msg: string;
+      level: number;
+    };
     if (level === pino.levels.values.warn && warnings.size < MAX_WARNINGS) warnings.add(msg);
     if (level < pino.levels.values[least]) return;
     if (lines.push(`${node ? `[${node}] ` : ''}${msg}`.slice(0, MAX_LOG_LINE)) > LOG_LINES_KEPT)

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../../src/core/paths.js';
 import { rayrover } from '../../support/cli.js';
@@ -104,4 +105,48 @@ test('reads or names every custom sensor, once', async () => {
     { ok: true, warnings: [named] },
     { ok: false, error: named },
   ]);
+});
+
+test('follows what a scenario, a world, a robot or a params file refers to', async () => {
+  const scenario = (more) =>
+    JSON.stringify({ rayrover_scenario: 1, expect: [{ no_contact: true }], ...more });
+  const driven = (controller) => scenario({ robots: [{ controller }] });
+  const bad = [
+    [scenario({ world: 'nowhere.yaml' }), /nowhere.yaml.*does not exist/],
+    [scenario({ sweep: { values: { world: ['wall', 'swept.yaml'] } } }), /swept.yaml/],
+    [scenario({ robots: [{ config_file: 'typo.yaml' }] }), /"wheel_diamter"/],
+    [scenario({ timeline: [{ at: 1, spawn: { uri: 'crate.sdf', pose: [1, 1] } }] }), /crate.sdf/],
+    [scenario({ expect: [{ robot: 'nobody', no_contact: true }] }), /no robot "nobody"/],
+    [scenario({ stack: { launch: 'gone.launch.ts' } }), /gone.launch.ts/],
+    [scenario({ stack: { launch: 'navigation' }, launch: { map: 'lost.yaml' } }), /lost.yaml/],
+    [driven({ type: 'module', file: 'imports.js' }), /helper.js/],
+    [driven({ type: 'program', command: ['./drive'] }), /drive/],
+    ['sim_world: { ros__parameters: { world: absent.yaml } }', /absent.yaml/],
+  ];
+  const doubtful = [
+    ['rayrover_world: 1\nrobots: [{ name: a, config_file: typo.yaml }]', /"wheel_diamter"/],
+    ['geometry: { mesh: { base: body.stl } }', /body.stl does not exist/],
+  ];
+  const files = Object.fromEntries([...bad, ...doubtful].map(([text], i) => [`${i}.yaml`, text]));
+  const cwd = scratchFolder({
+    ...files,
+    'typo.yaml': 'kinematics: { wheel_diamter: 0.2 }',
+    'imports.js': 'import "./helper.js";',
+    'good.yaml': scenario({
+      robots: [{ controller: { type: 'program', command: ['touch', 'ran'] } }],
+      launch: { record: 'run.mcap' },
+    }),
+  });
+  const before = readdirSync(cwd);
+  const { status, stdout } = await rayrover(
+    ['check', '--json', ...Object.keys(files), 'good.yaml'],
+    { cwd },
+  );
+  expect(JSON.parse(stdout)).toMatchObject([
+    ...bad.map(([, error]) => ({ ok: false, error: expect.stringMatching(error) })),
+    ...doubtful.map(([, warning]) => ({ ok: true, warnings: [expect.stringMatching(warning)] })),
+    { ok: true, warnings: [] },
+  ]);
+  expect(status).toBe(2);
+  expect(readdirSync(cwd)).toEqual(before);
 });

@@ -55,7 +55,7 @@ it.each([
   ['2wd --write', /built-in robot/],
   ['2wd --max-vel 0.5', /both --max-vel and --t90/],
   ['2wd 4wd --svg a.svg', /for one robot/],
-  ['greedy.yaml --svg greedy.yaml', /file being checked/],
+  ['greedy.yaml --svg greedy.yaml', /would replace an input/],
   ['2wd --params-dir out --distro jazy', /jazzy/],
 ])('refuses "%s" and writes nothing', async (words, message) => {
   const folder = scratchFolder({ 'greedy.yaml': GREEDY });

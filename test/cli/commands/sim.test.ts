@@ -72,6 +72,11 @@ describe('without ROS', () => {
       stderr: expect.stringContaining('--force'),
     });
 
+    expect(await sim('save lists/parts/robot.yaml --force', cwd)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('an input too'),
+    });
+
     const client = await driveAhead({ namespace: 'lab' }, 'robot1', 'a/scan');
     await expect(connectSimulation({ namespace: 'other', ros: false })).rejects.toThrow(
       /There is one in \/lab/,

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { parse } from 'yaml';
@@ -121,11 +121,66 @@ it('finds the scenarios below a folder once, and passes over no broken one', () 
   expect(() => findScenarios([scratchFolder()])).toThrow('holds no scenario');
 });
 
+it('follows linked folders, each once, and passes over no link that is broken', () => {
+  const folder = scratchFolder({ 'suite/ok.yaml': AHEAD, 'shared/crash.yaml': AHEAD });
+  const suite = join(folder, 'suite');
+  symlinkSync('../shared', join(suite, 'shared'));
+  symlinkSync('../shared', join(suite, 'twice'));
+  symlinkSync('../suite', join(folder, 'shared/loop'));
+  const found = findScenarios([suite]).map(({ file }) => file);
+  expect(found).toEqual([join(suite, 'ok.yaml'), join(suite, 'shared/crash.yaml')]);
+  symlinkSync('../moved', join(suite, 'gone'));
+  expect(() => findScenarios([suite])).toThrow('gone: This link leads nowhere');
+});
+
+it("shows each of its files' warnings once, from workers and merged shards too", async () => {
+  const cwd = scratchFolder({
+    'robot.yaml': 'kinematics: { base_type: 4wd }\nrange_sensors: [lidar.sdf]',
+    'lidar.sdf': `<sensor name="front" type="gpu_lidar"><paint/><lidar>
+      <scan><horizontal><samples>9</samples><min_angle>-1</min_angle><max_angle>1</max_angle></horizontal></scan>
+      <range><min>0.1</min><max>5</max></range></lidar></sensor>`,
+    'a.yaml': scenario(undefined, {
+      duration: 0.1,
+      robots: [{ config_file: 'robot.yaml' }],
+      expect: [{ no_contact: true }],
+    }),
+  });
+  const args = ['test', 'a.yaml', '--seeds', '40', '--jobs', '1', '--results', 'r.json'];
+  const runs = [
+    await rayrover(args, { cwd }),
+    await rayrover(['test', '--merge', 'r.json'], { cwd }),
+  ];
+  for (const { status, stderr } of runs) {
+    expect(status).toBe(0);
+    expect(stderr.match(/^warning: .*/gm).sort()).toEqual([
+      expect.stringMatching(/lidar.sdf.*paint/),
+      expect.stringMatching(/robot.yaml:1: The front and rear wheels/),
+    ]);
+  }
+});
+
+it.each([
+  [{ robots: [{ config_file: 'robot.yaml' }] }, /robot.yaml:3: "robot_raduis".*\n.*"robot_radius"/],
+  [{ robots: [{ name: 'a' }, { name: 'b', config_file: 'robot.yaml' }] }, /"robot_raduis"/],
+  [{ launch: { params_file: 'params.yaml' } }, /params.yaml:3: .*"wall_hight".*\n.*"wall_height"/],
+])('refuses the misspelt key that %j loads', async (more, message) => {
+  const cwd = scratchFolder({
+    'robot.yaml': 'base_controller:\n  simulation:\n    robot_raduis: 1.5',
+    'params.yaml': 'sim_world:\n  ros__parameters:\n    wall_hight: 0.1',
+    'a.yaml': scenario('constant', { expect: [{ no_contact: true }], ...more }),
+  });
+  expect(await rayrover(['test', 'a.yaml'], { cwd })).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringMatching(message),
+  });
+});
+
 it('refuses outputs that would replace a scenario or each other', () => {
   const folder = scratchFolder();
   const file = join(folder, 'report');
-  expect(() => prepareReports({ junit: join(folder, 'a.yaml') }, [])).toThrow('would replace');
-  expect(() => prepareReports({ junit: file, html: file }, [])).toThrow('would replace');
-  expect(() => prepareReports({ html: folder }, [])).toThrow('no ordinary file');
-  expect(() => prepareRecordings(`${file}.mcap`, 2)).toThrow('cannot record 2 cases');
+  expect(() => prepareReports({ junit: join(folder, 'a.yaml') })).toThrow('would replace');
+  expect(() => prepareReports({ junit: file, html: file })).toThrow('Two outputs');
+  expect(() => prepareReports({ html: folder })).toThrow('no ordinary file');
+  expect(() => prepareRecordings(`${file}.mcap`, [{}, {}])).toThrow('cannot record 2 cases');
 });

@@ -26,6 +26,6 @@ test("prints the robot file's own URDF, and never writes over it", async () => {
   expect((await rayrover(['urdf', 'my/r.yaml'], { cwd })).stdout).toBe(FOOTPRINT_ROOTED);
   expect(await rayrover(['urdf', 'my/r.yaml', '-o', 'my/r.urdf'], { cwd })).toMatchObject({
     status: 2,
-    stderr: expect.stringMatching(/made from this file/),
+    stderr: expect.stringMatching(/an input too/),
   });
 });

@@ -63,9 +63,36 @@ it.each([
   ['base_controller:\n  sensors:\n    use_sim_wheels: true', /:3: .* "use_sim_wheel"/],
   ['kinematics:\n  robot_mass: 9', /:2: .* under "base_controller.simulation"/],
   ['robot: {}\nsimulation: { world: rooms }', /:2: .* under "base_controller"/],
+  ['robot: {}\nnav2: { local_costmap: { robot_raduis: 1 } }', /:2: .* "robot_radius"/],
+  ['base_controller:\n  wheel_radius: 0.2', /:2: .* under "kinematics"/],
   ['geometry:\n  range_sensors: []', /:2: .* at the top/],
 ])('suggests what %j meant', (text, warning) => {
   expect(robotOf(text).warnings).toEqual([expect.stringMatching(warning)]);
+});
+
+it("reads ros2_control's names as our keys", () => {
+  const fourWheels = (keys) => robotOf({ kinematics: { base_type: '4wd', ...keys } });
+  const theirs = fourWheels({
+    wheel_radius: 0.2,
+    wheel_separation: 0.5,
+    wheelbase: 0.45,
+    wheel_separation_multiplier: 1.5,
+  });
+  const ours = fourWheels({
+    wheel_diameter: 0.4,
+    lr_wheels_distance: 0.5,
+    fr_wheels_distance: 0.45,
+    angular_scale: 1.5,
+  });
+  expect(theirs.kinematics).toEqual(ours.kinematics);
+  expect(theirs.geometry.wheels[0]).toMatchObject({ x: 0.225, y: 0.25 });
+  expect(theirs.geometry.baseHeight).toBe(0.2);
+  expect(theirs.warnings).toHaveLength(ours.warnings.length);
+  expect(() => robotOf('kinematics:\n  wheel_radius: 50')).toThrow(refusal(/:2: .*wheel_radius/));
+  expect(robotOf('kinematics: { wheel_radius: 0.2, wheel_diameter: 0.1 }')).toMatchObject({
+    geometry: { baseHeight: 0.05 },
+    warnings: [expect.stringContaining('"wheel_radius" disagrees')],
+  });
 });
 
 it('passes over other keys in silence', () => {
@@ -78,7 +105,7 @@ it('passes over other keys in silence', () => {
       lidar: { tx_pin: 27 },
       pins: { gpio_out: [{ pin: 3 }] },
     },
-    nav2: { local_costmap: { robot_radii: 1 } },
+    nav2: { local_costmap: { robot_base_frame: 'base', footprint_padding: 0.1, width: 3 } },
   });
   expect(warnings).toEqual([]);
 });

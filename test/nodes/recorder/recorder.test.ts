@@ -110,7 +110,7 @@ describe('a CSV recording', () => {
 describe('the recorder', () => {
   it.each([
     ['old.mcap', {}, 'overwrites nothing'],
-    ['none/run.mcap', {}, 'no folder'],
+    ['none/run.mcap', {}, 'folder does not exist'],
     ['run.bag', {}, 'neither .mcap nor .csv'],
     ['run.mcap', { record_topics: 'a;b' }, 'is no topic'],
     ['run.mcap', { record_signals: 'x' }, 'is for a CSV file'],
