@@ -136,7 +136,7 @@ it('follows linked folders, each once, and passes over no link that is broken', 
 it("shows each of its files' warnings once, from workers and merged shards too", async () => {
   const cwd = scratchFolder({
     'robot.yaml': 'kinematics: { base_type: 4wd }\nrange_sensors: [lidar.sdf]',
-    'lidar.sdf': `<sensor name="front" type="gpu_lidar"><paint/><lidar>
+    'lidar.sdf': `<sensor name="front" type="gpu_lidar"><paint/><update_rate>5</update_rate><lidar>
       <scan><horizontal><samples>9</samples><min_angle>-1</min_angle><max_angle>1</max_angle></horizontal></scan>
       <range><min>0.1</min><max>5</max></range></lidar></sensor>`,
     'a.yaml': scenario(undefined, {
