@@ -17,6 +17,8 @@ import { Spinner } from './spinner.js';
 
 /** How soon a publisher in another process is noticed on a topic that a node here also feeds. */
 const REROUTE_MS = 500;
+/** Of each such period, what may go to readers that are only for show. A fleet's take seconds. */
+const SHOW_MS = 30;
 
 /** ROS 2 through rclnodejs. Nodes in this process still pass messages to each other directly. */
 export class RosTransport implements Transport, Neighbours {
@@ -30,7 +32,7 @@ export class RosTransport implements Transport, Neighbours {
   readonly #log: Logger;
   readonly #missingPackages = new Set<string>();
   readonly #topics = new Map<string, TopicRoutes>();
-  readonly #poll = setInterval(() => this.#topics.forEach((topic) => topic.update()), REROUTE_MS);
+  readonly #poll = setInterval(() => this.#updateRoutes(), REROUTE_MS);
   #endGuard: (() => Promise<void>) | undefined;
 
   private constructor(
@@ -104,5 +106,14 @@ export class RosTransport implements Transport, Neighbours {
     await this.#spinner.stop();
     this.#context.shutdown();
     await this.#endGuard?.();
+  }
+
+  #updateRoutes(): void {
+    for (const topic of this.#topics.values()) topic.update();
+    const deadline = performance.now() + SHOW_MS;
+    for (const { routes } of this.#topics.values()) {
+      for (const route of routes)
+        if (!route.hasReader && performance.now() < deadline) route.show();
+    }
   }
 }

@@ -54,6 +54,11 @@ export class Route implements Endpoint, Subscription {
     return this.hasReader && !this.#onDds;
   }
 
+  /** A latched reader would be handed this process's last message again. */
+  get #listensAside(): boolean {
+    return !this.qos.latched && this.qos.reach === undefined;
+  }
+
   /** Follows the topic's publishers. */
   update(): void {
     const { openDds } = this.#ends;
@@ -68,11 +73,16 @@ export class Route implements Endpoint, Subscription {
       this.#bus = undefined;
     } else this.#bus ??= this.#ends.openBus();
 
-    const muted = !onDds && (this.#echoed || this.qos.latched || this.qos.reach !== undefined);
-    this.#echoed = false;
-    if (!this.#reader && (onDds || !this.#hasRival(own))) this.#reader = openDds?.(muted);
-    if (muted) this.#reader?.mute();
+    if (onDds) this.#reader ??= openDds?.(false);
+    else if (this.#echoed || !this.#listensAside) this.#reader?.mute();
     else this.#reader?.unmute();
+    this.#echoed = false;
+  }
+
+  /** Opens a reader that shows it in the graph, if it has none and may have one. */
+  show(): void {
+    if (this.#reader || this.#hasRival(this.#ends.ownPublishers())) return;
+    this.#reader = this.#ends.openDds?.(!this.#listensAside);
   }
 
   /** Must come before a publisher in this process sends on DDS. */

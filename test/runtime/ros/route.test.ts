@@ -13,7 +13,10 @@ describe.skipIf(!hasRos)('a subscription between composed nodes', () => {
     const here = await openHost(ros);
     const [talker, listener] = [await here.probe('talker'), await here.probe('listener')];
     const publisher = talker.publisher('chat', TEXT);
-    return { talker, listener, publisher, received: record(listener, 'chat', TEXT) };
+    const received = record(listener, 'chat', TEXT);
+    const far = await outsider();
+    await eventually(() => expect(far.graph.subscribers('/chat')).toHaveLength(1));
+    return { talker, listener, publisher, received, far };
   }
   const outsider = async () => (await openHost(ros)).probe('outsider');
 
@@ -33,7 +36,10 @@ describe.skipIf(!hasRos)('a subscription between composed nodes', () => {
   it('has nothing sent on DDS for its sake', async () => {
     const opened = vi.spyOn(DdsNode.prototype, 'publisher');
     const { publisher, received } = await composed();
-    const sent = vi.spyOn(opened.mock.results.at(-1).value, 'publish');
+    const sent = vi.spyOn(
+      opened.mock.results[opened.mock.calls.findIndex(([topic]) => topic === '/chat')].value,
+      'publish',
+    );
     opened.mockRestore();
     publisher.publish({ data: 'one' });
     expect(texts(received)).toEqual(['one']);
@@ -41,8 +47,7 @@ describe.skipIf(!hasRos)('a subscription between composed nodes', () => {
   });
 
   it('gets each message once while outsiders come to listen and to talk', async () => {
-    const { publisher, received } = await composed();
-    const far = await outsider();
+    const { publisher, received, far } = await composed();
     const overheard = record(far, 'chat', TEXT);
     const sent = [];
     const send = () => publisher.publish({ data: sent[sent.push(`own ${sent.length}`) - 1] });
@@ -57,9 +62,7 @@ describe.skipIf(!hasRos)('a subscription between composed nodes', () => {
   });
 
   it('hears an outsider that sends one message as soon as it is matched', async () => {
-    const { received } = await composed();
-    const far = await outsider();
-    await eventually(() => expect(far.graph.subscribers('/chat')).toHaveLength(1));
+    const { received, far } = await composed();
     const once = far.publisher('chat', TEXT);
     await eventually(() => expect(once.wanted).toBe(true));
     once.publish({ data: 'once' });
@@ -70,8 +73,10 @@ describe.skipIf(!hasRos)('a subscription between composed nodes', () => {
     const here = await openHost(ros);
     const node = await here.probe('listener');
     node.subscribe('flag', TEXT, () => {}, { ...RELIABLE, reach: 'process' });
+    const far = await outsider();
+    await eventually(() => expect(far.graph.subscribers('/flag')).toHaveLength(1));
     const flags = record(node, 'flag', 'std_msgs/msg/Bool');
-    const publisher = (await outsider()).publisher('flag', 'std_msgs/msg/Bool');
+    const publisher = far.publisher('flag', 'std_msgs/msg/Bool');
     await eventually(() => (publisher.publish({ data: true }), expect(flags).not.toEqual([])));
   });
 });
