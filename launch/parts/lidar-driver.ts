@@ -1,4 +1,7 @@
 import { dirname, join } from 'node:path';
+import { ROBOT_PARAMETERS, SENSOR_PARAMETERS, sensorsOf } from '../../nodes/robot-source.js';
+import { firstBeam, fullTurn } from '../../nodes/scan-layout.js';
+import { firstWith } from '../../nodes/sensor-changes.js';
 import { isSerialDevice } from '../../nodes/sim_laser/emulator-link.js';
 import { parseSpeed } from '../../nodes/sim-clock.js';
 import type { Hardware } from '../../src/config/run-mode.js';
@@ -7,13 +10,39 @@ import { findLidarModel, LD19 } from '../../src/hardware/ld19/models.js';
 import type { ParameterValues } from '../../src/launcher/actions.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
 import type { BringupArguments } from './bringup-arguments.js';
+import { sensorValues } from './node-values.js';
+import { valuesMeantFor } from './params-file-values.js';
 import type { RobotSetup } from './robot-setup.js';
 
 const LOOPBACK = '127.0.0.1';
 
+/** What has the driver publish the scan that the same launch would simulate. */
+function layoutValues(args: BringupArguments, setup: RobotSetup): ParameterValues {
+  const { robot, shared, framePrefix, profile, namespace } = setup;
+  const filed = valuesMeantFor('sim_laser_node', namespace, args.params_file);
+  const defaults = Object.entries({ ...ROBOT_PARAMETERS, ...SENSOR_PARAMETERS }).map(
+    ([name, spec]) => [name, spec.default] as const,
+  );
+  const given = Object.entries({ ...shared, ...sensorValues(args), ...filed }).filter(
+    ([, value]) => value !== undefined,
+  );
+  const values = Object.fromEntries([...defaults, ...given]) as Parameters<typeof sensorsOf>[0];
+  const lidar = firstWith(sensorsOf(values), 'laser_scan');
+  const turn = lidar && fullTurn(lidar, { profile });
+  return {
+    topic_name: lidar?.spec.outputs.find(({ type }) => type === 'laser_scan')?.topic,
+    frame_id: framePrefix + (lidar ?? robot.geometry.laser).frame,
+    angle_min: turn?.angleMin ?? firstBeam({ profile }),
+    bins: turn?.columns,
+    range_min: turn?.rangeMin,
+    range_max: turn?.rangeMax,
+  };
+}
+
 /** The `ld19` node's parameters. `address` is where it listens for UDP. */
 export function driverValues(
-  { robot, shared, framePrefix }: RobotSetup,
+  args: BringupArguments,
+  setup: RobotSetup,
   model: string,
   link: Hardware['lidar'],
   address: string,
@@ -28,9 +57,9 @@ export function driverValues(
     topic: { raw_scan_topic: link.rawScanTopic },
   };
   return {
-    ...shared,
+    ...setup.shared,
+    ...layoutValues(args, setup),
     product_name: model,
-    frame_id: framePrefix + robot.geometry.laser.frame,
     comm_mode: link.commMode,
     ...carriers[link.commMode],
   };
@@ -69,6 +98,6 @@ export function emulatedLidar(
   const readHere = args.lidar_driver && !(wired && lidar.commMode === 'serial');
   return {
     emulator: emulators[lidar.commMode],
-    driver: readHere && driverValues(setup, model.name, { ...lidar, serialPort }, address),
+    driver: readHere && driverValues(args, setup, model.name, { ...lidar, serialPort }, address),
   };
 }

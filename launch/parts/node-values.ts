@@ -25,6 +25,11 @@ export function sensorValues({
   };
 }
 
+/** Without our driver the robot has its vendor's, whose scans start ahead in any profile. */
+export function scanValues(args: BringupArguments, { profile }: RobotSetup): ParameterValues {
+  return { profile, angle_min: args.lidar_driver ? undefined : 0 };
+}
+
 export function descriptionValues(args: BringupArguments, setup: RobotSetup): ParameterValues {
   const shown = args.description && undefined;
   return {

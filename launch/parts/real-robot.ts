@@ -5,7 +5,13 @@ import type { ParameterValues } from '../../src/launcher/actions.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import { driverValues } from './lidar-driver.js';
-import { descriptionValues, type NodeTable, worldValues } from './node-values.js';
+import {
+  descriptionValues,
+  type NodeTable,
+  scanValues,
+  sensorValues,
+  worldValues,
+} from './node-values.js';
 import type { RobotSetup } from './robot-setup.js';
 
 /** A board on Wi-Fi sends from another host. */
@@ -60,7 +66,7 @@ function lidarValues(
     );
     return false;
   }
-  return driverValues(setup, model, lidar, args.lidar_address ?? EVERY_INTERFACE);
+  return driverValues(args, setup, model, lidar, args.lidar_address ?? EVERY_INTERFACE);
 }
 
 /** @param filtered Whether an EKF will publish `odom` and its transform. */
@@ -88,6 +94,8 @@ export function realRobot(
     sim_laser: hostCasts && {
       ...part,
       ...worldValues(args),
+      ...sensorValues(args),
+      ...scanValues(args, setup),
       seed,
       noise,
       backend,

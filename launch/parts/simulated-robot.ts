@@ -4,7 +4,13 @@ import { InputError } from '../../src/core/errors.js';
 import type { ParameterValues } from '../../src/launcher/actions.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
 import type { BringupArguments } from './bringup-arguments.js';
-import { descriptionValues, type NodeTable, sensorValues, worldValues } from './node-values.js';
+import {
+  descriptionValues,
+  type NodeTable,
+  scanValues,
+  sensorValues,
+  worldValues,
+} from './node-values.js';
 import { valuesMeantFor } from './params-file-values.js';
 import type { RobotSetup } from './robot-setup.js';
 
@@ -66,7 +72,7 @@ export function simulatedRobot(
       ...base.own,
       ...ownsOdom,
     },
-    sim_laser: { ...inWorld, backend, threads, ...laser.own },
+    sim_laser: { ...inWorld, ...scanValues(args, setup), backend, threads, ...laser.own },
     battery: robot.has.battery && {
       ...part,
       ...sensorValues(args),

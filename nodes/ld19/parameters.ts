@@ -39,6 +39,10 @@ export const LD19_PARAMETERS = {
     min: 0,
     max: 10_000,
   }),
+  angle_min: parameter('double', 0, "The first beam's angle in frame_id, in radians.", {
+    min: -2 * Math.PI,
+    max: 2 * Math.PI,
+  }),
   range_min: parameter('double', NaN, "Nearer returns become -Inf. Metres; unset, the model's.", {
     min: 0,
     max: 100,

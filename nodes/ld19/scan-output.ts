@@ -25,14 +25,14 @@ export function openScanOutput(
   context: NodeContext<Ld19Parameters>,
   { layout, crop, mask }: Ld19Settings,
 ): (turn: Turn, firstRay: number) => void {
-  const { topic_name: topic, frame_id: frame } = context.parameters;
+  const { topic_name: topic, frame_id: frame, angle_min } = context.parameters;
   const { beams } = layout;
   const increment = (2 * Math.PI) / beams;
   const scan: LaserScan = {
     header: blankHeader(frame),
-    angle_min: 0,
+    angle_min,
     // The last beam's, which is the layout that SLAM Toolbox counts right.
-    angle_max: (beams - 1) * increment,
+    angle_max: angle_min + (beams - 1) * increment,
     angle_increment: increment,
     time_increment: 0,
     scan_time: 0,

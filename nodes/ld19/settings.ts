@@ -53,13 +53,14 @@ function layoutOf(parameters: Ld19Parameters, model: LidarModel): ScanLayout {
     beams: bins || model.beams,
     rangeMin,
     rangeMax,
-    yaw: parameters.angle_offset * DEGREE,
+    yaw: parameters.angle_offset * DEGREE - parameters.angle_min,
     mirrored: parameters.upside_down === parameters.laser_scan_dir,
   };
 }
 
 /** Takes the sectors from the lidar's own degrees into the scan's frame. */
-function cropSectorsOf(parameters: Ld19Parameters, { yaw, mirrored }: ScanLayout): Sector[] {
+function cropSectorsOf(parameters: Ld19Parameters, { mirrored }: ScanLayout): Sector[] {
+  const yaw = parameters.angle_offset * DEGREE;
   const ends = [...parameters.angle_crop_sectors];
   if (ends.length % 2 !== 0) {
     throw new InputError(
@@ -89,7 +90,7 @@ export function settingsOf(parameters: Ld19Parameters): Ld19Settings {
   const layout = layoutOf(parameters, model);
   const { beams: count, rangeMin, rangeMax } = layout;
   const fan = fanPattern({
-    angleMin: 0,
+    angleMin: parameters.angle_min,
     angleIncrement: (2 * Math.PI) / count,
     count,
     rangeMin,

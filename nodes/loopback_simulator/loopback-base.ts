@@ -4,6 +4,7 @@ import type { Robot } from '../../src/robot/robot.js';
 import { CONTROL_PERIOD } from '../../src/robot/wheel-pid.js';
 import { blankTime } from '../../src/runtime/blank-messages.js';
 import type { Scene } from '../../src/world/world.js';
+import { BASE_FRAME } from '../common.js';
 import { logContacts } from '../sim_base/contact-log.js';
 import {
   contactOutput,
@@ -29,6 +30,8 @@ export class LoopbackBase {
   readonly #base: MobileBase;
   readonly #input: VelocityInput;
   readonly #stamp = blankTime();
+  /** Of the base frame above the floor. */
+  readonly #height: number;
   readonly #odomToBase: Output;
   #stopWaiting: (() => void) | undefined;
 
@@ -41,6 +44,7 @@ export class LoopbackBase {
     } = context.parameters;
     this.#context = context;
     this.#robot = robot;
+    this.#height = base_frame_id.endsWith(BASE_FRAME) ? robot.geometry.baseHeight : 0;
     // Nav2's loopback has exact odometry, and tests that were written for it rely on that.
     this.#base = new MobileBase(robot, obstacles, {
       start: ORIGIN,
@@ -53,6 +57,7 @@ export class LoopbackBase {
     this.#odomToBase = transformOutput(
       outlet,
       [odom_frame_id, base_frame_id],
+      this.#height,
       () => this.#base.odometry,
     );
     this.#stopWaiting = this.#publishEvery(WAITING_PERIOD, [this.#odomToBase]);
@@ -78,7 +83,7 @@ export class LoopbackBase {
     const { odom_frame_id: odom, base_frame_id: root, update_duration: period } = parameters;
     const outlet = { context, stamp: this.#stamp };
     const correction = { ...ORIGIN };
-    const mapToOdom = transformOutput(outlet, [parameters.map_frame_id, odom], () =>
+    const mapToOdom = transformOutput(outlet, [parameters.map_frame_id, odom], 0, () =>
       parameters.publish_map_odom_tf
         ? composePoses(base.truth, invertPose(base.odometry, correction), correction)
         : undefined,
@@ -91,7 +96,12 @@ export class LoopbackBase {
     const tellPose = (): void => this.onPose?.(this.#stamp, base.truth, 0);
     this.#publishEvery(period, [mapToOdom, this.#odomToBase, tellPose]);
     this.#publishEvery(parameters.odom_publish_dur || period, [
-      odometryOutput(outlet, base, { topic: 'odom', frames: [odom, root], covariances: {} }),
+      odometryOutput(outlet, base, {
+        topic: 'odom',
+        frames: [odom, root],
+        height: this.#height,
+        covariances: {},
+      }),
     ]);
     this.#publishEvery(CONTROL_PERIOD, [
       jointOutput(outlet, base, this.#robot),

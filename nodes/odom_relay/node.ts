@@ -48,8 +48,10 @@ export const odomRelay = defineNode({
           );
         }
         header.stamp = trusted ? stamp : now;
-        transforms.publish({ transforms: [transformOf(header, root, pose.pose)] });
-        odometry.publish(Object.assign(message, { pose, twist }));
+        // The board tells of base_footprint, on the floor, and the root frame may lie above that.
+        const lifted = { orientation, position: { ...position, z: robot.geometry.rootHeight } };
+        transforms.publish({ transforms: [transformOf(header, root, lifted)] });
+        odometry.publish(Object.assign(message, { pose: { ...pose, pose: lifted }, twist }));
       },
       { ...BEST_EFFORT, depth: 10 },
     );

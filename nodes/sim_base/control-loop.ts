@@ -22,7 +22,7 @@ import {
 } from './motion-outputs.js';
 import { type Outlet, type Output, output, runAll } from './output.js';
 import type { BaseContext } from './parameters.js';
-import { SafetyStop } from './safety-stop.js';
+import { startSafetyStop } from './safety-stop.js';
 import { VelocityInput } from './velocity-input.js';
 
 /** What a message takes on a micro-ROS link. */
@@ -47,9 +47,10 @@ function odometryOutputs(
 ): Output[] {
   const { parameters } = context;
   const { odom, root, footprint } = framesOf(parameters, robot);
+  const { rootHeight: height } = robot.geometry;
   const firmware = isFirmware(parameters);
   const outputs = [
-    transformOutput(outlet, [odom, root], () =>
+    transformOutput(outlet, [odom, root], height, () =>
       parameters.publish_tf ? base.odometry : undefined,
     ),
   ];
@@ -60,6 +61,7 @@ function odometryOutputs(
       odometryOutput(outlet, base, {
         topic: 'odom/unfiltered',
         frames: [odom, footprint],
+        height: 0,
         qos: boardQos(parameters, robot),
         bytes: ODOMETRY_BYTES,
         covariances: { pose, twist },
@@ -70,7 +72,13 @@ function odometryOutputs(
     const bytes = firmware ? 0 : ODOMETRY_BYTES;
     const { covariances } = robot;
     outputs.push(
-      odometryOutput(outlet, base, { topic: 'odom', frames: [odom, root], bytes, covariances }),
+      odometryOutput(outlet, base, {
+        topic: 'odom',
+        frames: [odom, root],
+        height,
+        bytes,
+        covariances,
+      }),
     );
   }
   return outputs;
@@ -118,7 +126,7 @@ export function runControlLoop(
   if (robot.battery.affectsMotors || robot.battery.onEmpty === 'stop')
     followCharge(context, base, robot);
   const stall = new ControlStall(faults, parameters.control_stall_on_command_change, clock.now);
-  const safety = robot.safetyRange > 0 && new SafetyStop(context, robot.safetyRange, sensors);
+  const safety = startSafetyStop(context, base, { robot, sensors, faults });
 
   const direct = { context, stamp: blankTime() };
   const link = BoardLink.open(context, faults, parameters.seed);
@@ -150,14 +158,16 @@ export function runControlLoop(
     reset(): void {
       input.drop();
       base.reset();
+      safety?.reset();
     },
   };
   clock.every(dt, 'motion', () => {
     if (!loop.running) return;
     const { command } = input;
     const stalled = stall.misses(clock.now, command);
-    if (safety && safety.blocked && command.vx > 0) base.command(0, 0, command.wz);
-    else base.command(command.vx, command.vy, command.wz);
+    const allowed = safety ? safety.limit(command, base.wheelSpeeds, base.odometry) : command;
+    if (allowed) base.command(allowed.vx, allowed.vy, allowed.wz);
+    else if (!stalled) base.brake();
     if (stalled) base.hold(dt);
     else base.step(dt);
     inertial?.step(dt, base.truth);

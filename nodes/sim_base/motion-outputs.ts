@@ -26,13 +26,18 @@ function setMotion({ pose, twist: { twist } }: Odometry, motion: Motion): void {
   twist.angular.z = motion.wz;
 }
 
-/** @param poseOf Gives the child's pose, or undefined to send nothing. */
+/**
+ * @param height Of the child above the parent's plane.
+ * @param poseOf Gives the child's pose, or undefined to send nothing.
+ */
 export function transformOutput(
   outlet: Outlet,
   [parent, child]: readonly [string, string],
+  height: number,
   poseOf: () => Readonly<Pose2D> | undefined,
 ): Output {
   const pose = blankPose();
+  pose.position.z = height;
   const transforms = [transformOf(blankHeader(parent, outlet.stamp), child, pose)];
   const channel = { topic: '/tf', type: 'tf2_msgs/msg/TFMessage', qos: TF_QOS } as const;
   return output(outlet, channel, { transforms }, () => {
@@ -44,6 +49,8 @@ export function transformOutput(
 interface OdometrySettings {
   readonly topic: string;
   readonly frames: readonly [parent: string, child: string];
+  /** Of the child above the floor. */
+  readonly height: number;
   readonly qos?: Qos;
   readonly bytes?: number;
   /** Each that is given replaces the one that the encoders' errors imply. */
@@ -53,9 +60,10 @@ interface OdometrySettings {
 export function odometryOutput(
   outlet: Outlet,
   { odometry }: MobileBase,
-  { frames: [parent, child], covariances: fixed, ...channel }: OdometrySettings,
+  { frames: [parent, child], height, covariances: fixed, ...channel }: OdometrySettings,
 ): Output {
   const message = blankOdometry(blankHeader(parent, outlet.stamp), child);
+  message.pose.pose.position.z = height;
   const pose = (message.pose.covariance = diagonal(fixed.pose ?? FIXED_AXES));
   const twist = (message.twist.covariance = diagonal(fixed.twist ?? FIXED_AXES));
   return output(outlet, { ...channel, type: 'nav_msgs/msg/Odometry' }, message, () => {

@@ -23,6 +23,7 @@ import { logContacts } from './contact-log.js';
 import { type Rig, runControlLoop } from './control-loop.js';
 import { offerInitialPose } from './initial-pose.js';
 import { BASE_PARAMETERS, type BaseContext, linkFaultsOf } from './parameters.js';
+import { safetySensors } from './safety-stop.js';
 
 /** Metres past the robot's edge: far more than it moves between two lists of bodies. */
 const LOOKOUT = 1;
@@ -113,6 +114,7 @@ export const simBase = defineNode({
   async load(parameters) {
     const robot = robotOf(parameters);
     const rig = { robot, sensors: sensorsOf(parameters), faults: linkFaultsOf(parameters, robot) };
+    safetySensors(rig);
     const own = parameters.use_sim_world ? null : await loadPlacement(parameters, robot);
     return { rig, own, speed: speedOf(parameters) };
   },

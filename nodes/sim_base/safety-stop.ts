@@ -1,71 +1,53 @@
+// Feeds the safety stop from the robot's sonars and 2D lidars.
 import type { FittedSensor } from '../../src/config/fit-sensors.js';
-import { wrapAngle } from '../../src/core/pose.js';
-import { SECOND } from '../../src/runtime/clock.js';
-import type { LaserScan } from '../../src/runtime/messages.js';
-import type { NodeContext } from '../../src/runtime/node.js';
+import { InputError } from '../../src/core/errors.js';
+import type { MobileBase } from '../../src/robot/mobile-base.js';
+import type { LinkFaults, Robot } from '../../src/robot/robot.js';
+import { coneBeams, SafetyStop } from '../../src/robot/safety-stop.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
-import type { OutputType } from '../../src/sensors/range-outputs.js';
+import type { BaseContext } from './parameters.js';
 
-/** Radians to each side that count as ahead. */
-const AHEAD = Math.PI / 12;
-/** An older reading stops nothing, so that a dead sensor does not strand the robot. */
-const MAX_AGE = SECOND;
-
-function nearestAhead(scan: LaserScan, { mount: { pose } }: FittedSensor): number {
-  const turn = Math.cos(pose.roll) < 0 ? -1 : 1;
-  let nearest = Infinity;
-  for (let beam = 0; beam < scan.ranges.length; beam++) {
-    const bearing = pose.yaw + turn * (scan.angle_min + beam * scan.angle_increment);
-    const range = scan.ranges[beam];
-    if (range < nearest && Math.abs(wrapAngle(bearing)) <= AHEAD) nearest = range;
-  }
-  return nearest;
+interface Guarded {
+  readonly robot: Robot;
+  readonly sensors: readonly FittedSensor[];
+  readonly faults: LinkFaults;
 }
 
-/** Watches the range ahead: with a sonar that faces that way, or else with the lidar. */
-export class SafetyStop {
-  readonly #context: NodeContext;
-  readonly #limit: number;
-  #blockedUntil = -Infinity;
+/** The sensors that the safety stop reads. Throws an InputError if it is on, and has none. */
+export function safetySensors({ robot, sensors }: Guarded): FittedSensor[] {
+  if (robot.safetyRange === undefined) return [];
+  const usable = sensors.filter(
+    ({ mount, spec }) =>
+      !mount.motion && spec.outputs.some(({ type }) => type === 'range' || type === 'laser_scan'),
+  );
+  if (usable.length > 0) return usable;
+  throw new InputError(
+    `${robot.file} asks for a safety stop, but the robot has no fixed sonar or 2D lidar.`,
+    'Fit one, or set "safety_stop: false".',
+  );
+}
 
-  constructor(context: NodeContext, limit: number, sensors: readonly FittedSensor[]) {
-    this.#context = context;
-    this.#limit = limit;
-    const topicOf = ({ spec }: FittedSensor, wanted: OutputType): string =>
-      spec.outputs.find(({ type }) => type === wanted)?.topic ?? '';
-    const fixed = sensors.filter(({ mount }) => !mount.motion);
-    const sonar = fixed.find(
-      (one) => topicOf(one, 'range') && Math.abs(wrapAngle(one.mount.pose.yaw)) <= AHEAD,
-    );
-    const lidar = fixed.find((one) => topicOf(one, 'laser_scan'));
-    if (sonar) {
-      const topic = topicOf(sonar, 'range');
-      context.subscribe(
-        topic,
-        'sensor_msgs/msg/Range',
-        ({ range }) => this.#see(range),
-        BEST_EFFORT,
-      );
-    } else if (lidar) {
-      const see = (scan: LaserScan): void => this.#see(nearestAhead(scan, lidar));
-      context.subscribe(
-        topicOf(lidar, 'laser_scan'),
-        'sensor_msgs/msg/LaserScan',
-        see,
-        BEST_EFFORT,
-      );
-    } else {
-      context.log.warn(
-        'The safety stop cannot work: the robot has no sonar or lidar to look ahead.',
-      );
+export function startSafetyStop(
+  context: BaseContext,
+  base: MobileBase,
+  rig: Guarded,
+): SafetyStop | undefined {
+  const sensors = safetySensors(rig);
+  if (sensors.length === 0) return undefined;
+  // A turning lidar's first beam is a period old when its scan comes.
+  const age = Math.max(...sensors.map(({ spec }) => 1 / spec.rate));
+  const safety = new SafetyStop(rig.robot, age + 2 / context.parameters.rate + rig.faults.stall);
+  for (const { spec, mount } of sensors) {
+    const see = safety.watch(mount.pose);
+    const topics = new Map(spec.outputs.map(({ type, topic }) => [type, topic]));
+    const [scan, range] = [topics.get('laser_scan'), topics.get('range')];
+    if (scan) {
+      const type = 'sensor_msgs/msg/LaserScan';
+      context.subscribe(scan, type, (beams) => see(beams, base.odometry), BEST_EFFORT);
+    } else if (range) {
+      const type = 'sensor_msgs/msg/Range';
+      context.subscribe(range, type, (cone) => see(coneBeams(cone), base.odometry), BEST_EFFORT);
     }
   }
-
-  get blocked(): boolean {
-    return this.#context.clock.now < this.#blockedUntil;
-  }
-
-  #see(range: number): void {
-    this.#blockedUntil = range < this.#limit ? this.#context.clock.now + MAX_AGE : -Infinity;
-  }
+  return safety;
 }

@@ -7,7 +7,7 @@ import {
   POINTS_PER_FRAME,
   TIMESTAMP_WRAP,
 } from '../../src/hardware/ld19/frame.js';
-import type { LidarModel } from '../../src/hardware/ld19/models.js';
+import { type LidarModel, WHITE_INTENSITY } from '../../src/hardware/ld19/models.js';
 import type { ByteSink } from '../../src/hardware/links/byte-link.js';
 import { POSE_STRIDE } from '../../src/raycast/caster.js';
 import { fanPattern, type SphericalPattern } from '../../src/raycast/pattern.js';
@@ -28,11 +28,6 @@ const MAX_BACKLOG = SECOND / 2;
 /** Millimetres: nearer than any model's least range, and yet a return. */
 const TOO_NEAR = 10;
 const MILLISECOND = SECOND / 1000;
-
-/** As a white wall's. */
-function intensityAt(range: number): number {
-  return range < 1.5 ? 220 : range < 4 ? 180 : 120;
-}
 
 /** A lidar that spins clockwise, and sends each twelve points as a frame, cast from where it then is. */
 export class Ld19Emulator {
@@ -123,7 +118,7 @@ export class Ld19Emulator {
       const range = ranges[point];
       const returned = range < Infinity;
       frame.distances[point] = returned ? Math.max(Math.round(range * 1000), TOO_NEAR) : 0;
-      frame.intensities[point] = returned ? intensityAt(range) : 0;
+      frame.intensities[point] = returned ? WHITE_INTENSITY : 0;
     }
   }
 }

@@ -1,23 +1,29 @@
 // The robot's sensors as this node's parameters and profile change them.
 import type { FittedSensor } from '../../src/config/fit-sensors.js';
 import { InputError } from '../../src/core/errors.js';
+import { WHITE_INTENSITY } from '../../src/hardware/ld19/models.js';
 import { isFan } from '../../src/raycast/pattern.js';
 import type { LidarShadows, Robot } from '../../src/robot/robot.js';
 import { parameter, type ParametersOf } from '../../src/runtime/parameters.js';
 import { LidarShadowing } from '../../src/sensors/lidar-shadows.js';
 import { FRAME_PARAMETERS } from '../common.js';
-import { isFirmware, PROFILE_PARAMETERS } from '../profiles.js';
+import { PROFILE_PARAMETERS } from '../profiles.js';
+import { fullTurn } from '../scan-layout.js';
 import { firstWith } from '../sensor-changes.js';
 import { listOf } from '../world-source.js';
 import type { LiveSensor } from './scan-outputs.js';
 
 const DEGREE = Math.PI / 180;
-/** What an LD19 reports for a white wall. */
-const FIRMWARE_INTENSITY = 200;
 
 export const ADJUSTMENT_PARAMETERS = {
   ...PROFILE_PARAMETERS,
   ...FRAME_PARAMETERS,
+  angle_min: parameter(
+    'double',
+    NaN,
+    "The first beam's angle, in radians, if the lidar sees all round. Unset, its own, or 0 in the linorobot2 profile.",
+    { min: -2 * Math.PI, max: 2 * Math.PI },
+  ),
   occlusion: parameter(
     'double_array',
     [],
@@ -64,16 +70,16 @@ export function shadowsInEffect(given: Adjustments, filed: LidarShadows): Partia
 }
 
 function asMainLidar(lidar: FittedSensor, parameters: Adjustments, robot: Robot): LiveSensor {
-  const { spec, mount } = lidar;
+  const { mount } = lidar;
+  const spec = { ...lidar.spec, pattern: fullTurn(lidar, parameters) ?? lidar.spec.pattern };
   const shadows = shadowsOf(parameters, robot.lidarShadows);
-  const firmware = isFirmware(parameters);
   return {
     ...lidar,
+    spec,
     shadowing: isFan(spec.pattern)
       ? new LidarShadowing(shadows, spec.pattern, mount.pose)
       : undefined,
-    rawScan: firmware,
-    intensity: firmware ? FIRMWARE_INTENSITY : undefined,
+    intensity: WHITE_INTENSITY,
   };
 }
 

@@ -35,8 +35,6 @@ export const OUTPUT_TYPES = {
 /** A sensor on a running robot, and what is done to its LaserScan on the way out. */
 export interface LiveSensor extends FittedSensor {
   readonly shadowing?: LidarShadowing;
-  /** Whether a masked scan also goes out unmasked, on its topic plus `_raw`. */
-  readonly rawScan?: boolean;
   /** The intensity of each return. Without it a scan has none. */
   readonly intensity?: number;
   /** The range that stands for no return, in place of +Inf. */
@@ -126,7 +124,7 @@ export function openOutputs(
     switch (type) {
       case 'laser_scan': {
         const scan = open(topic, OUTPUT_TYPES[type], packerOf(live));
-        if (!live.rawScan || !live.shadowing?.masks) return [scan];
+        if (!live.shadowing?.masks) return [scan];
         const unmasked = packerOf({ ...live, shadowing: undefined });
         return [open(`${topic}_raw`, OUTPUT_TYPES[type], unmasked), scan];
       }

@@ -122,7 +122,7 @@ export function parseRobot(written: YamlFile): LoadedRobot {
     imu: imuOf(controller),
     magnetometer: magnetometerOf(controller, hardware.real),
     covariances: covariancesOf(controller),
-    safetyRange: controller.safety_stop.enabled ? controller.safety_stop.range_m : 0,
+    safetyRange: controller.safety_stop.enabled ? controller.safety_stop.range_m : undefined,
     world: worldOf(file, yaml),
     warnings,
     nearMisses,

@@ -27,6 +27,13 @@ export function timeConstant(mass: number): number {
   return Math.max(mass * SECONDS_PER_KILOGRAM, MIN_TIME_CONSTANT);
 }
 
+/** The rpm/s that a wheel loses at a speed of `rpm`, which is not negative, with no duty. */
+export function brakingRate({ motor, kinematics }: Drivetrain, rpm: number): number {
+  const backEmf = Math.min(rpm, (motor.noLoadRpm * motor.currentLimit) / motor.stallCurrent);
+  const electric = (motor.gearEfficiency * backEmf) / timeConstant(kinematics.mass);
+  return Math.min(electric + VISCOUS_DRAG * rpm + motor.gearDrag, MAX_ACCELERATION);
+}
+
 /** Four brushed DC gear motors, which affect each other through the pack that they share. */
 export class GearMotors {
   /** The true speed of each wheel. */

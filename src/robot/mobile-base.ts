@@ -53,6 +53,7 @@ export class MobileBase {
   readonly #targetRpm = new Float64Array(WHEEL_SLOTS);
   readonly #duties = new Float64Array(WHEEL_SLOTS);
   #faults: DriveFaults | undefined;
+  #braking = false;
 
   constructor(robot: Robot, scene: Scene, options: MobileBaseOptions) {
     const { start, seed, source, noise, surroundings } = options;
@@ -115,6 +116,14 @@ export class MobileBase {
     this.#command.vx = vx * scale;
     this.#command.vy = vy * scale;
     this.#command.wz = wz * scale;
+    this.#braking = false;
+  }
+
+  /** Shorts the motors until the next command. Unlike the PID, that never overshoots. */
+  brake(): void {
+    this.#braking = true;
+    this.#duties.fill(0);
+    this.#pid.reset();
   }
 
   /** Teleports the robot. The wheels keep turning, and the odometry notices nothing. */
@@ -154,7 +163,7 @@ export class MobileBase {
     if (!(dt > 0)) return;
     const encoders = this.#encoders;
     this.#kinematics.toWheels(this.#command, this.#targetRpm);
-    this.#pid.update(this.#targetRpm, encoders.rpm, this.#duties);
+    if (!this.#braking) this.#pid.update(this.#targetRpm, encoders.rpm, this.#duties);
     this.#motors.step(this.#duties, dt, this.#faults);
     this.#roll(dt);
     this.#resolveContact(dt);

@@ -149,6 +149,8 @@ export interface Wheel {
 export interface Geometry {
   /** The root of the robot's frames, which odometry moves: `base_link` unless a URDF has another. */
   readonly rootFrame: string;
+  /** Of that frame above the floor, which is the plane of `odom`. */
+  readonly rootHeight: number;
   /** The absolute path of the user's own URDF or xacro file. */
   readonly urdf: string | undefined;
   /** URIs of meshes that show the body and a wheel in place of a box and a cylinder. */
@@ -210,8 +212,8 @@ export interface Robot extends Drivetrain {
   readonly magnetometer: MagnetometerSettings;
   readonly covariances: Covariances;
   readonly lidarShadows: LidarShadows;
-  /** The base will not drive ahead with anything nearer than this many metres; 0 is off. */
-  readonly safetyRange: number;
+  /** With a safety stop: the base will not drive ahead with anything this many metres before a sensor. */
+  readonly safetyRange: number | undefined;
   readonly linkFaults: LinkFaults;
   /** The namespace, and the prefix of the frames, with no outer slashes. It may be empty. */
   readonly topicPrefix: string;

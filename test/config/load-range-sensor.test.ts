@@ -23,7 +23,7 @@ test('ld19 has 456 beams round a full circle', () => {
       columns: 456,
       angleMin: -Math.PI,
       angleIncrement: (2 * Math.PI) / 456,
-      rangeMin: 0.05,
+      rangeMin: 0.02,
       rangeMax: 12,
     },
     noise: [{ type: 'uniform', peak: 0.005 }],
@@ -62,6 +62,7 @@ const CAMERA = '{ type: pinhole, width: 4, height: 2, fx: 3 }';
 
 test.each([
   ['ld19', 1, 456, 'scan'],
+  ['stl27l', 1, 2160, 'scan'],
   ['rplidar_a1', 1, 1440, 'scan'],
   ['scanner_270', 1, 1080, 'scan'],
   ['vlp16', 16, 900, 'points'],
@@ -98,7 +99,7 @@ test('SLAM Toolbox expects as many beams as each planar preset has', () => {
     const circle = Math.abs(span - 2 * Math.PI) < step - 7.5e-7;
     return circle && !(span > 6.10865 && steps + 1 === columns) ? steps : steps + 1;
   });
-  expect(expected).toEqual([456, 1440, 1080, 16]);
+  expect(expected).toEqual([456, 1440, 1080, 16, 2160]);
 });
 
 test.each([

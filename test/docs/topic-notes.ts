@@ -31,7 +31,7 @@ export const NOTES = {
     '[Not public](compatibility.md#what-is-not). Where the robot must go, and what stops it',
   real_time_factor: 'Simulated seconds in the last wall second',
   robot_description: 'The [URDF](description.md)',
-  safety_stop: 'While true, the robot will not drive ahead',
+  safety_stop: 'True while the safety stop holds the robot back',
   'scan in The default robot': '+Inf is no return, -Inf too close (REP 117)',
   shapes: '[Not public](compatibility.md#what-is-not). The shapes of the bodies',
   sonar: 'Open space reads 4 m',

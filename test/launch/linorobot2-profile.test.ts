@@ -161,7 +161,7 @@ it("gives sim_laser_node's room to the whole simulation", async () => {
     { command: (t) => t > 1 && twist(-0.3) },
   );
   const { ranges, header } = seen.scan[0];
-  expect([ranges[228], ranges[0], ranges[342]]).toEqual(
+  expect([ranges[0], ranges[228], ranges[114]]).toEqual(
     [1.9, 2.1, 0.12].map((one) => expect.closeTo(one)),
   );
   expect(edges('base_link', header.frame_id)).toMatchObject([
@@ -181,7 +181,7 @@ it("finds world_map in COCKPIT_MAPS_DIR, and keeps the file's start in it", asyn
     base_controller: { simulation: { world: 'map', world_start: [1, 2, 0] } },
   });
   const { seen } = await lino({ config_file, world_map: 'lab.yaml', noise: false });
-  expect(seen.scan[0].ranges[228]).toBeCloseTo(3, 4);
+  expect(seen.scan[0].ranges[0]).toBeCloseTo(3, 4);
   await expect(lino({ config_file })).rejects.toThrow(
     /file\.yaml:1: The world is "map", but no map/,
   );
@@ -203,7 +203,7 @@ describe.skipIf(!hasSamples)("a real robot's file", () => {
       duration: 3,
     };
     const { seen, heard } = await lino(args, { command: () => twist(0.15) });
-    expect(seen.scan[0].ranges[228]).toBeCloseTo(1.45, 0);
+    expect(seen.scan[0].ranges[0]).toBeCloseTo(1.45, 0);
     expect(seen.ground_truth.at(-1).twist.twist.linear.x).toBeCloseTo(0.15, 1);
     expect(heard.includes('imu/data')).toBe(hasImu);
   });

@@ -13,7 +13,7 @@ import { launchRobot, TYPES, yamlFile } from './in-process.js';
 const WIRED = { pins: { motor1: { pwm: 2 } }, sensors: { imu: 'NONE' }, lidar: { model: 'ld19' } };
 /** From (-1, 2), facing +x in the wall world: ahead past the wall, to the left, behind, to the right. */
 const SIDES = [6, 1, 4, 5];
-const sidesOf = ({ ranges }) => [0, 114, 228, 342].map((beam) => ranges[beam]);
+const sidesOf = ({ ranges }) => [228, 342, 0, 114].map((beam) => ranges[beam]);
 const near = (values) => values.map((value) => expect.closeTo(value, 1));
 const words = (args) => Object.entries(args).map(([name, value]) => `${name}:=${value}`);
 
@@ -74,7 +74,8 @@ describe('the emulated lidar, through the driver,', () => {
     expect(seen.scan.length).toBeGreaterThanOrEqual(97);
     for (const scan of seen.scan.slice(5)) {
       expect(scan.ranges.every(Number.isFinite)).toBe(true);
-      expect(secondsOf(scan) * 10).toBeCloseTo(Math.round(secondsOf(scan) * 10), 1);
+      // The emulator faces ahead at each tenth of a second, and a scan starts behind.
+      expect((secondsOf(scan) * 10) % 1).toBeCloseTo(0.5, 1);
     }
   });
 });

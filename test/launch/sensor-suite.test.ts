@@ -65,18 +65,18 @@ it('casts the sonar from its own mount, and clamps open space to its range', asy
   expect((await rangeAt(-2)).range).toBe(4);
 });
 
-it('occludes and masks the lidar, and keeps the raw scan for linorobot2', async () => {
+it('occludes and masks the lidar, and keeps the raw scan', async () => {
   const config_file = robot({
     lidar: { mask: { sectors: [[350, 10]] } },
     simulation: { lidar_occlusion: [[80, 100]], lidar_occlusion_range: 0.15 },
   });
   const args = { config_file, noise: false, duration: 0.2 };
-  const sides = ({ ranges }) => [228, 342, 114].map((beam) => Number(ranges[beam].toFixed(3)));
+  const sides = ({ ranges }) => [0, 114, 342].map((beam) => Number(ranges[beam].toFixed(3)));
   const { seen } = await launchRobot({ ...args, profile: 'linorobot2' });
   expect(sides(seen.scan[0])).toEqual([NaN, 0.15, 3]);
   expect(sides(seen.scan_raw[0])).toEqual([2, 0.15, 3]);
-  expect([228, 114].map((beam) => seen.scan[0].intensities[beam])).toEqual([0, 200]);
-  expect((await launchRobot(args)).heard).not.toContain('scan_raw');
+  expect([0, 342].map((beam) => seen.scan[0].intensities[beam])).toEqual([0, 200]);
+  expect((await launchRobot(args)).heard).toContain('scan_raw');
 });
 
 it('reports a dip that is over before the second is', async () => {
@@ -101,6 +101,19 @@ it.each([true, false])('stops short of a wall, yet turns and backs (sonar: %s)',
   expect(left).toBeLessThan(held - 0.5);
   expect([0, 499, 649].map((tick) => seen.safety_stop[tick].data)).toEqual([false, true, false]);
   expect(logged).not.toMatch(/Hit/);
+});
+
+it('stops a robot that is wider than its safety range', async () => {
+  const config_file = robot({ safety_stop: true, simulation: { robot_radius: 0.35 } });
+  const command = () => twist(0.1);
+  const { seen, logged } = await launchRobot({ config_file, duration: 20 }, { command });
+  expect(xOf(seen.ground_truth.at(-1))).toBeCloseTo(1.57, 1);
+  expect(logged).not.toMatch(/Hit/);
+});
+
+it('refuses a safety stop that has nothing to see with', async () => {
+  const args = { config_file: robot({ safety_stop: true }), sensors: 'vlp16', duration: 1 };
+  await expect(launchRobot(args)).rejects.toThrow(/no fixed sonar or 2D lidar/);
 });
 
 it.each([true, false])(

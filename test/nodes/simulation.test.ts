@@ -89,7 +89,7 @@ it("casts from the laser's mount, and starts odometry at zero wherever the robot
   // The laser stands at (-1.05, 1.1) and looks along -x. Beams run from behind it, to its right.
   const [{ ranges, header }] = seen.scan;
   [3.05, 1.9, 3.95, 4.1].forEach((range, i) => expect(ranges[114 * i]).toBeCloseTo(range, 4));
-  expect(seen.odom[0].pose.pose.position).toEqual({ x: 0, y: 0, z: 0 });
+  expect(seen.odom[0].pose.pose.position).toEqual({ x: 0, y: 0, z: 0.05 });
   const translationOf = (frame) =>
     fixed.find(({ child_frame_id }) => child_frame_id === frame).transform.translation;
   expect(translationOf(header.frame_id)).toEqual({ x: 0.1, y: 0.05, z: 0.2 });

@@ -19,11 +19,15 @@ export function robotNamespaces(host: Host): string[] {
   return nodesDoing(host, 'sim_base').map(namespaceOf);
 }
 
-/** The first output of each of a sim_laser's scanners, by its full name. */
+/** The first output of each of a sim_laser's scanners and of its emulated lidar, by its full name. */
 export function scanOutputsOf(laser: LoadedNode): SensorOutput[] {
-  const { sensors = [] } = (laser.loaded ?? {}) as { sensors?: FittedSensor[] };
+  const { sensors = [], emulated } = (laser.loaded ?? {}) as {
+    sensors?: FittedSensor[];
+    emulated?: { lidar: FittedSensor };
+  };
   return sensors
     .flatMap(({ spec }) => spec.outputs.slice(0, 1))
+    .concat(emulated?.lidar.spec.outputs.filter(({ type }) => type === 'laser_scan') ?? [])
     .filter(({ type }) => type !== 'range')
     .map((output) => ({ ...output, topic: laser.resolve(output.topic) }));
 }

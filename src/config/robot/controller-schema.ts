@@ -186,10 +186,14 @@ export const controllerSchema = block('The board and its devices, real or simula
   ),
   stamped_cmd_vel: stamped,
   safety_stop: block(
-    'Refuses to drive ahead when the sonar sees something near. True, false, or a block.',
+    'Stops the robot short of what its sonar or lidar sees. True, false, or a block.',
     {
       enabled: optional(toggle, 'The default is false.'),
-      range_m: setting(between(0, 10, 'metres'), 0.25, 'How near, m.'),
+      range_m: setting(
+        between(0, 10, 'metres'),
+        0.25,
+        'It also stops for anything this near ahead of a sensor, m.',
+      ),
     },
     {
       types: ['boolean', 'string'],

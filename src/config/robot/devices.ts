@@ -22,7 +22,7 @@ export const SIM_FLAGS = {
 
 const NOT_FITTED = /^(|none|null|off|disable)$/;
 const USUAL_LIDAR = 'ld19';
-const LIDAR_PRESETS: Partial<Record<string, string>> = { a1: 'rplidar_a1' };
+const LIDAR_PRESETS: Partial<Record<string, string>> = { a1: 'rplidar_a1', stl27l: 'stl27l' };
 const LIDAR_MODELS = [
   ...'ld19 ld06 ld14 ld14p stl27l a1 a2 a2m7 a2m8 a2m12 a3 c1 s1 s2 s3 xv11 ydlidar'.split(' '),
   ...'g1 g2 g4 g6 gs2 gs5 tea tg tmini tmini_plus_sh x2 x3 x4 x4_pro sdm15'

@@ -45,11 +45,13 @@ export function geometryOf(file: RobotFile, folder: string): Geometry {
   const length = body.length ?? rounded(file.kinematics.fr_wheels_distance + 1.5 * diameter);
   const width = body.width ?? rounded(Math.max(track - 1.5 * wheelWidth, diameter));
   const height = body.height ?? rounded(0.3 * diameter);
+  const baseHeight = diameter / 2 - wheel.z;
   return {
     rootFrame: 'base_link',
+    rootHeight: baseHeight,
     urdf: urdf && resolveUserPath(urdf, folder),
     meshes: { base: uriOf(mesh.base, folder), wheel: uriOf(mesh.wheel, folder) },
-    baseHeight: diameter / 2 - wheel.z,
+    baseHeight,
     body: { length, width, height, mass: body.mass },
     wheel: { width: wheelWidth, mass: wheel.mass ?? rounded(2 * diameter), z: wheel.z },
     casters: { front: hasCasters && casters.front, rear: hasCasters && casters.rear },

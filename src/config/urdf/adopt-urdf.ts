@@ -146,11 +146,13 @@ export function adoptUrdf(robot: LoadedRobot, source = ''): DescribedRobot {
   const rootZ = urdf.rootPose[11];
   const found = findWheels(urdf, usual.wheels);
   const floor = floorOf(urdf, found, usual);
+  const baseHeight = floor === undefined ? usual.baseHeight : 0 - (floor + rootZ);
   const refitted = refitSensors(robot, {
     ...usual,
     urdf: urdf.file,
     rootFrame: urdf.root,
-    baseHeight: floor === undefined ? usual.baseHeight : 0 - (floor + rootZ),
+    rootHeight: baseHeight + rootZ,
+    baseHeight,
     wheels:
       found?.map(({ joint, link, x, y, z }) => ({ joint, link, x, y, z: z + rootZ })) ??
       usual.wheels,

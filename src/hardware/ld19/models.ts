@@ -12,6 +12,9 @@ export interface LidarModel {
   readonly beams: number;
 }
 
+/** What these lidars report for a white wall, which every simulated surface is to them. */
+export const WHITE_INTENSITY = 200;
+
 export const LD19: LidarModel = {
   name: 'LD19',
   baudRate: 230_400,

@@ -6,13 +6,13 @@ const MAX_GAP_STEPS = 6;
 /** A turn that lacks a greater share of its beams is dropped. */
 const MAX_MISSING = 1 / 8;
 
-/** Beam `i` points `i / beams` of a turn counter-clockwise from the scan's +x. */
+/** Beam `i` points `i / beams` of a turn counter-clockwise from beam 0. */
 export interface ScanLayout {
   readonly beams: number;
   /** Metres. */
   readonly rangeMin: number;
   readonly rangeMax: number;
-  /** Where the sensor's front points, in radians counter-clockwise from the scan's +x. */
+  /** Where the sensor's front points, in radians counter-clockwise from beam 0. */
   readonly yaw: number;
   /** The sensor sweeps counter-clockwise in the scan, as it does when upside down. */
   readonly mirrored: boolean;

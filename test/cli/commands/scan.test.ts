@@ -17,7 +17,7 @@ test('scans from a turned pose, on the fastest backend', async () => {
     backend: expect.stringMatching(/^(planar|embree|js)$/),
     angle_min: -Math.PI,
     angle_increment: (2 * Math.PI) / 456,
-    range_min: 0.05,
+    range_min: 0.02,
     range_max: 12,
   });
   expect(json.ranges).toHaveLength(456);
@@ -27,7 +27,7 @@ test('scans from a turned pose, on the fastest backend', async () => {
 
 test('gives null where there is no reading, and lists the beams that are too close', async () => {
   const map = writeMap(pgmOf([[254, 0]]));
-  const { ranges, too_close } = await scanJson(map, '--pose=0.98,0.5,0');
+  const { ranges, too_close } = await scanJson(map, '--pose=0.99,0.5,0');
   expect([ranges[0], ranges[228]]).toEqual([null, null]);
   expect([too_close.includes(0), too_close.includes(228)]).toEqual([false, true]);
 });

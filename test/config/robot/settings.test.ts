@@ -23,7 +23,7 @@ describe('the sensors', () => {
     expect(imu.accelerometer.noise ** 2 / 3).toBeCloseTo(5.1e-4, 6);
     expect(magnetometer.noise ** 2 / 3).toBeCloseTo(4e-14, 16);
     expect(magnetometer.calibration).toEqual([6e-6, -4e-6, 2.5e-6]);
-    expect([covariances, wheelErrors.slip, safetyRange]).toEqual([{}, 0, 0]);
+    expect([covariances, wheelErrors.slip, safetyRange]).toEqual([{}, 0, undefined]);
   });
 
   it('are read into SI units', () => {
