@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { NODES } from '../../../nodes/index.js';
 import { namedWorld } from '../../../nodes/world-source.js';
+import { refuseTooManyShapes } from '../../config/count-shapes.js';
 import { loadMap, refuseImage } from '../../config/load-map.js';
 import { loadRangeSensors } from '../../config/load-range-sensor.js';
 import { isRobotFile, loadRobot } from '../../config/load-robot.js';
@@ -36,9 +37,14 @@ interface Findings {
   readonly warnings?: readonly string[];
 }
 
+interface Options {
+  readonly allowMissing?: boolean;
+  readonly json?: boolean;
+}
+
 interface FileKind {
   readonly name: string;
-  readonly check: (file: string) => Findings | Promise<Findings>;
+  readonly check: (file: string, options: Options) => Findings | Promise<Findings>;
 }
 
 interface YamlKind extends FileKind {
@@ -68,8 +74,8 @@ async function checkMap(file: string): Promise<Findings> {
   return { summary: `${grid.width} x ${grid.height} cells, ${walls.length / 4} walls`, warnings };
 }
 
-async function checkWorld(file: string): Promise<Findings> {
-  const world = await loadWorld(file);
+async function checkWorld(file: string, options: Options): Promise<Findings> {
+  const world = await loadWorld(file, options);
   const { objects = [], walls, start, warnings } = world;
   // Which robot will start there is not known, so it is taken as a point.
   if (start)
@@ -92,20 +98,20 @@ function checkSensors(file: string): Findings {
   };
 }
 
-async function checkWorldAndSensors(file: string): Promise<Findings> {
-  const both = [await checkWorld(file), checkSensors(file)];
+async function checkWorldAndSensors(file: string, options: Options): Promise<Findings> {
+  const both = [await checkWorld(file, options), checkSensors(file)];
   return {
     summary: both.map(({ summary }) => summary).join('; '),
     warnings: [...new Set(both.flatMap(({ warnings = [] }) => warnings))],
   };
 }
 
-async function checkRobot(file: string): Promise<Findings> {
+async function checkRobot(file: string, options: Options): Promise<Findings> {
   const robot = adoptUrdf(loadRobot(file));
   tuningOf(robot.yaml);
   const { source, start, namedAt } = robot.world;
   namedWorld({}, robot);
-  const world = await loadWorld(source, robot.world);
+  const world = await loadWorld(source, { ...robot.world, ...options });
   if (start) checkSpawn(world, start, robot, namedAt ?? { file }, robot.height);
   else chooseSpawn(world, robot, robot.height);
   return {
@@ -125,7 +131,7 @@ async function checkScenario(file: string): Promise<Findings> {
   return (await import('../check/check-scenario.js')).checkScenario(file);
 }
 
-async function checkParams(file: string): Promise<Findings> {
+async function checkParams(file: string, options: Options): Promise<Findings> {
   const blocks = readParamsFile(file);
   const count = blocks.reduce((sum, { parameters }) => sum + parameters.length, 0);
   const warnings: string[] = [];
@@ -137,7 +143,11 @@ async function checkParams(file: string): Promise<Findings> {
       return typeof value === 'string' ? value : '';
     });
     warnings.push(...robotWarnings(adoptUrdf(loadRobot(config_file), urdf)));
-    if (world && world !== 'map') warnings.push(...(await loadWorld(world)).warnings);
+    const allowMissing =
+      options.allowMissing ??
+      parameters.some(({ name, value }) => name === 'allow_missing' && value === true);
+    if (world && world !== 'map')
+      warnings.push(...(await loadWorld(world, { allowMissing })).warnings);
   }
   const summary = `${count} set, for ${blocks.map(({ node }) => node).join(', ')}`;
   return { summary, warnings: [...new Set(warnings)] };
@@ -193,6 +203,7 @@ function xmlKindOf(file: string): FileKind {
 
 function kindOf(file: string): FileKind {
   if (isMeshFile(file)) return { name: 'mesh', check: checkWorld };
+  refuseTooManyShapes(file);
   if (isSdfFile(file)) return xmlKindOf(file);
   refuseOtherFormat(file);
   refuseImage(file);
@@ -207,12 +218,12 @@ function kindOf(file: string): FileKind {
   );
 }
 
-async function reportOn(file: string): Promise<Report> {
+async function reportOn(file: string, options: Options): Promise<Report> {
   let kind: FileKind | undefined;
   try {
     const path = modelFileOf(resolveUserPath(file));
     kind = kindOf(path);
-    return { file, ok: true, kind: kind.name, warnings: [], ...(await kind.check(path)) };
+    return { file, ok: true, kind: kind.name, warnings: [], ...(await kind.check(path, options)) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { file, ok: false, kind: kind?.name, error: error.message };
@@ -232,11 +243,13 @@ export function define(command: Command): void {
       'validate maps, meshes, and SDF, URDF, world, robot, sensor, scenario and ROS params files',
     )
     .argument('<files...>', 'the files, whose content tells their kind')
+    .option('--allow-missing', 'leave out the models and meshes that are missing')
     .option('--json', 'print one JSON value')
-    .action(async (files: string[], { json }: { json?: boolean }) => {
+    .action(async (files: string[], options: Options) => {
+      const { json } = options;
       const reports: Report[] = [];
       for (const file of files) {
-        const report = await reportOn(file);
+        const report = await reportOn(file, options);
         reports.push(report);
         if (!json) print(report);
       }

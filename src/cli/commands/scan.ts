@@ -37,6 +37,7 @@ interface Options {
   readonly noise: boolean;
   readonly seed: number;
   readonly unknownIsSolid?: boolean;
+  readonly allowMissing?: boolean;
   readonly force?: boolean;
   readonly json?: boolean;
 }
@@ -138,11 +139,11 @@ function sensorOf({ sensor, output, noise }: Options): RangeSensorSpec {
 }
 
 async function scan(name: string, options: Options): Promise<void> {
-  const { output, png, frame, threads, unknownIsSolid, force, json } = options;
+  const { output, png, frame, threads, unknownIsSolid, allowMissing, force, json } = options;
   checkNames(options);
   const spec = sensorOf(options);
   const poses = posesOf(options);
-  const scene = await loadWorld(name, { unknownIsSolid });
+  const scene = await loadWorld(name, { unknownIsSolid, allowMissing });
   printWarnings(scene.warnings);
   const starts = Array.from({ length: poses.length / POSE_STRIDE }, (_, i) => i * POSE_STRIDE);
   const files = [...(output ? cloudFiles(output, starts.length) : []), ...(png ? [png] : [])];
@@ -204,6 +205,7 @@ export function define(command: Command): void {
     .option('--no-noise', 'give the true ranges')
     .option('--seed <n>', 'the seed of the noise', parseSeed, 0)
     .option('--unknown-is-solid', "treat a map's unknown cells as walls")
+    .option('--allow-missing', 'leave out the models and meshes that are missing')
     .option('--json', 'print one JSON value')
     .action(scan);
 }

@@ -29,6 +29,7 @@ interface Options {
   readonly height: number;
   readonly wallHeight?: number;
   readonly unknownIsSolid?: boolean;
+  readonly allowMissing?: boolean;
   readonly json?: boolean;
   readonly robot?: string;
   readonly export?: string;
@@ -181,6 +182,7 @@ export function define(command: Command): void {
     .option('--height <metres>', 'the height of that robot', parsePositive, DEFAULT_HEIGHT)
     .option('--wall-height <metres>', 'the height of walls (default: 2)', parsePositive)
     .option('--unknown-is-solid', "treat a map's unknown cells as walls")
+    .option('--allow-missing', 'leave out the models and meshes that are missing')
     .addOption(
       new Option(
         '--robot <robot>',
