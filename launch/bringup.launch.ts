@@ -13,6 +13,7 @@ import {
 import { BRINGUP_ARGUMENTS, type BringupArguments } from './parts/bringup-arguments.js';
 import { cockpitNode } from './parts/cockpit.js';
 import { ekfNode } from './parts/ekf.js';
+import { withFiledArguments } from './parts/filed-arguments.js';
 import { type Member, membersOf, partsToStart, WORLD } from './parts/fleet.js';
 import { emulatedLidar } from './parts/lidar-driver.js';
 import type { NodeTable } from './parts/node-values.js';
@@ -105,7 +106,7 @@ function actionsOf(
       values
         ? node({
             executable,
-            parameters: [values, args.params_file],
+            parameters: [values, args.params_file, { use_sim_time: setup.shared.use_sim_time }],
             required: true,
             logLevel: quiet ? 'warn' : undefined,
           })
@@ -142,14 +143,13 @@ export default defineLaunch({
     'A robot with a lidar, an IMU and a battery: simulated, or real. Or a simulated fleet.',
   arguments: BRINGUP_ARGUMENTS,
 
-  actions(args, context) {
+  actions(given, context) {
+    const args = withFiledArguments(given);
     checkOneProcess(args, context);
     const setup = setUpRobot(args);
     const run = chooseRun(setup.robot, args);
     for (const notice of run.notices) context.log.warn(notice);
-    return actionsOf(args, setup, context, {
-      ...run,
-      filtered: usesEkf(args, setup, context, run),
-    });
+    const plan = { ...run, filtered: usesEkf(args, setup, context, run) };
+    return [group({ spansHosts: args.only !== undefined }, actionsOf(args, setup, context, plan))];
   },
 });

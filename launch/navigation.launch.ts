@@ -7,6 +7,7 @@ import { InputError } from '../src/core/errors.js';
 import { arg, defineLaunch } from '../src/launcher/index.js';
 import { BRINGUP_ARGUMENTS } from './parts/bringup-arguments.js';
 import { docksOnMap } from './parts/docks.js';
+import { withFiledArguments } from './parts/filed-arguments.js';
 import { localize } from './parts/localization.js';
 import { managedServers, packagesFor } from './parts/nav2.js';
 import { checkSlamProfile, SLAM_ARGUMENTS, SLAM_PACKAGE, slamNodes } from './parts/slam.js';
@@ -22,7 +23,8 @@ export default defineLaunch({
     ...BRINGUP_ARGUMENTS,
   },
 
-  async actions(args, context) {
+  async actions(given, context) {
+    const args = withFiledArguments(given);
     const { slam, slam_params: slamFile } = args;
     if (slam ? args.map : slamFile) {
       throw slam

@@ -1,5 +1,6 @@
 import { defineLaunch } from '../src/launcher/index.js';
 import { BRINGUP_ARGUMENTS } from './parts/bringup-arguments.js';
+import { withFiledArguments } from './parts/filed-arguments.js';
 import { checkSlamProfile, SLAM_ARGUMENTS, SLAM_PACKAGE, slamNodes } from './parts/slam.js';
 import { besideRobot, requirePackages, setUpStack } from './parts/stack-setup.js';
 
@@ -7,7 +8,8 @@ export default defineLaunch({
   description: 'The robot, and your installed SLAM Toolbox mapping its world.',
   arguments: { ...SLAM_ARGUMENTS, ...BRINGUP_ARGUMENTS },
 
-  actions(args, context) {
+  actions(given, context) {
+    const args = withFiledArguments(given);
     const setup = setUpStack(args, context);
     checkSlamProfile(setup);
     requirePackages([SLAM_PACKAGE], context);

@@ -4,10 +4,6 @@ import type { Endpoint } from '../src/runtime/transport.js';
 import { NO_CLOCK_FIX, ONE_CLOCK_FIX } from './doctor/time-checks.js';
 
 const CHECK_SECONDS = 1;
-/** DDS's name for a participant that is no ROS node, as a micro-ROS board can be. */
-const BARE_PARTICIPANT = /_CREATED_BY_BARE_DDS_APP_/;
-/** What a base publishes, and a recorder or a velocity smoother does not. */
-const BASE_OUTPUTS = ['nav_msgs/msg/Odometry', 'sensor_msgs/msg/JointState'];
 
 /** Warns once of each node that two checks running find, since discovery arrives piecemeal. */
 function warnOf(
@@ -44,22 +40,6 @@ export function watchClock(context: NodeContext<NodeParameters<Record<never, nev
     (nodes) =>
       `/clock is awaited by ${nodes}, but nobody publishes it, so time stands still there. ` +
       NO_CLOCK_FIX,
-  );
-}
-
-export function watchForOtherBases(context: NodeContext): void {
-  const { graph } = context;
-  const topic = context.resolve('cmd_vel');
-  const isBase = ({ node, local }: Endpoint): boolean =>
-    !local &&
-    (BARE_PARTICIPANT.test(node) ||
-      graph.typesPublishedBy(node).some((type) => BASE_OUTPUTS.includes(type)));
-  warnOf(
-    context,
-    () => graph.subscribers(topic).filter(isBase),
-    (nodes) =>
-      `Another base (${nodes}) also takes ${topic}. If it is a real robot, it will move too. ` +
-      'Give the simulation its own ROS_DOMAIN_ID or namespace.',
   );
 }
 

@@ -18,7 +18,10 @@ const ROBOT = {
   namespace: arg.string('', "The robot's namespace. Its /tf and /tf_static move there too."),
   stamped_cmd_vel: arg.choice(['auto', 'true', 'false'], 'auto', 'Whether cmd_vel is stamped.'),
   initial_charge: arg.number(undefined, "The simulated pack's, of 1. Unset, the robot file's."),
-  params_file: arg.path(undefined, 'A ROS 2 params file. Its values win over these arguments.'),
+  params_file: arg.path(
+    undefined,
+    'A ROS 2 params file. Its values win over these arguments, but must agree with seed.',
+  ),
 };
 
 const SENSORS = {

@@ -9,14 +9,14 @@ export function cockpitNode(
   hasWorld: boolean,
 ): Action | false {
   const values = {
-    use_sim_time: shared.use_sim_time,
     port: args.cockpit_port,
     address: args.cockpit_address,
     token: args.cockpit_token,
     origins: args.cockpit_origins,
   };
+  const parameters = [values, args.params_file, { use_sim_time: shared.use_sim_time }];
   return (
     (args.cockpit ?? hasWorld) &&
-    group({ namespace }, [node({ executable: 'cockpit', parameters: [values, args.params_file] })])
+    group({ namespace }, [node({ executable: 'cockpit', parameters })])
   );
 }

@@ -28,7 +28,7 @@ function refuseSimulatedParts(args: BringupArguments, { shared, profile }: Robot
   if (!wish) return;
   throw new InputError(
     `${wish} is for a simulation, but this launch drives a board.`,
-    'Leave it out, or add sim_base:=true to simulate the robot.',
+    `Leave it out${args.params_file ? ` of the arguments and of ${args.params_file}` : ''}, or add sim_base:=true to simulate the robot.`,
   );
 }
 

@@ -1,6 +1,5 @@
 import type { Pose2D } from '../../src/core/pose.js';
 import { defineNode } from '../../src/runtime/node.js';
-import { watchForOtherBases } from '../graph-checks.js';
 import { robotOf } from '../robot-source.js';
 import { publishClock, runClock, speedOf } from '../sim-clock.js';
 import { robotInEffect, worldInEffect } from '../values-in-effect.js';
@@ -57,7 +56,6 @@ export const loopbackSimulator = defineNode({
       odom_publish_dur: parameters.odom_publish_dur || parameters.update_duration,
     });
     for (const warning of scene.warnings) log.warn(warning);
-    watchForOtherBases(context);
     keepTime(context, speed);
     const base = new LoopbackBase(context, robot, obstacles);
     const lidar = sensor && new LoopbackLidar(context, robot, sensor, scene, options);

@@ -4,7 +4,7 @@ import { defineNode, variantOf } from '../../src/runtime/node.js';
 import { CloseSurroundings } from '../../src/world/close-surroundings.js';
 import { runBattery } from '../battery/run-battery.js';
 import { takeFaults } from '../faults/base-faults.js';
-import { watchClock, watchForOtherBases } from '../graph-checks.js';
+import { watchClock } from '../graph-checks.js';
 import { isFirmware } from '../profiles.js';
 import { robotOf, sensorsOf } from '../robot-source.js';
 import { runClock, speedOf } from '../sim-clock.js';
@@ -122,7 +122,6 @@ export const simBase = defineNode({
   start(context, { rig, own, speed }) {
     reportValues(context, rig, own);
     watchClock(context);
-    watchForOtherBases(context);
     if (!own) return simulateInSimWorld(context, rig);
     runClock(context, context.parameters.publish_clock ? speed : undefined);
     simulateAlone(context, rig, own);

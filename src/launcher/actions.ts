@@ -66,7 +66,10 @@ export interface ExecutableSettings extends Conditional, Supervision, ProcessSet
   readonly cwd?: string;
 }
 
-export interface GroupSettings extends Scoped, Pick<ProcessSettings, 'env'> {}
+export interface GroupSettings extends Scoped, Pick<ProcessSettings, 'env'> {
+  /** Other machines run the rest of this simulation, so it is not confined to this one. */
+  readonly spansHosts?: boolean;
+}
 
 export interface IncludeSettings extends Conditional {
   readonly arguments?: Readonly<Record<string, string | number | boolean | undefined>>;

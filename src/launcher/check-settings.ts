@@ -104,7 +104,12 @@ const RULES = {
     maxDelay: seconds,
     maxRetries: rule('0 or more', (value) => isWithin(value, Infinity)),
   },
-  group: { actions: needed(rule('a list of actions', Array.isArray)), env, ...scoped },
+  group: {
+    actions: needed(rule('a list of actions', Array.isArray)),
+    env,
+    spansHosts: flag,
+    ...scoped,
+  },
   include: {
     launch: needed(
       rule(

@@ -15,6 +15,7 @@ export interface Scope extends ProcessSettings {
   readonly namespace: string;
   readonly remaps: NonNullable<NodeOptions['remaps']>;
   readonly parameters: readonly ParameterSource[];
+  readonly spansHosts?: boolean;
 }
 
 export function processSettingsOf(action: ProcessSettings, scope: Scope): ProcessSettings {
@@ -90,15 +91,17 @@ export async function planNode(
     .filter((one) => Object.hasOwn(node.schema, one))
     .map((one) => ({ name: one, value: node.parameters[one] }));
   const words = rosArguments(options, [{ values, shared: false }], '/**');
+  const { spansHosts } = scope;
   if (settings.composed || !named) {
-    return { kind: 'composed', name, fullName, node, rosArguments: words };
+    return { kind: 'composed', name, fullName, node, spansHosts, rosArguments: words };
   }
   const run = [process.execPath, packagePath('bin/rayrover.js'), 'run', executable];
   return {
     kind: 'process',
     name,
     fullName,
-    ours: true,
+    node,
+    spansHosts,
     command: [...run, '--ros', 'true', '--log-format', settings.logFormat, ...words],
     ...processSettingsOf(action, scope),
   };

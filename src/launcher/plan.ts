@@ -37,6 +37,7 @@ function enter(outer: Place, action: Action & GroupSettings): Place {
     remaps: [...own.filter(([, to]) => to !== undefined), ...outer.remaps],
     parameters: [...outer.parameters, ...readSources(action.parameters, folderOf(action), origin)],
     env: { ...outer.env, ...action.env },
+    spansHosts: action.spansHosts || outer.spansHosts,
   };
 }
 

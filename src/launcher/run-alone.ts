@@ -1,9 +1,12 @@
 import { once } from 'node:events';
 import type { Logger } from 'pino';
+import type { Failure } from '../core/errors.js';
 import { Host, type HostOptions } from '../runtime/host.js';
 import type { LoadedNode } from '../runtime/load-node.js';
+import { forSimulation } from '../runtime/ros/discovery.js';
 import { type ChildSettings, startChild } from '../core/process/child.js';
 import { Guardian } from '../core/process/guardian.js';
+import { guardBases, isSimulated } from './base-guard.js';
 import { closeHost, reportError } from './supervisor.js';
 
 /** Runs one node in this process until it ends or is stopped, and returns the exit status. */
@@ -13,14 +16,21 @@ export async function runNode(
   stop: AbortSignal,
 ): Promise<number> {
   const stopped = once(stop, 'abort');
-  const host = await Host.open(options);
+  const claim = options.ros && isSimulated(node) && (await forSimulation(options.ros, false));
+  const host = await Host.open(claim ? { ...options, ros: claim.ros } : options);
+  const ending = new AbortController();
+  const onOtherBase = (failure: Failure): void => ending.abort(failure);
+  if (claim) void guardBases(host, { planned: [node], signal: ending.signal, onOtherBase });
   const starting = host.start(node);
   await Promise.race([starting, stopped]);
   if (!stop.aborted) host.run();
   const exited = starting.then((running) => running.exited);
-  await Promise.race([exited, stopped]);
+  await Promise.race([exited, stopped, ending.signal.aborted || once(ending.signal, 'abort')]);
+  const otherBase = ending.signal.reason as Failure | undefined;
+  ending.abort();
+  if (claim) claim.release();
   if (!(await closeHost(host))) return 1;
-  const { error } = await exited;
+  const { error = otherBase } = await exited;
   const log = options.log.child({ node: node.fullName.slice(1) });
   return error === undefined ? 0 : reportError(log, error);
 }

@@ -2,10 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Failure, messageOf } from '../core/errors.js';
 import { Host } from '../runtime/host.js';
+import type { LoadedNode } from '../runtime/load-node.js';
+import { discoveryVariables, forSimulation, isConfined } from '../runtime/ros/discovery.js';
 import type { Exit } from './actions.js';
 import { BackOff } from '../core/process/back-off.js';
 import { type Child, startChild } from '../core/process/child.js';
 import { Guardian } from '../core/process/guardian.js';
+import { guardBases, isSimulated } from './base-guard.js';
 import { relayOutput } from './output.js';
 import type { ComposedWork, LaunchSettings, ProcessWork, Step, Task } from './task.js';
 
@@ -44,11 +47,18 @@ function describeExit({ status, signal }: Exit): string {
   return signal ? `was ended by ${signal}` : `exited with status ${status}`;
 }
 
+/** Whether it may send commands from another process, where we cannot hold them back. */
+function commandsFromOutside({ kind, node }: Task): boolean {
+  return kind === 'process' && (!node || node.definition.name === 'cockpit');
+}
+
 class Supervisor {
   readonly #options: RunOptions;
   readonly #stopping = new AbortController();
   readonly #children = new Set<Child>();
   #host: Promise<Host> | undefined;
+  /** In a simulation: resolves once no other base has been found, or the launch is stopping. */
+  #searched: Promise<void> | undefined;
   #clockRuns = false;
   #guardian: Guardian | undefined;
   #labels = 0;
@@ -60,10 +70,13 @@ class Supervisor {
     this.#options = options;
   }
 
-  async run(steps: readonly Step[]): Promise<number> {
+  /** @param simulated The nodes to guard from other bases. */
+  async run(steps: readonly Step[], simulated: readonly LoadedNode[]): Promise<number> {
     const { stop } = this.#options;
     const stopped = new Promise((resolve) => (this.#stopping.signal.onabort = resolve));
     stop.addEventListener('abort', () => this.#stop(0, `Stopping on ${String(stop.reason)}.`));
+    if (stop.aborted) this.#stop(0);
+    if (simulated.length > 0) this.#searched = this.#guard(simulated);
     void this.#track(this.#startAll(steps));
     await stopped;
 
@@ -86,6 +99,17 @@ class Supervisor {
     this.#stopping.abort();
   }
 
+  async #guard(planned: readonly LoadedNode[]): Promise<void> {
+    const fail = (error: unknown): void => {
+      if (!this.#stopped) this.#stop(reportError(this.#options.log, error));
+    };
+    const { signal } = this.#stopping;
+    await this.#openHost().then(
+      (host) => guardBases(host, { planned, signal, onOtherBase: fail }),
+      fail,
+    );
+  }
+
   async #track(work: Promise<unknown>): Promise<void> {
     this.#open++;
     await work.catch((error: unknown) => this.#stop(reportError(this.#options.log, error)));
@@ -102,11 +126,20 @@ class Supervisor {
       } else {
         const label =
           step.kind === 'composed' ? step.node.fullName.slice(1) : `${step.name}-${++this.#labels}`;
-        ends.push(this.#track(this.#supervise(step, label, await this.#start(step, label))));
+        const life =
+          this.#searched && commandsFromOutside(step)
+            ? this.#startAfterSearch(step, label)
+            : this.#supervise(step, label, await this.#start(step, label));
+        ends.push(this.#track(life));
       }
     }
     if (steps.some(({ kind }) => kind === 'composed')) await this.#runClock();
     return ends;
+  }
+
+  async #startAfterSearch(task: Task, label: string): Promise<void> {
+    await this.#searched;
+    if (!this.#stopped) await this.#supervise(task, label, await this.#start(task, label));
   }
 
   async #runClock(): Promise<void> {
@@ -168,8 +201,9 @@ class Supervisor {
 
   async #spawn(work: ProcessWork, label: string, log: Logger): Promise<Started> {
     this.#guardian ??= new Guardian();
-    const capture = relayOutput(label, work.ours ?? false, this.#options);
-    const child = await startChild(work, this.#guardian, log, capture);
+    const capture = relayOutput(label, work.node !== undefined, this.#options);
+    const env = { ...discoveryVariables(this.#options.ros?.variables), ...work.env };
+    const child = await startChild({ ...work, env }, this.#guardian, log, capture);
     this.#children.add(child);
     log.info(`Started with pid ${child.pid}.`);
     return {
@@ -183,7 +217,25 @@ class Supervisor {
   }
 }
 
+/** With those that are listed to start after another's exit. */
+function allTasks(steps: readonly Step[]): Task[] {
+  return steps.flatMap((step) =>
+    step.kind === 'shutdown'
+      ? []
+      : [step, ...(typeof step.onExit === 'object' ? allTasks(step.onExit) : [])],
+  );
+}
+
 /** Runs the steps until all have ended or something stops them, and returns the exit status. */
-export function runLaunch(steps: readonly Step[], options: RunOptions): Promise<number> {
-  return new Supervisor(options).run(steps);
+export async function runLaunch(steps: readonly Step[], options: RunOptions): Promise<number> {
+  const tasks = allTasks(steps);
+  const simulated = tasks.flatMap(({ node }) => (node && isSimulated(node) ? node : []));
+  if (!options.ros || simulated.length === 0) return new Supervisor(options).run(steps, []);
+  const spansHosts = tasks.some((task) => task.spansHosts);
+  const { ros, release } = await forSimulation(options.ros, spansHosts);
+  if (isConfined(ros) && !isConfined(options.ros))
+    options.log.info(
+      'It stays on this machine. To widen that: ROS_AUTOMATIC_DISCOVERY_RANGE=SUBNET',
+    );
+  return new Supervisor({ ...options, ros }).run(steps, simulated).finally(release);
 }

@@ -24,14 +24,15 @@ export interface ComposedWork {
 
 export interface ProcessWork extends ChildSettings {
   readonly kind: 'process';
-  /** It is one of rayrover's nodes, so its output is a log like ours. */
-  readonly ours?: boolean;
+  /** Where it is one of rayrover's nodes, whose output is a log like ours. */
+  readonly node?: LoadedNode;
 }
 
 export type Work = (ComposedWork | ProcessWork) & {
   readonly name: string;
   /** A node's full name, where we know it. */
   readonly fullName?: string;
+  readonly spansHosts?: boolean;
 };
 
 /** A node or program that has been checked and is ready to start. */

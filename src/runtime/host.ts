@@ -9,7 +9,7 @@ import { serveParameters } from './parameter-services.js';
 import type { RosEnvironment } from './ros/environment.js';
 import { withRosout } from './ros/rosout.js';
 import type { TapPoint } from './tap.js';
-import { BEST_EFFORT, type Transport } from './transport.js';
+import { BEST_EFFORT, type Graph, type NodeLink, type Transport } from './transport.js';
 
 const CLOCK_PATIENCE_SECONDS = 3;
 
@@ -28,6 +28,7 @@ export class Host {
   readonly #nodes = new Map<NodeInstance, LoadedNode>();
   readonly #tapPoint: TapPoint = {};
   #clockFollower: NodeInstance | undefined;
+  #spareLink: NodeLink | undefined;
   #running = false;
   #closed: Promise<void> | undefined;
 
@@ -48,6 +49,17 @@ export class Host {
   /** The nodes that are running, in the order they started. */
   get nodes(): LoadedNode[] {
     return [...this.#nodes.values()];
+  }
+
+  /** Seen through a running node, or else through a hidden one. */
+  get graph(): Graph {
+    const link = this.#nodes.keys().next().value;
+    return (link ?? (this.#spareLink ??= this.#transport.connect('/_launch', this.log))).graph;
+  }
+
+  /** While they are held, velocity commands reach only the nodes of this process. */
+  holdCommands(held: boolean): void {
+    this.#transport.holdsCommands = held;
   }
 
   /** A node that fails to start has exited with its error, like one that fails later. */
@@ -98,6 +110,7 @@ export class Host {
     const instances = [...this.#nodes.keys()].reverse();
     for (const instance of instances) instance.exit();
     await Promise.all(instances.map(({ exited }) => exited));
+    this.#spareLink?.close();
     await this.#transport.close();
   }
 

@@ -106,6 +106,8 @@ export interface NodeLink {
 }
 
 export interface Transport {
+  /** While set, velocity commands do not leave this process. */
+  holdsCommands?: boolean;
   connect(node: string, log: Logger): NodeLink;
   close(): void | Promise<void>;
 }

@@ -2,6 +2,7 @@ import { Failure, InputError } from '../core/errors.js';
 import { Host } from '../runtime/host.js';
 import { createLog } from '../runtime/log.js';
 import { joinNamespaces, splitNodeName } from '../runtime/names.js';
+import { besideSimulation } from '../runtime/ros/discovery.js';
 import { findRos, type RosEnvironment } from '../runtime/ros/environment.js';
 import { serviceNameOf } from '../runtime/simulation-interfaces.js';
 import type { Graph } from '../runtime/transport.js';
@@ -55,7 +56,7 @@ async function throughRos(
   timeout: number,
   others: string[],
 ): Promise<Simulation | undefined> {
-  const host = await Host.open({ ros, log: createLog({ level: 'error' }) });
+  const host = await Host.open({ ros: besideSimulation(ros), log: createLog({ level: 'error' }) });
   let simulation: Simulation | undefined;
   try {
     const client = await startClientNode(host);

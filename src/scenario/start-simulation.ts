@@ -2,6 +2,7 @@ import { type Level, type Logger, pino } from 'pino';
 import bringup from '../../launch/bringup.launch.js';
 import type { BringupArguments } from '../../launch/parts/bringup-arguments.js';
 import { Failure, InputError } from '../core/errors.js';
+import { checkHeld } from '../launcher/check-held.js';
 import type { LoadedLaunch } from '../launcher/load-launch.js';
 import { planLaunch } from '../launcher/plan.js';
 import { runLaunch } from '../launcher/supervisor.js';
@@ -92,6 +93,13 @@ export function launchSimulation(
       (step) => given.has('cockpit') || step.kind !== 'composed' || step.name !== 'cockpit',
     );
     const namespace = worldNamespaceOf(steps);
+    checkHeld(steps, {
+      seed: given.get('seed'),
+      fleet: given.get('fleet'),
+      paused: given.get('paused'),
+      // A speed implies simulated time.
+      use_sim_time: given.get('use_sim_time') === 'true' ? 'true' : undefined,
+    });
     const onComposed = async (host: Host): Promise<void> => {
       const client = await startClientNode(host);
       const channel = new NodeChannel(client, namespace, true);

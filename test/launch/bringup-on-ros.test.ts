@@ -207,15 +207,11 @@ describe.skipIf(!hasRos)('bringup on ROS 2', () => {
     expect(result).toMatchObject({ status: 0, stderr: expect.not.stringMatching(/warning|error/) });
   });
 
-  it('warns of a node that waits for /clock, and of another base, but not of a listener', async () => {
+  it('warns of a node that waits for /clock', async () => {
     const robot = launch();
-    await startPeer(['-r', '__node:=recorder']).listen('cmd_vel', TWIST);
     const board = startPeer(['-r', '__node:=board', '-p', 'use_sim_time:=true']);
     await board.listen('cmd_vel', TWIST);
-    await board.ask('send', { topic: 'odom/unfiltered', type: ODOMETRY, message: {} });
     await robot.printed(/\/clock is awaited by \/board, but nobody publishes it/);
-    await robot.printed(/Another base \(\/board\) also takes \/cmd_vel/);
-    expect(robot.stderr).not.toContain('recorder');
   });
 
   it.skipIf(!hasSamples)('starts inside a real map, and tells AMCL where', async () => {

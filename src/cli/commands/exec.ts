@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { codeOf, InputError } from '../../core/errors.js';
+import { besideSimulation } from '../../runtime/ros/discovery.js';
 import { requireRos } from '../../runtime/ros/require-ros.js';
 
 export function define(command: Command): void {
@@ -11,7 +12,7 @@ export function define(command: Command): void {
     .argument('<command...>', 'the program and its arguments, after --')
     .passThroughOptions()
     .action(async ([program, ...args]: string[]) => {
-      const env = { ...process.env, ...requireRos().variables };
+      const env = { ...process.env, ...besideSimulation(requireRos()).variables };
       const child = spawn(program, args, { stdio: 'inherit', env });
       for (const signal of ['SIGTERM', 'SIGHUP'] as const) {
         process.on(signal, () => child.kill(signal));

@@ -6,6 +6,7 @@ import {
   resolveArguments,
   splitAssignments,
 } from '../../launcher/arguments.js';
+import { checkHeld } from '../../launcher/check-held.js';
 import { loadLaunch } from '../../launcher/load-launch.js';
 import { planLaunch } from '../../launcher/plan.js';
 import { describePlan } from '../../launcher/print.js';
@@ -68,6 +69,7 @@ async function launch(words: string[], options: Options): Promise<void> {
   try {
     const settings = { ros, composed, log, logFormat, files };
     const steps = await planLaunch(loaded, given, settings);
+    if (given.has('params_file')) checkHeld(steps, { seed: given.get('seed') });
     if (options.print) process.stdout.write(describePlan(steps));
     else {
       if (steps.length === 0) log.warn('This launch has nothing to start.');

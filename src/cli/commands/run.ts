@@ -10,6 +10,7 @@ import { loadNode, schemaOf } from '../../runtime/load-node.js';
 import { createLog, logFormatOf } from '../../runtime/log.js';
 import type { NodeDefinition } from '../../runtime/node.js';
 import { parseRosArgs } from '../../runtime/ros-args.js';
+import { besideSimulation } from '../../runtime/ros/discovery.js';
 import { prepareRos, prepareToRun } from '../setup/prepare.js';
 
 interface Options {
@@ -67,7 +68,8 @@ async function run(first: string, words: string[], options: Options): Promise<vo
   }
   const ros = await prepareRos(options.ros, log);
   const command = [findPackageProgram(ros, first, second), ...rest];
-  await runUntilStopped((stop) => runAttached({ command, env: ros?.variables }, log, stop));
+  const env = ros && besideSimulation(ros).variables;
+  await runUntilStopped((stop) => runAttached({ command, env }, log, stop));
 }
 
 export function define(command: Command): void {

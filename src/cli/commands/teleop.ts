@@ -8,6 +8,7 @@ import { loadNode } from '../../runtime/load-node.js';
 import { createLog } from '../../runtime/log.js';
 import type { NodeOptions } from '../../runtime/node.js';
 import { parseRosArgs } from '../../runtime/ros-args.js';
+import { besideSimulation } from '../../runtime/ros/discovery.js';
 import { findRos } from '../../runtime/ros/environment.js';
 import { connectLocally } from '../../scenario/socket/local-socket.js';
 import type { Peer } from '../../scenario/socket/peer.js';
@@ -59,7 +60,7 @@ async function driveThrough(peer: Peer, robot: string | undefined, log: Logger):
 async function driveHere(options: NodeOptions, useRos: boolean, log: Logger): Promise<void> {
   const driver = await loadNode(teleop({ keys: process.stdin, show }), options, log);
   const ros = await prepareRos(useRos ? 'true' : 'false', log);
-  const host = await Host.open({ ros, log });
+  const host = await Host.open({ ros: ros && besideSimulation(ros), log });
   try {
     if (!ros) {
       log.info('No simulation is running, so here is one. For a map, run "npm start" first.');

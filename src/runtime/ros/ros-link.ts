@@ -6,6 +6,7 @@ import {
   type FeedbackSink,
   hiddenName,
 } from '../actions.js';
+import { COMMAND_TYPES, commandGate } from '../bases.js';
 import type { Bus } from '../bus.js';
 import type { StallWatch } from '../stall-watch.js';
 import {
@@ -28,6 +29,7 @@ export interface Neighbours {
   readonly distro: string;
   readonly bus: Bus;
   readonly stalls: StallWatch;
+  readonly holdsCommands: boolean;
   routesOn(topic: string): TopicRoutes;
   /** Undefined if the type is not installed. */
   codecOf(type: string): Codec | undefined;
@@ -121,6 +123,8 @@ export class RosLink implements NodeLink, Graph {
     const dds = this.#dds.publisher(topic, type, qos, () =>
       subscriptions.countBystanders(endpoint),
     );
+    const gate = COMMAND_TYPES.includes(type) && commandGate(this, topic, this.#log);
+    const mayLeave = (): boolean => !gate || (!this.#neighbours.holdsCommands && gate());
     let open = true;
     const isOpen = (): boolean => open && !this.#closed;
     return {
@@ -129,7 +133,7 @@ export class RosLink implements NodeLink, Graph {
       },
       publish: (message) => {
         if (!isOpen()) return;
-        if (qos.latched || dds.wanted) {
+        if ((qos.latched || dds.wanted) && mayLeave()) {
           for (const route of subscriptions.routes) route.expectEcho();
           dds.publish(codec.encode(message));
         }

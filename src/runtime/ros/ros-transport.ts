@@ -9,6 +9,7 @@ import type { NodeLink, Transport } from '../transport.js';
 import { type Binding, loadBinding } from './binding.js';
 import { type Codec, Codecs } from './codecs.js';
 import { DdsNode } from './dds-node.js';
+import { withDiscovery } from './discovery.js';
 import { prefixOf, type RosEnvironment } from './environment.js';
 import { type Neighbours, RosLink } from './ros-link.js';
 import { TopicRoutes } from './route.js';
@@ -24,11 +25,12 @@ const SHOW_MS = 30;
 export class RosTransport implements Transport, Neighbours {
   readonly bus = new Bus();
   readonly distro: string;
+  holdsCommands = false;
+  readonly #ros: RosEnvironment;
   readonly #binding: Binding;
   readonly #spinner: Spinner;
   readonly #context: Rclnodejs.Context;
   readonly #codecs: Codecs;
-  readonly #prefixes: readonly string[];
   readonly #log: Logger;
   readonly #missingPackages = new Set<string>();
   readonly #topics = new Map<string, TopicRoutes>();
@@ -47,7 +49,7 @@ export class RosTransport implements Transport, Neighbours {
     this.#spinner = new Spinner(binding.addon, context);
     this.#context = context;
     this.#codecs = new Codecs(ros.prefixes);
-    this.#prefixes = ros.prefixes;
+    this.#ros = ros;
     this.#log = log;
   }
 
@@ -56,7 +58,8 @@ export class RosTransport implements Transport, Neighbours {
     const context = new binding.rcl.Context();
     try {
       // Names and parameters are ours to resolve. The flag keeps rcl from leaving empty log files.
-      await binding.rcl.init(context, ['rayrover', '--ros-args', '--disable-external-lib-logs']);
+      const words = ['rayrover', '--ros-args', '--disable-external-lib-logs'];
+      await withDiscovery(ros, () => binding.rcl.init(context, words));
     } catch (error) {
       throw new Failure(
         `ROS 2 ${ros.distro} does not start: ${messageOf(error)}`,
@@ -80,7 +83,7 @@ export class RosTransport implements Transport, Neighbours {
 
   isInstalled(type: string): boolean {
     const [packageName, kind] = type.split('/');
-    const prefix = prefixOf(this.#prefixes, packageName);
+    const prefix = prefixOf(this.#ros.prefixes, packageName);
     return prefix !== undefined && existsSync(join(prefix, 'share', `${type}.${kind}`));
   }
 
@@ -95,7 +98,10 @@ export class RosTransport implements Transport, Neighbours {
   }
 
   connect(node: string, log: Logger): NodeLink {
-    const dds = new DdsNode(this.#binding, this.#context, this.#spinner, node, log);
+    const dds = withDiscovery(
+      this.#ros,
+      () => new DdsNode(this.#binding, this.#context, this.#spinner, node, log),
+    );
     // The participant is made with its first node.
     this.#endGuard ??= guardSharedMemory();
     return new RosLink(node, dds, this, log);

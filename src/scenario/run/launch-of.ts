@@ -2,7 +2,7 @@
 import bringup from '../../../launch/bringup.launch.js';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
-import { executable, type LaunchDescription, shutdown } from '../../launcher/index.js';
+import { executable, group, type LaunchDescription, shutdown } from '../../launcher/index.js';
 import { type LoadedLaunch, loadLaunch } from '../../launcher/load-launch.js';
 import { fromHere } from '../../../nodes/sim_world/client/requests.js';
 import type { Scenario } from './load-scenario.js';
@@ -84,23 +84,26 @@ export async function descriptionOf(scenario: Scenario): Promise<LoadedLaunch> {
   const loaded = stack?.launch
     ? await loadLaunch(stack.launch, folder, scenario.locate('stack', 'launch'))
     : { description: bringup as LaunchDescription };
-  if (!stack?.command) return loaded;
-  const [program, ...words] = stack.command;
-  const beside = executable({
-    command: [program.includes('/') ? resolveUserPath(program, folder) : program, ...words],
-    name: 'stack',
-    cwd: folder,
-    env: stack.env,
-    onExit: ({ status }) => [
-      shutdown({ status: 1, reason: `The stack exited with status ${status}.` }),
-    ],
-  });
+  if (!stack) return loaded;
+  const [program, ...words] = stack.command ?? [];
+  const beside =
+    stack.command &&
+    executable({
+      command: [program.includes('/') ? resolveUserPath(program, folder) : program, ...words],
+      name: 'stack',
+      cwd: folder,
+      onExit: ({ status }) => [
+        shutdown({ status: 1, reason: `The stack exited with status ${status}.` }),
+      ],
+    });
   const { description } = loaded;
   return {
     ...loaded,
     description: {
       ...description,
-      actions: async (...given) => [await description.actions(...given), beside],
+      actions: async (...given) => [
+        group({ env: stack.env }, [await description.actions(...given), beside]),
+      ],
     },
   };
 }

@@ -3,6 +3,7 @@ import { type Logger, pino } from 'pino';
 import { TICK } from '../../../nodes/sim_world/director.js';
 import { Failure, InputError, messageOf } from '../../core/errors.js';
 import { quote } from '../../launcher/print.js';
+import { claimDomain, discoveryVariables, withVariables } from '../../runtime/ros/discovery.js';
 import type { RosEnvironment } from '../../runtime/ros/environment.js';
 import { requireRos } from '../../runtime/ros/require-ros.js';
 import { launchSimulation, type LaunchedSimulation } from '../start-simulation.js';
@@ -119,11 +120,7 @@ async function play(
   return outcome;
 }
 
-/** Runs one scenario to its verdict. Bad input is thrown as an InputError; any other trouble fails it. */
-export async function runScenario(
-  scenario: Scenario,
-  options: RunOptions = {},
-): Promise<ScenarioResult> {
+async function launchAndPlay(scenario: Scenario, options: RunOptions): Promise<ScenarioResult> {
   const began = performance.now();
   const { name, file, seed, values, stack } = scenario;
   const lastLines: string[] = [];
@@ -133,7 +130,7 @@ export async function runScenario(
       await descriptionOf(scenario),
       argumentsOf(scenario, { record: options.record }),
       {
-        ros: stack && (options.ros ?? requireRos()),
+        ros: stack && options.ros,
         log: options.log ?? logInto(lastLines, stack ? 'info' : 'error', warned),
       },
     ),
@@ -159,4 +156,18 @@ export async function runScenario(
     wall_seconds: (performance.now() - began) / 1000,
     repeat: repeatCommand(scenario),
   };
+}
+
+/** Runs one scenario to its verdict. Bad input is thrown as an InputError; any other trouble fails it. */
+export async function runScenario(
+  scenario: Scenario,
+  options: RunOptions = {},
+): Promise<ScenarioResult> {
+  if (!scenario.stack) return launchAndPlay(scenario, options);
+  const found = options.ros ?? requireRos();
+  // The robot must be where the scenario puts its stack.
+  const named = discoveryVariables(scenario.stack.env);
+  const claim = named.ROS_DOMAIN_ID ? undefined : await claimDomain(found);
+  const ros = withVariables(claim?.ros ?? found, named);
+  return launchAndPlay(scenario, { ...options, ros }).finally(claim?.release);
 }

@@ -1,0 +1,84 @@
+// A simulation never moves a real robot: it looks for other bases, and stops if it finds one.
+import { Failure } from '../core/errors.js';
+import { findBases, OWN_DOMAIN_FIX, SIMULATED_BASES } from '../runtime/bases.js';
+import type { Host } from '../runtime/host.js';
+import type { LoadedNode } from '../runtime/load-node.js';
+import { isConfined } from '../runtime/ros/discovery.js';
+
+const LOOK_MS = 100;
+/** A large fleet's topics are looked at in turns, once the first search is over. */
+const TOPICS_PER_LOOK = 10;
+/** On one machine, participants answer a newcomer at once. */
+const LOCAL_SEARCH_MS = 1000;
+/** A network may lose that, and Fast DDS's next announcement comes within 3 s. */
+const NETWORK_SEARCH_MS = 3500;
+
+const isBase = ({ definition }: LoadedNode): boolean => SIMULATED_BASES.includes(definition.name);
+
+export function isSimulated(node: LoadedNode): boolean {
+  return isBase(node) || node.definition.name === 'sim_world';
+}
+
+function commandTopics({ resolve, parameters }: LoadedNode): string[] {
+  const second = parameters.profile === 'linorobot2' ? ['cmd_vel_unstamped'] : [];
+  return ['cmd_vel', ...second].map(resolve);
+}
+
+export interface GuardOptions {
+  /** The launch's own nodes, in any process. Robots that are spawned later are guarded too. */
+  readonly planned: readonly LoadedNode[];
+  /** Ends the watch. */
+  readonly signal: AbortSignal;
+  onOtherBase(failure: Failure): void;
+}
+
+/**
+ * Keeps the host's commands inside its process until a first search has found no other base, and
+ * resolves then, or when the watch ends. Later it minds only real bases, so that of two simulations
+ * the newcomer stops.
+ */
+export function guardBases(host: Host, options: GuardOptions): Promise<void> {
+  const { planned, signal } = options;
+  if (!host.ros || signal.aborted) return Promise.resolve();
+  const searchLooks = (isConfined(host.ros) ? LOCAL_SEARCH_MS : NETWORK_SEARCH_MS) / LOOK_MS;
+  const ownNames = new Set(planned.map(({ fullName }) => fullName));
+  let looks = 0;
+  let isSearching = true;
+  let suspects = new Set<string>();
+  host.holdCommands(true);
+
+  const otherBases = (topic: string): string[] => {
+    const { real, simulated, local } = findBases(host.graph, topic);
+    const rivals = simulated.filter((name) => local || !ownNames.has(name));
+    return [...new Set(isSearching ? [...real, ...rivals] : real)];
+  };
+  const look = (): void => {
+    const bases = [...planned, ...host.nodes].filter(isBase);
+    const topics = [...new Set(bases.flatMap(commandTopics))];
+    const turns = Math.ceil(topics.length / TOPICS_PER_LOOK);
+    const isLastOfSearch = ++looks >= searchLooks && isSearching;
+    const found = topics
+      .filter((topic, i) => isLastOfSearch || suspects.has(topic) || i % turns === looks % turns)
+      .map((topic) => ({ topic, others: otherBases(topic) }))
+      .filter(({ others }) => others.length > 0);
+    // Discovery arrives piecemeal, so it takes two looks running.
+    const sure = found.find(({ topic }) => suspects.has(topic));
+    suspects = new Set(found.map(({ topic }) => topic));
+    if (sure) {
+      const problem =
+        `Another base (${sure.others.join(', ')}) also takes ${sure.topic}, and would obey ` +
+        "the simulation's commands.";
+      options.onOtherBase(new Failure(problem, OWN_DOMAIN_FIX));
+    } else if (isLastOfSearch && suspects.size === 0) isSearching = false;
+  };
+
+  return new Promise((resolve) => {
+    const timer = setInterval(() => {
+      look();
+      if (isSearching) return;
+      host.holdCommands(false);
+      resolve();
+    }, LOOK_MS);
+    signal.addEventListener('abort', () => resolve(clearInterval(timer)));
+  });
+}
