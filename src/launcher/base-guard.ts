@@ -3,15 +3,14 @@ import { Failure } from '../core/errors.js';
 import { findBases, OWN_DOMAIN_FIX, SIMULATED_BASES } from '../runtime/bases.js';
 import type { Host } from '../runtime/host.js';
 import type { LoadedNode } from '../runtime/load-node.js';
-import { isConfined } from '../runtime/ros/discovery.js';
 
 const LOOK_MS = 100;
-/** A large fleet's topics are looked at in turns, once the first search is over. */
+/** A large fleet's topics are looked at in turns, and all at the end of the first search. */
 const TOPICS_PER_LOOK = 10;
-/** On one machine, participants answer a newcomer at once. */
-const LOCAL_SEARCH_MS = 1000;
-/** A network may lose that, and Fast DDS's next announcement comes within 3 s. */
-const NETWORK_SEARCH_MS = 3500;
+/** Even on one machine, a newcomer may wait 3 s for Fast DDS's next announcement. */
+const SEARCH_LOOKS = 3500 / LOOK_MS;
+/** While a subscriber has been found and not yet named. */
+const PATIENT_LOOKS = 10_000 / LOOK_MS;
 
 const isBase = ({ definition }: LoadedNode): boolean => SIMULATED_BASES.includes(definition.name);
 
@@ -40,27 +39,28 @@ export interface GuardOptions {
 export function guardBases(host: Host, options: GuardOptions): Promise<void> {
   const { planned, signal } = options;
   if (!host.ros || signal.aborted) return Promise.resolve();
-  const searchLooks = (isConfined(host.ros) ? LOCAL_SEARCH_MS : NETWORK_SEARCH_MS) / LOOK_MS;
+  const searchLooks = host.ros.hasOwnDomain ? 0 : SEARCH_LOOKS;
   const ownNames = new Set(planned.map(({ fullName }) => fullName));
   let looks = 0;
   let isSearching = true;
   let suspects = new Set<string>();
   host.holdCommands(true);
 
-  const otherBases = (topic: string): string[] => {
-    const { real, simulated, local } = findBases(host.graph, topic);
+  const examine = (topic: string): { topic: string; others: string[]; unnamed: boolean } => {
+    const { real, simulated, local, unnamed } = findBases(host.graph, topic);
     const rivals = simulated.filter((name) => local || !ownNames.has(name));
-    return [...new Set(isSearching ? [...real, ...rivals] : real)];
+    return { topic, others: [...new Set(isSearching ? [...real, ...rivals] : real)], unnamed };
   };
   const look = (): void => {
     const bases = [...planned, ...host.nodes].filter(isBase);
     const topics = [...new Set(bases.flatMap(commandTopics))];
     const turns = Math.ceil(topics.length / TOPICS_PER_LOOK);
     const isLastOfSearch = ++looks >= searchLooks && isSearching;
-    const found = topics
+    const seen = topics
       .filter((topic, i) => isLastOfSearch || suspects.has(topic) || i % turns === looks % turns)
-      .map((topic) => ({ topic, others: otherBases(topic) }))
-      .filter(({ others }) => others.length > 0);
+      .map(examine);
+    const found = seen.filter(({ others }) => others.length > 0);
+    const isUnsure = looks < PATIENT_LOOKS && seen.some(({ unnamed }) => unnamed);
     // Discovery arrives piecemeal, so it takes two looks running.
     const sure = found.find(({ topic }) => suspects.has(topic));
     suspects = new Set(found.map(({ topic }) => topic));
@@ -69,7 +69,7 @@ export function guardBases(host: Host, options: GuardOptions): Promise<void> {
         `Another base (${sure.others.join(', ')}) also takes ${sure.topic}, and would obey ` +
         "the simulation's commands.";
       options.onOtherBase(new Failure(problem, OWN_DOMAIN_FIX));
-    } else if (isLastOfSearch && suspects.size === 0) isSearching = false;
+    } else if (isLastOfSearch && suspects.size === 0 && !isUnsure) isSearching = false;
   };
 
   return new Promise((resolve) => {

@@ -134,7 +134,7 @@ describe.skipIf(!hasRos)('a simulation', { timeout: 90_000 }, () => {
     const first = startRayrover(['launch', eager()]);
     await first.printed(/the stack began/);
     await eventually(() => expect(commands.length).toBeGreaterThan(0));
-    const { status, stderr } = await launch().ended;
+    const { status, stderr } = await launch(['duration:=20']).ended;
     expect(status).toBe(1);
     expect(stderr).toMatch(/Another base \(\/sim_base\)/);
     expect(await first.stop()).toMatchObject({ status: 0 });

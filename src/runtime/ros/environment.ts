@@ -20,6 +20,8 @@ export interface RosEnvironment {
   readonly libraryPath: readonly string[];
   /** What a child process needs in its environment to use this ROS 2. */
   readonly variables: Readonly<Record<string, string>>;
+  /** Whether `variables` name a domain that was found empty, and is reserved. */
+  readonly hasOwnDomain?: boolean;
   /** The prefix of the interface packages that this ROS 2 lacks. */
   readonly interfacesPrefix: string;
   /** Holds the copy of rclnodejs that is built against this ROS 2. */

@@ -168,6 +168,7 @@ export async function runScenario(
   // The robot must be where the scenario puts its stack.
   const named = discoveryVariables(scenario.stack.env);
   const claim = named.ROS_DOMAIN_ID ? undefined : await claimDomain(found);
-  const ros = withVariables(claim?.ros ?? found, named);
+  const hasOwnDomain = Object.keys(named).length === 0;
+  const ros = { ...withVariables(claim?.ros ?? found, named), hasOwnDomain };
   return launchAndPlay(scenario, { ...options, ros }).finally(claim?.release);
 }
