@@ -3,6 +3,7 @@ import { Failure } from '../core/errors.js';
 import { findBases, OWN_DOMAIN_FIX, SIMULATED_BASES } from '../runtime/bases.js';
 import type { Host } from '../runtime/host.js';
 import type { LoadedNode } from '../runtime/load-node.js';
+import type { Endpoint } from '../runtime/transport.js';
 
 const LOOK_MS = 100;
 /** A large fleet's topics are looked at in turns, and all at the end of the first search. */
@@ -14,13 +15,16 @@ const PATIENT_LOOKS = 10_000 / LOOK_MS;
 
 const isBase = ({ definition }: LoadedNode): boolean => SIMULATED_BASES.includes(definition.name);
 
+const isRemoteBase = ({ node, local }: Endpoint): boolean =>
+  !local && SIMULATED_BASES.some((name) => node.endsWith(`/${name}`));
+
 export function isSimulated(node: LoadedNode): boolean {
   return isBase(node) || node.definition.name === 'sim_world';
 }
 
 function commandTopics({ resolve, parameters }: LoadedNode): string[] {
   const second = parameters.profile === 'linorobot2' ? ['cmd_vel_unstamped'] : [];
-  return ['cmd_vel', ...second].map(resolve);
+  return ['cmd_vel', ...second].map((topic) => resolve(topic));
 }
 
 export interface GuardOptions {
@@ -48,7 +52,13 @@ export function guardBases(host: Host, options: GuardOptions): Promise<void> {
 
   const examine = (topic: string): { topic: string; others: string[]; unnamed: boolean } => {
     const { real, simulated, local, unnamed } = findBases(host.graph, topic);
-    const rivals = simulated.filter((name) => local || !ownNames.has(name));
+    // One that is driven from within its own process need not subscribe on DDS.
+    const truths = isSearching
+      ? host.graph.publishers(topic.replace(/[^/]*$/, 'ground_truth'))
+      : [];
+    const rivals = [...simulated, ...truths.filter(isRemoteBase).map(({ node }) => node)].filter(
+      (name) => local || !ownNames.has(name),
+    );
     return { topic, others: [...new Set(isSearching ? [...real, ...rivals] : real)], unnamed };
   };
   const look = (): void => {
