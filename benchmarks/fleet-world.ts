@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { mapImage, mapYaml } from '../src/config/write-map.js';
 import { NoiseStream } from '../src/core/noise.js';
-import { boundsOf, cellAt, FREE, type OccupancyGrid } from '../src/world/grid.js';
+import { gridBounds, cellAt, FREE, type OccupancyGrid } from '../src/world/grid.js';
 import { depotMap } from './maps.js';
 
 /** Metres from a body's middle to the nearest wall, and to the next body's start. */
@@ -38,7 +38,7 @@ function ahead([x, y]: Point, yaw: number, distance: number): Point {
 /** Returns a function that takes a seeded free place, with a free run of some metres ahead of it. */
 function placesIn(grid: OccupancyGrid): (run: number) => { at: Point; yaw: number } {
   const noise = new NoiseStream(1, 'fleet');
-  const { maxX, maxY } = boundsOf(grid);
+  const { maxX, maxY } = gridBounds(grid);
   const taken: Point[] = [];
   return (run) => {
     for (;;) {

@@ -47,7 +47,7 @@ interface Row {
 }
 
 /** One scan per call, into one buffer that is read after each, as a sensor does it. */
-function contenderOf(
+function makeContender(
   caster: Pick<Caster, 'cast'>,
   beams: number,
   poses: Float64Array[],
@@ -78,7 +78,7 @@ async function measure(scene: BenchScene, backends: Name[], rounds: number): Pro
       ),
     );
     for (const [course, poses] of Object.entries(courses)) {
-      const contenders = casters.map((caster) => contenderOf(caster, beams, poses));
+      const contenders = casters.map((caster) => makeContender(caster, beams, poses));
       const seconds = race(contenders, SCANS / SCANS_PER_LAP, rounds);
       rows.push({
         scene: scene.name,

@@ -79,7 +79,7 @@ async function measureParts(
   throw new Failure('The run ended early.', 'Its reason is above.');
 }
 
-function tableOf(parts: readonly Part[], heading: string, unitsEach: number): string {
+function formatParts(parts: readonly Part[], heading: string, unitsEach: number): string {
   const rates = ['scan Hz', 'odom Hz', 'all Hz'];
   const rows = parts.map((part, index) => [
     String(+((index + 1) * unitsEach).toFixed(2)),
@@ -107,7 +107,7 @@ export async function longRun(options: BenchOptions): Promise<SectionResult> {
     { args, onRos: false, warmUp: 60, partSeconds, parts: 8 },
     options,
   );
-  const table = tableOf(parts, 'hours', partSeconds / 3600);
+  const table = formatParts(parts, 'hours', partSeconds / 3600);
   return { text: `A long run in process\n${table}`, json: { long_run: { parts } } };
 }
 
@@ -173,6 +173,6 @@ export async function rosLongRun(options: BenchOptions): Promise<SectionResult> 
   if (!ros) return { text: 'A long run on ROS 2: not measured without Linux and ROS 2.', json: {} };
   const partSeconds = options.quick ? 3 : 90;
   const parts = await measureOnRos(ros, partSeconds, options);
-  const table = tableOf(parts, 'minutes', partSeconds / 60);
+  const table = formatParts(parts, 'minutes', partSeconds / 60);
   return { text: `A long run on ROS 2 ${ros.distro}\n${table}`, json: { ros_long_run: { parts } } };
 }

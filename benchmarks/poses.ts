@@ -1,7 +1,7 @@
 import { InputError } from '../src/core/errors.js';
 import { NoiseStream } from '../src/core/noise.js';
 import type { Pose2D } from '../src/core/pose.js';
-import { boundsOf, cellAt, FREE, type OccupancyGrid } from '../src/world/grid.js';
+import { gridBounds, cellAt, FREE, type OccupancyGrid } from '../src/world/grid.js';
 
 /** Metres. */
 const SENSOR_HEIGHT = 0.2;
@@ -23,7 +23,7 @@ function isOpenAhead(grid: OccupancyGrid, { x, y, yaw }: Pose2D): boolean {
 }
 
 function anywhere(grid: OccupancyGrid, noise: NoiseStream): Pose2D {
-  const { minX, minY, maxX, maxY } = boundsOf(grid);
+  const { minX, minY, maxX, maxY } = gridBounds(grid);
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const x = minX + noise.uniform() * (maxX - minX);
     const y = minY + noise.uniform() * (maxY - minY);

@@ -32,7 +32,7 @@ export interface Launch {
   isHeard(): boolean;
 }
 
-function statusOf(pid: number | 'self' | undefined, key: string): number {
+function readProcessStatus(pid: number | 'self' | undefined, key: string): number {
   const status = readFileSync(`/proc/${pid}/status`, 'utf8');
   return Number(new RegExp(`${key}:\\s*(\\d+)`).exec(status)?.[1]);
 }
@@ -78,7 +78,9 @@ export async function withLaunch<Result>(
 ): Promise<Result> {
   const started = performance.now();
   const [program, ...args] = [
-    ...(launch.pinned ? ['taskset', '-c', String(statusOf('self', 'Cpus_allowed_list'))] : []),
+    ...(launch.pinned
+      ? ['taskset', '-c', String(readProcessStatus('self', 'Cpus_allowed_list'))]
+      : []),
     process.execPath,
     packagePath('bin/rayrover.js'),
     'launch',
@@ -116,7 +118,7 @@ export async function measureCost(
   );
   return {
     core_fraction: (cpuSeconds(pid) - before.cpu) / took,
-    peak_megabytes: (statusOf(pid, 'VmHWM') * 1024) / 1e6,
+    peak_megabytes: (readProcessStatus(pid, 'VmHWM') * 1024) / 1e6,
     rates: Object.fromEntries(rates),
   };
 }

@@ -27,7 +27,7 @@ function lead(rows: ScanRow[], fast: string, slow: string): number | null {
   return leads.length > 0 ? Math.min(...leads) : null;
 }
 
-function leadsOf([{ backend, baselines }, rows]: Results): (number | null)[] {
+function speedRatios([{ backend, baselines }, rows]: Results): (number | null)[] {
   return [lead(rows, backend, Object.keys(baselines)[0]), lead(rows, 'two_threads', 'one_thread')];
 }
 
@@ -35,7 +35,7 @@ function scanTable([league, rows]: Results): string {
   const { backend, baselines } = league;
   const times = { ...baselines, [backend]: backend, message: 'message' };
   const leads = (some: ScanRow[]): string[] =>
-    leadsOf([league, some]).map((ratio) => ratio?.toFixed(2) ?? '-');
+    speedRatios([league, some]).map((ratio) => ratio?.toFixed(2) ?? '-');
   const heading = ['scene', 'rays', 'poses', ...Object.values(times).map((name) => `${name} ms`)];
   const cells = rows.map((row) => [
     ...[row.scene, row.pattern, row.poses],
@@ -60,7 +60,7 @@ function buildTable(builds: BuildRow[]): string {
   return `Building a scene: time, and memory kept\n${table}`;
 }
 
-function chartOf(results: Results[]): Chart {
+function makeChart(results: Results[]): Chart {
   return {
     title: 'Million rays a second on one thread, and speed relative to the first bar',
     rows: results[0][1].map(({ scene, pattern, poses }) => `${scene}, ${pattern}, ${poses}`),
@@ -82,10 +82,10 @@ export function report(rows: ScanRow[], builds: BuildRow[], notes: string[]): Se
   return {
     text: [...measured.map(scanTable), [buildTable(builds), ...notes].join('\n')].join('\n\n'),
     ratios: {
-      ...Object.fromEntries(all.map((results) => [results[0].ratio, leadsOf(results)[0]])),
+      ...Object.fromEntries(all.map((results) => [results[0].ratio, speedRatios(results)[0]])),
       two_threads_vs_one: lead(rows, 'two_threads', 'one_thread'),
     },
     json: { scans_3d: { rows, builds, notes } },
-    chart: chartOf(measured),
+    chart: makeChart(measured),
   };
 }

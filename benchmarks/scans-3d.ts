@@ -45,7 +45,7 @@ function messaging(sensor: RangeSensor, poses: Float64Array[]): Contender {
   };
 }
 
-function batchesOf(poses: Float64Array[]): Float64Array[] {
+function splitIntoBatches(poses: Float64Array[]): Float64Array[] {
   return Array.from({ length: Math.ceil(poses.length / BATCH) }, (_, batch) =>
     Float64Array.from(poses.slice(batch * BATCH, (batch + 1) * BATCH).flatMap((pose) => [...pose])),
   );
@@ -58,7 +58,7 @@ async function timeThreads(
   rays: number,
   rounds: number,
 ): Promise<number[]> {
-  const batches = batchesOf(poses);
+  const batches = splitIntoBatches(poses);
   const contenders = casters.map((caster) => casting(caster, batches, BATCH * rays));
   // Small patterns get more rounds, so that they have as long to find both cores free.
   const longer = Math.max(...LIDARS.map(rayCount)) / rays;

@@ -10,7 +10,7 @@ const TURN = 1.5;
 const LANE = { length: 0.55, side: 0.27 };
 
 /** For each beam that looks ahead, how far it runs within the lane. */
-function laneOf({ angle_min: first, angle_increment: step, ranges }: LaserScan): Float32Array {
+function laneLimits({ angle_min: first, angle_increment: step, ranges }: LaserScan): Float32Array {
   return ranges.map((_, beam) => {
     const [cos, sin] = [Math.cos(first + beam * step), Math.sin(first + beam * step)];
     return cos > 0.1 ? Math.min(LANE.length / cos, LANE.side / Math.abs(sin)) : -Infinity;
@@ -49,7 +49,7 @@ export class Wanderers {
   }
 
   #isBlocked(scan: LaserScan): boolean {
-    const lane = (this.#lane ??= laneOf(scan));
+    const lane = (this.#lane ??= laneLimits(scan));
     const { ranges } = scan;
     let blocked = false;
     for (let beam = 0; beam < ranges.length; beam++) if (ranges[beam] < lane[beam]) blocked = true;

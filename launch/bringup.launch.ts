@@ -14,7 +14,7 @@ import { BRINGUP_ARGUMENTS, type BringupArguments } from './parts/bringup-argume
 import { cockpitNode } from './parts/cockpit.js';
 import { ekfNode } from './parts/ekf.js';
 import { withFiledArguments } from './parts/filed-arguments.js';
-import { type Member, membersOf, partsToStart, WORLD } from './parts/fleet.js';
+import { type Member, listMembers, partsToStart, WORLD } from './parts/fleet.js';
 import { emulatedLidar } from './parts/lidar-driver.js';
 import type { NodeTable } from './parts/node-values.js';
 import { realRobot } from './parts/real-robot.js';
@@ -58,7 +58,7 @@ function usesEkf(
   return false;
 }
 
-function nodesOf(
+function listNodes(
   args: BringupArguments,
   setup: RobotSetup,
   context: LaunchContext,
@@ -91,14 +91,14 @@ function refuseFleet(
     );
 }
 
-function actionsOf(
+function listActions(
   args: BringupArguments,
   setup: RobotSetup,
   context: LaunchContext,
   plan: Plan,
 ): Actions {
   const members =
-    plan.path === 'board' && args.robots === undefined ? undefined : membersOf(args, setup);
+    plan.path === 'board' && args.robots === undefined ? undefined : listMembers(args, setup);
   if (members) refuseFleet(args, setup, plan);
   const starts = partsToStart(args, members);
   const start = (nodes: NodeTable, quiet = false): Action[] =>
@@ -112,11 +112,11 @@ function actionsOf(
           })
         : [],
     );
-  const { sim_world, ...alone } = nodesOf(args, setup, context, plan);
+  const { sim_world, ...alone } = listNodes(args, setup, context, plan);
   const robotOf = ({ setup: own }: Member, i: number): Action => {
     const { robot, namespace, remaps, framePrefix, shared } = own;
     const nodes = members
-      ? { ...nodesOf(args, own, context, plan), sim_world: false as const }
+      ? { ...listNodes(args, own, context, plan), sim_world: false as const }
       : alone;
     const useMag =
       args.use_mag ??
@@ -150,6 +150,8 @@ export default defineLaunch({
     const run = chooseRun(setup.robot, args);
     for (const notice of run.notices) context.log.warn(notice);
     const plan = { ...run, filtered: usesEkf(args, setup, context, run) };
-    return [group({ spansHosts: args.only !== undefined }, actionsOf(args, setup, context, plan))];
+    return [
+      group({ spansHosts: args.only !== undefined }, listActions(args, setup, context, plan)),
+    ];
   },
 });

@@ -1,6 +1,6 @@
 import { parseSpeed } from '../nodes/sim-clock.js';
 import { isAtLeast, nearestDistro } from '../src/config/stack/nav2-distros.js';
-import { AMCL, MAP_SERVER, serversOf } from '../src/config/stack/nav2-servers.js';
+import { AMCL, MAP_SERVER, listServers } from '../src/config/stack/nav2-servers.js';
 import { nav2Settings } from '../src/config/stack/nav2.js';
 import { paramsText } from '../src/config/stack/settings.js';
 import { InputError } from '../src/core/errors.js';
@@ -41,7 +41,7 @@ export default defineLaunch({
     const options = { ...setup.options(args.nav2_params), distro, docks };
     const nodes = nav2Settings(setup.robot, options);
     const localizers = slam ? [] : [MAP_SERVER, ...(setup.profile === 'loopback' ? [] : [AMCL])];
-    const servers = serversOf(distro).filter(
+    const servers = listServers(distro).filter(
       (one) => !one.optional || context.hasPackage(one.package),
     );
     const packages = packagesFor([...localizers, ...servers], nodes);

@@ -32,7 +32,7 @@ export interface BaseFrames {
   readonly imu: string;
 }
 
-export function framesOf(
+export function baseFrames(
   { frame_prefix: prefix }: ParametersOf<typeof FRAME_PARAMETERS>,
   { geometry }: Robot,
 ): BaseFrames {

@@ -15,7 +15,7 @@ export interface Finding {
 }
 
 /** What a status says should be done about it. */
-export function adviceOf({ values }: DiagnosticStatus): string | undefined {
+export function readAdvice({ values }: DiagnosticStatus): string | undefined {
   return values.find(({ key }) => /^(fix|remedy)$/i.test(key))?.value || undefined;
 }
 

@@ -6,7 +6,7 @@ import { NO_CLOCK_FIX, ONE_CLOCK_FIX } from './doctor/time-checks.js';
 const CHECK_SECONDS = 1;
 
 /** Warns once of each node that two checks running find, since discovery arrives piecemeal. */
-function warnOf(
+function warnAboutNodes(
   context: NodeContext,
   find: () => Endpoint[],
   word: (node: string) => string,
@@ -26,7 +26,7 @@ function warnOf(
 export function watchClock(context: NodeContext<NodeParameters<Record<never, never>>>): void {
   const { graph } = context;
   if (context.parameters.use_sim_time) {
-    warnOf(
+    warnAboutNodes(
       context,
       () => graph.publishers('/clock').filter(({ local }, _, all) => !local && all.length > 1),
       (nodes) =>
@@ -34,7 +34,7 @@ export function watchClock(context: NodeContext<NodeParameters<Record<never, nev
     );
     return;
   }
-  warnOf(
+  warnAboutNodes(
     context,
     () => (graph.publishers('/clock').length === 0 ? graph.subscribers('/clock') : []),
     (nodes) =>
@@ -45,7 +45,7 @@ export function watchClock(context: NodeContext<NodeParameters<Record<never, nev
 
 export function watchForOtherWorlds(context: NodeContext): void {
   const topic = context.resolve('world');
-  warnOf(
+  warnAboutNodes(
     context,
     () => context.graph.publishers(topic).filter(({ local }) => !local),
     (nodes) =>

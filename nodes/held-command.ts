@@ -2,7 +2,7 @@ import { STILL, type Twist2D } from '../src/robot/body-state.js';
 import { blankHeader, blankTwist } from '../src/runtime/blank-messages.js';
 import type { NodeContext } from '../src/runtime/node.js';
 import type { Publisher } from '../src/runtime/transport.js';
-import { TWIST, twistTypesOf, usualTwistType } from './twist-types.js';
+import { TWIST, listTwistTypes, usualTwistType } from './twist-types.js';
 
 /** Holds a velocity on one `cmd_vel`, whose base would stop if the commands did. */
 export class HeldCommand {
@@ -16,8 +16,8 @@ export class HeldCommand {
     const { graph, clock } = context;
     const fullName = context.resolve(topic);
     const [type = usualTwistType(graph.distro)] = [
-      ...twistTypesOf(graph.publishers(fullName)),
-      ...twistTypesOf(graph.subscribers(fullName)),
+      ...listTwistTypes(graph.publishers(fullName)),
+      ...listTwistTypes(graph.subscribers(fullName)),
     ];
     const publisher = context.publisher(topic, type);
     const header = blankHeader('base_link');

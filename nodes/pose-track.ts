@@ -1,4 +1,4 @@
-import { secondsOf } from '../src/runtime/stamps.js';
+import { stampSeconds } from '../src/runtime/stamps.js';
 import { PoseHistory } from './sim_laser/pose-history.js';
 import type { Pose2D } from '../src/core/pose.js';
 import { SECOND } from '../src/runtime/clock.js';
@@ -14,7 +14,7 @@ export class PoseTrack {
   readonly #history = new PoseHistory(KEPT_SECONDS * SECOND);
 
   add(stamp: Readonly<Time>, pose: Readonly<Pose2D>): void {
-    if (this.#history.add(stamp, pose, 0)) this.newest = secondsOf(stamp);
+    if (this.#history.add(stamp, pose, 0)) this.newest = stampSeconds(stamp);
   }
 
   /** Beyond either end, the pose at that end. The next call reuses the object. */

@@ -1,4 +1,4 @@
-import { wrapAngle, yawOf } from '../src/core/pose.js';
+import { wrapAngle, quaternionYaw } from '../src/core/pose.js';
 import { SECOND } from '../src/runtime/clock.js';
 import type { LaserScan } from '../src/runtime/messages.js';
 import type { NodeContext } from '../src/runtime/node.js';
@@ -25,7 +25,7 @@ export function followRobot(context: NodeContext, poseTopic: string): () => stri
     ({ pose: { pose } }) => {
       seen.x = pose.position.x;
       seen.y = pose.position.y;
-      seen.yaw = yawOf(pose.orientation);
+      seen.yaw = quaternionYaw(pose.orientation);
     },
     BEST_EFFORT,
   );

@@ -29,7 +29,7 @@ function modifiedTimes({ file, geometry }: DescribedRobot): string {
   return files.map((one) => statSync(one, { throwIfNoEntry: false })?.mtimeMs).join();
 }
 
-function robotFileOf({ config_file: file = '', params = '' }: RobotSource): string {
+function chooseRobotFile({ config_file: file = '', params = '' }: RobotSource): string {
   if (!file || !params || resolveUserPath(file) === resolveUserPath(params)) return file || params;
   throw new InputError(
     `"config_file" is ${file} and "params" is ${params}, but they are two names for one setting.`,
@@ -38,8 +38,8 @@ function robotFileOf({ config_file: file = '', params = '' }: RobotSource): stri
 }
 
 /** The nodes of one process share one parse of their robot file and URDF. */
-export function robotOf(source: RobotSource): DescribedRobot {
-  const file = robotFileOf(source);
+export function loadNodeRobot(source: RobotSource): DescribedRobot {
+  const file = chooseRobotFile(source);
   const key = `${file}\0${source.urdf ?? ''}`;
   const known = parsed.get(key);
   if (known && known.modified === modifiedTimes(known.robot)) return known.robot;
@@ -48,10 +48,10 @@ export function robotOf(source: RobotSource): DescribedRobot {
   return robot;
 }
 
-export function sensorsOf(
+export function loadSensors(
   parameters: ParametersOf<typeof ROBOT_PARAMETERS & typeof SENSOR_PARAMETERS>,
 ): readonly FittedSensor[] {
-  const robot = robotOf(parameters);
+  const robot = loadNodeRobot(parameters);
   const named = [...parameters.sensors, ...parameters.extra_sensors].map((sensor) => ({ sensor }));
   const sensors = [
     ...(parameters.sensors.length > 0 ? [] : robot.sensors),

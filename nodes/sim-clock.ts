@@ -38,7 +38,7 @@ export function parseSpeed(
 }
 
 /** The speed at which to drive simulated time, or undefined on wall time. */
-export function speedOf(parameters: {
+export function readSpeed(parameters: {
   readonly speed: string;
   readonly use_sim_time: boolean;
 }): number | undefined {

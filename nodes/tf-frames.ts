@@ -4,6 +4,6 @@
 export const MAX_LINKS = 32;
 
 /** As tf2 does, it drops a leading slash. */
-export function frameOf(id: string): string {
+export function frameName(id: string): string {
   return id.startsWith('/') ? id.slice(1) : id;
 }

@@ -9,7 +9,7 @@ export function usualTwistType(distro: string | undefined): TwistType {
   return distro !== undefined && distro >= 'kilted' ? TWIST_STAMPED : TWIST;
 }
 
-export function twistTypesOf(endpoints: readonly Endpoint[]): TwistType[] {
+export function listTwistTypes(endpoints: readonly Endpoint[]): TwistType[] {
   return ([TWIST, TWIST_STAMPED] as const).filter((twist) =>
     endpoints.some(({ type }) => type === twist),
   );

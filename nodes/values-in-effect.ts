@@ -10,7 +10,7 @@ import type { ParametersOf } from '../src/runtime/parameters.js';
 import type { World } from '../src/world/world.js';
 import type { ROBOT_PARAMETERS, SENSOR_PARAMETERS } from './robot-source.js';
 import { firstWith } from './sensor-changes.js';
-import { roomOf, type START_PARAMETERS, type WORLD_PARAMETERS } from './world-source.js';
+import { readRoom, type START_PARAMETERS, type WORLD_PARAMETERS } from './world-source.js';
 
 type RobotValues = ParametersOf<typeof ROBOT_PARAMETERS>;
 type SensorValues = ParametersOf<typeof SENSOR_PARAMETERS>;
@@ -58,7 +58,7 @@ export function worldInEffect(
   robot: Robot,
   { scene, start }: { readonly scene: World; readonly start?: Readonly<Pose2D> },
 ): Partial<WorldValues & ParametersOf<typeof START_PARAMETERS>> {
-  const room = scene.room && roomOf(given, robot.world.room);
+  const room = scene.room && readRoom(given, robot.world.room);
   const [x1, y1, x2, y2] = room?.obstacle ?? [];
   return {
     world: scene.name,

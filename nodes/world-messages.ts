@@ -3,7 +3,7 @@ import type { Pose2D } from '../src/core/pose.js';
 import {
   blankHeader,
   blankPose,
-  planarPoseOf,
+  readPlanarPose,
   setPlanarPose,
 } from '../src/runtime/blank-messages.js';
 import type { PlacementMessage, ShapesMessage, WorldMessage } from '../src/runtime/messages.js';
@@ -44,7 +44,7 @@ export function worldSender(context: NodeContext): (world: World) => void {
   };
 }
 
-const sceneOf = shared(({ walls, wall_height: wallHeight, objects }: WorldMessage): Scene => ({
+const readScene = shared(({ walls, wall_height: wallHeight, objects }: WorldMessage): Scene => ({
   walls,
   wallHeight,
   objects,
@@ -57,8 +57,8 @@ export function followWorld(
 ): void {
   const receive = (message: WorldMessage): void =>
     use(
-      sceneOf(message),
-      message.docks.map((dock) => ({ ...dock, pose: planarPoseOf(dock.pose) })),
+      readScene(message),
+      message.docks.map((dock) => ({ ...dock, pose: readPlanarPose(dock.pose) })),
     );
   context.subscribe('world', 'rayrover_msgs/msg/World', receive, OWN_WORLD);
 }
@@ -117,7 +117,7 @@ export interface Order {
   readonly reset: boolean;
 }
 
-const obstaclesOf = shared((walls: Float64Array): Scene => ({ walls, wallHeight: WALL_HEIGHT }));
+const readObstacles = shared((walls: Float64Array): Scene => ({ walls, wallHeight: WALL_HEIGHT }));
 
 export function followPlacement(context: NodeContext, obey: (order: Order) => void): void {
   let last: Pick<PlacementMessage, 'moves' | 'resets'> | undefined;
@@ -125,7 +125,7 @@ export function followPlacement(context: NodeContext, obey: (order: Order) => vo
     // A count that falls is that of a sim_world which has started again, and moves nobody.
     const [move, reset] = last ? [moves > last.moves, resets > last.resets] : [true, false];
     last = { moves, resets };
-    obey({ present, pose: planarPoseOf(pose), obstacles: obstaclesOf(obstacles), move, reset });
+    obey({ present, pose: readPlanarPose(pose), obstacles: readObstacles(obstacles), move, reset });
   };
   context.subscribe('placement', 'rayrover_msgs/msg/Placement', receive, OWN_WORLD);
 }
@@ -141,14 +141,14 @@ export function shapesMessage(shapes: ReadonlyMap<number, BodyShape>): ShapesMes
   };
 }
 
-export const shapesOf = shared(
-  ({ shapes }: ShapesMessage) => new Map(shapes.map((shape) => [shape.id, shapeOf(shape)])),
+export const readShapes = shared(
+  ({ shapes }: ShapesMessage) => new Map(shapes.map((shape) => [shape.id, readShape(shape)])),
 );
 
 /** By its vertices, which stay the same array from one list to the next within a process. */
 const meshes = new WeakMap<object, BodyShape['mesh']>();
 
-function shapeOf({
+function readShape({
   vertices,
   triangles,
   outline,
@@ -167,7 +167,7 @@ export function followBodies(context: NodeContext, surroundings: Surroundings): 
   context.subscribe(
     'shapes',
     'rayrover_msgs/msg/Shapes',
-    (message) => surroundings.setShapes(shapesOf(message)),
+    (message) => surroundings.setShapes(readShapes(message)),
     OWN_WORLD,
   );
   context.subscribe(

@@ -9,7 +9,7 @@ const PATIENCE_SECONDS = 5;
 type Context = NodeContext<Record<string, unknown>>;
 
 /** Those of the schema's parameters that are not at their defaults. */
-export function givenOf({ parameters }: Context, schema: ParameterSchema): string[] {
+export function givenParameters({ parameters }: Context, schema: ParameterSchema): string[] {
   return Object.keys(schema).filter(
     (name) => String(parameters[name]) !== String(schema[name].default),
   );
@@ -17,7 +17,7 @@ export function givenOf({ parameters }: Context, schema: ParameterSchema): strin
 
 /** For a node that waits for sim_world: warns of parameters that it ignores, and of a long wait. */
 export function expectSimWorld(context: Context, topic: string, hasCome: () => boolean): void {
-  const given = givenOf(context, { ...WORLD_PARAMETERS, ...START_PARAMETERS });
+  const given = givenParameters(context, { ...WORLD_PARAMETERS, ...START_PARAMETERS });
   if (given.length > 0) {
     context.log.warn(
       `The world comes from sim_world, so set ${given.join(', ')} on that node, not here.`,

@@ -54,7 +54,7 @@ type WorldParameters = ParametersOf<typeof WORLD_PARAMETERS>;
 type StartParameters = ParametersOf<typeof START_PARAMETERS>;
 
 /** ROS has no empty lists, so linorobot2 writes one as [0.0]. */
-export function listOf(values: readonly number[]): readonly number[] {
+export function readList(values: readonly number[]): readonly number[] {
   return values.length === 1 && values[0] === 0 ? [] : values;
 }
 
@@ -77,7 +77,7 @@ export function namedWorld(
   );
 }
 
-export function roomOf(parameters: WorldParameters, filed: RoomOptions): RoomOptions {
+export function readRoom(parameters: WorldParameters, filed: RoomOptions): RoomOptions {
   const { wall_x1: x1, wall_y1: y1, wall_x2: x2, wall_y2: y2 } = parameters;
   const given = [x1, y1, x2, y2];
   const usual = filed.obstacle ?? (given.every(Number.isNaN) ? null : DEFAULT_ROOM.obstacle);
@@ -93,8 +93,8 @@ export function loadOwnWorld(parameters: WorldParameters, robot: Robot): Promise
   const { world: filed } = robot;
   const named = namedWorld(parameters, robot);
   return loadWorld(named || filed.source, {
-    room: roomOf(parameters, filed.room),
-    extraWalls: [...filed.extraWalls, ...listOf(parameters.walls)],
+    room: readRoom(parameters, filed.room),
+    extraWalls: [...filed.extraWalls, ...readList(parameters.walls)],
     wallHeight: parameters.wall_height || undefined,
     unknownIsSolid: parameters.unknown_is_solid,
     allowMissing: parameters.allow_missing,
@@ -104,7 +104,7 @@ export function loadOwnWorld(parameters: WorldParameters, robot: Robot): Promise
 
 /** Each part is NaN unless it is given. */
 export function givenStart({ x, y, yaw, world_start: start }: StartParameters): Pose2D {
-  const together = listOf(start);
+  const together = readList(start);
   if (together.length === 0) return { x, y, yaw };
   if (together.length !== 3) {
     throw new InputError(

@@ -10,7 +10,7 @@ const lines = (count: number, line: (i: number) => string): string => times(coun
 const placeOf = (i: number): number[] => [2 + 2 * (i % 100), 2 + 2 * Math.floor(i / 100)];
 
 /** Rooms of 5 m with ragged walls, as SLAM leaves them. */
-export function mapOf(cells: number, format: 'pgm' | 'png'): Files {
+export function makeMap(cells: number, format: 'pgm' | 'png'): Files {
   const side = Math.round(Math.sqrt(cells));
   const data = new Uint8Array(side * side).map((_, i) => {
     const thickness = 2 + (Math.imul(i, 0x9e3779b1) >>> 31);
@@ -31,7 +31,7 @@ interface Terrain {
   readonly faces: number[][];
 }
 
-export function terrainOf(triangles: number): Terrain {
+export function makeTerrain(triangles: number): Terrain {
   const side = Math.round(Math.sqrt(triangles / 2));
   const points = times((side + 1) ** 2, (i) =>
     [(i % (side + 1)) / 10, Math.floor(i / (side + 1)) / 10, Math.sin(i) / 100].map((value) =>
@@ -51,7 +51,7 @@ const bytesOf = (array: Float32Array | Uint32Array): Buffer => Buffer.from(array
 const rows = (items: number[][], prefix = ''): string =>
   items.map((item) => prefix + item.join(' ')).join('\n');
 
-function stlOf({ points, faces }: Terrain): Buffer {
+function encodeStl({ points, faces }: Terrain): Buffer {
   const bytes = Buffer.alloc(84 + 50 * faces.length);
   bytes.writeUInt32LE(faces.length, 80);
   faces.forEach((face, i) => {
@@ -62,7 +62,7 @@ function stlOf({ points, faces }: Terrain): Buffer {
   return bytes;
 }
 
-function textStlOf({ points, faces }: Terrain): string {
+function encodeTextStl({ points, faces }: Terrain): string {
   const facets = faces.map((face) => {
     const corners = face.map((corner) => points[corner]);
     return `facet normal 0 0 1\nouter loop\n${rows(corners, 'vertex ')}\nendloop\nendfacet`;
@@ -70,13 +70,13 @@ function textStlOf({ points, faces }: Terrain): string {
   return `solid\n${facets.join('\n')}\nendsolid\n`;
 }
 
-function plyOf({ points, faces }: Terrain): string {
+function encodePly({ points, faces }: Terrain): string {
   return `ply\nformat ascii 1.0\nelement vertex ${points.length}
 property float x\nproperty float y\nproperty float z\nelement face ${faces.length}
 property list uchar int vertex_indices\nend_header\n${rows(points)}\n${rows(faces, '3 ')}\n`;
 }
 
-function gltfOf({ points, faces }: Terrain): Files {
+function encodeGltf({ points, faces }: Terrain): Files {
   const runs = [bytesOf(new Float32Array(points.flat())), bytesOf(new Uint32Array(faces.flat()))];
   const json = {
     asset: { version: '2.0' },
@@ -92,7 +92,7 @@ function gltfOf({ points, faces }: Terrain): Files {
   return { 'a.gltf': JSON.stringify(json), '0.bin': runs[0], '1.bin': runs[1] };
 }
 
-function colladaOf({ points, faces }: Terrain): string {
+function encodeCollada({ points, faces }: Terrain): string {
   return `<COLLADA><asset><up_axis>Z_UP</up_axis></asset><library_geometries><geometry id="g"><mesh>
 <source id="p"><float_array>${rows(points)}</float_array></source>
 <vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
@@ -102,18 +102,18 @@ function colladaOf({ points, faces }: Terrain): string {
 }
 
 export const MESH_WRITERS: Record<string, (terrain: Terrain) => Files> = {
-  'binary STL': (terrain) => ({ 'a.stl': stlOf(terrain) }),
-  'text STL': (terrain) => ({ 'a.stl': textStlOf(terrain) }),
+  'binary STL': (terrain) => ({ 'a.stl': encodeStl(terrain) }),
+  'text STL': (terrain) => ({ 'a.stl': encodeTextStl(terrain) }),
   OBJ: ({ points, faces }) => {
     const fromOne = faces.map((face) => face.map((corner) => corner + 1));
     return { 'a.obj': `${rows(points, 'v ')}\n${rows(fromOne, 'f ')}\n` };
   },
-  'text PLY': (terrain) => ({ 'a.ply': plyOf(terrain) }),
-  glTF: gltfOf,
-  COLLADA: (terrain) => ({ 'a.dae': colladaOf(terrain) }),
+  'text PLY': (terrain) => ({ 'a.ply': encodePly(terrain) }),
+  glTF: encodeGltf,
+  COLLADA: (terrain) => ({ 'a.dae': encodeCollada(terrain) }),
 };
 
-export function sdfOf(models: number): Files {
+export function makeSdfWorld(models: number): Files {
   const shape = '<geometry><box><size>1 1 1</size></box></geometry>';
   const model = (i: number): string =>
     `<model name="m${i}"><pose>${placeOf(i).join(' ')} 0.5 0 0 0</pose><link name="l">` +
@@ -121,7 +121,7 @@ export function sdfOf(models: number): Files {
   return { 'a.sdf': `<sdf version="1.9"><world name="w">${lines(models, model)}</world></sdf>` };
 }
 
-export function crowdOf(obstacles: number): Files {
+export function makeCrowdedWorld(obstacles: number): Files {
   const person = (i: number): string => {
     const [x, y] = placeOf(i);
     const motion = `{ type: waypoints, points: [[${x}, ${y}], [${x + 1}, ${y}]] }`;
@@ -132,7 +132,7 @@ export function crowdOf(obstacles: number): Files {
   };
 }
 
-export function timelineOf(events: number): Files {
+export function makeTimeline(events: number): Files {
   const event = (i: number): string =>
     i % 2
       ? `  - { at: ${i}, delete: crate }`
@@ -141,7 +141,7 @@ export function timelineOf(events: number): Files {
   return { 'a.yaml': `${head}\ntimeline:\n${lines(events, event)}` };
 }
 
-export function lidarOf(rays: number): Files {
+export function makeLidar(rays: number): Files {
   return {
     'a.yaml': `rayrover_sensor: 1\nrate: 10\nrange: { min: 0.1, max: 100 }\npattern:
   type: spherical\n  horizontal: { samples: ${Math.round(rays / 128)} }

@@ -14,20 +14,20 @@ interface Job {
 }
 
 const JOBS: readonly Job[] = [
-  { name: 'Map cells, PGM', usual: 4e6, write: (size) => large.mapOf(size, 'pgm') },
-  { name: 'Map cells, PNG', usual: 8e5, write: (size) => large.mapOf(size, 'png') },
+  { name: 'Map cells, PGM', usual: 4e6, write: (size) => large.makeMap(size, 'pgm') },
+  { name: 'Map cells, PNG', usual: 8e5, write: (size) => large.makeMap(size, 'png') },
   ...Object.entries(large.MESH_WRITERS).map(([format, write]) => ({
     name: `Triangles, ${format}`,
     usual: 1e5,
-    write: (size: number) => write(large.terrainOf(size)),
+    write: (size: number) => write(large.makeTerrain(size)),
   })),
-  { name: 'SDF models', usual: 1000, write: large.sdfOf },
-  { name: 'Moving obstacles', usual: 500, write: large.crowdOf },
-  { name: 'Timeline events', usual: 1000, write: large.timelineOf },
+  { name: 'SDF models', usual: 1000, write: large.makeSdfWorld },
+  { name: 'Moving obstacles', usual: 500, write: large.makeCrowdedWorld },
+  { name: 'Timeline events', usual: 1000, write: large.makeTimeline },
   {
     name: 'Rays in a scan',
     usual: 262_144,
-    write: large.lidarOf,
+    write: large.makeLidar,
     command: ['scan', 'storeroom', '--pose', '0,0,0,1', '--output', 'cloud.ply', '--sensor'],
   },
 ];
@@ -35,7 +35,7 @@ const JOBS: readonly Job[] = [
 const REPORT_USAGE = `data:text/javascript,import { writeSync } from 'node:fs';
   process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
 
-function costOf({ write, command = ['check'] }: Job, size: number): string {
+function measureCost({ write, command = ['check'] }: Job, size: number): string {
   const cwd = mkdtempSync(join(tmpdir(), 'rayrover-bench-'));
   try {
     const files = Object.entries(write(size));
@@ -56,6 +56,6 @@ function costOf({ write, command = ['check'] }: Job, size: number): string {
 }
 
 for (const job of JOBS.filter(({ name }) => name.includes(process.argv[2] ?? ''))) {
-  const costs = [1, 10].map((factor) => costOf(job, factor * job.usual));
+  const costs = [1, 10].map((factor) => measureCost(job, factor * job.usual));
   console.log(`| ${job.name} | ${job.usual.toLocaleString('en')} | ${costs.join(' | ')} |`);
 }

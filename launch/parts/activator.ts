@@ -31,7 +31,7 @@ async function activate(context: NodeContext, target: string, stop: AbortSignal)
 }
 
 /** A node that brings a lifecycle node to its active state, and fails if that node refuses. */
-export function activatorOf(target: string): NodeDefinition {
+export function defineActivator(target: string): NodeDefinition {
   return defineNode({
     name: `${target}_activator`,
     description: `Configures and activates ${target}.`,

@@ -7,7 +7,7 @@ import {
 import { composePoses, invertPose, type Pose2D } from '../../src/core/pose.js';
 import type { Dock } from '../../src/world/population.js';
 import type { BringupArguments } from './bringup-arguments.js';
-import { parametersOf } from './node-parameters.js';
+import { resolveNodeParameters } from './node-parameters.js';
 import type { StackSetup } from './stack-setup.js';
 
 const origin = (): Pose2D => ({ x: 0, y: 0, yaw: 0 });
@@ -19,7 +19,7 @@ export async function docksOnMap(
 ): Promise<Dock[]> {
   const { robot, profile } = setup;
   const schema = { ...WORLD_PARAMETERS, ...START_PARAMETERS };
-  const parameters = parametersOf('sim_world', schema, args, setup);
+  const parameters = resolveNodeParameters('sim_world', schema, args, setup);
   const named = namedWorld(parameters, robot) || robot.world.namedAt;
   if (profile === 'loopback' || !robot.has.battery || !named) return [];
   const { scene, start } = await loadPlacement(parameters, robot);

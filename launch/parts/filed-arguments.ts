@@ -3,7 +3,7 @@ import { fullNodeName } from '../../src/runtime/names.js';
 import { checkParameter, parameter, type ParameterOverride } from '../../src/runtime/parameters.js';
 import { overridesFor, readParamsFile } from '../../src/runtime/params-file.js';
 import { BRINGUP_ARGUMENTS, type BringupArguments } from './bringup-arguments.js';
-import { membersOf } from './fleet.js';
+import { listMembers } from './fleet.js';
 import { setUpRobot } from './robot-setup.js';
 
 const WORLDS = ['sim_world', 'loopback_simulator'];
@@ -54,7 +54,7 @@ export function withFiledArguments<Arguments extends BringupArguments>(args: Arg
   }
 
   const setup = setUpRobot(settled);
-  const members = membersOf(settled, setup)?.map((member) => member.setup) ?? [];
+  const members = listMembers(settled, setup)?.map((member) => member.setup) ?? [];
   const anywhere = (name: string, nodes: string[]): boolean | undefined => {
     const values = [setup, ...members]
       .flatMap((one) => find(name, nodes, one.namespace))

@@ -1,6 +1,6 @@
 import { fleetWiring } from '../../nodes/common.js';
-import { robotOf } from '../../nodes/robot-source.js';
-import { fleetOf, LONE_ROBOT } from '../../nodes/sim_world/fleet.js';
+import { loadNodeRobot } from '../../nodes/robot-source.js';
+import { completeFleet, LONE_ROBOT } from '../../nodes/sim_world/fleet.js';
 import { namedWorld } from '../../nodes/world-source.js';
 import { parseFleet, readFleet } from '../../src/config/load-population.js';
 import { InputError } from '../../src/core/errors.js';
@@ -18,7 +18,7 @@ export interface Member {
 }
 
 /** Each robot of a fleet. Undefined for one robot that is alone. */
-export function membersOf(args: BringupArguments, setup: RobotSetup): Member[] | undefined {
+export function listMembers(args: BringupArguments, setup: RobotSetup): Member[] | undefined {
   const { robots = -1 } = args;
   if (args.robots !== undefined && (robots < 0 || robots > MAX_ROBOTS)) {
     throw new InputError(
@@ -30,11 +30,14 @@ export function membersOf(args: BringupArguments, setup: RobotSetup): Member[] |
     ? parseFleet(args.fleet)
     : readFleet(namedWorld(args, setup.robot) || setup.robot.world.source);
   const worldTopic = joinNamespaces(setup.namespace, WORLD);
-  return fleetOf(listed, robots)?.map(({ name, file }) => {
+  return completeFleet(listed, robots)?.map(({ name, file }) => {
     const namespace = joinNamespaces(setup.namespace, name).slice(1);
     const shared = file ? { ...setup.shared, config_file: file, urdf: undefined } : setup.shared;
     const wiring = fleetWiring(namespace, worldTopic, args.shared_tf);
-    return { name, setup: { ...setup, ...wiring, namespace, shared, robot: robotOf(shared) } };
+    return {
+      name,
+      setup: { ...setup, ...wiring, namespace, shared, robot: loadNodeRobot(shared) },
+    };
   });
 }
 

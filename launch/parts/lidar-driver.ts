@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { ROBOT_PARAMETERS, SENSOR_PARAMETERS, sensorsOf } from '../../nodes/robot-source.js';
+import { ROBOT_PARAMETERS, SENSOR_PARAMETERS, loadSensors } from '../../nodes/robot-source.js';
 import { firstBeam, fullTurn } from '../../nodes/scan-layout.js';
 import { firstWith } from '../../nodes/sensor-changes.js';
 import { isSerialDevice } from '../../nodes/sim_laser/emulator-link.js';
@@ -26,8 +26,8 @@ function layoutValues(args: BringupArguments, setup: RobotSetup): ParameterValue
   const given = Object.entries({ ...shared, ...sensorValues(args), ...filed }).filter(
     ([, value]) => value !== undefined,
   );
-  const values = Object.fromEntries([...defaults, ...given]) as Parameters<typeof sensorsOf>[0];
-  const lidar = firstWith(sensorsOf(values), 'laser_scan');
+  const values = Object.fromEntries([...defaults, ...given]) as Parameters<typeof loadSensors>[0];
+  const lidar = firstWith(loadSensors(values), 'laser_scan');
   const turn = lidar && fullTurn(lidar, { profile });
   return {
     topic_name: lidar?.spec.outputs.find(({ type }) => type === 'laser_scan')?.topic,

@@ -7,11 +7,11 @@ import {
 } from '../../nodes/world-source.js';
 import { loadMap, mendedMapYaml } from '../../src/config/load-map.js';
 import { assign, type NodeSettings, type Settings } from '../../src/config/stack/settings.js';
-import { mapHeightsOf, mapImage, mapYaml } from '../../src/config/write-map.js';
+import { mapHeights, mapImage, mapYaml } from '../../src/config/write-map.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
 import { mapOfWorld } from '../../src/world/world-map.js';
 import type { BringupArguments } from './bringup-arguments.js';
-import { parametersOf } from './node-parameters.js';
+import { resolveNodeParameters } from './node-parameters.js';
 import type { StackSetup } from './stack-setup.js';
 
 const SCHEMA = { ...WORLD_PARAMETERS, ...START_PARAMETERS };
@@ -27,7 +27,7 @@ export async function localize(
   context: LaunchContext,
 ): Promise<Partial<BringupArguments>> {
   const { robot, profile } = setup;
-  const parameters = parametersOf('sim_world', SCHEMA, args, setup);
+  const parameters = resolveNodeParameters('sim_world', SCHEMA, args, setup);
   const named = namedWorld(parameters, robot);
   // A map with no world beside it is the world too.
   const world = named || robot.world.namedAt ? undefined : args.map;
@@ -38,7 +38,7 @@ export async function localize(
   const { scene, start } = await loadPlacement({ ...parameters, ...(world && { world }) }, robot);
 
   const exported = (): string => {
-    const grid = mapOfWorld(scene, { ...mapHeightsOf(robot), start });
+    const grid = mapOfWorld(scene, { ...mapHeights(robot), start });
     const image = context.temporaryFile('map.pgm', mapImage(grid));
     return context.temporaryFile('map.yaml', mapYaml(grid, image));
   };

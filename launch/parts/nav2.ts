@@ -19,7 +19,7 @@ export function packagesFor(servers: readonly Server[], nodes: NodeSettings): st
 }
 
 /** Commands pass the smoother, and after Humble the collision monitor, on their way to `cmd_vel`. */
-function remapsOf({ name }: Server, distro: Distro): Remaps {
+function serverRemaps({ name }: Server, distro: Distro): Remaps {
   const unsmoothed = { cmd_vel: 'cmd_vel_nav' };
   // The battery conditions' default topic is absolute, and each robot has its own.
   if (name === 'bt_navigator') return { '/battery_status': 'battery_status' };
@@ -43,7 +43,7 @@ export function managedServers(
         executable: server.executable,
         name: server.name,
         parameters: file,
-        remaps: remapsOf(server, distro),
+        remaps: serverRemaps(server, distro),
         required: true,
       }),
     ),

@@ -11,7 +11,7 @@ import type { RobotSetup } from './robot-setup.js';
 import { simulatedRobot } from './simulated-robot.js';
 
 /** The values that one of bringup's nodes will have, with the user's params file applied. */
-export function parametersOf<Schema extends ParameterSchema>(
+export function resolveNodeParameters<Schema extends ParameterSchema>(
   node: 'sim_world' | 'sim_laser',
   schema: Schema,
   args: BringupArguments,

@@ -3,7 +3,7 @@ import { recorderFor } from '../../nodes/recorder/node.js';
 import { FilesRead } from '../../nodes/recorder/provenance.js';
 import { parseSignals } from '../../nodes/recorder/signals.js';
 import { parseTopics } from '../../nodes/recorder/topic-choice.js';
-import { ROBOT_PARAMETERS, SENSOR_PARAMETERS, sensorsOf } from '../../nodes/robot-source.js';
+import { ROBOT_PARAMETERS, SENSOR_PARAMETERS, loadSensors } from '../../nodes/robot-source.js';
 import { loadRobot } from '../../src/config/load-robot.js';
 import type { Run } from '../../src/config/run-mode.js';
 import { InputError } from '../../src/core/errors.js';
@@ -11,7 +11,7 @@ import { type Action, group, type LaunchContext, node } from '../../src/launcher
 import { joinNamespaces } from '../../src/runtime/names.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import type { Member } from './fleet.js';
-import { parametersOf } from './node-parameters.js';
+import { resolveNodeParameters } from './node-parameters.js';
 import type { RobotSetup } from './robot-setup.js';
 
 type Plan = Run & { readonly filtered: boolean };
@@ -43,9 +43,9 @@ function isCsv({ record, record_topics, record_signals }: BringupArguments): boo
   return ending === '.csv';
 }
 
-function sensorTopicsOf(args: BringupArguments, setup: RobotSetup): string[] {
+function listSensorTopics(args: BringupArguments, setup: RobotSetup): string[] {
   const schema = { ...ROBOT_PARAMETERS, ...SENSOR_PARAMETERS };
-  return sensorsOf(parametersOf('sim_laser', schema, args, setup))
+  return loadSensors(resolveNodeParameters('sim_laser', schema, args, setup))
     .flatMap(({ spec }) => spec.outputs)
     .map(({ topic }) => topic);
 }
@@ -62,7 +62,7 @@ export function recorderNode(
   if (args.record === undefined) return false;
   const places = robots.map(({ name, setup: { namespace } }) => ({ name, namespace }));
   const signals = csv ? parseSignals(args.record_signals, places) : undefined;
-  const sensorTopics = robots.flatMap((robot) => sensorTopicsOf(args, robot.setup));
+  const sensorTopics = robots.flatMap((robot) => listSensorTopics(args, robot.setup));
   const given = Object.entries(args).filter(
     ([name]) => context.given.has(name) && name !== 'cockpit_token',
   );

@@ -1,6 +1,6 @@
 import { OWN_TREE } from '../../nodes/common.js';
 import type { Profile } from '../../nodes/profiles.js';
-import { robotOf } from '../../nodes/robot-source.js';
+import { loadNodeRobot } from '../../nodes/robot-source.js';
 import { parseSpeed } from '../../nodes/sim-clock.js';
 import type { LoadedRobot } from '../../src/config/load-robot.js';
 import { findRobotFile } from '../../src/config/run-mode.js';
@@ -24,7 +24,7 @@ export function setUpRobot(args: BringupArguments): RobotSetup {
     config_file: findRobotFile(args) || String(params) || undefined,
     urdf: args.urdf,
   };
-  const robot = robotOf(source);
+  const robot = loadNodeRobot(source);
   // linorobot2's convention: one tree for all robots, whose frames carry the prefix.
   const prefix = args.namespace ? '' : robot.topicPrefix;
   return {

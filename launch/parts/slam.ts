@@ -1,7 +1,7 @@
 import { SLAM_NODE, slamParams } from '../../src/config/stack/slam.js';
 import { InputError } from '../../src/core/errors.js';
 import { type Actions, arg, type LaunchContext, node } from '../../src/launcher/index.js';
-import { activatorOf } from './activator.js';
+import { defineActivator } from './activator.js';
 import type { StackSetup } from './stack-setup.js';
 
 export const SLAM_PACKAGE = 'slam_toolbox';
@@ -39,6 +39,6 @@ export function slamNodes(
       required: true,
     }),
     // After Humble it is a lifecycle node, and Nav2's manager need not be installed.
-    context.distro !== 'humble' && node({ executable: activatorOf(SLAM_NODE), required: true }),
+    context.distro !== 'humble' && node({ executable: defineActivator(SLAM_NODE), required: true }),
   ];
 }

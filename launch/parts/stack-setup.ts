@@ -1,8 +1,8 @@
 // What the slam and navigation launches share: the robot as bringup will start it.
-import { ROBOT_PARAMETERS, SENSOR_PARAMETERS, sensorsOf } from '../../nodes/robot-source.js';
+import { ROBOT_PARAMETERS, SENSOR_PARAMETERS, loadSensors } from '../../nodes/robot-source.js';
 import { parseSpeed } from '../../nodes/sim-clock.js';
 import type { LoadedRobot } from '../../src/config/load-robot.js';
-import { lidarOf, type StackOptions } from '../../src/config/stack/placement.js';
+import { findLidar, type StackOptions } from '../../src/config/stack/placement.js';
 import { InputError } from '../../src/core/errors.js';
 import { readYamlFile } from '../../src/core/yaml-file.js';
 import {
@@ -15,7 +15,7 @@ import {
 import { joinNamespaces } from '../../src/runtime/names.js';
 import bringup from '../bringup.launch.js';
 import { BRINGUP_ARGUMENTS, type BringupArguments } from './bringup-arguments.js';
-import { parametersOf } from './node-parameters.js';
+import { resolveNodeParameters } from './node-parameters.js';
 import { type RobotSetup, setUpRobot } from './robot-setup.js';
 
 export interface StackSetup extends RobotSetup {
@@ -31,10 +31,10 @@ export function setUpStack(args: BringupArguments, context: LaunchContext): Stac
   const { stamped_cmd_vel: stamped } = args;
   const robot = {
     ...setup.robot,
-    sensors: sensorsOf(parametersOf('sim_laser', schema, args, setup)),
+    sensors: loadSensors(resolveNodeParameters('sim_laser', schema, args, setup)),
     stampedCmdVel: stamped === 'auto' ? setup.robot.stampedCmdVel : stamped === 'true',
   };
-  if (!lidarOf(robot)) {
+  if (!findLidar(robot)) {
     throw new InputError(
       `${robot.name} has no sensor that publishes a LaserScan, so it cannot map or navigate.`,
       'Give it a 2D lidar, for example with sensors:=ld19.',

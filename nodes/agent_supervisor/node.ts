@@ -3,7 +3,7 @@ import { agentInstallAdvice, findAgent } from '../../src/hardware/agent/find-age
 import { AgentSupervisor } from '../../src/hardware/agent/supervisor.js';
 import { defineNode } from '../../src/runtime/node.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
-import { AGENT_PARAMETERS, limitsOf, linkOf } from './parameters.js';
+import { AGENT_PARAMETERS, agentLimits, agentLink } from './parameters.js';
 import { StatusOutputs } from './status-outputs.js';
 
 export const agentSupervisor = defineNode({
@@ -12,7 +12,7 @@ export const agentSupervisor = defineNode({
   parameters: AGENT_PARAMETERS,
 
   load(parameters) {
-    const link = linkOf(parameters);
+    const link = agentLink(parameters);
     const executable = parameters.agent_executable;
     const agent = findAgent({ executable });
     if (agent) return { agent, link };
@@ -41,7 +41,7 @@ export const agentSupervisor = defineNode({
       resetBoard: parameters.reset_board,
       topic,
       hearsBoard: topic !== '' && context.graph.distro !== undefined,
-      limits: limitsOf(parameters),
+      limits: agentLimits(parameters),
     };
     const supervisor = new AgentSupervisor(settings, log, (report) => outputs.update(report));
     const heard = (): void => {

@@ -42,7 +42,7 @@ export const AGENT_PARAMETERS = {
 };
 type Parameters = ParametersOf<typeof AGENT_PARAMETERS>;
 
-function devicesOf({ transport, serial_port, serial_ports }: Parameters): string[] {
+function serialDevices({ transport, serial_port, serial_ports }: Parameters): string[] {
   if (transport === 'serial' && serial_ports.length > 0) {
     throw new InputError(
       'serial_ports is given, but transport is serial, which has one port.',
@@ -71,14 +71,14 @@ function devicesOf({ transport, serial_port, serial_ports }: Parameters): string
   return devices;
 }
 
-export function linkOf(parameters: Parameters): AgentLink {
+export function agentLink(parameters: Parameters): AgentLink {
   const { transport, baudrate, udp_port } = parameters;
   return transport === 'serial' || transport === 'multiserial'
-    ? { transport, devices: devicesOf(parameters), baudrate, udpPort: 0 }
+    ? { transport, devices: serialDevices(parameters), baudrate, udpPort: 0 }
     : { transport: 'udp4', devices: [], baudrate: 0, udpPort: udp_port };
 }
 
-export function limitsOf(parameters: Parameters): AgentLimits {
+export function agentLimits(parameters: Parameters): AgentLimits {
   return {
     start: parameters.start_timeout,
     hang: parameters.hang_timeout,

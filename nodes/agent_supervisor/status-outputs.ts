@@ -19,7 +19,7 @@ const LEVEL_OF: Record<AgentReport['state'], number> = {
   restarting: LEVELS.error,
 };
 
-function findingOf(report: AgentReport, rate: number): Finding {
+function agentFinding(report: AgentReport, rate: number): Finding {
   const { state, message, remedy, link, restarts, clients } = report;
   return {
     name: 'agent',
@@ -84,6 +84,6 @@ export class StatusOutputs {
 
   #publishDiagnostics(): void {
     const report = this.#report;
-    if (report) this.#diagnose(() => [findingOf(report, this.#rate)]);
+    if (report) this.#diagnose(() => [agentFinding(report, this.#rate)]);
   }
 }

@@ -3,7 +3,7 @@ import type { Chemistry, Robot } from '../../src/robot/robot.js';
 import { blankHeader } from '../../src/runtime/blank-messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import type { ParametersOf } from '../../src/runtime/parameters.js';
-import { type FRAME_PARAMETERS, framesOf } from '../common.js';
+import { type FRAME_PARAMETERS, baseFrames } from '../common.js';
 import type { Traffic } from '../faults/traffic.js';
 import { boardQos, isFirmware, type PROFILE_PARAMETERS } from '../profiles.js';
 
@@ -48,7 +48,7 @@ export function batteryReporter(
   ];
   const sinks = publishers.map((one, i) => traffic.through(BATTERY_TOPICS[i], one));
   const constant = {
-    header: blankHeader(firmware ? '' : framesOf(parameters, robot).body),
+    header: blankHeader(firmware ? '' : baseFrames(parameters, robot).body),
     design_capacity: robot.battery.capacity,
     temperature: NaN,
     power_supply_status: UNKNOWN,

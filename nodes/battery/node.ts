@@ -1,5 +1,10 @@
 import { defineNode } from '../../src/runtime/node.js';
-import { ROBOT_PARAMETERS, robotOf, SENSOR_PARAMETERS, sensorsOf } from '../robot-source.js';
+import {
+  ROBOT_PARAMETERS,
+  loadNodeRobot,
+  SENSOR_PARAMETERS,
+  loadSensors,
+} from '../robot-source.js';
 import { sensorsInEffect } from '../values-in-effect.js';
 import { BATTERY_PARAMETERS, runBattery } from './run-battery.js';
 
@@ -7,7 +12,7 @@ export const battery = defineNode({
   name: 'battery',
   description: 'Drains a simulated pack by its motors and devices, and charges it on a dock.',
   parameters: { ...ROBOT_PARAMETERS, ...SENSOR_PARAMETERS, ...BATTERY_PARAMETERS },
-  load: (parameters) => ({ robot: robotOf(parameters), sensors: sensorsOf(parameters) }),
+  load: (parameters) => ({ robot: loadNodeRobot(parameters), sensors: loadSensors(parameters) }),
 
   start(context, loaded) {
     context.reportParameters(sensorsInEffect(context.parameters, loaded));

@@ -1,15 +1,15 @@
 import type { FittedSensor } from '../../src/config/fit-sensors.js';
 import { BatteryPack, type PackState } from '../../src/robot/battery-pack.js';
-import { idleCurrentOf } from '../../src/robot/idle-current.js';
+import { sumIdleCurrent } from '../../src/robot/idle-current.js';
 import type { Robot } from '../../src/robot/robot.js';
 import { CONTROL_PERIOD } from '../../src/robot/wheel-pid.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { parameter, type ParametersOf } from '../../src/runtime/parameters.js';
 import type { Scene } from '../../src/world/world.js';
-import { FRAME_PARAMETERS, framesOf, NOISE_PARAMETERS, OWN_ROBOT } from '../common.js';
+import { FRAME_PARAMETERS, baseFrames, NOISE_PARAMETERS, OWN_ROBOT } from '../common.js';
 import { ActiveFaults } from '../faults/active-faults.js';
-import { driveFaultsOf } from '../faults/effects.js';
+import { sumDriveFaults } from '../faults/effects.js';
 import { Traffic } from '../faults/traffic.js';
 import { isFirmware, PROFILE_PARAMETERS } from '../profiles.js';
 import { followPlacement, followWorld } from '../world-messages.js';
@@ -78,13 +78,13 @@ export function runBattery(
       noise,
       source: `${context.name}/pack`,
       gauge: isFirmware(parameters) ? 'voltage' : 'charge',
-      idleCurrent: idleCurrentOf(robot, sensors),
+      idleCurrent: sumIdleCurrent(robot, sensors),
     },
   );
   const loadNow = followLoad(context);
   const faults = new ActiveFaults(context);
   faults.watch(
-    () => void (pack.voltageLeft = driveFaultsOf(faults, robot.geometry.wheels.length).supply),
+    () => void (pack.voltageLeft = sumDriveFaults(faults, robot.geometry.wheels.length).supply),
   );
   faults.follow();
   const report = batteryReporter(context, robot, pack, new Traffic(faults));
@@ -100,7 +100,7 @@ export function runBattery(
   let watch: DockWatch | undefined;
   followWorld(context, (_, docks) => {
     watch?.close();
-    const { body } = framesOf(parameters, robot);
+    const { body } = baseFrames(parameters, robot);
     watch = docks.length > 0 ? watchDocks(context, docks, body, place) : undefined;
   });
 

@@ -1,7 +1,7 @@
 import { NoiseStream } from '../../src/core/noise.js';
 import { type Pose2D, setRollPitchYaw } from '../../src/core/pose.js';
 import { DockFinder, MARKER_AHEAD } from '../../src/robot/dock-finder.js';
-import { blankHeader, blankPose, planarPoseOf } from '../../src/runtime/blank-messages.js';
+import { blankHeader, blankPose, readPlanarPose } from '../../src/runtime/blank-messages.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import type { Pose } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
@@ -58,7 +58,7 @@ export function watchDocks(
     'ground_truth',
     'nav_msgs/msg/Odometry',
     ({ header: { stamp }, pose }) => {
-      planarPoseOf(pose.pose, finder.pose);
+      readPlanarPose(pose.pose, finder.pose);
       // The base's own stamp, for which there is a transform.
       message.header.stamp.sec = stamp.sec;
       message.header.stamp.nanosec = stamp.nanosec;

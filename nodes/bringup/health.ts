@@ -34,7 +34,7 @@ const ODOMETRY: Watched = {
   vital: true,
 };
 
-function baseTopicsOf({ has }: Robot): Watched[] {
+function baseTopics({ has }: Robot): Watched[] {
   const topics: (Watched | false)[] = [
     ODOMETRY,
     has.imu && { topic: 'imu/data', type: 'sensor_msgs/msg/Imu', leastRate: 20, vital: true },
@@ -49,7 +49,7 @@ function baseTopicsOf({ has }: Robot): Watched[] {
 }
 
 /** Clouds and images are left out: listening would have them cast even when nobody else does. */
-function scanTopicsOf({ spec: { outputs, rate } }: FittedSensor): Watched[] {
+function scanTopics({ spec: { outputs, rate } }: FittedSensor): Watched[] {
   return outputs
     .filter(({ type }) => type === 'laser_scan' && rate >= 1)
     .map(({ topic }) => ({
@@ -76,7 +76,7 @@ export function watchHealth(
   const all =
     context.parameters.profile === 'loopback'
       ? [ODOMETRY]
-      : [...baseTopicsOf(robot), ...sensors.flatMap(scanTopicsOf)];
+      : [...baseTopics(robot), ...sensors.flatMap(scanTopics)];
   const awaited = new Set(all.filter(({ vital }) => vital));
   const meters = all.map((watched) => {
     const counts = new Uint32Array(WINDOW);

@@ -3,7 +3,12 @@ import { defineNode } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
 import { LATCHED } from '../../src/runtime/transport.js';
 import { FRAME_PARAMETERS } from '../common.js';
-import { ROBOT_PARAMETERS, robotOf, SENSOR_PARAMETERS, sensorsOf } from '../robot-source.js';
+import {
+  ROBOT_PARAMETERS,
+  loadNodeRobot,
+  SENSOR_PARAMETERS,
+  loadSensors,
+} from '../robot-source.js';
 import { RUN_PARAMETERS, runClock } from '../sim-clock.js';
 import { sensorsInEffect } from '../values-in-effect.js';
 import { HEALTH_PARAMETERS, watchHealth } from './health.js';
@@ -26,8 +31,8 @@ export const bringup = defineNode({
   },
 
   load(parameters) {
-    const robot = robotOf(parameters);
-    const sensors = sensorsOf(parameters);
+    const robot = loadNodeRobot(parameters);
+    const sensors = loadSensors(parameters);
     return { robot, sensors, ...describeRobot(robot, sensors, parameters.root_frame || undefined) };
   },
 

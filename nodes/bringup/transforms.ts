@@ -1,6 +1,6 @@
 // Publishes a description's joints on TF, as robot_state_publisher does.
 import type { Joint } from '../../src/config/urdf/joint.js';
-import { matrixOf } from '../../src/config/urdf/pose.js';
+import { transformFromPose } from '../../src/config/urdf/pose.js';
 import { blankHeader, blankTime, fixedTransform } from '../../src/runtime/blank-messages.js';
 import type { JointState, Time, TransformStamped } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
@@ -26,14 +26,14 @@ export function publishFixedJoints(
 }
 
 /** Returns what moves `out`, which is at rest, to the position that `positions[at]` then holds. */
-function moverOf(
+function makeJointMover(
   { type, origin, mimic }: Joint,
   [ax, ay, az]: readonly number[],
   { transform: out }: TransformStamped,
 ): (positions: Float64Array, at: number) => void {
   const { multiplier = 1, offset = 0 } = mimic ?? {};
   if (type === 'prismatic') {
-    const m = matrixOf(origin);
+    const m = transformFromPose(origin);
     const [dx, dy, dz] = [0, 4, 8].map((row) => m[row] * ax + m[row + 1] * ay + m[row + 2] * az);
     return (positions, at) => {
       const travel = positions[at] * multiplier + offset;
@@ -75,7 +75,7 @@ export function publishMovableJoints(
     const slot = slots.get(leader) ?? slots.size;
     slots.set(leader, slot);
     const transform = atRest(joint, prefix, stamp);
-    return { slot, transform, move: moverOf(joint, joint.axis, transform) };
+    return { slot, transform, move: makeJointMover(joint, joint.axis, transform) };
   });
   if (movable.length === 0) return;
   const positions = new Float64Array(slots.size);

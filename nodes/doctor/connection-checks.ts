@@ -2,7 +2,7 @@
 import { connects, type Endpoint } from '../../src/runtime/transport.js';
 import { TWIST, TWIST_STAMPED } from '../twist-types.js';
 import { type Finding, listed, orPassed, problem, type Result } from './finding.js';
-import { nodesOf, type Observation, type Topic } from './observation.js';
+import { listNodeNames, type Observation, type Topic } from './observation.js';
 
 type Pair = readonly [publisher: Endpoint, subscriber: Endpoint];
 
@@ -53,8 +53,8 @@ function wrongQos(topic: string, apart: Pair[]): Finding[] {
     );
     if (pairs.length === 0) return [];
     const message =
-      `${topic} is published ${offered} by ${nodesOf(pairs.map(([from]) => from))}, so it does not reach ` +
-      `the ${asked} subscription of ${nodesOf(pairs.map(([, to]) => to))}.`;
+      `${topic} is published ${offered} by ${listNodeNames(pairs.map(([from]) => from))}, so it does not reach ` +
+      `the ${asked} subscription of ${listNodeNames(pairs.map(([, to]) => to))}.`;
     return [problem('qos', message, fix)];
   });
 }

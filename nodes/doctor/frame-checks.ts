@@ -2,11 +2,11 @@ import { type Finding, listed, orPassed, problem, type Result } from './finding.
 import {
   type Edge,
   nearestTree,
-  nodesOf,
+  listNodeNames,
   type Observation,
   ODOMETRY,
   type Topic,
-  treeOf,
+  treeNamespace,
 } from './observation.js';
 
 /** Robots that share a tree put a prefix on their frames. */
@@ -20,7 +20,7 @@ const OWNER_FIX =
   "EKF (then turn the base's off: publish_tf:=false); the rest to one robot description.";
 
 /** The sets of frames that are joined to each other. */
-function partsOf(edges: readonly Edge[]): Set<string>[] {
+function connectedParts(edges: readonly Edge[]): Set<string>[] {
   const partOf = new Map<string, Set<string>>();
   for (const { parent, child } of edges) {
     const [small, large] = [parent, child]
@@ -43,7 +43,7 @@ function twoOwners(edges: readonly Edge[], topics: readonly Topic[]): Finding[] 
     const sources = topics.filter(({ name }) => rivals.some(({ topic }) => topic === name));
     const who = rivals.every(({ node }) => node)
       ? listed(rivals.map(({ node, topic }) => `${node} on ${topic}`))
-      : `among ${nodesOf(sources.flatMap(({ publishers }) => publishers))}`;
+      : `among ${listNodeNames(sources.flatMap(({ publishers }) => publishers))}`;
     const parents = new Set(rivals.map(({ parent }) => parent));
     return parents.size > 1
       ? problem(
@@ -80,7 +80,7 @@ function missingBases(tree: string, part: Set<string>): Finding[] {
 }
 
 function missingFrames(tree: string, edges: readonly Edge[], users: readonly Topic[]): Finding[] {
-  const parts = partsOf(edges);
+  const parts = connectedParts(edges);
   const rooted = parts.filter((part) => [...part].some((frame) => ODOM.test(frame)));
   if (rooted.length === 0) {
     return [
@@ -108,7 +108,7 @@ function missingFrames(tree: string, edges: readonly Edge[], users: readonly Top
     if (lost.length === 0) return [];
     return problem(
       'missing_frame',
-      `${name}, from ${nodesOf(publishers)}, is in the frame ${listed(lost.map((frame) => `"${frame}"`))}, which ${tree}tf does not join to odom.`,
+      `${name}, from ${listNodeNames(publishers)}, is in the frame ${listed(lost.map((frame) => `"${frame}"`))}, which ${tree}tf does not join to odom.`,
       `Correct the publisher's frame_id if it is wrong. Otherwise: ${MOUNT_FIX}`,
     );
   });
@@ -117,12 +117,12 @@ function missingFrames(tree: string, edges: readonly Edge[], users: readonly Top
 
 /** @param stopped Whether time stands still, so that moving transforms are not sent. */
 export function checkFrames({ topics, edges }: Observation, stopped: boolean): Result[] {
-  const published = [...new Set(edges.map(({ topic }) => treeOf(topic) ?? '/'))];
+  const published = [...new Set(edges.map(({ topic }) => treeNamespace(topic) ?? '/'))];
   const users = topics.filter(needsFrames);
   const trees = new Set([...published, ...users.map(({ name }) => nearestTree(published, name))]);
   if (trees.size === 0) return [];
   const findings = [...trees].sort().flatMap((tree) => {
-    const own = edges.filter(({ topic }) => treeOf(topic) === tree);
+    const own = edges.filter(({ topic }) => treeNamespace(topic) === tree);
     const served = users.filter(({ name }) => nearestTree(published, name) === tree);
     return [...twoOwners(own, topics), ...(stopped ? [] : missingFrames(tree, own, served))];
   });

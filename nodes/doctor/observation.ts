@@ -73,7 +73,7 @@ export interface Observation {
   readonly diagnostics: readonly DiagnosticStatus[];
 }
 
-export function nodesOf(endpoints: readonly Endpoint[]): string {
+export function listNodeNames(endpoints: readonly Endpoint[]): string {
   return listed(endpoints.map(({ node }) => node));
 }
 
@@ -82,7 +82,7 @@ export function isWithin(namespace: string, name: string): boolean {
 }
 
 /** The namespace of a tf topic, with its last slash. Undefined for any other topic. */
-export function treeOf(topic: string): string | undefined {
+export function treeNamespace(topic: string): string | undefined {
   return /^(.*\/)tf(_static)?$/.exec(topic)?.[1];
 }
 

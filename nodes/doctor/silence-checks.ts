@@ -1,12 +1,12 @@
 import { nearestName } from '../../src/core/suggest.js';
 import type { DiagnosticStatus } from '../../src/runtime/messages.js';
-import { adviceOf, LEVELS } from '../diagnostics.js';
+import { readAdvice, LEVELS } from '../diagnostics.js';
 import { advice, type Finding, listed, orPassed, passed, problem, type Result } from './finding.js';
 import {
   CLOCK,
   CLOUD,
   JOINTS,
-  nodesOf,
+  listNodeNames,
   type Observation,
   ODOMETRY,
   ONLOOKER,
@@ -58,7 +58,7 @@ function unpublished({ name, publishers, subscribers }: Topic, all: readonly Top
   return [
     problem(
       'no_publisher',
-      `Nobody publishes ${name}, which is awaited by ${nodesOf(waiting)}.`,
+      `Nobody publishes ${name}, which is awaited by ${listNodeNames(waiting)}.`,
       fix,
     ),
   ];
@@ -82,7 +82,7 @@ export function checkSilence(seen: Observation): Result[] {
     results.push(
       problem(
         'silent_topic',
-        `${topic.name} is advertised by ${nodesOf(topic.publishers)}, but nothing came in ${patience} s.`,
+        `${topic.name} is advertised by ${listNodeNames(topic.publishers)}, but nothing came in ${patience} s.`,
         "Read that node's log: its device may be unplugged, its input missing, or its lifecycle " +
           'not active. Between machines, check the firewall. For a slow topic: rayrover doctor --seconds 10',
       ),
@@ -121,7 +121,7 @@ export function checkDiagnostics(seen: Observation): Result[] {
       problem(
         'diagnostics',
         `"${status.name}" reports ${status.level === LEVELS.stale ? 'stale data' : 'an error'}: ${status.message}`,
-        adviceOf(status) ?? "Read that node's log for the cause.",
+        readAdvice(status) ?? "Read that node's log for the cause.",
       ),
     );
   return orPassed(

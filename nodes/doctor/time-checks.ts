@@ -1,5 +1,5 @@
 import { type Finding, listed, orPassed, problem, type Result } from './finding.js';
-import { CLOCK, nodesOf, type Observation, ONLOOKER } from './observation.js';
+import { CLOCK, listNodeNames, type Observation, ONLOOKER } from './observation.js';
 
 /** Seconds at real time. AMCL stamps its transform a second ahead. */
 const STAMP_TOLERANCE = 2;
@@ -55,7 +55,7 @@ export function checkTime(seen: Observation): Result[] {
       findings.push(problem('no_clock', message, NO_CLOCK_FIX));
     }
   } else if (publishers.length > 1) {
-    const message = `${CLOCK} has ${publishers.length} publishers (${nodesOf(publishers)}), so time jumps about.`;
+    const message = `${CLOCK} has ${publishers.length} publishers (${listNodeNames(publishers)}), so time jumps about.`;
     findings.push(problem('two_clocks', message, ONE_CLOCK_FIX));
   }
 

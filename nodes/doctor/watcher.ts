@@ -1,6 +1,6 @@
 import type { DiagnosticStatus, Header } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
-import { secondsOf } from '../../src/runtime/stamps.js';
+import { stampSeconds } from '../../src/runtime/stamps.js';
 import {
   BEST_EFFORT,
   LATCHED,
@@ -20,7 +20,7 @@ import {
   type Observation,
   STREAMS,
   type Topic,
-  treeOf,
+  treeNamespace,
 } from './observation.js';
 import { SimTimePoll } from './sim-time-poll.js';
 
@@ -117,8 +117,8 @@ export class GraphWatcher {
   #topics(): Topic[] {
     const { graph } = this.#context;
     const names = graph.topics().sort();
-    const trees = names.filter((name) => treeOf(name) && graph.publishers(name).length > 0);
-    const tree = nearestTree(trees.map(treeOf), `${this.#namespace}/`);
+    const trees = names.filter((name) => treeNamespace(name) && graph.publishers(name).length > 0);
+    const tree = nearestTree(trees.map(treeNamespace), `${this.#namespace}/`);
     const shared = [CLOCK, DIAGNOSTICS, `${tree}tf`, `${tree}tf_static`];
     return names
       .filter((name) => isWithin(this.#namespace, name) || shared.includes(name))
@@ -134,7 +134,7 @@ export class GraphWatcher {
     // A name that ROS would refuse can still come from a bare DDS program.
     if (!/^(\/[A-Za-z_]\w*)+$/.test(name)) return undefined;
     const type = publishers.at(0)?.type;
-    if (type === TRANSFORMS && treeOf(name)) return this.#listenToTransforms(name);
+    if (type === TRANSFORMS && treeNamespace(name)) return this.#listenToTransforms(name);
     if (type === 'rosgraph_msgs/msg/Clock' && name === CLOCK) {
       const tally = this.#tally(name);
       return this.#context.subscribe(
@@ -142,7 +142,7 @@ export class GraphWatcher {
         type,
         ({ clock }) => {
           tally.count++;
-          this.#tick(secondsOf(clock));
+          this.#tick(stampSeconds(clock));
         },
         BEST_EFFORT,
       );
@@ -221,7 +221,7 @@ export class GraphWatcher {
 
   /** The nearest stamp is kept, since a busy machine delivers some messages late. */
   #noteStamp(record: { lead?: number }, { stamp }: Header): void {
-    const lead = secondsOf(stamp) - (this.#clock?.last ?? Date.now() / 1000);
+    const lead = stampSeconds(stamp) - (this.#clock?.last ?? Date.now() / 1000);
     if (Math.abs(lead) < Math.abs(record.lead ?? Infinity)) record.lead = lead;
   }
 

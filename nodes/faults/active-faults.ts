@@ -1,7 +1,7 @@
 import { NoiseStream } from '../../src/core/noise.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { LATCHED, type Subscription } from '../../src/runtime/transport.js';
-import { FAULT_TYPES, kindOf, type RobotFault } from './fault.js';
+import { FAULT_TYPES, faultKind, type RobotFault } from './fault.js';
 import { FAULT_MESSAGE } from './index.js';
 import type { FaultKind } from './kind.js';
 import { type FaultEntry, type FaultStatus, parseStatus, STATUS_TOPIC } from './status.js';
@@ -66,6 +66,6 @@ export class ActiveFaults {
     const { seed } = this.context.parameters;
     const source = `${this.source}/fault/${fault.type}/${nth}`;
     const noise = (part = ''): NoiseStream => new NoiseStream(seed, `${source}/${part}`);
-    return { id, fault, kind: kindOf(fault), noise };
+    return { id, fault, kind: faultKind(fault), noise };
   }
 }

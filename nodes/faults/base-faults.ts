@@ -10,9 +10,9 @@ import { cameraInfoTopic } from '../../src/sensors/range-outputs.js';
 import { BATTERY_TOPICS } from '../battery/battery-state.js';
 import type { BaseContext } from '../sim_base/parameters.js';
 import { ActiveFaults } from './active-faults.js';
-import { driveFaultsOf } from './effects.js';
-import { kindOf, type RobotFault } from './fault.js';
-import { slotsOf } from './fields.js';
+import { sumDriveFaults } from './effects.js';
+import { faultKind, type RobotFault } from './fault.js';
+import { selectWheels } from './fields.js';
 import { FaultInbox } from './inbox.js';
 import { FAULT_MESSAGE } from './index.js';
 import { checkSensor } from './scan-faults.js';
@@ -60,13 +60,13 @@ function check(
   traffic: Traffic,
 ): void {
   const { geometry } = fittings.robot;
-  const kind = kindOf(fault);
+  const kind = faultKind(fault);
   kind.check?.(fault, fittings.robot);
   checkSensor(fault, fittings.sensors);
   if ('topic' in fault)
     checkTopic(context, fault.topic, [...traffic.topics, ...topicsElsewhere(fittings)]);
   if ('wheel' in fault) {
-    const fitted = slotsOf(fault.wheel, geometry.wheels.length).length > 0;
+    const fitted = selectWheels(fault.wheel, geometry.wheels.length).length > 0;
     need(fitted, `The robot has no ${fault.wheel} wheel.`, 'Name the left or the right one.');
   }
   if (kind.world) {
@@ -82,7 +82,7 @@ export function takeFaults(context: BaseContext, base: MobileBase, fittings: Fit
   const active = new ActiveFaults(context);
   const traffic = new Traffic(active);
   active.watch(() => {
-    const drive = driveFaultsOf(active, base.wheelAngles.length);
+    const drive = sumDriveFaults(active, base.wheelAngles.length);
     base.setFaults(drive.isSound ? undefined : drive);
   });
   const publisher = context.publisher(STATUS_TOPIC, FAULT_MESSAGE, LATCHED);

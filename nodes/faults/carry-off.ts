@@ -4,7 +4,7 @@ import type { NoiseStream } from '../../src/core/noise.js';
 import type { Pose2D } from '../../src/core/pose.js';
 import { widen } from '../../src/world/bounds.js';
 import { FloorFlood, type Spot } from '../../src/world/floor-flood.js';
-import { shapeOf } from '../sim_world/robot-entity.js';
+import { sharedRobotShape } from '../sim_world/robot-entity.js';
 import type { ActiveFault } from './active-faults.js';
 import type { Kidnap } from './kidnap.js';
 import type { Scene, Undo } from './world-faults.js';
@@ -37,7 +37,9 @@ function freePlace(scene: Scene, distance: number, noise: NoiseStream): Pose2D {
   const yaw = noise.symmetric(Math.PI);
   while (spots.length > 0) {
     const [{ x, y }] = spots.splice(Math.floor(noise.uniform() * spots.length), 1);
-    if (!stage.crowd.overlapped(shapeOf(robot.slot.robot), { x, y, z: 0, yaw }, robot.body))
+    if (
+      !stage.crowd.overlapped(sharedRobotShape(robot.slot.robot), { x, y, z: 0, yaw }, robot.body)
+    )
       return { x, y, yaw };
   }
   throw new InputError(

@@ -12,7 +12,7 @@ import type { Scene, Undo } from './world-faults.js';
 const STEP = 0.05;
 const TRIES = 100;
 
-function aheadOf(pose: Pose2D, x: number): Pose2D {
+function poseAhead(pose: Pose2D, x: number): Pose2D {
   const local = { x, y: 0, yaw: 0 };
   return composePoses(pose, local, { ...local });
 }
@@ -21,7 +21,7 @@ function aheadOf(pose: Pose2D, x: number): Pose2D {
 function runAhead({ stage, robot: { slot, pose } }: Scene, most: number): number {
   const { walls } = obstaclesFor(stage.world, slot.robot);
   for (let run = 0; run < most;) {
-    const { x, y } = aheadOf(pose, run);
+    const { x, y } = poseAhead(pose, run);
     const gap = distanceToWalls(walls, x, y);
     if (gap < STEP / 10) return run;
     run += gap;
@@ -42,7 +42,7 @@ export async function dropObstacle(
   const shape = meshShape(prop.tilt?.upright ?? prop.mesh);
   const poseAt = (ahead: number): typeof robot.pose => ({
     ...robot.pose,
-    ...aheadOf(robot.pose, ahead),
+    ...poseAhead(robot.pose, ahead),
     z: -shape.bottom,
   });
   const run = runAhead(scene, distance + TRIES * STEP);

@@ -3,7 +3,7 @@ import { DriveFaults } from '../../src/robot/drive-faults.js';
 import type { Imu } from '../../src/sensors/imu.js';
 import type { ActiveFaults } from './active-faults.js';
 
-export function driveFaultsOf(faults: ActiveFaults, wheelCount: number): DriveFaults {
+export function sumDriveFaults(faults: ActiveFaults, wheelCount: number): DriveFaults {
   const drive = new DriveFaults();
   for (const { kind, fault } of faults.all) kind.drive?.(fault, drive, wheelCount);
   return drive;

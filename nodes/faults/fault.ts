@@ -65,14 +65,14 @@ export type FaultRequest = Fault extends infer One
 /** A fault that a robot can have. */
 export type RobotFault = Exclude<Fault, { type: 'clear' }>;
 
-export function kindOf({ type }: RobotFault): FaultKind<RobotFault> {
+export function faultKind({ type }: RobotFault): FaultKind<RobotFault> {
   return KINDS[FAULT_TYPES.indexOf(type)];
 }
 
 /** A phrase, such as "the lidar freezes for 2 s". */
 export function describeFault(fault: Fault): string {
   if (fault.type === 'clear') return `${fault.only ?? 'every fault'} is cleared`;
-  const phrase = kindOf(fault).describe(fault);
+  const phrase = faultKind(fault).describe(fault);
   return fault.duration === undefined ? phrase : `${phrase} for ${fault.duration} s`;
 }
 

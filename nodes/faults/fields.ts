@@ -31,7 +31,10 @@ const WHEELS = ['front_left', 'front_right', 'rear_left', 'rear_right'] as const
 export const wheel = word(['left', 'right', ...WHEELS]);
 
 /** The slots of the wheels that a name means, of those that the robot has. No name means all. */
-export function slotsOf(named: z.output<typeof wheel> | undefined, wheelCount: number): number[] {
+export function selectWheels(
+  named: z.output<typeof wheel> | undefined,
+  wheelCount: number,
+): number[] {
   return [...WHEELS.keys()].filter(
     (slot) => slot < wheelCount && WHEELS[slot].endsWith(named ?? ''),
   );

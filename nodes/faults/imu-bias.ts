@@ -1,14 +1,14 @@
 import type { z } from 'zod';
-import { listOf } from '../../src/config/world-fields.js';
+import { namedList } from '../../src/config/world-fields.js';
 import { InputError } from '../../src/core/errors.js';
 import { between, faultBlock } from './fields.js';
 import { defineFault, type ImuOffsets } from './kind.js';
 
 const schema = faultBlock('imu_bias', "The IMU's readings are offset.", {
-  gyro: listOf(between(-100, 100), 'x, y, z')
+  gyro: namedList(between(-100, 100), 'x, y, z')
     .optional()
     .describe("Rad/s, in the IMU's frame. With neither offset given, 0.05 about z."),
-  accelerometer: listOf(between(-100, 100), 'x, y, z')
+  accelerometer: namedList(between(-100, 100), 'x, y, z')
     .optional()
     .describe("M/s², in the IMU's frame."),
 });
@@ -16,17 +16,17 @@ const schema = faultBlock('imu_bias', "The IMU's readings are offset.", {
 const NONE = [0, 0, 0];
 const USUAL_GYRO = [0, 0, 0.05];
 
-function offsetsOf({ gyro, accelerometer }: z.output<typeof schema>): ImuOffsets {
+function imuOffsets({ gyro, accelerometer }: z.output<typeof schema>): ImuOffsets {
   return [gyro ?? (accelerometer ? NONE : USUAL_GYRO), accelerometer ?? NONE];
 }
 
 export const imuBias = defineFault(schema, {
   describe: (fault) => {
-    const [gyro, accelerometer] = offsetsOf(fault).map((offset) => offset.join(', '));
+    const [gyro, accelerometer] = imuOffsets(fault).map((offset) => offset.join(', '));
     return `the IMU is off by (${gyro}) rad/s and (${accelerometer}) m/s²`;
   },
   check(_, { has }) {
     if (!has.imu) throw new InputError('The robot has no IMU.', 'Give it one.');
   },
-  imu: offsetsOf,
+  imu: imuOffsets,
 });

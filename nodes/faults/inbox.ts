@@ -3,7 +3,7 @@ import { CONTROL_PERIOD } from '../../src/robot/wheel-pid.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { LATCHED } from '../../src/runtime/transport.js';
-import { describeFault, type Fault, kindOf, parseFault, type RobotFault } from './fault.js';
+import { describeFault, type Fault, faultKind, parseFault, type RobotFault } from './fault.js';
 import { FAULT_MESSAGE, FAULT_QOS, FAULT_TOPIC } from './index.js';
 import { type FaultEntry, type FaultStatus, OUTCOMES_TOPIC, parseOutcomes } from './status.js';
 
@@ -70,7 +70,7 @@ export class FaultInbox {
       throw new InputError(`A robot has at most ${MAX_FAULTS} faults at once.`, 'Clear some.');
     const nth = this.#counts.get(fault.type) ?? 0;
     this.#counts.set(fault.type, nth + 1);
-    const kind = kindOf(fault);
+    const kind = faultKind(fault);
     const seconds = fault.duration ?? kind.listedFor ?? Infinity;
     const until = this.#context.clock.now + Math.round(seconds * SECOND);
     const pending = kind.world && this.#options.hearsWorld;

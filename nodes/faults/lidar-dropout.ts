@@ -1,4 +1,4 @@
-import { anglesFrom, coordinate, inRadians, listOf } from '../../src/config/world-fields.js';
+import { anglesFrom, coordinate, inRadians, namedList } from '../../src/config/world-fields.js';
 import { forgetSurface } from '../../src/sensors/readings.js';
 import { faultBlock, lidarNamed, percent, sensor, share } from './fields.js';
 import { defineFault } from './kind.js';
@@ -6,7 +6,7 @@ import { defineFault } from './kind.js';
 const schema = faultBlock('lidar_dropout', 'Scans are lost, or a sector of them has no returns.', {
   sensor,
   probability: share.default(1).describe('That a scan is affected.'),
-  sector: listOf(coordinate, 'from, to')
+  sector: namedList(coordinate, 'from, to')
     .refine(anglesFrom(0), `a sector ${inRadians}`)
     .optional()
     .describe("Radians in the sensor's frame, counter-clockwise. Unset, the whole scan."),

@@ -1,4 +1,4 @@
-import { faultBlock, slotsOf, wheel } from './fields.js';
+import { faultBlock, selectWheels, wheel } from './fields.js';
 import { defineFault } from './kind.js';
 
 const schema = faultBlock(
@@ -10,6 +10,6 @@ const schema = faultBlock(
 export const motorStall = defineFault(schema, {
   describe: (fault) => `the ${fault.wheel} motor stalls`,
   drive(fault, { jammed }, wheelCount) {
-    for (const slot of slotsOf(fault.wheel, wheelCount)) jammed[slot] = 1;
+    for (const slot of selectWheels(fault.wheel, wheelCount)) jammed[slot] = 1;
   },
 });

@@ -6,7 +6,7 @@ import type { Time } from '../../src/runtime/messages.js';
 import type { RangeSensorSpec } from '../../src/sensors/range-sensor.js';
 import type { Readings } from '../../src/sensors/readings.js';
 import type { ActiveFaults, AnyActiveFault } from './active-faults.js';
-import { kindOf, type RobotFault } from './fault.js';
+import { faultKind, type RobotFault } from './fault.js';
 
 /** The sensor that a fault acts on. */
 export interface Target {
@@ -36,16 +36,16 @@ function isLidar({ pattern, outputs }: RangeSensorSpec): boolean {
   return pattern.model !== 'pinhole' && outputs.some(({ type }) => type !== 'range');
 }
 
-function namesOf({ name, outputs }: RangeSensorSpec): string[] {
+function sensorNames({ name, outputs }: RangeSensorSpec): string[] {
   return [name, ...outputs.map(({ topic }) => topic)];
 }
 
-function sensorOf(fault: RobotFault): string | undefined {
+function targetSensor(fault: RobotFault): string | undefined {
   return 'sensor' in fault ? fault.sensor : undefined;
 }
 
 function actsOn(sensor: string | undefined, spec: RangeSensorSpec): boolean {
-  return sensor === undefined ? isLidar(spec) : namesOf(spec).includes(sensor);
+  return sensor === undefined ? isLidar(spec) : sensorNames(spec).includes(sensor);
 }
 
 /** Refuses a lidar fault that none of these sensors would have. */
@@ -53,16 +53,16 @@ export function checkSensor(
   fault: RobotFault,
   sensors: readonly { spec: RangeSensorSpec }[],
 ): void {
-  if (!kindOf(fault).scan) return;
-  const sensor = sensorOf(fault);
+  if (!faultKind(fault).scan) return;
+  const sensor = targetSensor(fault);
   if (sensors.some(({ spec }) => actsOn(sensor, spec))) return;
-  const names = sensors.flatMap(({ spec }) => namesOf(spec));
+  const names = sensors.flatMap(({ spec }) => sensorNames(spec));
   throw sensor === undefined || names.length === 0
     ? new InputError('The robot has no lidar.', 'Give it one, or name another of its sensors.')
     : new InputError(`The robot has no sensor "${sensor}".`, suggestName(sensor, names));
 }
 
-function azimuthsOf(pattern: RayPattern): Float64Array {
+function rayAzimuths(pattern: RayPattern): Float64Array {
   const directions = rayDirections(pattern);
   return new Float64Array(directions.length / 3).map((_, ray) =>
     Math.atan2(directions[3 * ray + 1], directions[3 * ray]),
@@ -77,11 +77,11 @@ export class ScanFaults {
   #part: ScanPart | undefined;
 
   constructor(faults: ActiveFaults, spec: RangeSensorSpec, pattern = spec.pattern) {
-    const target = { name: spec.name, pattern, azimuths: () => azimuthsOf(pattern) };
+    const target = { name: spec.name, pattern, azimuths: () => rayAzimuths(pattern) };
     faults.watch(() => {
       const effects = new Map<AnyActiveFault, ScanEffect>();
       for (const one of faults.all) {
-        if (one.kind.scan && actsOn(sensorOf(one.fault), spec))
+        if (one.kind.scan && actsOn(targetSensor(one.fault), spec))
           effects.set(one, this.#effects.get(one) ?? one.kind.scan(one, target));
       }
       this.#effects = effects;

@@ -1,4 +1,4 @@
-import { faultBlock, percent, share, slotsOf, wheel } from './fields.js';
+import { faultBlock, percent, share, selectWheels, wheel } from './fields.js';
 import { defineFault } from './kind.js';
 
 const schema = faultBlock('wheel_slip', 'Wheels turn, but move the robot less.', {
@@ -10,6 +10,6 @@ export const wheelSlip = defineFault(schema, {
   describe: (fault) =>
     `${fault.wheel ? `the ${fault.wheel} wheel slips` : 'the wheels slip'} by ${percent(fault.slip)}`,
   drive(fault, { grip }, wheelCount) {
-    for (const slot of slotsOf(fault.wheel, wheelCount)) grip[slot] *= 1 - fault.slip;
+    for (const slot of selectWheels(fault.wheel, wheelCount)) grip[slot] *= 1 - fault.slip;
   },
 });

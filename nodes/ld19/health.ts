@@ -20,7 +20,7 @@ export interface Lidar {
   reopens(): number;
 }
 
-function verdictOf(
+function judgeHealth(
   { problem, flowing }: Watchdog,
   errorShare: number,
 ): Pick<Finding, 'level' | 'message'> {
@@ -63,7 +63,7 @@ export function publishHealth(context: NodeContext, lidar: Lidar): void {
         reopens: lidar.reopens(),
       };
       const errorShare = rate('errors') / (rate('errors') + rate('frames') || 1);
-      return [{ name: 'lidar', ...verdictOf(watchdog, errorShare), values }];
+      return [{ name: 'lidar', ...judgeHealth(watchdog, errorShare), values }];
     });
   });
 }

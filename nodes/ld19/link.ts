@@ -89,7 +89,7 @@ function silenceOn(name: string, parameters: Ld19Parameters): LinkProblem {
 }
 
 /** @param nameOf Gives the link's name, which follows a device that comes back as another. */
-export function verdictsOf(parameters: Ld19Parameters, nameOf: () => string): Verdicts {
+export function linkVerdicts(parameters: Ld19Parameters, nameOf: () => string): Verdicts {
   return {
     silent: () => silenceOn(nameOf(), parameters),
     unrecognised: (sample) => unrecognisedBytes(nameOf(), sample, 'LD19 frames'),

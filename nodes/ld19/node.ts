@@ -4,13 +4,13 @@ import type { ByteSource } from '../../src/hardware/links/byte-link.js';
 import { type Clock, SECOND } from '../../src/runtime/clock.js';
 import { defineNode, type NodeContext } from '../../src/runtime/node.js';
 import { publishHealth } from './health.js';
-import { checkLink, openLink, reopensWhenSilent, verdictsOf } from './link.js';
+import { checkLink, openLink, reopensWhenSilent, linkVerdicts } from './link.js';
 import { LD19_PARAMETERS, type Ld19Parameters } from './parameters.js';
 import { openScanOutput } from './scan-output.js';
-import { lidarMountOf, settingsOf } from './settings.js';
+import { loadLidarMount, readLd19Settings } from './settings.js';
 
 /** Seconds. Bytes come between the clock's timers, so `now` alone is too early. */
-function presentOf(clock: Clock): number {
+function presentTime(clock: Clock): number {
   return (clock.now + clock.lag) / SECOND;
 }
 
@@ -26,7 +26,7 @@ function everyWatchdogPeriod(context: NodeContext<Ld19Parameters>, tick: () => v
   }
   let last = clock.now / SECOND;
   context.poll(WATCHDOG_PERIOD, () => {
-    const present = presentOf(clock);
+    const present = presentTime(clock);
     if (Math.abs(present - last) < WATCHDOG_PERIOD / 2) return;
     last = present;
     tick();
@@ -40,13 +40,13 @@ export const ld19 = defineNode({
   parameters: LD19_PARAMETERS,
 
   defaults(parameters) {
-    const mount = lidarMountOf(parameters);
+    const mount = loadLidarMount(parameters);
     return mount ? { frame_id: mount.frame } : {};
   },
 
   async load(parameters) {
     await checkLink(parameters);
-    return settingsOf(parameters);
+    return readLd19Settings(parameters);
   },
 
   async start(context, settings) {
@@ -64,7 +64,7 @@ export const ld19 = defineNode({
     let openings = 0;
 
     const watchdog = new Watchdog(
-      verdictsOf(parameters, () => source.name),
+      linkVerdicts(parameters, () => source.name),
       {
         report({ problem, fix }) {
           troubled = true;
@@ -84,7 +84,7 @@ export const ld19 = defineNode({
     const source: ByteSource = await openLink(context, model, {
       data(bytes) {
         watchdog.heard(bytes);
-        driver.push(bytes, presentOf(clock));
+        driver.push(bytes, presentTime(clock));
       },
       opened() {
         openings++;

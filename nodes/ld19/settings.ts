@@ -1,12 +1,12 @@
 // What the parameters and the robot file make of a scan.
 import { InputError } from '../../src/core/errors.js';
 import type { LidarShadows, Sector } from '../../src/core/sensor-settings.js';
-import { type LidarModel, lidarModelOf } from '../../src/hardware/ld19/models.js';
+import { type LidarModel, requireLidarModel } from '../../src/hardware/ld19/models.js';
 import type { ScanLayout } from '../../src/hardware/ld19/scan-assembler.js';
 import { fanPattern } from '../../src/raycast/pattern.js';
 import type { Mount } from '../../src/robot/robot.js';
 import { LidarShadowing } from '../../src/sensors/lidar-shadows.js';
-import { robotOf } from '../robot-source.js';
+import { loadNodeRobot } from '../robot-source.js';
 import type { Ld19Parameters } from './parameters.js';
 
 const DEGREE = Math.PI / 180;
@@ -23,9 +23,9 @@ export interface Ld19Settings {
 }
 
 /** Where the robot file puts its lidar, if there is such a file. */
-export function lidarMountOf(parameters: Ld19Parameters): Mount | undefined {
+export function loadLidarMount(parameters: Ld19Parameters): Mount | undefined {
   if (!parameters.config_file && !parameters.params) return undefined;
-  const { sensors, geometry } = robotOf(parameters);
+  const { sensors, geometry } = loadNodeRobot(parameters);
   const lidar = sensors.find(({ spec }) => spec.outputs.some(({ type }) => type === 'laser_scan'));
   return lidar ? { ...lidar.mount.pose, frame: lidar.frame } : geometry.laser;
 }
@@ -38,7 +38,7 @@ function checkOrder(low: string, high: string, values: readonly [number, number]
   );
 }
 
-function layoutOf(parameters: Ld19Parameters, model: LidarModel): ScanLayout {
+function scanLayout(parameters: Ld19Parameters, model: LidarModel): ScanLayout {
   const { bins, range_min: min, range_max: max } = parameters;
   if (bins > 0 && bins < MIN_BEAMS) {
     throw new InputError(
@@ -59,7 +59,7 @@ function layoutOf(parameters: Ld19Parameters, model: LidarModel): ScanLayout {
 }
 
 /** Takes the sectors from the lidar's own degrees into the scan's frame. */
-function cropSectorsOf(parameters: Ld19Parameters, { mirrored }: ScanLayout): Sector[] {
+function readCropSectors(parameters: Ld19Parameters, { mirrored }: ScanLayout): Sector[] {
   const yaw = parameters.angle_offset * DEGREE;
   const ends = [...parameters.angle_crop_sectors];
   if (ends.length % 2 !== 0) {
@@ -77,7 +77,7 @@ function cropSectorsOf(parameters: Ld19Parameters, { mirrored }: ScanLayout): Se
   });
 }
 
-function cropBoxesOf(parameters: Ld19Parameters): LidarShadows['maskBoxes'] {
+function readCropBoxes(parameters: Ld19Parameters): LidarShadows['maskBoxes'] {
   if (!parameters.enable_box_crop_func) return [];
   const { x_crop_min: rear, x_crop_max: front, y_crop_min: right, y_crop_max: left } = parameters;
   checkOrder('x_crop_min', 'x_crop_max', [rear, front]);
@@ -85,9 +85,9 @@ function cropBoxesOf(parameters: Ld19Parameters): LidarShadows['maskBoxes'] {
   return [{ min: [rear, right, -Infinity], max: [front, left, Infinity] }];
 }
 
-export function settingsOf(parameters: Ld19Parameters): Ld19Settings {
-  const model = lidarModelOf(parameters.product_name);
-  const layout = layoutOf(parameters, model);
+export function readLd19Settings(parameters: Ld19Parameters): Ld19Settings {
+  const model = requireLidarModel(parameters.product_name);
+  const layout = scanLayout(parameters, model);
   const { beams: count, rangeMin, rangeMax } = layout;
   const fan = fanPattern({
     angleMin: parameters.angle_min,
@@ -99,11 +99,11 @@ export function settingsOf(parameters: Ld19Parameters): Ld19Settings {
   const cropped = {
     occlusion: [],
     occlusionRange: 0,
-    maskSectors: cropSectorsOf(parameters, layout),
-    maskBoxes: cropBoxesOf(parameters),
+    maskSectors: readCropSectors(parameters, layout),
+    maskBoxes: readCropBoxes(parameters),
   };
-  const mount = lidarMountOf(parameters);
-  const mask = mount && new LidarShadowing(robotOf(parameters).lidarShadows, fan, mount);
+  const mount = loadLidarMount(parameters);
+  const mask = mount && new LidarShadowing(loadNodeRobot(parameters).lidarShadows, fan, mount);
   return {
     model,
     layout,

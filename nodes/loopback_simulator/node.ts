@@ -1,15 +1,15 @@
 import type { Pose2D } from '../../src/core/pose.js';
 import { defineNode } from '../../src/runtime/node.js';
-import { robotOf } from '../robot-source.js';
-import { publishClock, runClock, speedOf } from '../sim-clock.js';
+import { loadNodeRobot } from '../robot-source.js';
+import { publishClock, runClock, readSpeed } from '../sim-clock.js';
 import { robotInEffect, worldInEffect } from '../values-in-effect.js';
 import { followInitialPose } from '../sim_base/initial-pose.js';
-import { castingOptionsOf } from '../sim_laser/sensor-rig.js';
+import { readCastingOptions } from '../sim_laser/sensor-rig.js';
 import { describeStart, givenStart, loadPlacement, namedWorld } from '../world-source.js';
 import { LoopbackBase } from './loopback-base.js';
 import { LoopbackLidar } from './loopback-lidar.js';
 import { LOOPBACK_PARAMETERS, type LoopbackContext } from './parameters.js';
-import { lidarOf } from './scan-pattern.js';
+import { loopbackLidar } from './scan-pattern.js';
 import { awaitServedMap } from './served-map.js';
 
 const POLL_SECONDS = 0.2;
@@ -35,16 +35,16 @@ export const loopbackSimulator = defineNode({
   parameters: LOOPBACK_PARAMETERS,
 
   async load(parameters) {
-    const robot = robotOf(parameters);
-    const sensors = parameters.publish_scan ? [lidarOf(parameters, robot)] : [];
-    const options = castingOptionsOf(parameters, sensors);
+    const robot = loadNodeRobot(parameters);
+    const sensors = parameters.publish_scan ? [loopbackLidar(parameters, robot)] : [];
+    const options = readCastingOptions(parameters, sensors);
     const { x, y, yaw } = givenStart(parameters);
     // A start in a map that is yet to come cannot be checked.
     const unchecked = !namedWorld(parameters, robot) && Number.isFinite(x + y);
     const anywhere = { x: NaN, y: NaN, world_start: [] };
     const placement = await loadPlacement({ ...parameters, ...(unchecked && anywhere) }, robot);
     const start = unchecked ? { x, y, yaw: yaw || 0 } : placement.start;
-    return { robot, sensors, options, speed: speedOf(parameters), ...placement, start };
+    return { robot, sensors, options, speed: readSpeed(parameters), ...placement, start };
   },
 
   start(context, { robot, sensors: [sensor], options, speed, scene, obstacles, start }) {

@@ -8,7 +8,7 @@ import type { LoopbackParameters } from './parameters.js';
 const NO_RETURN_MARGIN = 0.1;
 
 /** The lidar that the `scan_*` parameters describe, on the robot file's mount. */
-export function lidarOf(parameters: LoopbackParameters, { geometry }: Robot): LiveSensor {
+export function loopbackLidar(parameters: LoopbackParameters, { geometry }: Robot): LiveSensor {
   const {
     scan_angle_min: angleMin,
     scan_angle_max: angleMax,

@@ -1,5 +1,5 @@
-import { Failure, messageOf } from '../../src/core/errors.js';
-import { planarPoseOf } from '../../src/runtime/blank-messages.js';
+import { Failure, errorMessage } from '../../src/core/errors.js';
+import { readPlanarPose } from '../../src/runtime/blank-messages.js';
 import type { OccupancyGridMessage } from '../../src/runtime/messages.js';
 import { OCCUPIED } from '../../src/world/grid.js';
 import { traceWalls } from '../../src/world/trace-walls.js';
@@ -10,7 +10,7 @@ const RETRY_SECONDS = 0.5;
 /** The least cell value that stops a ray in nav2_loopback_sim. */
 const LEAST_SOLID = 60;
 
-function sceneOf({ info, data }: OccupancyGridMessage, context: LoopbackContext): Scene {
+function traceServedMap({ info, data }: OccupancyGridMessage, context: LoopbackContext): Scene {
   const { width, height, resolution } = info;
   const { map_service: file, unknown_is_solid: unknownIsSolid, wall_height } = context.parameters;
   if (data.length !== width * height || !(resolution > 0)) {
@@ -21,7 +21,7 @@ function sceneOf({ info, data }: OccupancyGridMessage, context: LoopbackContext)
   }
   const cells = Int8Array.from(data, (cell) => (cell >= LEAST_SOLID ? OCCUPIED : cell));
   // Nav2 ignores the origin's yaw, so the world must as well.
-  const origin = { ...planarPoseOf(info.origin), yaw: 0 };
+  const origin = { ...readPlanarPose(info.origin), yaw: 0 };
   const walls = traceWalls({ width, height, resolution, origin, cells, unknownIsSolid }, { file });
   return { walls, wallHeight: wall_height || WALL_HEIGHT };
 }
@@ -36,11 +36,11 @@ export function awaitServedMap(context: LoopbackContext, use: (scene: Scene) => 
     const answer = await context.call(service, 'nav_msgs/srv/GetMap', {}).catch(() => undefined);
     if (!answer || answer.map.data.length === 0) return void (busy = false);
     try {
-      use(sceneOf(answer.map, context));
+      use(traceServedMap(answer.map, context));
       const { width, height } = answer.map.info;
       context.log.info(`The world is now the map of ${service}, of ${width} x ${height} cells.`);
     } catch (error) {
-      context.log.error(`Cannot use the map of ${service}. ${messageOf(error)}`);
+      context.log.error(`Cannot use the map of ${service}. ${errorMessage(error)}`);
     }
   };
   void ask();

@@ -1,4 +1,4 @@
-import { poseOf } from '../../src/config/urdf/pose.js';
+import { poseFromTransform } from '../../src/config/urdf/pose.js';
 import type { Pose3D } from '../../src/core/pose.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { LATCHED } from '../../src/runtime/transport.js';
@@ -37,7 +37,9 @@ export class StaticFrames {
   /** Undefined unless fixed transforms join the two frames. */
   poseOf(frame: string, reference: string): Pose3D | undefined {
     const [from, to] = [this.#inRoot(reference), this.#inRoot(frame)];
-    return from.root === to.root ? poseOf(compose(invertRigid(from.pose), to.pose)) : undefined;
+    return from.root === to.root
+      ? poseFromTransform(compose(invertRigid(from.pose), to.pose))
+      : undefined;
   }
 
   #inRoot(frame: string): { root: string; pose: Transform } {

@@ -2,13 +2,13 @@ import {
   blankHeader,
   blankOdometry,
   blankTime,
-  transformOf,
+  stampedTransform,
 } from '../../src/runtime/blank-messages.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import { defineNode } from '../../src/runtime/node.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
-import { FRAME_PARAMETERS, framesOf, TF_QOS } from '../common.js';
-import { ROBOT_PARAMETERS, robotOf } from '../robot-source.js';
+import { FRAME_PARAMETERS, baseFrames, TF_QOS } from '../common.js';
+import { ROBOT_PARAMETERS, loadNodeRobot } from '../robot-source.js';
 import { robotInEffect } from '../values-in-effect.js';
 
 const ODOMETRY = 'nav_msgs/msg/Odometry';
@@ -19,12 +19,12 @@ export const odomRelay = defineNode({
   name: 'odom_relay',
   description: "Turns a board's odom/unfiltered into odom and its transform, where no EKF does.",
   parameters: { ...ROBOT_PARAMETERS, ...FRAME_PARAMETERS },
-  load: robotOf,
+  load: loadNodeRobot,
 
   start(context, robot) {
     const { clock, log } = context;
     context.reportParameters(robotInEffect(context.parameters, robot));
-    const { odom, root } = framesOf(context.parameters, robot);
+    const { odom, root } = baseFrames(context.parameters, robot);
     const header = blankHeader(odom);
     const message = blankOdometry(header, root);
     const transforms = context.publisher('/tf', 'tf2_msgs/msg/TFMessage', TF_QOS);
@@ -50,7 +50,7 @@ export const odomRelay = defineNode({
         header.stamp = trusted ? stamp : now;
         // The board tells of base_footprint, on the floor, and the root frame may lie above that.
         const lifted = { orientation, position: { ...position, z: robot.geometry.rootHeight } };
-        transforms.publish({ transforms: [transformOf(header, root, lifted)] });
+        transforms.publish({ transforms: [stampedTransform(header, root, lifted)] });
         odometry.publish(Object.assign(message, { pose: { ...pose, pose: lifted }, twist }));
       },
       { ...BEST_EFFORT, depth: 10 },

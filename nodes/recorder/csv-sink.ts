@@ -2,8 +2,8 @@ import { blankTime } from '../../src/runtime/blank-messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import type { Topic } from '../../src/runtime/recording/bag-writer.js';
 import type { OutputFile } from '../../src/runtime/recording/output-file.js';
-import { secondsOf } from '../../src/runtime/stamps.js';
-import { type Cell, type Signal, valueOf } from './signals.js';
+import { stampSeconds } from '../../src/runtime/stamps.js';
+import { type Cell, type Signal, readSignal } from './signals.js';
 import type { Sink } from './sink.js';
 
 const BUFFERED_CHARACTERS = 16_384;
@@ -42,13 +42,13 @@ export class CsvSink implements Sink {
 
   write({ name }: Topic, message: unknown): void {
     for (const i of this.#columnsOf.get(name) ?? [])
-      this.#cells[i] = valueOf(this.#signals[i], message);
+      this.#cells[i] = readSignal(this.#signals[i], message);
   }
 
   addRow(): void {
     const stamp = this.#stamp;
     this.#context.clock.stamp(stamp);
-    const time = secondsOf(stamp).toFixed(3);
+    const time = stampSeconds(stamp).toFixed(3);
     this.#text += `${time},${this.#cells.map(csvCell).join()}\n`;
     if (this.#text.length >= BUFFERED_CHARACTERS) this.flush();
   }

@@ -10,7 +10,7 @@ import {
 } from '../../src/runtime/recording/format.js';
 import type { OutputFile } from '../../src/runtime/recording/output-file.js';
 import { findRos } from '../../src/runtime/ros/environment.js';
-import { nanosecondsOf } from '../../src/runtime/stamps.js';
+import { stampNanoseconds } from '../../src/runtime/stamps.js';
 import { RELIABLE } from '../../src/runtime/transport.js';
 import type { Sink, Source } from './sink.js';
 import { topicMatcher, unmatched } from './topic-choice.js';
@@ -91,6 +91,6 @@ export class McapSink implements Sink {
     if (this.#repeatable) return BigInt(clock.now);
     if (!parameters.use_sim_time) return BigInt(Date.now()) * 1_000_000n;
     clock.stamp(this.#stamp);
-    return nanosecondsOf(this.#stamp);
+    return stampNanoseconds(this.#stamp);
   }
 }

@@ -5,7 +5,7 @@ import type { FileHash, RecordedRun } from '../../src/runtime/recording/format.j
 import { checkNewFile, OutputFile } from '../../src/runtime/recording/output-file.js';
 import { Capture } from './capture.js';
 import { CsvSink } from './csv-sink.js';
-import { type FilesRead, hashOf, platformOf } from './provenance.js';
+import { type FilesRead, hashFile, describePlatform } from './provenance.js';
 import type { Signal } from './signals.js';
 import type { Sink } from './sink.js';
 
@@ -23,9 +23,9 @@ export interface RecordingPlan {
   readonly signals?: readonly Signal[];
 }
 
-function hashesOf(files: Iterable<string>): FileHash[] {
+function hashFiles(files: Iterable<string>): FileHash[] {
   return [...files].flatMap((file) => {
-    const sha256 = hashOf(file);
+    const sha256 = hashFile(file);
     return sha256 ? { file, sha256 } : [];
   });
 }
@@ -37,8 +37,8 @@ async function openSink(context: Context, plan: RecordingPlan, out: OutputFile):
     ...plan.run,
     folder: process.cwd(),
     installation: packagePath(),
-    platform: platformOf(plan.run.arguments.backend ?? 'auto'),
-    files: hashesOf(plan.reads.files),
+    platform: describePlatform(plan.run.arguments.backend ?? 'auto'),
+    files: hashFiles(plan.reads.files),
   });
 }
 
@@ -62,7 +62,8 @@ export function recorderFor(plan: RecordingPlan): NodeDefinition {
       context.tapPoint.tap = capture;
       context.onStop(() => sink.close());
       context.onStop(() => capture.finish());
-      reads.onNew = (read) => hashesOf([read]).map((one) => capture.note({ kind: 'file', ...one }));
+      reads.onNew = (read) =>
+        hashFiles([read]).map((one) => capture.note({ kind: 'file', ...one }));
       context.poll(FLUSH_SECONDS, () => capture.use(() => sink.flush()));
       if (context.graph.distro) context.poll(DISCOVERY_SECONDS, () => capture.followNetwork());
       if (sink instanceof CsvSink)

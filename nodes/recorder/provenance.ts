@@ -8,7 +8,7 @@ import { FILE_READS } from '../../src/core/read-file.js';
 import { findAddon } from '../../src/raycast/addons.js';
 
 /** Undefined for what is no readable file. */
-export function hashOf(file: string): string | undefined {
+export function hashFile(file: string): string | undefined {
   try {
     if (!statSync(file).isFile()) return undefined;
     return createHash('sha256').update(readFileSync(file)).digest('hex');
@@ -17,7 +17,7 @@ export function hashOf(file: string): string | undefined {
   }
 }
 
-export function platformOf(backend: string): Record<string, string> {
+export function describePlatform(backend: string): Record<string, string> {
   const usable = (): string[] =>
     (['planar', 'embree'] as const).filter((name) => !(findAddon(name) instanceof Failure));
   return {

@@ -1,8 +1,8 @@
 import { InputError } from '../../src/core/errors.js';
-import { type Quaternion, yawOf } from '../../src/core/pose.js';
+import { type Quaternion, quaternionYaw } from '../../src/core/pose.js';
 import { suggestName } from '../../src/core/suggest.js';
 import { joinNamespaces } from '../../src/runtime/names.js';
-import { itemsOf } from './topic-choice.js';
+import { splitList } from './topic-choice.js';
 
 const SHORT_NAMES = new Map(
   Object.entries({
@@ -38,7 +38,7 @@ export function parseSignals(
   list: string | undefined,
   robots: readonly { readonly name: string; readonly namespace: string }[],
 ): Signal[] {
-  const items = itemsOf(list ?? USUAL);
+  const items = splitList(list ?? USUAL);
   const signals = (items.length > 0 ? items : ['']).flatMap((item) => {
     const [, topic, fields] = FORM.exec(SHORT_NAMES.get(item) ?? item) ?? [];
     if (!topic) {
@@ -62,23 +62,25 @@ export function parseSignals(
   );
 }
 
-function fieldOf(parent: object, key: string): unknown {
+function readField(parent: object, key: string): unknown {
   if (Object.hasOwn(parent, key) || (key in parent && key !== 'constructor'))
     return (parent as Record<string, unknown>)[key];
-  if (key === 'yaw' && 'w' in parent) return yawOf(parent as Quaternion);
+  if (key === 'yaw' && 'w' in parent) return quaternionYaw(parent as Quaternion);
   // One name serves both types of cmd_vel.
-  return 'twist' in parent && 'header' in parent ? fieldOf(parent.twist as object, key) : undefined;
+  return 'twist' in parent && 'header' in parent
+    ? readField(parent.twist as object, key)
+    : undefined;
 }
 
 export type Cell = string | number | bigint | boolean | undefined;
 
 /** Undefined beyond the end of an array. It throws an InputError for a field that there is not. */
-export function valueOf({ column, topic, path }: Signal, message: unknown): Cell {
+export function readSignal({ column, topic, path }: Signal, message: unknown): Cell {
   let value = message;
   for (const key of path) {
     const parent = value instanceof Object ? value : {};
     const isList = 'length' in parent;
-    value = fieldOf(parent, key);
+    value = readField(parent, key);
     if (value !== undefined && typeof value !== 'function') continue;
     if (isList && /^\d+$/.test(key)) return undefined;
     throw new InputError(

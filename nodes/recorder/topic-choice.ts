@@ -10,7 +10,7 @@ const USUAL_TOPICS = [
 ];
 
 /** Splits a list as it is typed, or as YAML writes it. */
-export function itemsOf(list: string): string[] {
+export function splitList(list: string): string[] {
   return list
     .replace(/^\s*\[(.*)\]\s*$/s, '$1')
     .split(/[\s,]+/)
@@ -19,7 +19,7 @@ export function itemsOf(list: string): string[] {
 
 /** @param sensorTopics Those of the robots' range sensors, which count as usual. */
 export function parseTopics(list: string | undefined, sensorTopics: readonly string[]): string[] {
-  const items = itemsOf(list ?? USUAL);
+  const items = splitList(list ?? USUAL);
   const bad =
     items.length === 0 ? list : items.find((item) => !/^\/?[\w*]+(\/[\w*]+)*$/.test(item));
   if (bad !== undefined) {
@@ -38,7 +38,7 @@ export function unmatched(
   namespace: string,
   topics: readonly string[],
 ): string[] {
-  return itemsOf(list ?? '').filter(
+  return splitList(list ?? '').filter(
     (item) => item !== USUAL && !topics.some(topicMatcher([item], namespace)),
   );
 }

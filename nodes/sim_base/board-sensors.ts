@@ -5,7 +5,7 @@ import { SECOND } from '../../src/runtime/clock.js';
 import { Barometer } from '../../src/sensors/barometer.js';
 import { type BodyMotion, Imu } from '../../src/sensors/imu.js';
 import { Magnetometer } from '../../src/sensors/magnetometer.js';
-import { framesOf } from '../common.js';
+import { baseFrames } from '../common.js';
 import type { ActiveFaults } from '../faults/active-faults.js';
 import { biasImu } from '../faults/effects.js';
 import type { Traffic } from '../faults/traffic.js';
@@ -25,11 +25,11 @@ export interface InertialSensors {
   readonly outputs: readonly Output[];
 }
 
-function covarianceOf(given: readonly number[] | undefined, variance: number): Float64Array {
+function axisCovariance(given: readonly number[] | undefined, variance: number): Float64Array {
   return diagonal(given ?? [variance, variance, variance]);
 }
 
-function magnetometerOf({ parameters, name }: BaseContext, robot: Robot): Magnetometer {
+function makeMagnetometer({ parameters, name }: BaseContext, robot: Robot): Magnetometer {
   const { magnetometer: settings, imu, geometry } = robot;
   const heading = settings.heading ?? (isFirmware(parameters) ? FIRMWARE_HEADING : 0);
   const { seed, noise } = parameters;
@@ -47,9 +47,9 @@ export function inertialSensors(
   if (!robot.has.imu) return undefined;
   const { parameters } = context;
   const { covariances } = robot;
-  const header = blankHeader(framesOf(parameters, robot).imu, outlet.stamp);
+  const header = blankHeader(baseFrames(parameters, robot).imu, outlet.stamp);
   const qos = boardQos(parameters, robot);
-  const magnetometer = robot.has.magnetometer ? magnetometerOf(context, robot) : undefined;
+  const magnetometer = robot.has.magnetometer ? makeMagnetometer(context, robot) : undefined;
   const imu = new Imu({
     seed: parameters.seed,
     noise: parameters.noise,
@@ -66,11 +66,11 @@ export function inertialSensors(
   const inertial = {
     header,
     orientation: reading.orientation,
-    orientation_covariance: covarianceOf(covariances.orientation, reading.orientationVariance),
+    orientation_covariance: axisCovariance(covariances.orientation, reading.orientationVariance),
     angular_velocity: reading.angularVelocity,
-    angular_velocity_covariance: covarianceOf(covariances.gyro, reading.angularVelocityVariance),
+    angular_velocity_covariance: axisCovariance(covariances.gyro, reading.angularVelocityVariance),
     linear_acceleration: reading.linearAcceleration,
-    linear_acceleration_covariance: covarianceOf(
+    linear_acceleration_covariance: axisCovariance(
       covariances.accelerometer,
       reading.linearAccelerationVariance,
     ),
@@ -87,7 +87,7 @@ export function inertialSensors(
     const magnetic = {
       header,
       magnetic_field: field,
-      magnetic_field_covariance: covarianceOf(covariances.magnetometer, variance),
+      magnetic_field_covariance: axisCovariance(covariances.magnetometer, variance),
     };
     const channel = { topic: 'imu/mag', type: 'sensor_msgs/msg/MagneticField', qos } as const;
     outputs.push(output(outlet, channel, magnetic, () => magnetometer.read()));
@@ -109,7 +109,7 @@ export function startBarometer(context: BaseContext, robot: Robot, traffic: Traf
     source: `${context.name}/barometer`,
   });
   const outlet = { context, stamp: blankTime(), traffic };
-  const header = blankHeader(framesOf(parameters, robot).body, outlet.stamp);
+  const header = blankHeader(baseFrames(parameters, robot).body, outlet.stamp);
   const qos = boardQos(parameters, robot);
   const read = (): ReturnType<Barometer['read']> =>
     barometer.read(Math.round(clock.now / SECOND / BAROMETER_SECONDS));

@@ -5,7 +5,7 @@ import type { LinkFaults, Robot } from '../../src/robot/robot.js';
 import { blankTime } from '../../src/runtime/blank-messages.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
 import { DEAD_HEALTH } from '../battery/battery-state.js';
-import { framesOf } from '../common.js';
+import { baseFrames } from '../common.js';
 import type { BaseFaults } from '../faults/base-faults.js';
 import { boardQos, isFirmware } from '../profiles.js';
 import { BoardLink } from './board-link.js';
@@ -46,7 +46,7 @@ function odometryOutputs(
   robot: Robot,
 ): Output[] {
   const { parameters } = context;
-  const { odom, root, footprint } = framesOf(parameters, robot);
+  const { odom, root, footprint } = baseFrames(parameters, robot);
   const { rootHeight: height } = robot.geometry;
   const firmware = isFirmware(parameters);
   const outputs = [
@@ -150,7 +150,7 @@ export function runControlLoop(
   const fromWorld = [
     loadOutput(direct, base),
     contactOutput(direct, base),
-    truthOutput(direct, base, robot, framesOf(parameters, robot).body),
+    truthOutput(direct, base, robot, baseFrames(parameters, robot).body),
   ];
 
   const loop = {

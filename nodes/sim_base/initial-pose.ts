@@ -2,7 +2,7 @@ import type { Pose2D } from '../../src/core/pose.js';
 import {
   blankHeader,
   blankPose,
-  planarPoseOf,
+  readPlanarPose,
   setPlanarPose,
 } from '../../src/runtime/blank-messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
@@ -40,7 +40,7 @@ export function followInitialPose(
   topic = TOPIC,
 ): void {
   context.subscribe(topic, 'geometry_msgs/msg/PoseWithCovarianceStamped', (message) => {
-    const pose = planarPoseOf(message.pose.pose);
+    const pose = readPlanarPose(message.pose.pose);
     if (Number.isFinite(pose.x + pose.y + pose.yaw)) place(pose);
     else context.log.warn('Ignoring an initial pose that holds NaN or infinity.');
   });

@@ -9,7 +9,7 @@ import {
   blankVector,
   diagonal,
   setPlanarPose,
-  transformOf,
+  stampedTransform,
 } from '../../src/runtime/blank-messages.js';
 import type { Odometry } from '../../src/runtime/messages.js';
 import type { Qos } from '../../src/runtime/transport.js';
@@ -38,7 +38,7 @@ export function transformOutput(
 ): Output {
   const pose = blankPose();
   pose.position.z = height;
-  const transforms = [transformOf(blankHeader(parent, outlet.stamp), child, pose)];
+  const transforms = [stampedTransform(blankHeader(parent, outlet.stamp), child, pose)];
   const channel = { topic: '/tf', type: 'tf2_msgs/msg/TFMessage', qos: TF_QOS } as const;
   return output(outlet, channel, { transforms }, () => {
     const planar = poseOf();

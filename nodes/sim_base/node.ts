@@ -1,16 +1,16 @@
 import type { DescribedRobot } from '../../src/config/urdf/adopt-urdf.js';
 import { MobileBase } from '../../src/robot/mobile-base.js';
-import { defineNode, variantOf } from '../../src/runtime/node.js';
+import { defineNode, defineVariant } from '../../src/runtime/node.js';
 import { CloseSurroundings } from '../../src/world/close-surroundings.js';
 import { runBattery } from '../battery/run-battery.js';
 import { takeFaults } from '../faults/base-faults.js';
 import { watchClock } from '../graph-checks.js';
 import { isFirmware } from '../profiles.js';
-import { robotOf, sensorsOf } from '../robot-source.js';
-import { runClock, speedOf } from '../sim-clock.js';
+import { loadNodeRobot, loadSensors } from '../robot-source.js';
+import { runClock, readSpeed } from '../sim-clock.js';
 import { sensorsInEffect, worldInEffect } from '../values-in-effect.js';
 import { followBodies, followPlacement, type Order } from '../world-messages.js';
-import { expectSimWorld, givenOf, offerWorld } from '../world-sharing.js';
+import { expectSimWorld, givenParameters, offerWorld } from '../world-sharing.js';
 import {
   describeStart,
   loadPlacement,
@@ -22,7 +22,7 @@ import { startBarometer } from './board-sensors.js';
 import { logContacts } from './contact-log.js';
 import { type Rig, runControlLoop } from './control-loop.js';
 import { offerInitialPose } from './initial-pose.js';
-import { BASE_PARAMETERS, type BaseContext, linkFaultsOf } from './parameters.js';
+import { BASE_PARAMETERS, type BaseContext, readLinkFaults } from './parameters.js';
 import { safetySensors } from './safety-stop.js';
 
 /** Metres past the robot's edge: far more than it moves between two lists of bodies. */
@@ -74,8 +74,8 @@ function simulateAlone(context: BaseContext, rig: Rig, own: OwnPlacement): void 
   for (const warning of [...rig.robot.warnings, ...own.scene.warnings]) context.log.warn(warning);
   context.log.info(`In ${own.scene.name}, starting at ${describeStart(own.start)}`);
   const obey = simulate(context, rig, { obstacles: own.obstacles, pose: own.start });
-  if (givenOf(context, WORLD_PARAMETERS).length > 0) return offerWorld(context, own);
-  let keepsStart = givenOf(context, START_PARAMETERS).length > 0;
+  if (givenParameters(context, WORLD_PARAMETERS).length > 0) return offerWorld(context, own);
+  let keepsStart = givenParameters(context, START_PARAMETERS).length > 0;
   followPlacement(context, (order) => {
     if (order.move && !keepsStart)
       context.log.info(`In another node's world, at ${describeStart(order.pose)}`);
@@ -112,11 +112,15 @@ export const simBase = defineNode({
   }),
 
   async load(parameters) {
-    const robot = robotOf(parameters);
-    const rig = { robot, sensors: sensorsOf(parameters), faults: linkFaultsOf(parameters, robot) };
+    const robot = loadNodeRobot(parameters);
+    const rig = {
+      robot,
+      sensors: loadSensors(parameters),
+      faults: readLinkFaults(parameters, robot),
+    };
     safetySensors(rig);
     const own = parameters.use_sim_world ? null : await loadPlacement(parameters, robot);
-    return { rig, own, speed: speedOf(parameters) };
+    return { rig, own, speed: readSpeed(parameters) };
   },
 
   start(context, { rig, own, speed }) {
@@ -128,7 +132,7 @@ export const simBase = defineNode({
   },
 });
 
-export const simBaseNode = variantOf(
+export const simBaseNode = defineVariant(
   simBase,
   { name: 'sim_base_node', description: "sim_base in place of linorobot2's node of this name." },
   { profile: 'linorobot2', publish_tf: false, publish_odom: false, publish_battery: true },

@@ -90,7 +90,10 @@ export type BaseParameters = NodeParameters<typeof BASE_PARAMETERS>;
 export type BaseContext = NodeContext<BaseParameters>;
 
 /** The robot file's faults, but for those that a parameter gives. */
-export function linkFaultsOf(parameters: BaseParameters, { linkFaults: filed }: Robot): LinkFaults {
+export function readLinkFaults(
+  parameters: BaseParameters,
+  { linkFaults: filed }: Robot,
+): LinkFaults {
   const seconds = (milliseconds: number, otherwise: number): number =>
     milliseconds < 0 ? otherwise : milliseconds / 1000;
   const faults = {

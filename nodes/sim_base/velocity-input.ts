@@ -9,7 +9,7 @@ import {
   TWIST,
   TWIST_STAMPED,
   type TwistType,
-  twistTypesOf,
+  listTwistTypes,
   usualTwistType,
 } from '../twist-types.js';
 
@@ -120,7 +120,7 @@ export class VelocityInput {
     this.#listen(type);
     let warned = false;
     this.#context.poll(1, () => {
-      const other = twistTypesOf(graph.publishers(topic)).find((found) => found !== type);
+      const other = listTwistTypes(graph.publishers(topic)).find((found) => found !== type);
       if (other && !warned) {
         log.warn(
           `${other} on ${topic} is not heard: stamped_cmd_vel asks for ${type}. Try "auto".`,
@@ -142,8 +142,8 @@ export class VelocityInput {
     let known: TwistType[] = [];
     const detect = (): void => {
       const publishers = graph.publishers(topic);
-      const present = twistTypesOf(publishers);
-      const [own] = twistTypesOf(publishers.filter(({ local }) => local));
+      const present = listTwistTypes(publishers);
+      const [own] = listTwistTypes(publishers.filter(({ local }) => local));
       const newcomer = present.find((found) => !known.includes(found));
       const wanted = own ?? newcomer ?? (present.includes(type) ? type : (present[0] ?? type));
       if (newcomer && present.length > 1 && publishers.some(({ local }) => !local)) {

@@ -1,6 +1,6 @@
 // Where sim_laser learns the base's pose.
 import { composePoses, type Pose2D } from '../../src/core/pose.js';
-import { blankTime, planarPoseOf } from '../../src/runtime/blank-messages.js';
+import { blankTime, readPlanarPose } from '../../src/runtime/blank-messages.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import type { Time } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
@@ -30,7 +30,8 @@ function subscribeToTruth(context: NodeContext, sink: PoseSink): void {
   context.subscribe(
     TRUTH,
     ODOMETRY,
-    ({ header, pose: { pose } }) => sink(header.stamp, planarPoseOf(pose, planar), pose.position.z),
+    ({ header, pose: { pose } }) =>
+      sink(header.stamp, readPlanarPose(pose, planar), pose.position.z),
     OWN_ROBOT,
   );
 }
@@ -69,7 +70,7 @@ export function followOdometry(
     ODOMETRY,
     ({ header, pose: { pose } }) => {
       stopStanding();
-      sink(header.stamp, composePoses(origin.start, planarPoseOf(pose, planar), planar), height);
+      sink(header.stamp, composePoses(origin.start, readPlanarPose(pose, planar), planar), height);
     },
     { ...BEST_EFFORT, depth: 10 },
   );

@@ -10,7 +10,7 @@ import { FRAME_PARAMETERS } from '../common.js';
 import { PROFILE_PARAMETERS } from '../profiles.js';
 import { fullTurn } from '../scan-layout.js';
 import { firstWith } from '../sensor-changes.js';
-import { listOf } from '../world-source.js';
+import { readList } from '../world-source.js';
 import type { LiveSensor } from './scan-outputs.js';
 
 const DEGREE = Math.PI / 180;
@@ -39,11 +39,11 @@ export const ADJUSTMENT_PARAMETERS = {
 
 type Adjustments = ParametersOf<typeof ADJUSTMENT_PARAMETERS>;
 
-export function shadowsOf(
+export function readShadows(
   { occlusion, occlusion_range: range }: Adjustments,
   filed: LidarShadows,
 ): LidarShadows {
-  const angles = listOf(occlusion).map((angle) => angle * DEGREE);
+  const angles = readList(occlusion).map((angle) => angle * DEGREE);
   if (angles.length % 2 !== 0 || angles.some((angle, i) => i % 2 === 1 && angle < 0)) {
     throw new InputError(
       `"occlusion" must be pairs of a start and a width, but is [${occlusion.join(', ')}].`,
@@ -61,7 +61,7 @@ export function shadowsOf(
 }
 
 export function shadowsInEffect(given: Adjustments, filed: LidarShadows): Partial<Adjustments> {
-  const { occlusion, occlusionRange } = shadowsOf(given, filed);
+  const { occlusion, occlusionRange } = readShadows(given, filed);
   const degrees = (angle: number): number => Number((angle / DEGREE).toPrecision(12));
   return {
     occlusion: occlusion.flatMap(([from, to]) => [degrees(from), degrees(to - from)]),
@@ -72,7 +72,7 @@ export function shadowsInEffect(given: Adjustments, filed: LidarShadows): Partia
 function asMainLidar(lidar: FittedSensor, parameters: Adjustments, robot: Robot): LiveSensor {
   const { mount } = lidar;
   const spec = { ...lidar.spec, pattern: fullTurn(lidar, parameters) ?? lidar.spec.pattern };
-  const shadows = shadowsOf(parameters, robot.lidarShadows);
+  const shadows = readShadows(parameters, robot.lidarShadows);
   return {
     ...lidar,
     spec,

@@ -1,15 +1,20 @@
 import type { LoadedRobot } from '../../src/config/load-robot.js';
 import { findLidarModel, LD19, type LidarModel } from '../../src/hardware/ld19/models.js';
-import { defineNode, variantOf } from '../../src/runtime/node.js';
+import { defineNode, defineVariant } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
 import type { Scene } from '../../src/world/world.js';
-import { framesOf } from '../common.js';
+import { baseFrames } from '../common.js';
 import { laserFaults } from '../faults/laser-faults.js';
-import { ROBOT_PARAMETERS, robotOf, SENSOR_PARAMETERS, sensorsOf } from '../robot-source.js';
+import {
+  ROBOT_PARAMETERS,
+  loadNodeRobot,
+  SENSOR_PARAMETERS,
+  loadSensors,
+} from '../robot-source.js';
 import { firstWith } from '../sensor-changes.js';
 import { sensorsInEffect, worldInEffect } from '../values-in-effect.js';
 import { followBodies, followPlacement, followWorld } from '../world-messages.js';
-import { expectSimWorld, givenOf, offerWorld } from '../world-sharing.js';
+import { expectSimWorld, givenParameters, offerWorld } from '../world-sharing.js';
 import {
   loadPlacement,
   SIM_WORLD_PARAMETERS,
@@ -19,10 +24,15 @@ import {
 import { followBestPose, followOdometry, followTruth, POSE_SOURCES } from './base-pose.js';
 import { checkEmulation, EMULATOR_PARAMETERS, openEmulatorLink } from './emulator-link.js';
 import { Ld19Emulator } from './ld19-emulator.js';
-import { ADJUSTMENT_PARAMETERS, liveSensors, shadowsInEffect, shadowsOf } from './live-sensors.js';
-import { CASTING_PARAMETERS, castingOptionsOf, SensorRig } from './sensor-rig.js';
+import {
+  ADJUSTMENT_PARAMETERS,
+  liveSensors,
+  shadowsInEffect,
+  readShadows,
+} from './live-sensors.js';
+import { CASTING_PARAMETERS, readCastingOptions, SensorRig } from './sensor-rig.js';
 
-function modelOf({ hardware }: LoadedRobot): LidarModel {
+function emulatedModel({ hardware }: LoadedRobot): LidarModel {
   return findLidarModel(hardware.lidar.model) ?? LD19;
 }
 
@@ -47,18 +57,18 @@ export const simLaser = defineNode({
   },
 
   async load(parameters) {
-    const robot = robotOf(parameters);
-    const fitted = sensorsOf(parameters);
+    const robot = loadNodeRobot(parameters);
+    const fitted = loadSensors(parameters);
     const all = liveSensors(fitted, parameters, robot);
-    const options = castingOptionsOf(parameters, all);
+    const options = readCastingOptions(parameters, all);
     const own = parameters.use_sim_world ? null : await loadPlacement(parameters, robot);
     if (parameters.emulate === 'none') return { robot, fitted, sensors: all, options, own };
     const lidar = firstWith(all, 'laser_scan');
     checkEmulation(parameters, lidar);
     const emulator = new Ld19Emulator(
       lidar,
-      modelOf(robot),
-      shadowsOf(parameters, robot.lidarShadows),
+      emulatedModel(robot),
+      readShadows(parameters, robot.lidarShadows),
     );
     return {
       robot,
@@ -76,12 +86,12 @@ export const simLaser = defineNode({
       ...sensorsInEffect(parameters, { robot, sensors: fitted }),
       ...shadowsInEffect(parameters, robot.lidarShadows),
       ...(own && worldInEffect(parameters, robot, own)),
-      emulator_baud: parameters.emulator_baud || modelOf(robot).baudRate,
+      emulator_baud: parameters.emulator_baud || emulatedModel(robot).baudRate,
     });
-    const sink = emulated && (await openEmulatorLink(context, modelOf(robot).baudRate));
+    const sink = emulated && (await openEmulatorLink(context, emulatedModel(robot).baudRate));
     context.onStop(() => sink?.close());
     const faults = laserFaults(context, emulated ? [...sensors, emulated.lidar] : sensors);
-    const rig = new SensorRig(context, sensors, framesOf(parameters, robot).body, faults);
+    const rig = new SensorRig(context, sensors, baseFrames(parameters, robot).body, faults);
     let casting: Promise<void> | undefined;
     const castIn = (scene: Scene): void => {
       const begin = async (): Promise<void> => {
@@ -106,14 +116,14 @@ export const simLaser = defineNode({
       followBodies(context, rig.lookAround());
       followPlacement(context, ({ pose, move }) => move && (origin.start = pose));
     }
-    if (own && givenOf(context, { ...WORLD_PARAMETERS, ...START_PARAMETERS }).length > 0)
+    if (own && givenParameters(context, { ...WORLD_PARAMETERS, ...START_PARAMETERS }).length > 0)
       offerWorld(context, own);
     else followWorld(context, castIn);
     await casting;
   },
 });
 
-export const simLaserNode = variantOf(
+export const simLaserNode = defineVariant(
   simLaser,
   { name: 'sim_laser_node', description: "sim_laser in place of linorobot2's node of this name." },
   { profile: 'linorobot2', sonar: false },

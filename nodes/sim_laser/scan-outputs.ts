@@ -49,7 +49,7 @@ export interface ScanOutput {
 }
 
 /** `angle_max` is the last beam's, which is the layout that SLAM Toolbox counts right. */
-function laserScanOf({ spec, pattern, ranges }: RangeSensor): Omit<LaserScan, 'header'> {
+function blankLaserScan({ spec, pattern, ranges }: RangeSensor): Omit<LaserScan, 'header'> {
   if (!isFan(pattern)) throw new TypeError('Only one level row of beams makes a LaserScan.');
   return {
     angle_min: pattern.angleMin,
@@ -69,7 +69,7 @@ function scanPacker(
   sensor: RangeSensor,
   { shadowing, intensity, noReturn }: Partial<LiveSensor>,
 ): () => Omit<LaserScan, 'header'> {
-  const scan = laserScanOf(sensor);
+  const scan = blankLaserScan(sensor);
   if (!shadowing?.masks && intensity === undefined && noReturn === undefined) return () => scan;
   const ranges = (scan.ranges = sensor.ranges.slice());
   const intensities = (scan.intensities = new Float32Array(intensity ? ranges.length : 0));

@@ -12,7 +12,7 @@ import { type LiveSensor, openOutputs, type ScanOutput } from './scan-outputs.js
 
 const DROP_REPORT_SECONDS = 5;
 
-export function periodOf({ spec }: FittedSensor): number {
+export function scanPeriod({ spec }: FittedSensor): number {
   return Math.round(SECOND / spec.rate);
 }
 
@@ -58,7 +58,7 @@ export class Scanner {
       this.#faults,
       faults?.traffic,
     );
-    this.#period = periodOf(fitted);
+    this.#period = scanPeriod(fitted);
     this.#sweep = skew ? this.#period : 0;
     this.#poses = new Float64Array(skew ? 2 * POSE_STRIDE : POSE_STRIDE);
     this.#next = Math.ceil((Math.max(history.latest, POSE_PERIOD) + this.#sweep) / this.#period);

@@ -21,7 +21,7 @@ const catalogues = new WeakMap<Surroundings['shapes'], Catalogue>();
 /** A cast has read its placements when it returns, so all sensors can take turns with these. */
 let placements = new Float64Array();
 
-function farthestOf(points: ArrayLike<number>): number {
+function farthestPoint(points: ArrayLike<number>): number {
   let farthest = 0;
   for (let i = 0; i < points.length; i += 3) {
     farthest = Math.max(farthest, Math.hypot(points[i], points[i + 1], points[i + 2]));
@@ -33,7 +33,7 @@ function catalogue(shapes: Surroundings['shapes']): Catalogue {
   const meshes = [...shapes.values()].map(({ mesh }) => mesh);
   const made = {
     meshes,
-    radii: Float64Array.from(meshes, ({ vertices }) => farthestOf(vertices)),
+    radii: Float64Array.from(meshes, ({ vertices }) => farthestPoint(vertices)),
     indexById: new Map([...shapes.keys()].map((id, index) => [id, index])),
   };
   catalogues.set(shapes, made);
@@ -64,7 +64,7 @@ export class SeenBodies implements MovingSet {
 
   constructor(surroundings: Surroundings, pattern: RayPattern) {
     this.#surroundings = surroundings;
-    this.#reach = pattern.rangeMax + farthestOf(rayOrigins(pattern));
+    this.#reach = pattern.rangeMax + farthestPoint(rayOrigins(pattern));
   }
 
   get placements(): Float64Array {

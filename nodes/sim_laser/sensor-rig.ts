@@ -1,4 +1,4 @@
-import { blankHeader, blankTime, transformOf } from '../../src/runtime/blank-messages.js';
+import { blankHeader, blankTime, stampedTransform } from '../../src/runtime/blank-messages.js';
 import type { ByteSink } from '../../src/hardware/links/byte-link.js';
 import { BACKENDS } from '../../src/raycast/caster.js';
 import { checkBackend, parseThreads } from '../../src/raycast/create-caster.js';
@@ -17,7 +17,7 @@ import type { PoseSink } from './base-pose.js';
 import type { Ld19Emulator } from './ld19-emulator.js';
 import { POSE_PERIOD, PoseHistory } from './pose-history.js';
 import type { LiveSensor } from './scan-outputs.js';
-import { periodOf, Scanner } from './scanner.js';
+import { scanPeriod, Scanner } from './scanner.js';
 import { GlimpsedSurroundings, SeenBodies } from './seen-bodies.js';
 
 const REPORT_SECONDS = 1;
@@ -29,7 +29,7 @@ export const CASTING_PARAMETERS = {
 };
 
 /** Throws an InputError if the backend cannot cast these sensors. */
-export function castingOptionsOf(
+export function readCastingOptions(
   { seed, noise, backend, threads }: ParametersOf<typeof CASTING_PARAMETERS>,
   sensors: readonly LiveSensor[],
 ): RangeSensorOptions {
@@ -71,12 +71,12 @@ export class SensorRig {
     bodyFrame: string,
     faults?: LaserFaults,
   ) {
-    const history = new PoseHistory(2 * Math.max(0, ...sensors.map(periodOf)));
+    const history = new PoseHistory(2 * Math.max(0, ...sensors.map(scanPeriod)));
     const moving = sensors.filter(({ mount, publishTf }) => mount.motion && publishTf);
     const mounts = moving.map(({ mount }) => new MountPose(mount));
     const header = blankHeader(bodyFrame, blankTime());
     const message = {
-      transforms: moving.map(({ frame }, i) => transformOf(header, frame, mounts[i])),
+      transforms: moving.map(({ frame }, i) => stampedTransform(header, frame, mounts[i])),
     };
     const tf = moving.length > 0 && context.publisher('/tf', 'tf2_msgs/msg/TFMessage', TF_QOS);
     this.#context = context;

@@ -14,12 +14,17 @@ import { compose, poseOfTransform, poseTransform } from '../../src/world/transfo
 import type { World } from '../../src/world/world.js';
 import { FaultQueue } from '../faults/fault-queue.js';
 import { followWorldFaults } from '../faults/world-faults.js';
-import { robotOf } from '../robot-source.js';
+import { loadNodeRobot } from '../robot-source.js';
 import { type Refusal, SimError, type SpawnRequest } from './control.js';
 import type { Entity } from './entity.js';
-import { startsOf } from './fleet.js';
+import { findStarts } from './fleet.js';
 import type { WorldContext } from './parameters.js';
-import { checkRobotPose, type RobotEntity, type RobotSlot, shapeOf } from './robot-entity.js';
+import {
+  checkRobotPose,
+  type RobotEntity,
+  type RobotSlot,
+  sharedRobotShape,
+} from './robot-entity.js';
 import type { Stage } from './stage.js';
 
 const NAME = /^[A-Za-z_]\w{0,99}$/;
@@ -142,7 +147,7 @@ export class Cast {
       name,
       robot: slot.robot,
     }));
-    const starts = await refusing('failed', () => startsOf(world, starters));
+    const starts = await refusing('failed', () => findStarts(world, starters));
     await this.clear();
     this.#stage.world = world;
     this.#addProps();
@@ -185,7 +190,7 @@ export class Cast {
     const file = (request.uri ?? '').replace(/^file:\/\//, '');
     const robot = await refusing(
       /\.ya?ml$/i.test(file) && !existsSync(resolveUserPath(file)) ? 'no_resource' : 'parse_error',
-      () => robotOf({ config_file: file }),
+      () => loadNodeRobot({ config_file: file }),
     );
     const name = this.#nameFor(request, request.allowRenaming ? 'robot' : robot.name);
     const outer = splitNodeName(this.#context.name).namespace;
@@ -216,7 +221,7 @@ export class Cast {
     const startNodes = await refusing('failed', () => loadRobotNodes(this.#context, slot));
     if (request.pose) checkRobotPose(world, crowd, robot, request.pose);
     const isTaken = (_: unknown, pose: Pose2D): boolean =>
-      !!crowd.overlapped(shapeOf(robot), { ...pose, z: 0 });
+      !!crowd.overlapped(sharedRobotShape(robot), { ...pose, z: 0 });
     const freePlace = (): Pose2D =>
       spreadStarts(world, chooseSpawn(world, robot, robot.height), [robot], isTaken)[0];
     const { x, y, yaw } = request.pose ?? (await refusing('invalid_pose', freePlace));

@@ -33,7 +33,7 @@ export const TICK = Math.round(CONTROL_PERIOD * SECOND);
 const PROGRESS_REPORTS = 100;
 const MAX_STEPS_UNREPORTED = 500;
 
-function reportOf({ name, info, pose, twist, body }: Entity): EntityReport {
+function reportEntity({ name, info, pose, twist, body }: Entity): EntityReport {
   return { name, ...info, pose, twist: { ...twist }, bounds: boxOfMeshes([body.shape.mesh]) };
 }
 
@@ -143,12 +143,12 @@ export class Director implements SimControl {
 
   entities(): EntityReport[] {
     this.#needWorld();
-    return [...this.#stage.entities.values()].map(reportOf);
+    return [...this.#stage.entities.values()].map(reportEntity);
   }
 
   entity(name: string): EntityReport {
     this.#needWorld();
-    return reportOf(this.#cast.find(name));
+    return reportEntity(this.#cast.find(name));
   }
 
   setEntityState(name: string, state: Partial<EntityState>, frame?: string): Promise<void> {
@@ -264,10 +264,10 @@ export class Director implements SimControl {
   }
 
   async worldFile(): Promise<string> {
-    const { worldFileOf } = await import('./saving/world-file.js');
+    const { formatScene } = await import('./saving/world-file.js');
     return this.#inTurn(() => {
       this.#needWorld();
-      return worldFileOf(this.#context, this.#stage);
+      return formatScene(this.#context, this.#stage);
     });
   }
 

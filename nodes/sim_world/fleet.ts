@@ -8,7 +8,7 @@ import { spreadStarts } from '../../src/world/fleet-starts.js';
 import type { FleetMember } from '../../src/world/population.js';
 import { checkSpawn, chooseSpawn } from '../../src/world/spawn.js';
 import type { World } from '../../src/world/world.js';
-import { shapeOf } from './robot-entity.js';
+import { sharedRobotShape } from './robot-entity.js';
 
 /** The name of a robot that is alone, and so needs no namespace. */
 export const LONE_ROBOT = 'robot';
@@ -17,7 +17,7 @@ export const LONE_ROBOT = 'robot';
  * The robots that have a namespace of their own, or undefined for one robot that needs none.
  * @param count Negative for as many as are listed.
  */
-export function fleetOf(
+export function completeFleet(
   listed: readonly FleetMember[],
   count: number,
 ): readonly FleetMember[] | undefined {
@@ -36,14 +36,14 @@ export interface Starter extends Pick<FleetMember, 'name' | 'start' | 'namedAt'>
 }
 
 /** Checks the starts that are given, and finds the others. The first robot's is the usual one. */
-export function startsOf(world: World, starters: readonly Starter[]): Readonly<Pose2D>[] {
+export function findStarts(world: World, starters: readonly Starter[]): Readonly<Pose2D>[] {
   const crowd = new Crowd();
   for (const { mesh, pose } of world.population?.props ?? []) crowd.add(meshShape(mesh), pose);
   crowd.update();
   const isTaken = (robot: Robot, pose: Readonly<Pose2D>): boolean =>
-    crowd.overlapped(shapeOf(robot), { ...pose, z: 0 }) !== undefined;
+    crowd.overlapped(sharedRobotShape(robot), { ...pose, z: 0 }) !== undefined;
   const take = (robot: Robot, pose: Readonly<Pose2D>): Readonly<Pose2D> => {
-    crowd.add(shapeOf(robot), { ...pose, z: 0 });
+    crowd.add(sharedRobotShape(robot), { ...pose, z: 0 });
     crowd.update();
     return pose;
   };

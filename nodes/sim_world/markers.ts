@@ -36,7 +36,7 @@ function boxAround(mesh: Mesh): Mesh {
   return transformMesh(boxMesh(maxX - minX, maxY - minY, maxZ - minZ), middle);
 }
 
-function cornersOf(mesh: Mesh): Vector3[] {
+function triangleCorners(mesh: Mesh): Vector3[] {
   if (!corners.has(mesh)) {
     const { vertices, triangles } =
       mesh.triangles.length > 3 * MAX_TRIANGLES ? boxAround(mesh) : mesh;
@@ -52,7 +52,7 @@ function cornersOf(mesh: Mesh): Vector3[] {
   return corners.get(mesh) ?? [];
 }
 
-function markersOf({ name, info, body }: Entity, header: Marker['header']): Marker[] {
+function entityMarkers({ name, info, body }: Entity, header: Marker['header']): Marker[] {
   const { mesh, top, radius } = body.shape;
   const marker = (id: number, type: number, height: number, [x, y, z]: number[]): Marker => {
     const pose = setPlanarPose(blankPose(), body);
@@ -63,7 +63,7 @@ function markersOf({ name, info, body }: Entity, header: Marker['header']): Mark
     {
       ...marker(0, TRIANGLES, 0, [1, 1, 1]),
       color: COLOURS[info.category],
-      points: cornersOf(mesh),
+      points: triangleCorners(mesh),
     },
     { ...marker(1, TEXT, top + TEXT_HEIGHT, [0, 0, TEXT_HEIGHT]), text: name },
     ...(body.shape.drives ? [marker(2, ARROW, top, [radius, radius / 5, radius / 5])] : []),
@@ -80,7 +80,7 @@ export function publishMarkers(context: WorldContext, { entities }: Stage): void
     const gone = shown
       .filter(({ ns }) => !entities.has(ns))
       .map((one) => ({ ...one, action: DELETE, points: [] }));
-    shown = [...entities.values()].flatMap((entity) => markersOf(entity, header));
+    shown = [...entities.values()].flatMap((entity) => entityMarkers(entity, header));
     publisher.publish({ markers: [...gone, ...shown] });
   });
 }

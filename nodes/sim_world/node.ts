@@ -1,13 +1,13 @@
 import { parseFleet } from '../../src/config/load-population.js';
 import type { DescribedRobot } from '../../src/config/urdf/adopt-urdf.js';
-import { InputError, messageOf } from '../../src/core/errors.js';
+import { InputError, errorMessage } from '../../src/core/errors.js';
 import type { Pose2D } from '../../src/core/pose.js';
 import { joinNamespaces, splitNodeName } from '../../src/runtime/names.js';
 import { defineNode } from '../../src/runtime/node.js';
 import type { World } from '../../src/world/world.js';
 import { watchForOtherWorlds } from '../graph-checks.js';
-import { robotOf, sensorsOf } from '../robot-source.js';
-import { runClock, speedOf } from '../sim-clock.js';
+import { loadNodeRobot, loadSensors } from '../robot-source.js';
+import { runClock, readSpeed } from '../sim-clock.js';
 import { robotInEffect, sensorsInEffect, worldInEffect } from '../values-in-effect.js';
 import { followInitialPose } from '../sim_base/initial-pose.js';
 import { chosenStart, describeStart, loadOwnWorld } from '../world-source.js';
@@ -15,7 +15,7 @@ import { publishBodyStates } from './body-states.js';
 import { Cast } from './cast.js';
 import type { SimControl } from './control.js';
 import { Director } from './director.js';
-import { fleetOf, LONE_ROBOT, startsOf } from './fleet.js';
+import { completeFleet, LONE_ROBOT, findStarts } from './fleet.js';
 import { followSpeed } from './live-speed.js';
 import { publishMarkers } from './markers.js';
 import {
@@ -35,7 +35,7 @@ export interface FirstRobot {
 }
 
 function firstRobots(parameters: WorldNodeParameters, world: World): FirstRobot[] {
-  const fleet = fleetOf(
+  const fleet = completeFleet(
     parameters.fleet ? parseFleet(parameters.fleet) : (world.population?.robots ?? []),
     parameters.robots,
   );
@@ -43,13 +43,13 @@ function firstRobots(parameters: WorldNodeParameters, world: World): FirstRobot[
     const source = member.file
       ? { ...parameters, config_file: member.file, params: '', urdf: '' }
       : parameters;
-    const robot = robotOf(source);
+    const robot = loadNodeRobot(source);
     const start = (i === 0 && chosenStart(parameters, robot, world, member.start)) || member.start;
     return {
       ...member,
       start,
       robot,
-      sensors: sensorsOf(source),
+      sensors: loadSensors(source),
       namespace: fleet ? member.name : '',
     };
   });
@@ -62,7 +62,7 @@ function firstRobots(parameters: WorldNodeParameters, world: World): FirstRobot[
       'Give the obstacle another.',
       clash.namedAt,
     );
-  const starts = startsOf(world, starters);
+  const starts = findStarts(world, starters);
   return starters.map((slot, i) => ({ slot, start: starts[i] }));
 }
 
@@ -75,7 +75,7 @@ function teleportOnInitialPose(
     void control
       .setEntityState(name, { pose: { ...pose, z: 0, roll: 0, pitch: 0 } })
       .catch((error: unknown) =>
-        context.log.warn(`${name} stays where it is. ${messageOf(error)}`),
+        context.log.warn(`${name} stays where it is. ${errorMessage(error)}`),
       );
   followInitialPose(context, teleport, joinNamespaces(namespace, 'initialpose'));
 }
@@ -120,8 +120,8 @@ export const simWorld = defineNode({
   parameters: SIM_WORLD_OWN_PARAMETERS,
 
   async load(parameters) {
-    const speed = speedOf(parameters);
-    const robot = robotOf(parameters);
+    const speed = readSpeed(parameters);
+    const robot = loadNodeRobot(parameters);
     const world = await loadOwnWorld(parameters, robot);
     return { speed, robot, world, robots: firstRobots(parameters, world) };
   },

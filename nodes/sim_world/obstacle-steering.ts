@@ -1,4 +1,4 @@
-import { yawOf } from '../../src/core/pose.js';
+import { quaternionYaw } from '../../src/core/pose.js';
 import type { MessageTypes } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { LATCHED } from '../../src/runtime/transport.js';
@@ -19,23 +19,23 @@ const MAX_COORDINATE = 1e7;
 /** Nav2's map is the world, unless a SLAM made it. */
 const FRAMES = ['', WORLD_FRAME, 'map'];
 
-function faultOf({ header, poses }: Path): string | undefined {
+function findRouteFlaw({ header, poses }: Path): string | undefined {
   if (!FRAMES.includes(header.frame_id))
     return `it is in the frame "${header.frame_id}". Give it in "${WORLD_FRAME}" or "map"`;
   if (poses.length > MAX_WAYPOINTS) return `it has over ${MAX_WAYPOINTS} poses`;
   const bad = poses.findIndex(
     ({ pose: { position, orientation } }) =>
-      !(Math.hypot(position.x, position.y, yawOf(orientation)) <= MAX_COORDINATE),
+      !(Math.hypot(position.x, position.y, quaternionYaw(orientation)) <= MAX_COORDINATE),
   );
   return bad < 0 ? undefined : `its pose ${bad} is not finite`;
 }
 
 /** Only the last orientation counts, and not the default one, which says nothing. */
-function waypointsOf({ poses }: Path): Waypoint[] {
+function readWaypoints({ poses }: Path): Waypoint[] {
   return poses.map(({ pose: { position, orientation } }, i) => ({
     x: position.x,
     y: position.y,
-    yaw: i === poses.length - 1 && orientation.z !== 0 ? yawOf(orientation) : undefined,
+    yaw: i === poses.length - 1 && orientation.z !== 0 ? quaternionYaw(orientation) : undefined,
   }));
 }
 
@@ -71,9 +71,9 @@ export function steerObstacle(
     report();
   };
   const takeRoute = (path: Path): void => {
-    const fault = faultOf(path);
+    const fault = findRouteFlaw(path);
     if (fault) return context.log.warn(`${name} does not take the route, since ${fault}.`);
-    const points = waypointsOf(path);
+    const points = readWaypoints(path);
     // Every route is answered, even if the status is as it was.
     toldState = undefined;
     follow(owner.body, points.length > 0 ? waypointMotion(points, 'once', gait) : undefined, {

@@ -2,7 +2,7 @@ import type { FittedSensor } from '../../src/config/fit-sensors.js';
 import { InputError } from '../../src/core/errors.js';
 import type { Pose2D, Pose3D } from '../../src/core/pose.js';
 import type { Robot } from '../../src/robot/robot.js';
-import { blankHeader, planarPoseOf } from '../../src/runtime/blank-messages.js';
+import { blankHeader, readPlanarPose } from '../../src/runtime/blank-messages.js';
 import type { NearbyBodies, Odometry, Time } from '../../src/runtime/messages.js';
 import { nameIn } from '../../src/runtime/names.js';
 import type { NodeContext } from '../../src/runtime/node.js';
@@ -39,7 +39,7 @@ export interface RobotSlot {
 const shapes = new WeakMap<Robot, BodyShape>();
 
 /** Robots of one file share a shape. */
-export function shapeOf(robot: Robot): BodyShape {
+export function sharedRobotShape(robot: Robot): BodyShape {
   const shape = shapes.get(robot) ?? robotShape(robot);
   shapes.set(robot, shape);
   return shape;
@@ -67,7 +67,7 @@ export function checkRobotPose(
       ? refuse(error.problem.replace('start pose', 'pose'), 'Choose a free place.')
       : error;
   }
-  if (crowd.overlapped(shapeOf(robot), { ...pose, z: 0 }, own)) {
+  if (crowd.overlapped(sharedRobotShape(robot), { ...pose, z: 0 }, own)) {
     throw refuse(`Another body stands at (${pose.x}, ${pose.y}).`, 'Choose a free place.');
   }
 }
@@ -103,7 +103,7 @@ export class RobotEntity implements Entity {
     );
     this.name = name;
     this.info = { category: 'robot', description: robot.name, tags: [] };
-    this.body = crowd.add(shapeOf(robot), { ...start, z: 0 });
+    this.body = crowd.add(sharedRobotShape(robot), { ...start, z: 0 });
     this.#crowd = crowd;
     this.#world = world;
     this.#home = start;
@@ -167,7 +167,7 @@ export class RobotEntity implements Entity {
   /** Begins anew: after `remove`, or in another world. */
   enter(world: World, home: Readonly<Pose2D>): void {
     this.#crowd.remove(this.body);
-    this.body = this.#crowd.add(shapeOf(this.slot.robot), { ...home, z: 0 });
+    this.body = this.#crowd.add(sharedRobotShape(this.slot.robot), { ...home, z: 0 });
     this.#world = world;
     this.#home = home;
     this.#placement.prepare({ obstacles: obstaclesFor(world, this.slot.robot).walls });
@@ -199,7 +199,7 @@ export class RobotEntity implements Entity {
       return;
     }
     this.#stalePoses = 0;
-    planarPoseOf(pose, this.body);
+    readPlanarPose(pose, this.body);
     this.twist.vx = twist.linear.x;
     this.twist.vy = twist.linear.y;
     this.twist.wz = twist.angular.z;

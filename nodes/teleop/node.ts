@@ -4,7 +4,7 @@ import { STILL } from '../../src/robot/body-state.js';
 import type { Time } from '../../src/runtime/messages.js';
 import { defineNode, type NodeContext, type NodeDefinition } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
-import { secondsOf } from '../../src/runtime/stamps.js';
+import { stampSeconds } from '../../src/runtime/stamps.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
 import { HeldCommand } from '../held-command.js';
 import { fixed, followRobot } from '../readout.js';
@@ -59,7 +59,7 @@ function followFastClock(context: NodeContext, send: () => void): void {
   if (!context.graph.publishers('/clock').some(({ local }) => !local)) return;
   let sent = 0;
   const tick = ({ clock }: { clock: Time }): void => {
-    const now = secondsOf(clock);
+    const now = stampSeconds(clock);
     if (Math.abs(now - sent) < 2 * SEND_SECONDS) return;
     sent = now;
     send();

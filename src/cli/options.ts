@@ -6,12 +6,12 @@ import { resolveUserPath } from '../core/paths.js';
 export const WORLD_HELP = `${worldNames().join(', ')}, or a map, mesh, SDF or world file`;
 
 /** Unlike `Number`, this does not take empty text for 0. */
-export function numberOf(text: string): number {
+export function parseNumber(text: string): number {
   return text.trim() === '' ? NaN : Number(text);
 }
 
 export function parsePositive(text: string): number {
-  const value = numberOf(text);
+  const value = parseNumber(text);
   if (Number.isFinite(value) && value > 0) return value;
   throw new InvalidArgumentError('It must be a number above 0.');
 }

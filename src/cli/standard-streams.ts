@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, writeFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
-import { codeOf, messageOf } from '../core/errors.js';
+import { errorCode, errorMessage } from '../core/errors.js';
 
 /** A reader that has seen enough, such as `head`, or a terminal that has hung up. */
 const READER_HAS_GONE = ['EPIPE', 'ECONNRESET', 'EIO'];
@@ -23,11 +23,11 @@ export function guardStandardStreams(): void {
   const reportLoss = (error: unknown): void => {
     if (isOutputLost) return;
     isOutputLost = true;
-    process.stderr.write(`rayrover: The output cannot be written: ${messageOf(error)}\n`);
+    process.stderr.write(`rayrover: The output cannot be written: ${errorMessage(error)}\n`);
   };
   process.stderr.on('error', () => undefined);
   process.stdout.on('error', (error) => {
-    if (!READER_HAS_GONE.includes(codeOf(error) ?? '')) reportLoss(error);
+    if (!READER_HAS_GONE.includes(errorCode(error) ?? '')) reportLoss(error);
   });
   const stdout = fstatSync(1);
   if (stdout.isFile() || (stdout.isCharacterDevice() && !isatty(1))) writeFileFully(reportLoss);

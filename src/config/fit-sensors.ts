@@ -24,7 +24,7 @@ export interface FittedSensor {
 /** A robot file's entry and its line, or a bare name from the command line. */
 export type FittingRequest = Partial<Fitting> & { sensor: string; location?: SourceLocation };
 
-function motionOf(
+function readMountMotion(
   { spin, nod, location }: FittingRequest,
   { name, rate, skew }: RangeSensorSpec,
 ): MountMotion | undefined {
@@ -72,7 +72,7 @@ class Fitter {
     const name = claim(legal, this.#names);
     const outputs = this.#claimTopics(adjusted, name);
     const spec = { ...adjusted, name, outputs, warnings: [...adjusted.warnings] };
-    const motion = motionOf(request, spec);
+    const motion = readMountMotion(request, spec);
     const { laser, sonar } = this.#body.geometry;
     const usual = outputs.every(({ type }) => type === 'range') ? sonar : laser;
     const pose = request.pose ?? spec.mount;

@@ -5,7 +5,7 @@ import { describeLocation, InputError, type SourceLocation } from '../core/error
 import { resolveUserPath } from '../core/paths.js';
 import { wrapAngle } from '../core/pose.js';
 import { readYamlFile } from '../core/yaml-file.js';
-import { boundsOf, FREE, type OccupancyGrid } from '../world/grid.js';
+import { gridBounds, FREE, type OccupancyGrid } from '../world/grid.js';
 import {
   cellsOfImage,
   type GreyImage,
@@ -17,7 +17,7 @@ import { WALL_HEIGHT, type World } from '../world/world.js';
 import { standInFor } from './image/find-image.js';
 import { isImageFile, readImage } from './image/read-image.js';
 import { mapFileSchema } from './map-schema.js';
-import { otherCaseOf, validate } from './validate.js';
+import { findOtherCase, validate } from './validate.js';
 
 /** The grey in which map_saver draws unknown cells. */
 const UNKNOWN_GREY = 205;
@@ -102,7 +102,7 @@ export async function loadMap(
         `Write "image: ${relative(folder, standIn)}", so that other programs find it too.`,
     );
   }
-  const modeKey = otherCaseOf('mode', yaml.value);
+  const modeKey = findOtherCase('mode', yaml.value);
   if (modeKey) warn(modeKey, `"${modeKey}" has no effect, here or in Nav2. Write "mode".`);
   const freed = countFreedUnknowns(image, rules);
   if (freed > 0) {
@@ -127,7 +127,7 @@ export async function loadMap(
     name: file,
     walls,
     wallHeight: WALL_HEIGHT,
-    bounds: boundsOf(grid),
+    bounds: gridBounds(grid),
     grid,
     entries,
     warnings,

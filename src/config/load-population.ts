@@ -58,7 +58,7 @@ function fleetIn(yaml: YamlFile, { robots }: PopulationEntries): FleetMember[] {
 }
 
 /** The docks' bodies, which are fixed objects like any other. */
-export function chargersOf(docks: readonly DockEntry[]): WorldObject[] {
+export function makeChargers(docks: readonly DockEntry[]): WorldObject[] {
   const [depth, , height] = CHARGER_SIZE;
   return docks
     .filter(({ charger }) => charger !== 'none')

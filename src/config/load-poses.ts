@@ -46,7 +46,7 @@ const BY_COUNT: Partial<Record<number, string>> = {
   8: 'time x y z qx qy qz qw',
 };
 
-function columnOf(heading: string): Column {
+function parseHeading(heading: string): Column {
   const bare = heading
     .toLowerCase()
     .replace('°', 'deg')
@@ -111,7 +111,7 @@ function countNumbers(cells: string[]): number {
 
 /** The columns that a line names, if it is a header. Its problems have no location. */
 function headerIn(cells: string[]): Column[] | undefined {
-  const columns = cells.map(columnOf);
+  const columns = cells.map(parseHeading);
   const keys = columns.flatMap((column) => column?.key ?? []);
   if (!keys.includes('x') || !keys.includes('y')) return undefined;
   // A degree sign that was lost would leave radians.
@@ -125,14 +125,14 @@ function headerIn(cells: string[]): Column[] | undefined {
 
 function unnamedColumns(cells: string[]): Column[] {
   const names = BY_COUNT[cells.filter(Boolean).length]?.split(' ');
-  if (names) return cells.map((cell) => (cell ? columnOf(names.shift() ?? '') : undefined));
+  if (names) return cells.map((cell) => (cell ? parseHeading(names.shift() ?? '') : undefined));
   throw new InputError(
     `It is not clear what ${cells.filter(Boolean).length} numbers in a row mean.`,
     'Add a header line, such as "x,y,z,roll,pitch,yaw".',
   );
 }
 
-function valuesOf(cells: string[], columns: Column[]): Values {
+function readCells(cells: string[], columns: Column[]): Values {
   if (cells.slice(columns.length).some(Boolean)) {
     throw new InputError(
       `This row has ${cells.length} values, but the table has ${columns.length} columns.`,
@@ -166,7 +166,7 @@ export function poseNumbers({ x, y, z, roll, pitch, yaw }: Pose3D): number[] {
   return [x, y, z, turn.x, turn.y, turn.z, turn.w];
 }
 
-function poseOf(values: Values, usual: Pose3D): number[] {
+function readPose(values: Values, usual: Pose3D): number[] {
   const pose = poseNumbers({ ...usual, ...values });
   if (values.qw === undefined) return pose;
   const turn = QUATERNION.map((key) => values[key] ?? 0);
@@ -242,7 +242,7 @@ class Layout {
       const bare = whole.replace(/^\s*[#%][\s#%]*([\w ]+:)?/, '');
       for (const delimiter of DELIMITERS) {
         const cells = splitLine(bare.replace(/\s#\s.*/, ''), delimiter);
-        const keys = cells.map((cell) => columnOf(cell)?.key);
+        const keys = cells.map((cell) => parseHeading(cell)?.key);
         if (bare !== whole && (this.columns || keys[keys.indexOf('x') + 1] !== 'y')) continue;
         if (!this.readHeader(cells)) continue;
         [this.delimiter, title] = [delimiter, undefined];
@@ -289,9 +289,9 @@ export function loadPoses(file: string, usual: Pose3D): PoseList {
     // A quote in a comment must not swallow the rows below it.
     if (row.slice(cells.length).some((cell) => cell.includes('\n'))) throw openQuote();
     if (!cells.some(Boolean) || (countNumbers(cells) < 2 && layout.readHeader(cells))) return;
-    const values = valuesOf(cells, (layout.columns ??= unnamedColumns(cells)));
+    const values = readCells(cells, (layout.columns ??= unnamedColumns(cells)));
     if (ANGLES.some((key) => Math.abs(values[key] ?? 0) > MAX_ANGLE)) wideAngleAt ??= line;
-    if (numbers.push(...poseOf(values, usual)) <= MAX_POSES * POSE_STRIDE) return;
+    if (numbers.push(...readPose(values, usual)) <= MAX_POSES * POSE_STRIDE) return;
     throw new InputError(`There are over ${MAX_POSES} poses.`, 'Split the file.');
   };
 

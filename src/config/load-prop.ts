@@ -7,13 +7,13 @@ import { MEBIBYTE } from '../core/read-file.js';
 import { nearestName } from '../core/suggest.js';
 import { parseYaml } from '../core/yaml-file.js';
 import type { Prop } from '../world/population.js';
-import { isPresetName, PRESET_NAMES, presetOf } from '../world/prop-presets.js';
+import { isPresetName, PRESET_NAMES, findPreset } from '../world/prop-presets.js';
 import { isMeshFile, isSdfFile, MESH_FORMATS } from './mesh/formats.js';
 import { MAX_COORDINATE } from './mesh/parts.js';
 import { type ObstacleEntry, spawnedObstacleSchema } from './population-schema.js';
 import { PropError, refuseMissingAssets } from './prop-error.js';
-import { looksOf, PropReader } from './prop-reader.js';
-import { findResource, modelFileOf } from './sdf/resources.js';
+import { appearanceKey, PropReader } from './prop-reader.js';
+import { findResource, findModelFile } from './sdf/resources.js';
 import { validate } from './validate.js';
 
 export { PropError, type PropProblem } from './prop-error.js';
@@ -40,7 +40,7 @@ const PRIMITIVES = new Map([
 
 /** What can be spawned by name, with a description of each. */
 export const SPAWNABLE_PROPS: Readonly<Record<string, string>> = {
-  ...Object.fromEntries(PRESET_NAMES.map((name) => [name, presetOf(name).description])),
+  ...Object.fromEntries(PRESET_NAMES.map((name) => [name, findPreset(name).description])),
   'box:1,1,1': 'A box of any size: box:X,Y,Z.',
   'cylinder:0.3,1': 'An upright cylinder of any size: cylinder:RADIUS,LENGTH.',
   'sphere:0.2': 'A sphere of any size: sphere:RADIUS.',
@@ -66,7 +66,7 @@ async function fromEntry(entry: ObstacleEntry, at: SourceLocation): Promise<Prop
   refuseMissingAssets(reader.parts.remarks.omissions);
   const prop = read as Prop;
   // A file may have changed since it was last spawned.
-  return 'file' in entry || prop.tilt ? prop : sharing(prop, looksOf(entry));
+  return 'file' in entry || prop.tilt ? prop : sharing(prop, appearanceKey(entry));
 }
 
 async function fromPrimitive(type: string, given: string): Promise<Prop> {
@@ -120,7 +120,7 @@ async function fromUri(uri: string): Promise<Prop> {
   }
   if (isMeshFile(file))
     return fromEntry({ type: 'mesh', file, name: nameFrom(parse(file).name) }, { file });
-  if (isSdfFile(file)) return fromSdf(modelFileOf(file));
+  if (isSdfFile(file)) return fromSdf(findModelFile(file));
   throw new PropError(
     'unsupported_format',
     `${file} is no kind of file that can be spawned.`,

@@ -8,7 +8,7 @@ import { readYamlFile } from '../core/yaml-file.js';
 import type { RangeSensorSpec } from '../sensors/range-sensor.js';
 import { MAX_XML_BYTES, parseXml } from './xml-file.js';
 import { plainSensor, withOverrides } from './sensor-overrides.js';
-import { located, patternOf } from './sensor-pattern.js';
+import { located, readPattern } from './sensor-pattern.js';
 import { sensorFileSchema } from './sensor-schema.js';
 import { findXmlSensors, type NamedSensor } from './sensor-xml/read-sensors.js';
 import { validate } from './validate.js';
@@ -20,7 +20,7 @@ export function sensorPresets(): string[] {
   return files.map((file) => parse(file).name);
 }
 
-function fileOf(presetOrFile: string, namedAt?: SourceLocation): string {
+function findSensorFile(presetOrFile: string, namedAt?: SourceLocation): string {
   const presets = sensorPresets();
   if (presets.includes(presetOrFile)) return `${PRESET_FOLDER}/${presetOrFile}.yaml`;
   const file = resolveUserPath(presetOrFile);
@@ -39,7 +39,7 @@ function readSensorYaml(file: string, namedAt?: SourceLocation): RangeSensorSpec
   const yaml = readYamlFile(file, 'sensor file', namedAt);
   const { range, pattern: given, ...settings } = validate(yaml, sensorFileSchema);
   const limits = { rangeMin: range.min, rangeMax: range.max };
-  const pattern = located(yaml.locate(['pattern']), () => patternOf(given, limits));
+  const pattern = located(yaml.locate(['pattern']), () => readPattern(given, limits));
   return withOverrides(plainSensor(parse(file).name, pattern), settings, yaml.locate(['outputs']));
 }
 
@@ -51,7 +51,7 @@ function splitName(source: string): [presetOrFile: string, name?: string] {
 
 function findSensors(source: string, namedAt?: SourceLocation): NamedSensor[] {
   const [presetOrFile, wanted] = splitName(source);
-  const file = fileOf(presetOrFile, namedAt);
+  const file = findSensorFile(presetOrFile, namedAt);
   const text = readUserText(file, { kind: 'sensor file', maxBytes: MAX_XML_BYTES, namedAt });
   const found = /^\s*</.test(text)
     ? findXmlSensors(parseXml(text, file))

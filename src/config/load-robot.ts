@@ -6,19 +6,19 @@ import type { Geometry, Robot } from '../robot/robot.js';
 import { highestPoint } from '../sensors/sensor-mount.js';
 import { fitSensors, type FittedSensor, type FittingRequest } from './fit-sensors.js';
 import { checkConsistency, warnOfDoubts } from './robot/consistency.js';
-import { bareDevicesOf, lidarPresetOf, mapDevices } from './robot/devices.js';
-import { drivetrainOf } from './robot/drivetrain.js';
+import { findBareDevices, lidarPreset, mapDevices } from './robot/devices.js';
+import { readDrivetrain } from './robot/drivetrain.js';
 import { builtInRobots, pathOfRobot } from './robot/find-file.js';
-import { geometryOf } from './robot/geometry.js';
-import { type Hardware, hardwareOf } from './robot/hardware.js';
+import { readGeometry } from './robot/geometry.js';
+import { type Hardware, readHardware } from './robot/hardware.js';
 import { modernised } from './robot/legacy.js';
-import { linkOf } from './robot/link.js';
+import { readLink } from './robot/link.js';
 import { findNearMisses } from './robot/near-misses.js';
-import { outlineOf } from './robot/outline.js';
+import { readFootprint } from './robot/outline.js';
 import { type RobotFile, robotFileSchema } from './robot/schema.js';
-import { covariancesOf, imuOf, lidarShadowsOf, magnetometerOf } from './robot/sensing.js';
-import { keysOf, warnInto } from './robot/source.js';
-import { worldOf } from './robot/world.js';
+import { readCovariances, readImu, readLidarShadows, readMagnetometer } from './robot/sensing.js';
+import { asBlock, warnInto } from './robot/source.js';
+import { readWorldSettings } from './robot/world.js';
 import { validate } from './validate.js';
 
 export { builtInRobots };
@@ -49,7 +49,7 @@ export function isRobotFile(value: unknown): boolean {
 }
 
 function notARobotFile(yaml: YamlFile): InputError {
-  const keys = Object.keys(keysOf(yaml.value));
+  const keys = Object.keys(asBlock(yaml.value));
   const meant = keys
     .map((key) => nearestName(key, ROBOT_BLOCKS))
     .find((name) => name && !keys.includes(name));
@@ -64,7 +64,7 @@ function notARobotFile(yaml: YamlFile): InputError {
   );
 }
 
-function heightOf(
+function robotHeight(
   file: RobotFile,
   { baseHeight, body, laser }: Geometry,
   sensors: readonly FittedSensor[],
@@ -76,19 +76,19 @@ function heightOf(
   );
 }
 
-function requestsOf(file: RobotFile, { has, hardware, yaml }: Unfitted): FittingRequest[] {
+function listFittings(file: RobotFile, { has, hardware, yaml }: Unfitted): FittingRequest[] {
   const listed = file.range_sensors?.map((fitting, index) => ({
     ...fitting,
     location: yaml.locate(['range_sensors', index]),
   }));
-  const lidar = has.lidar ? [{ sensor: lidarPresetOf(hardware.lidar.model) }] : [];
+  const lidar = has.lidar ? [{ sensor: lidarPreset(hardware.lidar.model) }] : [];
   return listed ?? [...lidar, ...(has.sonar ? [{ sensor: SONAR_PRESET }] : [])];
 }
 
 function fittedOn(geometry: Geometry, file: RobotFile, robot: Unfitted): Fitted {
-  const sensors = fitSensors({ geometry, radius: robot.radius }, requestsOf(file, robot));
-  const lidarShadows = lidarShadowsOf(file.base_controller, geometry.laser);
-  return { geometry, sensors, height: heightOf(file, geometry, sensors), lidarShadows };
+  const sensors = fitSensors({ geometry, radius: robot.radius }, listFittings(file, robot));
+  const lidarShadows = readLidarShadows(file.base_controller, geometry.laser);
+  return { geometry, sensors, height: robotHeight(file, geometry, sensors), lidarShadows };
 }
 
 /** The robot with another geometry, such as a URDF's, and its file's sensors fitted on that. */
@@ -107,23 +107,23 @@ export function parseRobot(written: YamlFile): LoadedRobot {
   warnings.push(...nearMisses.map(asWarning));
 
   const { base_controller: controller } = file;
-  const hardware = hardwareOf(file, yaml);
+  const hardware = readHardware(file, yaml);
   const has = hardware.real
     ? mapDevices((device) => hardware.devices[device] !== 'absent')
-    : bareDevicesOf(controller);
-  const body = { ...outlineOf(file, warn), has, hardware, yaml };
+    : findBareDevices(controller);
+  const body = { ...readFootprint(file, warn), has, hardware, yaml };
   const robot = {
     name: file.robot.name ?? parse(yaml.file).name.replace(/_config$/, ''),
     file: yaml.file,
     ...body,
-    ...drivetrainOf(file),
-    ...fittedOn(geometryOf(file, dirname(yaml.file)), file, body),
-    ...linkOf(file, hardware.board, warn),
-    imu: imuOf(controller),
-    magnetometer: magnetometerOf(controller, hardware.real),
-    covariances: covariancesOf(controller),
+    ...readDrivetrain(file),
+    ...fittedOn(readGeometry(file, dirname(yaml.file)), file, body),
+    ...readLink(file, hardware.board, warn),
+    imu: readImu(controller),
+    magnetometer: readMagnetometer(controller, hardware.real),
+    covariances: readCovariances(controller),
     safetyRange: controller.safety_stop.enabled ? controller.safety_stop.range_m : undefined,
-    world: worldOf(file, yaml),
+    world: readWorldSettings(file, yaml),
     warnings,
     nearMisses,
   };

@@ -26,7 +26,7 @@ export interface Content extends Partial<Remarks> {
   readonly transform?: Transform;
 }
 
-function primitiveOf(entry: Exclude<ShapeEntry, { file: string } | { type: 'triangles' }>): Mesh {
+function makePrimitive(entry: Exclude<ShapeEntry, { file: string } | { type: 'triangles' }>): Mesh {
   if (entry.type === 'sphere') return sphereMesh(entry.radius);
   if ('length' in entry) return ROUND[entry.type](entry.radius, entry.length);
   const [x, y, z] = entry.type === 'box' ? entry.size : entry.radii;
@@ -63,7 +63,7 @@ async function readSdf(uri: string, at: SourceLocation): Promise<Content> {
 }
 
 /** @param meshes The files that have been read so far. */
-export async function contentOf(
+export async function loadContent(
   entry: ShapeEntry,
   at: SourceLocation,
   meshes: Map<string, MeshFile>,
@@ -75,7 +75,7 @@ export async function contentOf(
     return { objects: [{ ...mesh, name: entry.type }] };
   }
   if (entry.type !== 'mesh') {
-    const shape = { ...primitiveOf(entry), name: entry.type, filled: true };
+    const shape = { ...makePrimitive(entry), name: entry.type, filled: true };
     return { objects: [shape] };
   }
   const file = resolveUserPath(entry.file, dirname(at.file));

@@ -14,8 +14,8 @@ import { compose, IDENTITY, poseTransform } from '../world/transform.js';
 import { WALL_HEIGHT, type World } from '../world/world.js';
 import { loadMap } from './load-map.js';
 import type { MeshFile } from './load-mesh.js';
-import { chargersOf, loadPopulation } from './load-population.js';
-import { type Content, contentOf, withFullPath } from './load-shape.js';
+import { makeChargers, loadPopulation } from './load-population.js';
+import { type Content, loadContent, withFullPath } from './load-shape.js';
 import type { WorldOptions } from './load-world.js';
 import { PartList } from './mesh/parts.js';
 import { validate } from './validate.js';
@@ -29,7 +29,7 @@ async function readObjects(
   const meshes = new Map<string, MeshFile>();
   for (const [i, entry] of entries.entries()) {
     const at = yaml.locate(['objects', i]);
-    const content = await contentOf(entry, at, meshes);
+    const content = await loadContent(entry, at, meshes);
     const transform = compose(poseTransform(entry.pose), content.transform ?? IDENTITY);
     const stem = 'file' in entry ? parse(entry.file).name : entry.type;
     const prefix = entry.name ?? stem;
@@ -76,7 +76,7 @@ export async function loadWorldFile(yaml: YamlFile, options: WorldOptions = {}):
     : room && builtinWorld('wall', { width: room[0], height: room[1], obstacle: null });
   const { objects, solids, warnings, omissions } = await readObjects(yaml, [
     ...(keys.objects ?? []),
-    ...chargersOf(keys.docks ?? []),
+    ...makeChargers(keys.docks ?? []),
   ]);
   const { population, ...ofProps } = await loadPopulation(yaml, keys);
   const walls = joinWalls(base?.walls ?? new Float64Array(), keys.walls?.flat() ?? []);

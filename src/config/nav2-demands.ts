@@ -84,7 +84,7 @@ function refuse({ name, value, location }: Nav2Parameter, expected: string): Inp
   );
 }
 
-function figureOf(parameter: Nav2Parameter, quantity: Quantity | undefined): Figure[] {
+function readFigure(parameter: Nav2Parameter, quantity: Quantity | undefined): Figure[] {
   if (!quantity) return [];
   const { data: value } = finiteNumber.safeParse(parameter.value);
   if (value === undefined) throw refuse(parameter, 'a number');
@@ -92,7 +92,7 @@ function figureOf(parameter: Nav2Parameter, quantity: Quantity | undefined): Fig
 }
 
 /** The items for x, y and yaw. */
-export function axesOf(list: Nav2Parameter): Nav2Parameter[] {
+export function splitAxes(list: Nav2Parameter): Nav2Parameter[] {
   const { name, value, path } = list;
   if (!Array.isArray(value) || (value.length !== 3 && value.length !== ALL_AXES)) {
     throw refuse(list, 'a list of [x, y, yaw]');
@@ -107,7 +107,9 @@ export function axesOf(list: Nav2Parameter): Nav2Parameter[] {
 
 function smootherFigures(parameter: Nav2Parameter): Figure[] {
   const quantities = SMOOTHER_QUANTITIES.get(parameter.name);
-  return quantities ? axesOf(parameter).flatMap((item, i) => figureOf(item, quantities[i])) : [];
+  return quantities
+    ? splitAxes(parameter).flatMap((item, i) => readFigure(item, quantities[i]))
+    : [];
 }
 
 /** A block that `controller_plugins` leaves out is never loaded, so it demands nothing. */
@@ -120,18 +122,18 @@ function controllerDemands({ name: node, parameters }: Nav2Node): Demand[] {
       source: `${node} ${plugin}`,
       figures: parameters
         .filter(({ name }) => name.startsWith(`${plugin}.`))
-        .flatMap((one) => figureOf(one, CONTROLLER_QUANTITIES.get(keyOf(one.name)))),
+        .flatMap((one) => readFigure(one, CONTROLLER_QUANTITIES.get(keyOf(one.name)))),
     };
   });
 }
 
 /** What a node's parameters ask of the base. Nav2's defaults for missing ones are not known. */
-export function demandsOf(node: Nav2Node): Demand[] {
+export function readDemands(node: Nav2Node): Demand[] {
   if (node.kind === 'controller_server') return controllerDemands(node);
   const figures = node.parameters.flatMap((parameter) =>
     node.kind === 'velocity_smoother'
       ? smootherFigures(parameter)
-      : figureOf(parameter, BEHAVIOUR_QUANTITIES.get(parameter.name)),
+      : readFigure(parameter, BEHAVIOUR_QUANTITIES.get(parameter.name)),
   );
   return [{ source: node.name, figures }];
 }
@@ -141,7 +143,7 @@ function isBlock(value: unknown): value is Record<string, unknown> {
 }
 
 /** The nodes of a robot file's `nav2` block, whose `ros__parameters` level is optional. */
-export function nav2NodesOf(yaml: YamlFile): Nav2Node[] {
+export function readNav2Nodes(yaml: YamlFile): Nav2Node[] {
   const flatten = (value: unknown, path: string[]): Nav2Parameter[] => {
     if (isBlock(value)) {
       return Object.entries(value).flatMap(([key, inner]) => flatten(inner, [...path, key]));

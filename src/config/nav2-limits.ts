@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { areUsable, roundedLimits, type RoundedLimits, toHundredths } from '../robot/budget.js';
 import type { LoadedRobot } from './load-robot.js';
-import { tuningOf } from './tuning-schema.js';
+import { readTuning } from './tuning-schema.js';
 
 /** Shares of the smoother's limits. The controller stays below them, so it is never clipped. */
 const SHARES = { controller: 0.83, fastestSpin: 0.67, slowestSpin: 0.33, spinAcceleration: 2 };
@@ -11,7 +11,7 @@ export type Nav2Limits = Record<string, Record<string, number | number[]>>;
 
 /** What Nav2 may ask of the robot, going by the file's `step_response` if it has one. */
 export function derivedLimits(robot: LoadedRobot): RoundedLimits {
-  return roundedLimits(robot, tuningOf(robot.yaml).measured);
+  return roundedLimits(robot, readTuning(robot.yaml).measured);
 }
 
 /** The derived limits as Nav2's parameters. It is for the caller to heed `auto_nav2_limits`. */
@@ -39,7 +39,7 @@ export function nav2Limits(robot: LoadedRobot): Nav2Limits {
       'FollowPath.desired_linear_vel': toHundredths(SHARES.controller * linear),
       'FollowPath.rotate_to_heading_angular_vel': Math.min(
         toHundredths(SHARES.controller * angular),
-        tuningOf(robot.yaml).headingTurnLimit,
+        readTuning(robot.yaml).headingTurnLimit,
       ),
       'FollowPath.max_angular_accel': angularAcceleration,
     },

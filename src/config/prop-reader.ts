@@ -6,15 +6,15 @@ import { type DoorPlan, placeDoor } from '../world/motion/door.js';
 import { USUAL_GAIT } from '../world/motion/itinerary.js';
 import type { Category, Prop } from '../world/population.js';
 import { boxMesh } from '../world/primitives.js';
-import { isPresetName, presetMesh, presetOf } from '../world/prop-presets.js';
+import { isPresetName, presetMesh, findPreset } from '../world/prop-presets.js';
 import { posed } from '../world/tilt.js';
 import { transformMesh, translation } from '../world/transform.js';
 import type { Mesh } from '../world/world.js';
 import type { MeshFile } from './load-mesh.js';
-import { type Content, contentOf, withFullPath } from './load-shape.js';
+import { type Content, loadContent, withFullPath } from './load-shape.js';
 import { PartList } from './mesh/parts.js';
-import { motionOf } from './motions/index.js';
-import { gaitOf } from './motions/kind.js';
+import { readMotion } from './motions/index.js';
+import { readGait } from './motions/kind.js';
 import type { DoorEntry, ObstacleEntry } from './population-schema.js';
 import type { ShapeEntry } from './shape-schema.js';
 
@@ -38,12 +38,12 @@ export function planarPoseFrom([x, y, yaw]: readonly number[]): Pose2D {
 }
 
 /** Equal for entries whose upright meshes are. */
-export function looksOf(entry: ObstacleEntry): string {
+export function appearanceKey(entry: ObstacleEntry): string {
   return JSON.stringify([!entry.pose, entry], SHAPE_KEYS);
 }
 
 export function usualCategory(type: string, moves: boolean): Category {
-  const preset = isPresetName(type) ? presetOf(type) : undefined;
+  const preset = isPresetName(type) ? findPreset(type) : undefined;
   return preset?.category ?? (moves || preset?.gait ? 'dynamic_object' : 'static_object');
 }
 
@@ -52,7 +52,7 @@ function isPrimitive(entry: ObstacleEntry): boolean {
   return !isPresetName(entry.type) && entry.type !== 'triangles' && !('file' in entry);
 }
 
-function poseOf({ at, pose }: ObstacleEntry, usual?: Readonly<Pose2D>): Pose3D {
+function readPose({ at, pose }: ObstacleEntry, usual?: Readonly<Pose2D>): Pose3D {
   const [x = 0, y = 0, z = 0, roll = 0, pitch = 0, yaw = 0] = pose ?? [];
   return { x, y, z, roll, pitch, yaw, ...(!pose && (at ? planarPoseFrom(at) : usual)) };
 }
@@ -82,9 +82,9 @@ export class PropReader {
     const { type, name = type } = entry;
     if (entry.at && entry.pose)
       throw new InputError(`${name} has both "at" and "pose".`, 'Remove one of them.', at);
-    const preset = isPresetName(type) ? presetOf(type) : undefined;
-    const gait = gaitOf(entry, preset?.gait ?? USUAL_GAIT);
-    const motion = entry.motion ? motionOf(entry.motion, gait) : undefined;
+    const preset = isPresetName(type) ? findPreset(type) : undefined;
+    const gait = readGait(entry, preset?.gait ?? USUAL_GAIT);
+    const motion = entry.motion ? readMotion(entry.motion, gait) : undefined;
     const mesh = isPresetName(type)
       ? presetMesh(type)
       : await this.#shape(entry as ShapeEntry & ObstacleEntry, at);
@@ -95,7 +95,7 @@ export class PropReader {
       category: entry.category ?? usualCategory(type, motion !== undefined),
       description: entry.description ?? preset?.description,
       tags: entry.tags ?? [],
-      ...posed(mesh, poseOf(entry, motion?.start)),
+      ...posed(mesh, readPose(entry, motion?.start)),
       gait: motion?.gait ?? gait,
       motion,
       written: {
@@ -150,10 +150,10 @@ export class PropReader {
   /** A primitive's origin is beneath it, unless a `pose` places its centre. */
   async #shape(entry: ShapeEntry & ObstacleEntry, at: SourceLocation): Promise<Mesh | undefined> {
     const lifts = isPrimitive(entry) && !entry.pose;
-    const key = looksOf(entry);
+    const key = appearanceKey(entry);
     const known = this.#meshes.get(key);
     if (known) return known;
-    const content = await contentOf(entry, at, this.#files);
+    const content = await loadContent(entry, at, this.#files);
     this.parts.adopt(content);
     const { objects, solids = [], omissions = [] } = content;
     const lacksAssets = omissions.some(({ kind }) => kind !== 'unsupported_elements');

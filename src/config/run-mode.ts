@@ -2,8 +2,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { InputError } from '../core/errors.js';
 import type { LoadedRobot } from './load-robot.js';
-import { type Devices, mapDevices, realDevicesOf } from './robot/devices.js';
-import { type Hardware, hardwareOf, SIM_MCUS } from './robot/hardware.js';
+import { type Devices, mapDevices, findRealDevices } from './robot/devices.js';
+import { type Hardware, readHardware, SIM_MCUS } from './robot/hardware.js';
 import { refuseMixture, refuseRawScan } from './robot/refusals.js';
 import {
   type CheckedRequest,
@@ -12,7 +12,7 @@ import {
   withRequest,
 } from './robot/run-request.js';
 import { type Controller, robotFileSchema } from './robot/schema.js';
-import { lineOf } from './robot/source.js';
+import { locateKey } from './robot/source.js';
 import { validate } from './validate.js';
 
 export { findRobotFile } from './robot/find-file.js';
@@ -73,12 +73,12 @@ function noBoard({ robot, request, hardware }: Situation): InputError {
       (hardware.real
         ? `${TWIN}, or mode:=real to wait for the board.`
         : 'Leave out require_board:=true to simulate it.'),
-    request.serial_port ? undefined : lineOf(robot.yaml, 'base_controller.serial_port'),
+    request.serial_port ? undefined : locateKey(robot.yaml, 'base_controller.serial_port'),
   );
 }
 
 function devicesOnBoard({ robot, request, controller, hardware }: Situation): Devices {
-  if (request.mode === 'real') return realDevicesOf(controller, hardware.real);
+  if (request.mode === 'real') return findRealDevices(controller, hardware.real);
   const devices = request.mode === 'sim' ? allSimulated(robot) : hardware.devices;
   if (!request.host_laser) return devices;
   return { ...devices, lidar: 'simulated' };
@@ -159,7 +159,7 @@ export function chooseRun(
   const request = readRequest(given);
   const file = withRequest(validate(robot.yaml, robotFileSchema), request);
   const { real, why } = robot.hardware;
-  const hardware = { ...hardwareOf(file, robot.yaml), real, why };
+  const hardware = { ...readHardware(file, robot.yaml), real, why };
   const situation = { robot, request, controller: file.base_controller, hardware, exists };
   refuseSimulation(situation);
   if (request.sim_base) return simulation(situation);

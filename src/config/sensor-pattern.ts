@@ -26,7 +26,7 @@ function refuseBoth<Block>(given: Block, one: keyof Block & string, other: typeo
   throw new InputError(`The pattern has both "${one}" and "${other}".`, 'Remove one of them.');
 }
 
-function incrementOf(axis: Axis, first: number): number | undefined {
+function axisIncrement(axis: Axis, first: number): number | undefined {
   refuseBoth(axis, 'increment', 'max_angle');
   if (axis.max_angle === undefined || axis.samples === 1) return axis.increment;
   if (axis.max_angle !== first) return (axis.max_angle - first) / (axis.samples - 1);
@@ -36,9 +36,9 @@ function incrementOf(axis: Axis, first: number): number | undefined {
   );
 }
 
-function elevationsOf(vertical: Axis = { samples: 1 }): number[] {
+function readElevations(vertical: Axis = { samples: 1 }): number[] {
   const { samples, min_angle: first = 0 } = vertical;
-  const step = samples === 1 ? 0 : incrementOf(vertical, first);
+  const step = samples === 1 ? 0 : axisIncrement(vertical, first);
   if (step !== undefined) return Array.from({ length: samples }, (_, row) => first + row * step);
   throw new InputError(
     'The rows have no spacing.',
@@ -49,8 +49,8 @@ function elevationsOf(vertical: Axis = { samples: 1 }): number[] {
 function spherical(given: Given<'spherical'>, limits: RangeLimits): RayPattern {
   refuseBoth(given, 'vertical', 'elevations');
   const { samples: count, min_angle: angleMin = -Math.PI } = given.horizontal;
-  const angleIncrement = incrementOf(given.horizontal, angleMin) ?? (2 * Math.PI) / count;
-  const elevations = given.elevations ?? elevationsOf(given.vertical);
+  const angleIncrement = axisIncrement(given.horizontal, angleMin) ?? (2 * Math.PI) / count;
+  const elevations = given.elevations ?? readElevations(given.vertical);
   return sphericalPattern({ ...limits, count, angleMin, angleIncrement, elevations });
 }
 
@@ -102,7 +102,7 @@ function rays(given: Given<'rays'>, limits: RangeLimits): RayPattern {
 }
 
 /** Its errors have no location. */
-export function patternOf(given: SensorFile['pattern'], limits: RangeLimits): RayPattern {
+export function readPattern(given: SensorFile['pattern'], limits: RangeLimits): RayPattern {
   switch (given.type) {
     case 'spherical':
       return spherical(given, limits);

@@ -19,7 +19,7 @@ export const TOPIC = /^(~?\/)?[A-Za-z_]\w*(\/[A-Za-z_]\w*)*$/;
 const DEGREES = /^\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+))\s*(?:deg|degrees|°)\s*$/i;
 
 /** Radians, or text such as "15 deg". */
-function angleOf(schema: z.ZodNumber): z.ZodType<number> {
+function angleField(schema: z.ZodNumber): z.ZodType<number> {
   const toRadians = (value: unknown): unknown => {
     const degrees = typeof value === 'string' ? DEGREES.exec(value) : null;
     return degrees ? (Number(degrees[1]) / 180) * Math.PI : value;
@@ -36,11 +36,11 @@ function oneOf<Blocks extends [z.ZodObject, ...z.ZodObject[]]>(
 }
 
 const inRadians = `in radians, from -${MAX_ANGLE} to ${MAX_ANGLE}, or in degrees like "15 deg"`;
-export const angle = angleOf(
+export const angle = angleField(
   z.number(inRadians).min(-MAX_ANGLE, inRadians).max(MAX_ANGLE, inRadians),
 );
 const halfTurn = 'in radians, above 0 and below pi, or in degrees like "60 deg"';
-const fieldOfView = angleOf(z.number(halfTurn).gt(0, halfTurn).lt(Math.PI, halfTurn));
+const fieldOfView = angleField(z.number(halfTurn).gt(0, halfTurn).lt(Math.PI, halfTurn));
 const metres = numeric(z.number().min(0).max(MAX_RANGE));
 const count = numeric(z.int().min(1).max(MAX_RAYS));
 const coordinate = numeric(z.number().min(-MAX_RANGE).max(MAX_RANGE));

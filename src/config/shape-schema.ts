@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { block, numeric } from './validate.js';
-import { coordinate, factor, listOf, path, size, word } from './world-fields.js';
+import { coordinate, factor, namedList, path, size, word } from './world-fields.js';
 
 export const SHAPE_TYPES = [
   'box',
@@ -18,7 +18,7 @@ export const SHAPE_TYPES = [
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- zod infers it
 export function shapeBlocks<More extends z.ZodRawShape>(more: More) {
   return [
-    block({ type: z.literal('box'), ...more, size: listOf(size, 'x, y, z') }),
+    block({ type: z.literal('box'), ...more, size: namedList(size, 'x, y, z') }),
     block({
       type: z.literal(['cylinder', 'cone', 'capsule']),
       ...more,
@@ -26,13 +26,16 @@ export function shapeBlocks<More extends z.ZodRawShape>(more: More) {
       length: size.describe("Along z. A capsule's round ends come on top."),
     }),
     block({ type: z.literal('sphere'), ...more, radius: size }),
-    block({ type: z.literal('ellipsoid'), ...more, radii: listOf(size, 'x, y, z') }),
+    block({ type: z.literal('ellipsoid'), ...more, radii: namedList(size, 'x, y, z') }),
     block({
       type: z.literal('mesh'),
       ...more,
       file: path.describe("An STL, OBJ, PLY, glTF, GLB or COLLADA file, from this file's folder."),
       scale: z
-        .union([factor, listOf(factor, 'x, y, z')], 'a number or a list of [x, y, z], other than 0')
+        .union(
+          [factor, namedList(factor, 'x, y, z')],
+          'a number or a list of [x, y, z], other than 0',
+        )
         .optional()
         .describe("Along the file's axes: 0.001 for millimetres."),
       up: word(['x', 'y', 'z'])
@@ -47,9 +50,9 @@ export function shapeBlocks<More extends z.ZodRawShape>(more: More) {
     block({
       type: z.literal('triangles'),
       ...more,
-      vertices: z.array(listOf(coordinate, 'x, y, z')),
+      vertices: z.array(namedList(coordinate, 'x, y, z')),
       faces: z
-        .array(listOf(numeric(z.int().min(0)), 'a, b, c'))
+        .array(namedList(numeric(z.int().min(0)), 'a, b, c'))
         .min(1)
         .describe('Three numbers of vertices for each, from 0.'),
     }),

@@ -39,7 +39,7 @@ export interface Tuning {
   readonly measured?: MeasuredStep;
 }
 
-export function tuningOf(yaml: YamlFile): Tuning {
+export function readTuning(yaml: YamlFile): Tuning {
   const { kinematics } = validate(yaml, tuningSchema);
   const step = kinematics?.step_response;
   return {

@@ -78,7 +78,7 @@ function valueAt(root: unknown, path: readonly PropertyKey[]): unknown {
 }
 
 /** A key of the block that would be `key`, but for its letter case. */
-export function otherCaseOf(key: PropertyKey | undefined, block: unknown): string | undefined {
+export function findOtherCase(key: PropertyKey | undefined, block: unknown): string | undefined {
   return Object.keys(block ?? {}).find((given) => given !== key && given.toLowerCase() === key);
 }
 
@@ -112,7 +112,7 @@ export function validate<Schema extends z.ZodType>(
   const found = valueAt(value, path);
   if (found === undefined) {
     const parent = path.slice(0, -1);
-    const typed = otherCaseOf(path.at(-1), valueAt(value, parent));
+    const typed = findOtherCase(path.at(-1), valueAt(value, parent));
     if (typed) {
       const fix = `Did you mean "${typed.toLowerCase()}"?`;
       throw new InputError(`"${typed}" is not a key here.`, fix, yaml.locate([...parent, typed]));

@@ -12,7 +12,7 @@ export const size = numeric(z.number().positive().max(MAX_COORDINATE));
 export const factor = coordinate.refine((value) => value !== 0, 'other than 0');
 export const path = z.string().min(1);
 
-export function listOf<Item extends z.ZodType>(item: Item, names: string): z.ZodArray<Item> {
+export function namedList<Item extends z.ZodType>(item: Item, names: string): z.ZodArray<Item> {
   const wanted = `a list of [${names}]`;
   return z.array(item, wanted).length(names.split(',').length, wanted);
 }
@@ -24,8 +24,8 @@ export const anglesFrom = (first: number) => (values: number[]) =>
 const MAX_TIME = 86_400;
 
 export const seconds = numeric(z.number().min(0).max(MAX_TIME));
-export const point = listOf(coordinate, 'x, y');
-export const planarPose = listOf(coordinate, 'x, y, yaw').refine(
+export const point = namedList(coordinate, 'x, y');
+export const planarPose = namedList(coordinate, 'x, y, yaw').refine(
   anglesFrom(2),
   `a pose with its yaw ${inRadians}`,
 );

@@ -5,7 +5,7 @@ import { block, flag, numeric } from './validate.js';
 import {
   byType,
   coordinate,
-  listOf,
+  namedList,
   path,
   planarPose,
   size,
@@ -27,11 +27,11 @@ export const worldFileSchema = block({
   description: z.string().nullish(),
   map: path.nullish().describe("A map's YAML file, from this file's folder; or wall, or rooms."),
   unknown_is_solid: flag.default(false).describe("Whether the map's unknown cells are walls."),
-  room: listOf(size, 'x, y')
+  room: namedList(size, 'x, y')
     .nullish()
     .describe('In place of a map: the size of an empty room, centred on the origin.'),
   walls: z
-    .array(listOf(coordinate, 'x1, y1, x2, y2'))
+    .array(namedList(coordinate, 'x1, y1, x2, y2'))
     .nullish()
     .describe('Walls without thickness.'),
   wall_height: size.nullish().describe("Of these walls and the map's, in metres. By default, 2."),

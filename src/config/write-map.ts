@@ -3,14 +3,14 @@ import { yamlText } from '../core/parameter-text.js';
 import { FREE, OCCUPIED, type OccupancyGrid } from '../world/grid.js';
 import type { MapRequest } from '../world/world-map.js';
 import type { LoadedRobot } from './load-robot.js';
-import { lidarOf } from './stack/placement.js';
+import { findLidar } from './stack/placement.js';
 
 /** As map_saver draws them. */
 const GREYS = { occupied: 0, free: 254, unknown: 205 };
 
 /** The heights that decide what is on this robot's map. */
-export function mapHeightsOf(robot: LoadedRobot): Pick<MapRequest, 'height' | 'lidarHeight'> {
-  const lidar = lidarOf(robot);
+export function mapHeights(robot: LoadedRobot): Pick<MapRequest, 'height' | 'lidarHeight'> {
+  const lidar = findLidar(robot);
   return { height: robot.height, lidarHeight: lidar && robot.geometry.baseHeight + lidar.z };
 }
 

@@ -40,11 +40,11 @@ export function asWarning({ problem, fix, location }: Failure): string {
   return `${location ? `${describeLocation(location)}: ` : ''}${problem} ${fix}`;
 }
 
-export function messageOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 /** The `code` of a system error, such as `ENOENT`. */
-export function codeOf(error: unknown): string | undefined {
+export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }

@@ -58,7 +58,7 @@ export function setYaw(out: Quaternion, yaw: number): void {
   out.w = Math.cos(yaw / 2);
 }
 
-export function yawOf({ x, y, z, w }: Readonly<Quaternion>): number {
+export function quaternionYaw({ x, y, z, w }: Readonly<Quaternion>): number {
   return Math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z));
 }
 

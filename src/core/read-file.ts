@@ -1,7 +1,7 @@
 import { channel } from 'node:diagnostics_channel';
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { codeOf, InputError, messageOf, type SourceLocation } from './errors.js';
+import { errorCode, InputError, errorMessage, type SourceLocation } from './errors.js';
 
 export const MEBIBYTE = 2 ** 20;
 
@@ -36,13 +36,13 @@ export function readUserFile(file: string, { kind, maxBytes, namedAt }: ReadOpti
     return readFileSync(file);
   } catch (error) {
     if (error instanceof InputError) throw error;
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') {
       throw refuse('does not exist', 'Check the path and its spelling.');
     }
-    if (codeOf(error) === 'ELOOP') {
+    if (errorCode(error) === 'ELOOP') {
       throw refuse('is a loop of symbolic links', 'Point the link at a file.');
     }
-    throw refuse(`cannot be read (${messageOf(error)})`, 'Check its permissions.');
+    throw refuse(`cannot be read (${errorMessage(error)})`, 'Check its permissions.');
   }
 }
 

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { codeOf, Failure, InputError, messageOf } from './errors.js';
+import { errorCode, Failure, InputError, errorMessage } from './errors.js';
 import { fileIdentity, isInput } from './input-files.js';
 import { STOP_SIGNALS } from './process/signals.js';
 
@@ -27,7 +27,7 @@ type Fill = (write: WriteBytes) => void | Promise<void>;
 const DISK_ERRORS = ['ENOSPC', 'EDQUOT', 'EFBIG', 'EIO'];
 
 function writeFailure(file: string, error: unknown): Failure {
-  return new Failure(`Writing failed (${messageOf(error)}).`, 'Check the free space.', { file });
+  return new Failure(`Writing failed (${errorMessage(error)}).`, 'Check the free space.', { file });
 }
 
 /** Runs what makes or examines `file`, and explains the system's refusal. */
@@ -35,7 +35,7 @@ function explaining<Result>(file: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    const code = codeOf(error);
+    const code = errorCode(error);
     if (code === undefined) throw error;
     if (DISK_ERRORS.includes(code)) throw writeFailure(file, error);
     throw code === 'ENOENT'
@@ -168,8 +168,8 @@ export function makeFolder(folder: string): void {
     fs.mkdirSync(folder, { recursive: true });
     fs.accessSync(folder, fs.constants.W_OK);
   } catch (error) {
-    if (DISK_ERRORS.includes(codeOf(error) ?? '')) throw writeFailure(folder, error);
-    const problem = `This cannot be used as a folder to write in (${codeOf(error)}).`;
+    if (DISK_ERRORS.includes(errorCode(error) ?? '')) throw writeFailure(folder, error);
+    const problem = `This cannot be used as a folder to write in (${errorCode(error)}).`;
     throw new InputError(problem, 'Choose another.', { file: folder });
   }
 }

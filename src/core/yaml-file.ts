@@ -1,5 +1,5 @@
 import { type Alias, Document, isAlias, isMap, isNode, isSeq, type Node } from 'yaml';
-import { InputError, messageOf, type SourceLocation } from './errors.js';
+import { InputError, errorMessage, type SourceLocation } from './errors.js';
 import { readUserText } from './read-file.js';
 import { fixForSyntax, MAX_YAML_BYTES, parseDocuments } from './yaml-syntax.js';
 import { checkTree } from './yaml-tree.js';
@@ -16,7 +16,7 @@ export interface YamlFile {
   locateOffset(offset: number): SourceLocation;
 }
 
-function offsetOf(
+function findOffset(
   document: Document,
   sources: ReadonlyMap<Alias, Node>,
   path: readonly PropertyKey[],
@@ -38,13 +38,13 @@ function offsetOf(
   return offset;
 }
 
-function valueOf(document: Document, file: string): unknown {
+function readValue(document: Document, file: string): unknown {
   try {
     // checkTree has counted the aliases.
     return document.toJS({ maxAliasCount: -1 });
   } catch (error) {
     const fix = 'Check each "<<": only a block of "key: value" lines can be merged.';
-    throw new InputError(`This is not valid YAML: ${messageOf(error)}.`, fix, { file });
+    throw new InputError(`This is not valid YAML: ${errorMessage(error)}.`, fix, { file });
   }
 }
 
@@ -72,9 +72,9 @@ export function parseYaml(text: string, file: string): YamlFile {
     file,
     text,
     document,
-    value: valueOf(document, file),
+    value: readValue(document, file),
     locateOffset,
-    locate: (path) => locateOffset(offsetOf(document, sources, path)),
+    locate: (path) => locateOffset(findOffset(document, sources, path)),
   };
 }
 

@@ -12,7 +12,7 @@ import {
 } from './actions.js';
 import { type ArgumentDeclarations, type ArgumentValues, COMMON_ARGUMENTS } from './arguments.js';
 import { checkSettings } from './check-settings.js';
-import { userLineOf } from './user-code.js';
+import { findUserLine } from './user-code.js';
 
 export interface LaunchContext {
   /** The nodes will run on ROS 2, and not on the in-process bus. */
@@ -54,7 +54,7 @@ export function defineLaunch<Declared extends ArgumentDeclarations>(
 }
 
 function declare(kind: Action['kind'], settings: object): Action {
-  const declaredAt = userLineOf(new Error());
+  const declaredAt = findUserLine(new Error());
   return { ...checkSettings(kind, settings), kind, declaredAt } as Action;
 }
 

@@ -18,12 +18,12 @@ export interface Scope extends ProcessSettings {
   readonly spansHosts?: boolean;
 }
 
-export function processSettingsOf(action: ProcessSettings, scope: Scope): ProcessSettings {
+export function resolveProcessSettings(action: ProcessSettings, scope: Scope): ProcessSettings {
   const { sigtermTimeout, sigkillTimeout } = action;
   return { env: scope.env, sigtermTimeout, sigkillTimeout };
 }
 
-function overridesOf(
+function collectOverrides(
   source: ParameterSource,
   fullName: string,
   { log }: LaunchSettings,
@@ -49,7 +49,7 @@ function planPackageNode(
   // Checked here as far as we can, so that the node does not fail once others have started.
   const likelyName = fullName ?? fullNodeName('unnamed', namespace);
   nameResolver(likelyName, remaps);
-  for (const source of parameters) overridesOf(source, likelyName, settings);
+  for (const source of parameters) collectOverrides(source, likelyName, settings);
 
   const options = { name, namespace, remaps, logLevel };
   return {
@@ -61,7 +61,7 @@ function planPackageNode(
       ...(action.arguments ?? []),
       ...rosArguments(options, parameters, fullName ?? '/**'),
     ],
-    ...processSettingsOf(action, scope),
+    ...resolveProcessSettings(action, scope),
   };
 }
 
@@ -83,7 +83,7 @@ export async function planNode(
   const definition = named ? await findOurNode(executable) : executable;
   const name = action.name ?? definition.name;
   const fullName = fullNodeName(name, scope.namespace);
-  const parameters = scope.parameters.flatMap((one) => overridesOf(one, fullName, settings));
+  const parameters = scope.parameters.flatMap((one) => collectOverrides(one, fullName, settings));
   const options = { name, namespace: scope.namespace, remaps: scope.remaps, parameters, logLevel };
   const node = await loadNode(definition, options, settings.log);
 
@@ -103,6 +103,6 @@ export async function planNode(
     node,
     spansHosts,
     command: [...run, '--ros', 'true', '--log-format', settings.logFormat, ...words],
-    ...processSettingsOf(action, scope),
+    ...resolveProcessSettings(action, scope),
   };
 }

@@ -3,14 +3,14 @@ import { inspect } from 'node:util';
 import { InputError, type SourceLocation } from '../core/errors.js';
 import { resolveUserPath } from '../core/paths.js';
 import { joinNamespaces } from '../runtime/names.js';
-import { prefixOf } from '../runtime/ros/environment.js';
+import { findPrefix } from '../runtime/ros/environment.js';
 import type { Action, Actions, ExecutableAction, GroupSettings, IncludeAction } from './actions.js';
 import { resolveArguments } from './arguments.js';
 import { isRecord } from './check-settings.js';
 import type { LaunchContext } from './description.js';
 import { type LoadedLaunch, loadLaunch } from './load-launch.js';
 import { readSources } from './node-arguments.js';
-import { planNode, processSettingsOf, type Scope } from './plan-node.js';
+import { planNode, resolveProcessSettings, type Scope } from './plan-node.js';
 import { checkProgram, findPackage } from './programs.js';
 import type { LaunchSettings, Step, Work } from './task.js';
 import { locatingErrors } from './user-code.js';
@@ -23,7 +23,7 @@ interface Place extends Scope {
 }
 
 /** Where an action's relative paths start. */
-function folderOf({ declaredAt }: Action): string {
+function declaringFolder({ declaredAt }: Action): string {
   return declaredAt ? dirname(declaredAt.file) : '.';
 }
 
@@ -35,7 +35,10 @@ function enter(outer: Place, action: Action & GroupSettings): Place {
     ...outer,
     namespace: joinNamespaces(outer.namespace, action.namespace),
     remaps: [...own.filter(([, to]) => to !== undefined), ...outer.remaps],
-    parameters: [...outer.parameters, ...readSources(action.parameters, folderOf(action), origin)],
+    parameters: [
+      ...outer.parameters,
+      ...readSources(action.parameters, declaringFolder(action), origin),
+    ],
     env: { ...outer.env, ...action.env },
     spansHosts: action.spansHosts || outer.spansHosts,
   };
@@ -43,9 +46,10 @@ function enter(outer: Place, action: Action & GroupSettings): Place {
 
 function planExecutable(action: ExecutableAction, place: Place): Work {
   const { command, name = basename(command[0]) } = action;
-  const cwd = action.cwd === undefined ? undefined : resolveUserPath(action.cwd, folderOf(action));
+  const cwd =
+    action.cwd === undefined ? undefined : resolveUserPath(action.cwd, declaringFolder(action));
   checkProgram(command[0], cwd ?? '.', place.env?.PATH ?? process.env.PATH);
-  return { kind: 'process', name, command, cwd, ...processSettingsOf(action, place) };
+  return { kind: 'process', name, command, cwd, ...resolveProcessSettings(action, place) };
 }
 
 /** Turns a description into checked steps, and starts nothing. */
@@ -65,7 +69,7 @@ class Planner {
       log,
       composed,
       given: new Set(given.keys()),
-      hasPackage: (name) => prefixOf(ros?.prefixes ?? [], name) !== undefined,
+      hasPackage: (name) => findPrefix(ros?.prefixes ?? [], name) !== undefined,
       share: (name, ...parts) => join(findPackage(ros, name), 'share', name, ...parts),
       temporaryFile: (name, content) => files.write(name, content),
     };
@@ -128,7 +132,7 @@ class Planner {
     const { launch, declaredAt } = action;
     const loaded =
       typeof launch === 'string'
-        ? await loadLaunch(launch, folderOf(action), declaredAt)
+        ? await loadLaunch(launch, declaringFolder(action), declaredAt)
         : { description: launch, location: declaredAt };
     const given = Object.entries(action.arguments ?? {})
       .filter(([, value]) => value !== undefined)

@@ -7,13 +7,15 @@ export function quote(word: Word): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-function linesOf(step: Step): string[] {
+function formatStep(step: Step): string[] {
   if (step.kind === 'shutdown') return [`shutdown with status ${step.status ?? 0}`];
   const traits = [step.kind, step.required && 'required', step.respawn && 'respawn'];
   const words =
     step.kind === 'process' ? step.command : [step.node.definition.name, ...step.rosArguments];
   const handlers =
-    typeof step.onExit === 'function' ? ['(decided then)'] : (step.onExit ?? []).flatMap(linesOf);
+    typeof step.onExit === 'function'
+      ? ['(decided then)']
+      : (step.onExit ?? []).flatMap(formatStep);
   return [
     `${step.fullName ?? step.name} (${traits.filter(Boolean).join(', ')})`,
     `  ${words.map(quote).join(' ')}`,
@@ -23,5 +25,5 @@ function linesOf(step: Step): string[] {
 
 /** The text of `--print`: what would start, and how. */
 export function describePlan(steps: readonly Step[]): string {
-  return steps.flatMap((step) => linesOf(step).map((line) => `${line}\n`)).join('');
+  return steps.flatMap((step) => formatStep(step).map((line) => `${line}\n`)).join('');
 }

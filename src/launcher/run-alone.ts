@@ -5,7 +5,7 @@ import { Host, type HostOptions } from '../runtime/host.js';
 import type { LoadedNode } from '../runtime/load-node.js';
 import { forSimulation } from '../runtime/ros/discovery.js';
 import { type ChildSettings, startChild } from '../core/process/child.js';
-import { Guardian } from '../core/process/guardian.js';
+import { OrphanReaper } from '../core/process/guardian.js';
 import { guardBases, isSimulated } from './base-guard.js';
 import { closeHost, reportError } from './supervisor.js';
 
@@ -41,7 +41,7 @@ export async function runAttached(
   log: Logger,
   stop: AbortSignal,
 ): Promise<number> {
-  const guardian = new Guardian();
+  const guardian = new OrphanReaper();
   try {
     const child = await startChild(settings, guardian, log);
     stop.addEventListener('abort', () => child.stop());

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { Failure, messageOf } from '../core/errors.js';
+import { Failure, errorMessage } from '../core/errors.js';
 import { Host } from '../runtime/host.js';
 import type { LoadedNode } from '../runtime/load-node.js';
 import { discoveryVariables, forSimulation, isConfined } from '../runtime/ros/discovery.js';
 import type { Exit } from './actions.js';
 import { BackOff } from '../core/process/back-off.js';
 import { type Child, startChild } from '../core/process/child.js';
-import { Guardian } from '../core/process/guardian.js';
+import { OrphanReaper } from '../core/process/guardian.js';
 import { guardBases, isSimulated } from './base-guard.js';
 import { relayOutput } from './output.js';
 import type { ComposedWork, LaunchSettings, ProcessWork, Step, Task } from './task.js';
@@ -29,7 +29,7 @@ interface Started {
 
 /** Logs the error, with its stack if nobody foresaw it, and returns the exit status it deserves. */
 export function reportError(log: Logger, error: unknown): number {
-  log.error(error instanceof Failure ? {} : { err: error }, messageOf(error));
+  log.error(error instanceof Failure ? {} : { err: error }, errorMessage(error));
   return error instanceof Failure ? error.exitStatus : 1;
 }
 
@@ -60,7 +60,7 @@ class Supervisor {
   /** In a simulation: resolves once no other base has been found, or the launch is stopping. */
   #searched: Promise<void> | undefined;
   #clockRuns = false;
-  #guardian: Guardian | undefined;
+  #guardian: OrphanReaper | undefined;
   #labels = 0;
   #status = 0;
   /** Tasks that run or will run again, and batches of steps that are being started. */
@@ -200,7 +200,7 @@ class Supervisor {
   }
 
   async #spawn(work: ProcessWork, label: string, log: Logger): Promise<Started> {
-    this.#guardian ??= new Guardian();
+    this.#guardian ??= new OrphanReaper();
     const capture = relayOutput(label, work.node !== undefined, this.#options);
     const env = { ...discoveryVariables(this.#options.ros?.variables), ...work.env };
     const child = await startChild({ ...work, env }, this.#guardian, log, capture);

@@ -1,12 +1,12 @@
-import { Guardian } from '../core/process/guardian.js';
+import { OrphanReaper } from '../core/process/guardian.js';
 
 /** Files that go on `remove`, or with this process, even if it is killed. */
 export class TemporaryFiles {
-  #guardian: Guardian | undefined;
+  #guardian: OrphanReaper | undefined;
 
   /** Returns the file's path, which ends in `name`. */
   write(name: string, content: string | Uint8Array): string {
-    return (this.#guardian ??= new Guardian()).keepFile(content, name);
+    return (this.#guardian ??= new OrphanReaper()).keepFile(content, name);
   }
 
   async remove(): Promise<void> {

@@ -4,7 +4,7 @@ import { Failure, InputError, type SourceLocation } from '../core/errors.js';
 export const userSources = new Set<string>();
 
 /** The innermost line of the user's own code in an error's stack. */
-export function userLineOf(error: unknown): SourceLocation | undefined {
+export function findUserLine(error: unknown): SourceLocation | undefined {
   if (userSources.size === 0 || !(error instanceof Error)) return undefined;
   const frames = (error.stack ?? '').matchAll(/^\s+at (?:[^/]*\(|async )?(\/.*):(\d+):\d+\)?$/gm);
   const frame = [...frames].find(([, file]) => userSources.has(file));
@@ -22,7 +22,7 @@ export async function locatingErrors<Result>(
   try {
     return await task();
   } catch (error) {
-    const location = userLineOf(error) ?? fallback;
+    const location = findUserLine(error) ?? fallback;
     if (!location) throw error;
     if (!(error instanceof Failure)) {
       throw new InputError(String(error), 'Correct the launch file.', location);

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { Failure, messageOf } from '../core/errors.js';
+import { Failure, errorMessage } from '../core/errors.js';
 import { homePath } from '../core/paths.js';
 import type { Mesh } from '../world/world.js';
 
@@ -118,7 +118,7 @@ export function findAddon<Name extends AddonName>(name: Name): Addons[Name] | Fa
   try {
     return require(binary) as Addons[Name];
   } catch (error) {
-    return new Failure(`it does not load (${messageOf(error)}).`, SETUP_FIX);
+    return new Failure(`it does not load (${errorMessage(error)}).`, SETUP_FIX);
   }
 }
 

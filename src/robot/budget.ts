@@ -1,4 +1,4 @@
-import { kinematicsOf } from './bases/index.js';
+import { createKinematics } from './bases/index.js';
 import type { Kinematics } from './kinematics.js';
 import {
   closedForms,
@@ -34,7 +34,7 @@ export class Budget {
   readonly #kinematics: Kinematics;
 
   constructor(drivetrain: Drivetrain, measured?: MeasuredStep) {
-    this.#kinematics = kinematicsOf(drivetrain);
+    this.#kinematics = createKinematics(drivetrain);
     const { ceilingRpm, speedPerRpm, rotationRadius } = this.#kinematics;
     const topSpeed = measured?.peakSpeed ?? closedForms(drivetrain).topSpeed;
     this.rpm = Math.min(ceilingRpm, topSpeed / speedPerRpm);
@@ -73,7 +73,7 @@ export function withRpmRatio(drivetrain: Drivetrain, maxRpmRatio: number): Drive
 /** The rounded limits, which fit the budget of their own `maxRpmRatio`. */
 export function roundedLimits(drivetrain: Drivetrain, measured?: MeasuredStep): RoundedLimits {
   const exact = motionLimits(drivetrain, measured);
-  const { holonomic } = kinematicsOf(drivetrain);
+  const { holonomic } = createKinematics(drivetrain);
   const maxRpmRatio = toHundredths(exact.maxRpmRatio);
   const linear = toHundredths(exact.linear);
   const linearAcceleration = toHundredths(exact.linearAcceleration);

@@ -25,7 +25,7 @@ const CELLS: Readonly<Record<Chemistry, CellKind>> = {
 export type VoltageRange = Pick<Battery, 'emptyVoltage' | 'fullVoltage'>;
 
 /** Of so many cells in series, to the millivolt. */
-export function voltageRangeOf(
+export function packVoltageRange(
   chemistry: Chemistry,
   cells = CELLS[chemistry].usualCells,
 ): VoltageRange {

@@ -4,7 +4,7 @@ import type { Robot } from './robot.js';
 const USUAL_SENSOR_CURRENT = 0.1;
 
 /** Amperes that everything but the motors draws from the pack, to the microampere. */
-export function idleCurrentOf(
+export function sumIdleCurrent(
   { battery: { draws }, has }: Robot,
   sensors: readonly { readonly spec: { readonly amps?: number } }[],
 ): number {

@@ -6,7 +6,7 @@ import { NearbyBodies } from '../world/contact/nearby-bodies.js';
 import { SlidingDisc } from '../world/contact/sliding-disc.js';
 import { SlidingPolygon } from '../world/contact/sliding-polygon.js';
 import type { Scene } from '../world/world.js';
-import { kinematicsOf } from './bases/index.js';
+import { createKinematics } from './bases/index.js';
 import { BodyState, type Twist2D } from './body-state.js';
 import type { DriveFaults } from './drive-faults.js';
 import { Encoders } from './encoders.js';
@@ -57,7 +57,7 @@ export class MobileBase {
 
   constructor(robot: Robot, scene: Scene, options: MobileBaseOptions) {
     const { start, seed, source, noise, surroundings } = options;
-    this.#kinematics = kinematicsOf(robot);
+    this.#kinematics = createKinematics(robot);
     this.#pid = new WheelPid(robot.pid);
     this.#motors = new GearMotors(robot);
     this.#bodies = surroundings && new NearbyBodies(surroundings, robot);

@@ -1,4 +1,4 @@
-import { kinematicsOf } from './bases/index.js';
+import { createKinematics } from './bases/index.js';
 import type { Twist2D } from './body-state.js';
 import { GearMotors, MAX_ACCELERATION, timeConstant, VISCOUS_DRAG } from './gear-motors.js';
 import { WHEEL_SLOTS } from './kinematics.js';
@@ -54,7 +54,7 @@ export interface MotionLimits {
 /** What the motor equations give without simulating. */
 export function closedForms(drivetrain: Drivetrain): ClosedForms {
   const { motor, battery, kinematics } = drivetrain;
-  const { speedPerRpm } = kinematicsOf(drivetrain);
+  const { speedPerRpm } = createKinematics(drivetrain);
   const gain = motor.gearEfficiency / timeConstant(kinematics.mass);
   const pull = gain * motor.noLoadRpm * (1 - motor.driverDrop);
   const limiter = Math.min(motor.currentLimit / motor.stallCurrent, 1);
@@ -71,7 +71,7 @@ export function closedForms(drivetrain: Drivetrain): ClosedForms {
 
 /** Runs the motors without the PID: a second each of full ahead, off, full reverse and off. */
 export function stepTest(drivetrain: Drivetrain, motion: 'straight' | 'spin'): StepResponse {
-  const kinematics = kinematicsOf(drivetrain);
+  const kinematics = createKinematics(drivetrain);
   const motors = new GearMotors(drivetrain);
   const duties = new Float64Array(WHEEL_SLOTS);
   const twist: Twist2D = { vx: 0, vy: 0, wz: 0 };
@@ -107,7 +107,7 @@ export function sureAcceleration(drivetrain: Drivetrain, measured?: MeasuredStep
 
 /** linorobot2's rule for Nav2's limits, before any rounding. */
 export function motionLimits(drivetrain: Drivetrain, measured?: MeasuredStep): MotionLimits {
-  const { speedPerRpm, rotationRadius } = kinematicsOf(drivetrain);
+  const { speedPerRpm, rotationRadius } = createKinematics(drivetrain);
   const noLoadSpeed = drivetrain.motor.noLoadRpm * speedPerRpm;
   const { peakSpeed } = measured ?? stepTest(drivetrain, 'straight');
   const maxRpmRatio = Math.min(peakSpeed / noLoadSpeed, MAX_RPM_RATIO);

@@ -1,4 +1,4 @@
-import { kinematicsOf } from './bases/index.js';
+import { createKinematics } from './bases/index.js';
 import { GearMotors } from './gear-motors.js';
 import { WHEEL_SLOTS } from './kinematics.js';
 import { type MeasuredStep, stepTest } from './performance.js';
@@ -59,7 +59,7 @@ function laggingWheels({ gain, timeConstant }: Plant, maxPwm: number): Wheels {
 }
 
 export function fitPlant(drivetrain: Drivetrain, measured?: MeasuredStep): Plant {
-  const perCount = 1 / (kinematicsOf(drivetrain).speedPerRpm * drivetrain.pid.maxPwm);
+  const perCount = 1 / (createKinematics(drivetrain).speedPerRpm * drivetrain.pid.maxPwm);
   if (measured) {
     return { gain: measured.peakSpeed * perCount, timeConstant: measured.riseTime / Math.LN10 };
   }
@@ -95,7 +95,7 @@ export function closedLoop(
   setpoint: number,
   measured?: MeasuredStep,
 ): LoopResponse {
-  const { speedPerRpm, wheelCount } = kinematicsOf(drivetrain);
+  const { speedPerRpm, wheelCount } = createKinematics(drivetrain);
   const wheels = measured
     ? laggingWheels(fitPlant(drivetrain, measured), drivetrain.pid.maxPwm)
     : new GearMotors(drivetrain);

@@ -1,7 +1,7 @@
 // Keeps a base from driving into what its range sensors have seen. docs/models.md has the rules.
 import { composePoses, invertPose, ORIGIN, type Pose2D, type Pose3D } from '../core/pose.js';
 import { distanceToWalls } from '../world/clearance.js';
-import { kinematicsOf } from './bases/index.js';
+import { createKinematics } from './bases/index.js';
 import { BodyState, type Twist2D } from './body-state.js';
 import { brakingRate } from './gear-motors.js';
 import { type Kinematics, WHEEL_SLOTS } from './kinematics.js';
@@ -79,7 +79,7 @@ export class SafetyStop {
   constructor(robot: Robot, reaction: number) {
     const { footprint: corners } = robot;
     this.#robot = robot;
-    this.#kinematics = kinematicsOf(robot);
+    this.#kinematics = createKinematics(robot);
     this.#reaction = reaction;
     this.#margin = MARGIN + MARGIN_PER_RADIUS * robot.radius;
     this.#edges =

@@ -6,7 +6,7 @@ import {
   type ActionTypes,
   GOAL_STATUS,
   type GoalOptions,
-  keyOf,
+  goalKey,
   type Outcome,
 } from './actions.js';
 import { blankTime } from './blank-messages.js';
@@ -25,7 +25,7 @@ export class ActionClient {
   constructor(link: NodeLink, name: string, type: string) {
     this.#name = name;
     this.#call = link.actionClient(name, type, ({ goal_id: id, feedback }) =>
-      this.#listeners.get(keyOf(id))?.(feedback as never),
+      this.#listeners.get(goalKey(id))?.(feedback as never),
     );
   }
 
@@ -39,7 +39,7 @@ export class ActionClient {
       void this.#call('cancel_goal', { goal_info: { goal_id: id, stamp: blankTime() } }).catch(
         () => undefined,
       );
-    if (onFeedback) this.#listeners.set(keyOf(id), onFeedback);
+    if (onFeedback) this.#listeners.set(goalKey(id), onFeedback);
     try {
       const { accepted } = await this.#call('send_goal', { goal_id: id, goal });
       if (!accepted) return { status: 'rejected' };
@@ -51,7 +51,7 @@ export class ActionClient {
       throw new Failure(`${this.#name} has forgotten the goal.`, 'See whether its node restarted.');
     } finally {
       signal?.removeEventListener('abort', cancel);
-      this.#listeners.delete(keyOf(id));
+      this.#listeners.delete(goalKey(id));
     }
   }
 }

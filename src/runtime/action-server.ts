@@ -7,7 +7,7 @@ import {
   type GoalInfo,
   type GoalStatusArray,
   hiddenName,
-  keyOf,
+  goalKey,
 } from './actions.js';
 import { blankTime } from './blank-messages.js';
 import type { Time } from './messages.js';
@@ -58,7 +58,7 @@ export class ActionServer<Type extends ActionType> {
     this.#sendFeedback = link.actionServer(name, type, {
       send_goal: (request) => this.#begin(request),
       get_result: ({ goal_id: id }) =>
-        this.#goals.get(keyOf(id))?.ended ?? { status: GOAL_STATUS.unknown },
+        this.#goals.get(goalKey(id))?.ended ?? { status: GOAL_STATUS.unknown },
       cancel_goal: ({ goal_info: info }) => this.#cancel(info),
     });
     const statusType = 'action_msgs/msg/GoalStatusArray';
@@ -78,7 +78,7 @@ export class ActionServer<Type extends ActionType> {
   #begin(request: ActionCalls['send_goal']['request']): ActionCalls['send_goal']['response'] {
     const info = { goal_id: request.goal_id, stamp: blankTime() };
     this.#context.clock.stamp(info.stamp);
-    const key = keyOf(info.goal_id);
+    const key = goalKey(info.goal_id);
     if (this.#goals.has(key) || !this.#accepts(request.goal)) {
       return { accepted: false, stamp: info.stamp };
     }
@@ -127,7 +127,7 @@ export class ActionServer<Type extends ActionType> {
   #cancel({ goal_id: id, stamp }: GoalInfo): ActionCalls['cancel_goal']['response'] {
     const hasId = Array.from(id.uuid).some(Boolean);
     const hasStamp = isAfter(stamp, blankTime());
-    const named = this.#goals.get(keyOf(id));
+    const named = this.#goals.get(goalKey(id));
     const isMeant = (goal: Goal): boolean =>
       goal === named || (hasStamp ? !isAfter(goal.info.stamp, stamp) : !hasId);
     const goals = [...this.#goals.values()].filter((goal) => isActive(goal) && isMeant(goal));

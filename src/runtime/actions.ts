@@ -98,6 +98,6 @@ export function hiddenName(action: string, part: ActionCall | 'feedback' | 'stat
   return `${action}/_action/${part}`;
 }
 
-export function keyOf({ uuid }: GoalId): string {
+export function goalKey({ uuid }: GoalId): string {
   return Buffer.from(Array.from(uuid)).toString('hex');
 }

@@ -1,5 +1,5 @@
 // Messages are made once and then refilled, so that a tick allocates nothing.
-import { type Pose2D, type Pose3D, setRollPitchYaw, setYaw, yawOf } from '../core/pose.js';
+import { type Pose2D, type Pose3D, setRollPitchYaw, setYaw, quaternionYaw } from '../core/pose.js';
 import type { Header, Odometry, Pose, Time, TransformStamped, Twist, Vector3 } from './messages.js';
 
 export function blankVector(): Vector3 {
@@ -33,7 +33,7 @@ export function blankOdometry(header: Header, childFrame: string): Odometry {
 }
 
 /** The transform shares `pose`'s parts, and so follows it. */
-export function transformOf(header: Header, childFrame: string, pose: Pose): TransformStamped {
+export function stampedTransform(header: Header, childFrame: string, pose: Pose): TransformStamped {
   return {
     header,
     child_frame_id: childFrame,
@@ -49,7 +49,7 @@ export function fixedTransform(
   const { x, y, z, roll, pitch, yaw } = place;
   const pose = { ...blankPose(), position: { x, y, z } };
   setRollPitchYaw(pose.orientation, roll, pitch, yaw);
-  return transformOf(header, child, pose);
+  return stampedTransform(header, child, pose);
 }
 
 export function setPlanarPose(out: Pose, { x, y, yaw }: Readonly<Pose2D>): Pose {
@@ -59,13 +59,13 @@ export function setPlanarPose(out: Pose, { x, y, yaw }: Readonly<Pose2D>): Pose 
   return out;
 }
 
-export function planarPoseOf(
+export function readPlanarPose(
   { position, orientation }: Pose,
   out: Pose2D = { x: 0, y: 0, yaw: 0 },
 ): Pose2D {
   out.x = position.x;
   out.y = position.y;
-  out.yaw = yawOf(orientation);
+  out.yaw = quaternionYaw(orientation);
   return out;
 }
 

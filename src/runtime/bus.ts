@@ -38,7 +38,7 @@ interface Topic {
   readonly readers: Set<Reader>;
 }
 
-function endpointsOf(members: Iterable<Member> = []): Endpoint[] {
+function listEndpoints(members: Iterable<Member> = []): Endpoint[] {
   return [...members]
     .filter(({ node }) => node !== NO_NODE)
     .map(({ node, type, local, qos }) => ({ node, type, local, qos }));
@@ -53,11 +53,11 @@ export class Bus implements Transport, Graph {
   #writersMade = 0;
 
   publishers(topic: string): Endpoint[] {
-    return endpointsOf(this.#topics.get(topic)?.writers);
+    return listEndpoints(this.#topics.get(topic)?.writers);
   }
 
   subscribers(topic: string): Endpoint[] {
-    return endpointsOf(this.#topics.get(topic)?.readers);
+    return listEndpoints(this.#topics.get(topic)?.readers);
   }
 
   typesPublishedBy(node: string): string[] {

@@ -1,7 +1,7 @@
 /** How long a chore may wait for a tick: a little over one. */
 const MAX_GRACE_MS = 25;
 
-interface Chore {
+interface WallTimer {
   readonly periodMs: number;
   readonly task: () => void;
   /** A reading of `performance.now()`. */
@@ -12,8 +12,8 @@ interface Chore {
  * Work that repeats on wall time. To wake a process costs more than most chores, so each is done
  * with the first tick after it falls due, and has a timer only for when none comes.
  */
-export class Chores {
-  readonly #chores = new Set<Chore>();
+export class WallTimers {
+  readonly #chores = new Set<WallTimer>();
   #nextDue = Infinity;
   #deadline = Infinity;
   #timer: NodeJS.Timeout | undefined;
@@ -43,7 +43,7 @@ export class Chores {
   }
 
   /** Returns whether it brings the deadline forward. */
-  #note({ due, periodMs }: Chore): boolean {
+  #note({ due, periodMs }: WallTimer): boolean {
     const before = this.#deadline;
     this.#nextDue = Math.min(this.#nextDue, due);
     this.#deadline = Math.min(before, due + Math.min(periodMs / 4, MAX_GRACE_MS));

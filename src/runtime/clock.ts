@@ -1,4 +1,4 @@
-import { Chores } from './chores.js';
+import { WallTimers } from './chores.js';
 import type { Time } from './messages.js';
 import { type Phase, Scheduler } from './scheduler.js';
 import { StallWatch } from './stall-watch.js';
@@ -58,7 +58,7 @@ export interface Clock {
 /** Moves a process's scheduler: with wall time, at a chosen speed, or after another's `/clock`. */
 export class Timekeeper {
   readonly scheduler = new Scheduler();
-  readonly chores = new Chores();
+  readonly chores = new WallTimers();
   readonly stalls = new StallWatch();
   #source: 'wall' | 'own' | 'followed' = 'wall';
   #speed = 1;

@@ -25,7 +25,7 @@ export interface LoadedNode {
 }
 
 /** A node's own parameters, and those that every node has. */
-export function schemaOf(definition: NodeDefinition): ParameterSchema {
+export function fullSchema(definition: NodeDefinition): ParameterSchema {
   return { ...definition.parameters, ...COMMON_PARAMETERS };
 }
 
@@ -37,7 +37,7 @@ export async function loadNode(
 ): Promise<LoadedNode> {
   const fullName = fullNodeName(options.name ?? definition.name, options.namespace);
   const resolve = nameResolver(fullName, options.remaps ?? []);
-  const schema = schemaOf(definition);
+  const schema = fullSchema(definition);
   const given = options.parameters ?? [];
   const { values, unknown } = resolveParameters(schema, given);
   const nearMisses: InputError[] = [];
@@ -57,5 +57,15 @@ export async function loadNode(
   const parameters = { ...plain, ...Object.fromEntries(dependent) } as typeof plain;
   const loaded: unknown = await definition.load(parameters);
   const { logLevel, rosout = true } = options;
-  return { definition, fullName, schema, parameters, resolve, logLevel, rosout, loaded, nearMisses };
+  return {
+    definition,
+    fullName,
+    schema,
+    parameters,
+    resolve,
+    logLevel,
+    rosout,
+    loaded,
+    nearMisses,
+  };
 }

@@ -10,7 +10,7 @@ export type LogFormat = (typeof LOG_FORMATS)[number];
 /** Takes the cursor back and wipes the line, where a status line may stand. */
 export const CLEAR_LINE = '\r\x1b[K';
 
-export function logFormatOf(option?: string): LogFormat {
+export function chooseLogFormat(option?: string): LogFormat {
   const asked = option ?? (process.env.RAYROVER_LOG_FORMAT || 'text');
   const format = LOG_FORMATS.find((known) => known === asked);
   if (!format)

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { messageOf } from '../core/errors.js';
+import { errorMessage } from '../core/errors.js';
 import { ActionClient } from './action-client.js';
 import { ActionServer } from './action-server.js';
 import type { ActionHandlers, ActionType, ActionTypes, GoalOptions, Outcome } from './actions.js';
@@ -141,7 +141,7 @@ export class NodeInstance implements NodeContext<LoadedNode['parameters']> {
     this.#children.add(child);
     void child.exited.then(({ error }) => {
       this.#children.delete(child);
-      if (error !== undefined) this.log.error(`${node.fullName} failed: ${messageOf(error)}`);
+      if (error !== undefined) this.log.error(`${node.fullName} failed: ${errorMessage(error)}`);
     });
     return child;
   }

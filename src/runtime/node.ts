@@ -111,7 +111,7 @@ export function defineNode<Schema extends ParameterSchema, Loaded>(
 }
 
 /** The same node under another name, with other defaults. */
-export function variantOf<Schema extends ParameterSchema, Loaded>(
+export function defineVariant<Schema extends ParameterSchema, Loaded>(
   definition: NodeDefinition<Schema, Loaded>,
   identity: Pick<NodeDefinition, 'name' | 'description'>,
   defaults: Partial<ParametersOf<Schema>>,

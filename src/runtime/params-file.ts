@@ -49,7 +49,7 @@ function typeOfPlain(text: string): TypedScalar {
   return NOT_A_NUMBER.test(text) ? { type: 'double', value: NaN } : { type: 'text', value: text };
 }
 
-function valueOf(name: string, node: unknown, at?: SourceLocation): ParameterValue {
+function readValue(name: string, node: unknown, at?: SourceLocation): ParameterValue {
   const refuse = (problem: string, fix: string): InputError =>
     new InputError(`Parameter "${name}" ${problem}.`, fix, at);
   const scalarOf = (item: unknown): TypedScalar => {
@@ -110,7 +110,7 @@ function parse(text: string, file?: string): { roots: unknown[]; locate: Locate 
 function flatten(name: string, node: unknown, locate: Locate, key?: unknown): ParameterOverride[] {
   if (!isMap(node)) {
     const location = locate(key);
-    return [{ name, value: valueOf(name, node, location), location }];
+    return [{ name, value: readValue(name, node, location), location }];
   }
   return node.items.flatMap((pair) =>
     flatten(`${name}${name && '.'}${String(pair.key)}`, pair.value, locate, pair.key),

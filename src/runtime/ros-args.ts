@@ -123,7 +123,7 @@ function readLogLevel(texts: readonly string[], fullName: string): NodeOptions['
     .find(Boolean);
 }
 
-function blocksOf({ flag, value }: Flag, fullName: string): ParamsBlock[] {
+function readBlocks({ flag, value }: Flag, fullName: string): ParamsBlock[] {
   if (flag === '--params-file') return readParamsFile(resolveUserPath(value), { node: fullName });
   if (flag !== '--param') return [];
   const { node = '/**', from, to } = parseRule(value, '[node:]name:=value');
@@ -151,7 +151,7 @@ export function parseRosArgs(
   const namespace = rulesFor(name).find(({ from }) => from === '__ns')?.to ?? '/';
   const fullName = fullNodeName(name, namespace);
 
-  const blocks = flags.flatMap((flag) => blocksOf(flag, fullName));
+  const blocks = flags.flatMap((flag) => readBlocks(flag, fullName));
   const logsTo = (sink: string): boolean =>
     flags.findLast(({ flag }) => flag.endsWith(`-${sink}-logs`))?.flag !== `--disable-${sink}-logs`;
   const ignored = WITHOUT_EFFECT.filter((flag) => valuesOf(flag).length > 0);

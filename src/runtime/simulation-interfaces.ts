@@ -215,7 +215,7 @@ export type SimulationServiceTypes = {
 };
 
 /** The usual name of a service, such as `spawn_entity` for SpawnEntity. */
-export function serviceNameOf(service: SimulationService): string {
+export function standardServiceName(service: SimulationService): string {
   return service.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
 }
 

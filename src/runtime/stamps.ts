@@ -1,10 +1,10 @@
 import { SECOND } from './clock.js';
 import type { Time } from './messages.js';
 
-export function secondsOf({ sec, nanosec }: Readonly<Time>): number {
+export function stampSeconds({ sec, nanosec }: Readonly<Time>): number {
   return sec + nanosec / SECOND;
 }
 
-export function nanosecondsOf({ sec, nanosec }: Readonly<Time>): bigint {
+export function stampNanoseconds({ sec, nanosec }: Readonly<Time>): bigint {
   return BigInt(sec) * BigInt(SECOND) + BigInt(nanosec);
 }

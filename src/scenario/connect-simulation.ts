@@ -4,7 +4,7 @@ import { createLog } from '../runtime/log.js';
 import { joinNamespaces, splitNodeName } from '../runtime/names.js';
 import { besideSimulation } from '../runtime/ros/discovery.js';
 import { findRos, type RosEnvironment } from '../runtime/ros/environment.js';
-import { serviceNameOf } from '../runtime/simulation-interfaces.js';
+import { standardServiceName } from '../runtime/simulation-interfaces.js';
 import type { Graph } from '../runtime/transport.js';
 import { waitUntil } from '../core/wait.js';
 import { NodeChannel, startClientNode } from './node-channel.js';
@@ -46,7 +46,7 @@ function simulationsOn(graph: Graph): string[] {
   return graph
     .services()
     .map(splitNodeName)
-    .filter(({ name }) => name === serviceNameOf('GetSimulatorFeatures'))
+    .filter(({ name }) => name === standardServiceName('GetSimulatorFeatures'))
     .map(({ namespace }) => namespace);
 }
 

@@ -10,7 +10,7 @@ import { loadNode } from '../runtime/load-node.js';
 import type { MessageType, ServiceType, Time } from '../runtime/messages.js';
 import { fullNodeName, nameResolver } from '../runtime/names.js';
 import { defineNode, type NodeContext, type RunningNode } from '../runtime/node.js';
-import { secondsOf } from '../runtime/stamps.js';
+import { stampSeconds } from '../runtime/stamps.js';
 import { BEST_EFFORT, type Publisher, type Subscription } from '../runtime/transport.js';
 import type { Channel, Receiver } from './channel.js';
 import { HeldCommand } from '../../nodes/held-command.js';
@@ -77,7 +77,7 @@ export class NodeChannel implements Channel {
   get time(): number {
     const stamp = blankTime();
     this.#context.clock.stamp(stamp);
-    return this.#heardTime ?? secondsOf(stamp);
+    return this.#heardTime ?? stampSeconds(stamp);
   }
 
   /** Takes the time from `/clock`, if there is one, and repeats commands as fast as it runs. */
@@ -85,7 +85,7 @@ export class NodeChannel implements Channel {
     const context = this.#context;
     let repeated = 0;
     const tick = ({ clock }: { clock: Time }): void => {
-      this.#heardTime = secondsOf(clock);
+      this.#heardTime = stampSeconds(clock);
       if (Math.abs(this.#heardTime - repeated) < 2 * COMMAND_SECONDS) return;
       repeated = this.#heardTime;
       this.#repeatCommands();

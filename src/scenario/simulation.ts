@@ -1,7 +1,7 @@
 import { type Fault, type FaultRequest, parseFault } from '../../nodes/faults/index.js';
 import { type ResetScope, type RunState, SimError } from '../../nodes/sim_world/control.js';
 import { LONE_ROBOT } from '../../nodes/sim_world/fleet.js';
-import { Failure, InputError, messageOf } from '../core/errors.js';
+import { Failure, InputError, errorMessage } from '../core/errors.js';
 import type { Twist2D } from '../robot/body-state.js';
 import { copyMessage } from '../runtime/copy-message.js';
 import type { MessageType, ServiceType, ServiceTypes } from '../runtime/messages.js';
@@ -60,7 +60,7 @@ export class Simulation extends EntityClient {
     { type }: TopicOptions = {},
   ): Promise<Subscription> {
     const fail = (error: unknown): void =>
-      this.pending.fail(error instanceof Error ? error : new Error(messageOf(error)));
+      this.pending.fail(error instanceof Error ? error : new Error(errorMessage(error)));
     const keep = (lent: unknown): void => {
       const message = copyMessage(lent) as Message;
       this.#latest.set(topic, message);

@@ -39,7 +39,7 @@ function logFor(choice: SimulationOptions['log'], errors: string[]): Logger {
   return pino({ level: 'error', base: undefined }, { write });
 }
 
-function worldNamespaceOf(steps: readonly Step[]): string {
+function findWorldNamespace(steps: readonly Step[]): string {
   for (const step of steps) {
     if (step.kind === 'composed' && step.node.definition.name === 'sim_world')
       return splitNodeName(step.node.fullName).namespace;
@@ -92,7 +92,7 @@ export function launchSimulation(
     const steps = (await planLaunch(launch, given, settings)).filter(
       (step) => given.has('cockpit') || step.kind !== 'composed' || step.name !== 'cockpit',
     );
-    const namespace = worldNamespaceOf(steps);
+    const namespace = findWorldNamespace(steps);
     checkHeld(steps, {
       seed: given.get('seed'),
       fleet: given.get('fleet'),

@@ -7,7 +7,7 @@ import { BODY_STRIDE } from '../world/bodies.js';
 import { Placement } from '../world/footprint.js';
 import { DEFAULT_HEIGHT, obstaclesFor } from '../world/obstacles.js';
 import type { Scene } from '../world/world.js';
-import { locator, MAP_FRAME, mapOrigins, originOf } from './expectations/gauges/belief.js';
+import { locator, MAP_FRAME, mapOrigins, odometryOrigin } from './expectations/gauges/belief.js';
 import { followCharge } from './expectations/gauges/charge.js';
 import { clearanceOf, HORIZON } from './expectations/gauges/clearance.js';
 import { followContacts } from './expectations/gauges/contacts.js';
@@ -30,7 +30,7 @@ const everyOther = <Item>(items: Item[]): Item[] => items.filter((_, i) => i % 2
 
 /** Returns the function that gives where a robot takes itself to be in the world. */
 function followBelief(robot: ArenaRobot, arena: Arena): () => Pose2D | undefined {
-  const start = originOf('start', robot, arena);
+  const start = odometryOrigin('start', robot, arena);
   const [inMap, inOdom] = [MAP_FRAME, ODOM_FRAME].map((frame) => locator(robot, arena, frame));
   const [fix, pose] = [new Fix(), new Placement()];
   const errorFrom = (origin: Readonly<Pose2D>): number => {
@@ -78,7 +78,7 @@ function followRobot(
   return { sample, contacts };
 }
 
-function columnsOf(samples: readonly Sample[]): Columns {
+function toColumns(samples: readonly Sample[]): Columns {
   const keys = Object.keys(samples[0]) as (keyof Sample)[];
   const columns = keys.map((key) => [key, samples.map((sample) => sample[key])]);
   return Object.fromEntries(columns) as Columns;
@@ -155,7 +155,7 @@ export function recordTrace(arena: Arena): () => Trace {
       robots: robots.map(({ name, robot }, i) => ({
         name,
         radius: rounded(robot.radius),
-        ...columnsOf(all.map((row) => row[i])),
+        ...toColumns(all.map((row) => row[i])),
         contacts: [...followed[i].contacts],
       })),
       bodies: bodies(),

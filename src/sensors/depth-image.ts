@@ -28,7 +28,7 @@ export interface CameraIntrinsics {
 /** Turns the sensor's frame into its images' optical frame: z ahead, x to the right, y down. */
 export const OPTICAL_ROTATION = { x: -0.5, y: 0.5, z: -0.5, w: 0.5 } as const;
 
-function pinholeOf(pattern: RayPattern): PinholePattern {
+function requirePinhole(pattern: RayPattern): PinholePattern {
   if (pattern.model === 'pinhole') return pattern;
   throw new TypeError('Only a pinhole pattern makes an image.');
 }
@@ -43,7 +43,7 @@ export class DepthPacker {
   readonly #image: PackedImage;
 
   constructor({ spec, ranges }: Scan) {
-    const { rows: height, columns: width, fx, fy, cx, cy } = pinholeOf(spec.pattern);
+    const { rows: height, columns: width, fx, fy, cx, cy } = requirePinhole(spec.pattern);
     const directions = rayDirections(spec.pattern);
     this.#ranges = ranges;
     this.#ahead = ranges.map((_, ray) => directions[3 * ray]);

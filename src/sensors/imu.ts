@@ -3,7 +3,7 @@ import { type Pose3D, type Quaternion, setYaw } from '../core/pose.js';
 import type { ImuSettings, InertialErrors } from '../core/sensor-settings.js';
 import { MadgwickFilter } from './madgwick.js';
 import type { Magnetometer } from './magnetometer.js';
-import { fromParent, multiply, orientationOf, Rotation, Vector } from './rotation.js';
+import { fromParent, multiply, chipOrientation, Rotation, Vector } from './rotation.js';
 
 const GRAVITY = 9.81;
 /** What the firmware takes gravity to be. */
@@ -121,7 +121,7 @@ export class Imu {
   constructor(options: ImuOptions) {
     const { seed, source, noise, mount, magnetometer, settings = DEFAULT_SETTINGS } = options;
     this.#position = mount ?? new Vector();
-    this.#chip = orientationOf(mount, settings.tilt);
+    this.#chip = chipOrientation(mount, settings.tilt);
     this.#gyro = new Triad(settings.gyro, noise);
     this.#accelerometer = new Triad(settings.accelerometer, noise);
     this.#yawPeak = noise ? settings.orientationDeviation * Math.sqrt(3) : 0;

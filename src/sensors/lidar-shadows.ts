@@ -1,7 +1,7 @@
 import type { Pose3D } from '../core/pose.js';
 import type { LidarShadows, Sector } from '../core/sensor-settings.js';
 import type { SphericalPattern } from '../raycast/pattern.js';
-import { orientationOf, toParent, Vector } from './rotation.js';
+import { chipOrientation, toParent, Vector } from './rotation.js';
 
 const TURN = 2 * Math.PI;
 /** Radians. A beam on a sector's edge is inside it, however the two angles were rounded. */
@@ -40,7 +40,7 @@ export class LidarShadowing {
     this.#occluded = beamsIn(shadows.occlusion);
     this.#masked = beamsIn(shadows.maskSectors);
 
-    const orientation = orientationOf(mount);
+    const orientation = chipOrientation(mount);
     const direction = new Vector();
     for (const beam of beams) {
       Object.assign(direction, { x: Math.cos(angleOf(beam)), y: Math.sin(angleOf(beam)), z: 0 });

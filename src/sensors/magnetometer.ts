@@ -1,7 +1,7 @@
 import { type NoiseOptions, NoiseStream, PER_BIT } from '../core/noise.js';
 import type { Pose3D, Quaternion } from '../core/pose.js';
 import type { ImuSettings, MagnetometerSettings } from '../core/sensor-settings.js';
-import { fromParent, orientationOf, Vector } from './rotation.js';
+import { fromParent, chipOrientation, Vector } from './rotation.js';
 
 /** Tesla. It is horizontal, and points north. */
 const EARTH_FIELD = 50e-6;
@@ -36,7 +36,7 @@ export class Magnetometer {
   #steps = 0;
 
   constructor({ seed, source, noise, mount, tilt, settings, heading }: MagnetometerOptions) {
-    this.#chip = orientationOf(mount, tilt);
+    this.#chip = chipOrientation(mount, tilt);
     this.#heading = heading;
     this.#offset = Float64Array.from(
       settings.hardIron,

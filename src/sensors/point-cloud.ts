@@ -59,7 +59,7 @@ const LAYOUTS: Record<CloudLayout, { bytes: number; fields: Field[] }> = {
   organized: { bytes: 16, fields: [...XYZ, ['ring', 12, UINT32]] },
 };
 
-function fieldsOf(scan: Scan, layout: CloudLayout): { fields: PointField[]; step: number } {
+function layOutFields(scan: Scan, layout: CloudLayout): { fields: PointField[]; step: number } {
   const fields = [...LAYOUTS[layout].fields];
   let step = LAYOUTS[layout].bytes;
   const append = (datatype: number, ...names: string[]): void => {
@@ -75,7 +75,7 @@ function fieldsOf(scan: Scan, layout: CloudLayout): { fields: PointField[]; step
 }
 
 /** The word that holds each row's ring. A Velodyne counts its rings from the lowest upward. */
-function ringsOf(pattern: RayPattern, layout: CloudLayout): Uint32Array {
+function rayRings(pattern: RayPattern, layout: CloudLayout): Uint32Array {
   const rows = Uint32Array.from({ length: pattern.rows }, (_, row) => row);
   if (layout === 'ouster') return rows.map((row) => row | (INTENSITY << 16));
   if (layout === 'organized' || pattern.model !== 'spherical') return rows;
@@ -86,7 +86,7 @@ function ringsOf(pattern: RayPattern, layout: CloudLayout): Uint32Array {
 }
 
 /** The word that holds each column's time since the sweep began. */
-function timesOf({ spec }: Scan, layout: CloudLayout): Uint32Array {
+function rayTimes({ spec }: Scan, layout: CloudLayout): Uint32Array {
   const { columns } = spec.pattern;
   const seconds = Array.from({ length: columns }, (_, column) => column / columns / spec.rate);
   if (!spec.skew) seconds.fill(layout === 'ouster' ? 0 : UNSKEWED_TIME);
@@ -127,7 +127,7 @@ export class CloudPacker {
       );
     }
     const { pattern } = scan.spec;
-    const { fields, step } = fieldsOf(scan, layout);
+    const { fields, step } = layOutFields(scan, layout);
     const dense = layout !== 'organized';
     const [directions, origins] = [rayDirections(pattern), rayOrigins(pattern)];
     const data = new Uint8Array(rayCount(pattern) * step);
@@ -138,8 +138,8 @@ export class CloudPacker {
     this.#words = new Uint32Array(data.buffer);
     this.#directions = Float32Array.from(dense ? byColumn(directions, pattern) : directions);
     this.#origins = origins.some(Boolean) ? origins : undefined;
-    this.#rings = ringsOf(pattern, layout);
-    this.#times = timesOf(scan, layout);
+    this.#rings = rayRings(pattern, layout);
+    this.#times = rayTimes(scan, layout);
     this.#rays = Int32Array.from({ length: rayCount(pattern) }, (_, ray) => ray);
     this.#cloud = {
       height,

@@ -51,7 +51,7 @@ export interface RangeSensorOptions extends CasterOptions {
   readonly beforeNoise?: (ranges: Float32Array) => void;
 }
 
-export function noiseChainOf(
+export function createNoiseChain(
   spec: RangeSensorSpec,
   { seed = 0, source = spec.name, noise = true }: RangeSensorOptions,
 ): NoiseChain {
@@ -103,7 +103,7 @@ export class RangeSensor implements Scan {
     this.#options = options;
     this.#caster = caster;
     this.#extras = { sweep: spec.skew, ...extras };
-    this.#noise = noiseChainOf(spec, options);
+    this.#noise = createNoiseChain(spec, options);
     this.#beforeCast = options.beforeCast;
     this.#beforeNoise = options.beforeNoise;
     if (options.beforeNoise && Object.values(extras).some(Boolean))

@@ -45,7 +45,7 @@ function turn(vector: Vector, { x, y, z, w }: Readonly<Quaternion>, sense: 1 | -
 }
 
 /** How a sensor truly lies in `base_link`: as its mount says, then tilted about the mount's axes. */
-export function orientationOf(mount?: Readonly<Pose3D>, tilt?: ImuSettings['tilt']): Quaternion {
+export function chipOrientation(mount?: Readonly<Pose3D>, tilt?: ImuSettings['tilt']): Quaternion {
   const [orientation, error] = [new Rotation(), new Rotation()];
   if (mount) setRollPitchYaw(orientation, mount.roll, mount.pitch, mount.yaw);
   if (tilt) setRollPitchYaw(error, tilt.roll, tilt.pitch, 0);

@@ -1,6 +1,6 @@
 import type { BodyPose, BodyShape } from './bodies.js';
 import { BodyGap } from './body-gap.js';
-import { Band, profileOf } from './body-profile.js';
+import { Band, cutProfile } from './body-profile.js';
 import { SKIN } from './contact/pair.js';
 import { type Placement, TOUCHING } from './footprint.js';
 import { stepOverFor } from './obstacles.js';
@@ -37,7 +37,7 @@ export class Encounter {
     if ((at.x - pose.x) ** 2 + (at.y - pose.y) ** 2 > (robot.radius + shape.radius) ** 2)
       return false;
     this.#setBand(robot, pose);
-    const profile = profileOf(shape, this.#band);
+    const profile = cutProfile(shape, this.#band);
     if (!profile) return false;
     copyPose(at, between.robotPose);
     copyPose(pose, between.bodyPose);
@@ -58,7 +58,7 @@ export class Encounter {
     copyPose(robot, between.robotPose);
     copyPose(body, between.bodyPose);
     this.#setBand(robot.shape, body);
-    const atFirst = profileOf(body.shape, band);
+    const atFirst = cutProfile(body.shape, band);
     if (atFirst) between.measure(robot.shape, atFirst);
     else between.gap = Infinity;
     const leastGap = Math.min(between.gap - ROUNDING, SKIN);
@@ -69,7 +69,7 @@ export class Encounter {
     // All that passes the robot's heights, as the body rises or sinks.
     band.low -= Math.max(to.z - body.z, 0);
     band.high -= Math.min(to.z - body.z, 0);
-    const profile = profileOf(body.shape, band);
+    const profile = cutProfile(body.shape, band);
     if (!profile) return false;
     const turn = to.yaw - body.yaw - FULL_TURN * Math.round((to.yaw - body.yaw) / FULL_TURN);
     const travel = length + (profile.outline.length > 0 ? Math.abs(turn) * profile.radius : 0);

@@ -1,6 +1,6 @@
 import type { BodyShape } from './bodies.js';
 import type { Profile } from './body-profile.js';
-import { footprintOf } from './body-shapes.js';
+import { shapeFootprint } from './body-shapes.js';
 import { NearestPoint, Segment } from './contact/walls.js';
 import { Footprint, Placement } from './footprint.js';
 
@@ -57,7 +57,7 @@ export class BodyGap {
 
   #measurePolygon(robot: BodyShape, { outline, radius }: Profile): void {
     let footprint = footprints.get(robot);
-    if (!footprint) footprints.set(robot, (footprint = new Footprint(footprintOf(robot))));
+    if (!footprint) footprints.set(robot, (footprint = new Footprint(shapeFootprint(robot))));
     footprint.place(this.#local);
     const { edges } = footprint;
     const segment = this.#segment;

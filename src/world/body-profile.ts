@@ -129,7 +129,7 @@ function cutAt({ mesh, outline, radius, bottom }: BodyShape, low: number, high: 
 }
 
 /** Undefined if none of the shape is in the band. One robot meets all of another. */
-export function profileOf(shape: BodyShape, band: Readonly<Band>): Profile | undefined {
+export function cutProfile(shape: BodyShape, band: Readonly<Band>): Profile | undefined {
   const { mesh, bottom, top, drives } = shape;
   if (!drives && !(band.low <= top && band.high >= bottom)) return undefined;
   const low =

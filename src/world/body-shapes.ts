@@ -1,7 +1,7 @@
 import type { BodyShape } from './bodies.js';
 import { ALL_HEIGHTS, Profile, ROUND_WITHIN } from './body-profile.js';
 import { boxOfMeshes } from './bounds.js';
-import { type Corner, distinctCorners, type Shape } from './footprint.js';
+import { type Corner, distinctCorners, type FloorShape } from './footprint.js';
 import { prismMesh } from './polygons.js';
 import type { Mesh } from './world.js';
 
@@ -10,7 +10,7 @@ const LEAST_SIDES = 8;
 const meshShapes = new WeakMap<Mesh, BodyShape>();
 
 /** The corners of a polygon within a disc. An even count keeps it the same ahead and behind. */
-function rimOf(radius: number): Corner[] {
+function rimCorners(radius: number): Corner[] {
   const needed = Math.PI / Math.acos(Math.max(1 - ROUND_WITHIN / radius, 0));
   const sides = Math.max(2 * Math.ceil(needed / 2), LEAST_SIDES);
   return Array.from({ length: sides }, (_, i) => {
@@ -20,11 +20,11 @@ function rimOf(radius: number): Corner[] {
 }
 
 /** Of a robot that stands at its origin. A footprint's outline runs from corner to corner. */
-export function robotShape(robot: Shape & { readonly height: number }): BodyShape {
+export function robotShape(robot: FloorShape & { readonly height: number }): BodyShape {
   const corners = distinctCorners(robot.footprint ?? []);
   const isDisc = corners.length === 0;
   return {
-    mesh: prismMesh([isDisc ? rimOf(robot.radius) : corners], robot.height),
+    mesh: prismMesh([isDisc ? rimCorners(robot.radius) : corners], robot.height),
     outline: Float64Array.from(
       corners.flatMap((corner, i) => [...corner, ...corners[(i + 1) % corners.length]]),
     ),
@@ -36,7 +36,7 @@ export function robotShape(robot: Shape & { readonly height: number }): BodyShap
 }
 
 /** The footprint of a robot's shape: x, y for each corner, and none for a disc. */
-export function footprintOf({ outline }: BodyShape): number[] {
+export function shapeFootprint({ outline }: BodyShape): number[] {
   return [...outline].filter((_, i) => i % 4 < 2);
 }
 

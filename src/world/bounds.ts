@@ -7,7 +7,7 @@ export interface Box extends Bounds {
 }
 
 /** The least and the greatest of every `stride`th value. */
-function spanOf(lists: readonly ArrayLike<number>[], first: number, stride: number): number[] {
+function findSpan(lists: readonly ArrayLike<number>[], first: number, stride: number): number[] {
   let [least, most] = [Infinity, -Infinity];
   for (const values of lists) {
     for (let i = first; i < values.length; i += stride) {
@@ -20,14 +20,14 @@ function spanOf(lists: readonly ArrayLike<number>[], first: number, stride: numb
 
 export function boxOfMeshes(meshes: readonly Mesh[]): Box {
   const lists = meshes.map(({ vertices }) => vertices);
-  const [[minX, maxX], [minY, maxY], [minZ, maxZ]] = [0, 1, 2].map((i) => spanOf(lists, i, 3));
+  const [[minX, maxX], [minY, maxY], [minZ, maxZ]] = [0, 1, 2].map((i) => findSpan(lists, i, 3));
   return { minX, minY, minZ, maxX, maxY, maxZ };
 }
 
 /** Without walls, the origin. */
 export function boundsOfWalls(walls: Float64Array): Bounds {
   const lists = [walls.length > 0 ? walls : [0, 0]];
-  const [[minX, maxX], [minY, maxY]] = [0, 1].map((i) => spanOf(lists, i, 2));
+  const [[minX, maxX], [minY, maxY]] = [0, 1].map((i) => findSpan(lists, i, 2));
   return { minX, minY, maxX, maxY };
 }
 

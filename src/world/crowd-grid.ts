@@ -23,7 +23,7 @@ export class Neighbourhood {
   version = -1;
 }
 
-function cellOf(metres: number): number {
+function cellIndex(metres: number): number {
   return Math.max(-LAST_CELL, Math.min(Math.floor(metres / CELL_SIZE), LAST_CELL)) | 0;
 }
 
@@ -59,8 +59,8 @@ export class CrowdGrid {
       discs[3 * i + 1] = y;
       discs[3 * i + 2] = shape.radius;
       if (shape.radius <= CELL_SIZE) {
-        const column = (this.#cells[2 * i] = cellOf(x));
-        const bucket = this.#bucketOf(column, (this.#cells[2 * i + 1] = cellOf(y)));
+        const column = (this.#cells[2 * i] = cellIndex(x));
+        const bucket = this.#bucketOf(column, (this.#cells[2 * i + 1] = cellIndex(y)));
         this.#next[i] = this.#heads[bucket];
         this.#heads[bucket] = i;
         this.#largestInCells = Math.max(this.#largestInCells, shape.radius);
@@ -96,10 +96,10 @@ export class CrowdGrid {
     const cells = this.#cells;
     const next = this.#next;
     const reach = range + this.#largestInCells;
-    const left = cellOf(x - reach);
-    const right = cellOf(x + reach);
-    const bottom = cellOf(y - reach);
-    const top = cellOf(y + reach);
+    const left = cellIndex(x - reach);
+    const right = cellIndex(x + reach);
+    const bottom = cellIndex(y - reach);
+    const top = cellIndex(y + reach);
     let count = 0;
     if ((right - left + 1) * (top - bottom + 1) > this.#count) {
       for (; count < this.#count; count++) found[count] = count;

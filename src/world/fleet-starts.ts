@@ -2,7 +2,7 @@ import { InputError } from '../core/errors.js';
 import type { Pose2D } from '../core/pose.js';
 import { innerRadius, isInsideSolid } from './clearance.js';
 import { FloorFlood, type Spot } from './floor-flood.js';
-import type { Shape } from './footprint.js';
+import type { FloorShape } from './footprint.js';
 import { chooseSpawn } from './spawn.js';
 import type { World } from './world.js';
 
@@ -21,7 +21,7 @@ const PROBES = [0, 1, 2, 3, 4, 5, 6, 7].map((i) => [
   Math.sin((i * Math.PI) / 4),
 ]);
 
-type Sized = Shape & { readonly height: number };
+type Sized = FloorShape & { readonly height: number };
 
 /** The discs that have been given out, filed in square cells. */
 class Claims {

@@ -7,7 +7,7 @@ export const TOUCHING = 1e-6;
 const LEAST_MITRE = 1e-3;
 
 /** What collides: a disc, or a polygon within that disc. */
-export interface Shape {
+export interface FloorShape {
   readonly radius: number;
   /** x, y for each corner, in either order of travel. */
   readonly footprint?: readonly number[] | undefined;

@@ -46,7 +46,7 @@ export function cellAt(grid: OccupancyGrid, x: number, y: number): number {
 }
 
 /** The world's x and y at the lower left corner of a cell. */
-export function cornerOf(grid: OccupancyGrid, column: number, row: number): [number, number] {
+export function cellCorner(grid: OccupancyGrid, column: number, row: number): [number, number] {
   const { resolution, origin } = grid;
   const cos = Math.cos(origin.yaw);
   const sin = Math.sin(origin.yaw);
@@ -56,9 +56,9 @@ export function cornerOf(grid: OccupancyGrid, column: number, row: number): [num
   ];
 }
 
-export function boundsOf(grid: OccupancyGrid): Bounds {
+export function gridBounds(grid: OccupancyGrid): Bounds {
   const corners = [0, grid.width].flatMap((column) =>
-    [0, grid.height].map((row) => cornerOf(grid, column, row)),
+    [0, grid.height].map((row) => cellCorner(grid, column, row)),
   );
   const xs = corners.map(([x]) => x);
   const ys = corners.map(([, y]) => y);

@@ -14,7 +14,7 @@ const SLAB = 0.5;
 const rounded = (metres: number): number => Number(metres.toFixed(3));
 
 /** The heights, upwards, at which level faces cover half the world or more. */
-function levelsOf(meshes: readonly Mesh[], { minX, minY, maxX, maxY }: Box): number[] {
+function findLevels(meshes: readonly Mesh[], { minX, minY, maxX, maxY }: Box): number[] {
   const areas = new Map<number, number>();
   for (const { vertices: v, triangles } of meshes) {
     for (let i = 0; i < triangles.length; i += 3) {
@@ -39,7 +39,7 @@ function floorElsewhere(
   box: Box,
   expectsFloor: boolean,
 ): number | undefined {
-  const levels = levelsOf(meshes, box);
+  const levels = findLevels(meshes, box);
   const slabTop = levels.findLast((z) => z > STEP_OVER && z <= SLAB);
   if (slabTop !== undefined) return slabTop;
   if (!expectsFloor || levels.some((z) => z >= -SUNKEN && z <= STEP_OVER)) return undefined;

@@ -9,7 +9,7 @@ export const DEFAULT_HEIGHT = 0.3;
 
 const scenes = new WeakMap<World, Map<number, Scene>>();
 
-export function solidsOf(world: World): readonly Solid[] {
+export function listSolids(world: World): readonly Solid[] {
   return world.solids ?? world.objects ?? [];
 }
 
@@ -35,7 +35,7 @@ export function obstaclesFor(world: World, { height }: { readonly height: number
   const scene = byHeight.get(height) ?? {
     walls: joinWalls(
       world.walls,
-      thinWalls(shadowEdges(solidsOf(world), stepOverFor(height), height)),
+      thinWalls(shadowEdges(listSolids(world), stepOverFor(height), height)),
     ),
     wallHeight: world.wallHeight,
   };

@@ -5,7 +5,7 @@ import type { Mesh } from './world.js';
 export type Outline = readonly (readonly number[])[];
 
 /** Twice the area, and negative if the outline runs clockwise. */
-function areaOf(outline: Outline): number {
+function outlineArea(outline: Outline): number {
   return outline.reduce((sum, [x, y], i) => {
     const [nextX, nextY] = outline[(i + 1) % outline.length];
     return sum + (x - nextX) * (y + nextY);
@@ -49,7 +49,7 @@ export function addFace(
     const views = [0, 1, 2].map((axis) =>
       face.map((corner) => [vertices[3 * corner + axis], vertices[3 * corner + ((axis + 1) % 3)]]),
     );
-    const areas = views.map(areaOf);
+    const areas = views.map(outlineArea);
     const widest = areas.map(Math.abs).indexOf(Math.max(...areas.map(Math.abs)));
     if (widest >= 0 && face.some((_, i) => turnAt(views[widest], i) * areas[widest] < 0)) {
       const corners = fill(views[widest]);
@@ -89,7 +89,7 @@ export function prismMesh(outlines: readonly Outline[], height: number): Mesh {
       outline,
       around,
       isHole,
-      turned: areaOf(outline) < 0 === isHole ? outline : outline.toReversed(),
+      turned: outlineArea(outline) < 0 === isHole ? outline : outline.toReversed(),
     };
   });
   const vertices: number[] = [];

@@ -71,7 +71,7 @@ export function isPresetName(name: string): name is PresetName {
   return Object.hasOwn(PRESETS, name);
 }
 
-export function presetOf(name: PresetName): Preset {
+export function findPreset(name: PresetName): Preset {
   return PRESETS[name];
 }
 

@@ -1,5 +1,5 @@
 import { forEachCrossing, type Lattice } from './lattice.js';
-import { solidsOf, STEP_OVER, stepOverFor } from './obstacles.js';
+import { listSolids, STEP_OVER, stepOverFor } from './obstacles.js';
 import { type Piece, splitIntoPieces, type SplitMesh } from './pieces.js';
 import type { Solid, World } from './world.js';
 
@@ -52,7 +52,7 @@ function isShell(mesh: SplitMesh, piece: Piece, all: readonly Piece[], filled = 
   );
 }
 
-function bodiesOf(solids: readonly Solid[]): Bodies {
+function groupSolids(solids: readonly Solid[]): Bodies {
   const known = knownBodies.get(solids);
   if (known) return known;
   const meshes = splitIntoPieces(solids);
@@ -72,7 +72,7 @@ function bodiesOf(solids: readonly Solid[]): Bodies {
 
 /** 1 for each point at which a post of this height would meet a mesh, or stand inside a closed one. */
 export function solidCells(world: World, height: number, lattice: Lattice): Uint8Array {
-  const { meshes, filled } = bodiesOf(solidsOf(world));
+  const { meshes, filled } = groupSolids(listSolids(world));
   const low = stepOverFor(height);
   const cells = new Uint8Array(lattice.columns * lattice.rows);
   /** A piece's id drops out again if an even number of its faces are overhead. */

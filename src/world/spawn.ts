@@ -8,7 +8,7 @@ import {
   wallUnder,
 } from './clearance.js';
 import { DIRECTIONS, FloorPlan } from './floor-plan.js';
-import { type Shape, TOUCHING } from './footprint.js';
+import { type FloorShape, TOUCHING } from './footprint.js';
 import { cellAt, FREE } from './grid.js';
 import { boundsOfWalls, widen } from './bounds.js';
 import { DEFAULT_HEIGHT, obstaclesFor } from './obstacles.js';
@@ -35,12 +35,12 @@ const HEADINGS = [0, 1.571, 3.142, -1.571, 0.785, 2.356, -2.356, -0.785];
 
 type Point = Pick<Pose2D, 'x' | 'y'>;
 
-interface Body extends Shape {
+interface Body extends FloorShape {
   readonly height: number;
 }
 
-function bodyOf(shape: number | Shape, height: number): Body {
-  const { radius, footprint }: Shape = typeof shape === 'number' ? { radius: shape } : shape;
+function makeProbe(shape: number | FloorShape, height: number): Body {
+  const { radius, footprint }: FloorShape = typeof shape === 'number' ? { radius: shape } : shape;
   return { radius, footprint, height };
 }
 
@@ -53,7 +53,7 @@ function toMillimetres(metres: number): number {
   return Math.round(metres * 1000) / 1000 + 0;
 }
 
-function planOf(world: World, radius: number, margin: number): FloorPlan {
+function makeFloorPlan(world: World, radius: number, margin: number): FloorPlan {
   const bounds = widen(world.bounds, margin);
   const [width, height] = [bounds.maxX - bounds.minX, bounds.maxY - bounds.minY];
   const affordable = Math.max(
@@ -74,7 +74,7 @@ function findPlace(
   margin: number,
   isFloor: (x: number, y: number) => boolean,
 ): Point | undefined {
-  const plan = planOf(world, radius, margin);
+  const plan = makeFloorPlan(world, radius, margin);
   const { columns, rows, step } = plan;
   const blocked = solidCells(world, height, {
     x: plan.xOf(0),
@@ -216,8 +216,12 @@ function noRoomFix({ grid, room }: World): string {
  * The world's own start, or else a safe one: inside the building, with room to drive ahead.
  * @param shape A radius, or a robot.
  */
-export function chooseSpawn(world: World, shape: number | Shape, height = DEFAULT_HEIGHT): Pose2D {
-  const body = bodyOf(shape, height);
+export function chooseSpawn(
+  world: World,
+  shape: number | FloorShape,
+  height = DEFAULT_HEIGHT,
+): Pose2D {
+  const body = makeProbe(shape, height);
   if (world.start) {
     checkSpawn(world, world.start, shape, { file: world.name }, height);
     return { ...world.start };
@@ -238,11 +242,11 @@ export function chooseSpawn(world: World, shape: number | Shape, height = DEFAUL
 export function checkSpawn(
   world: World,
   pose: Readonly<Pose2D>,
-  shape: number | Shape,
+  shape: number | FloorShape,
   namedAt?: SourceLocation,
   height = DEFAULT_HEIGHT,
 ): void {
-  const body = bodyOf(shape, height);
+  const body = makeProbe(shape, height);
   const problem = problemAt(world, pose, body);
   if (!problem) return;
   const spawn = findSpawn(world, body);

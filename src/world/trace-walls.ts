@@ -1,5 +1,5 @@
 import { InputError, type SourceLocation } from '../core/errors.js';
-import { cornerOf, isSolid, type OccupancyGrid, UNKNOWN } from './grid.js';
+import { cellCorner, isSolid, type OccupancyGrid, UNKNOWN } from './grid.js';
 
 const MAX_WALLS = 2_000_000;
 
@@ -23,7 +23,7 @@ export function traceWalls(grid: OccupancyGrid, source?: SourceLocation): Float6
         source,
       );
     }
-    walls.push(...cornerOf(grid, column1, row1), ...cornerOf(grid, column2, row2));
+    walls.push(...cellCorner(grid, column1, row1), ...cellCorner(grid, column2, row2));
   };
 
   const offMap = Number(isSolid(grid, UNKNOWN));

@@ -2,7 +2,15 @@ import { InputError } from '../core/errors.js';
 import type { Pose2D } from '../core/pose.js';
 import { boundsOfWalls, joinBounds, widen } from './bounds.js';
 import { FloorPlan } from './floor-plan.js';
-import { boundsOf, cellAt, FREE, isSolid, OCCUPIED, type OccupancyGrid, UNKNOWN } from './grid.js';
+import {
+  gridBounds,
+  cellAt,
+  FREE,
+  isSolid,
+  OCCUPIED,
+  type OccupancyGrid,
+  UNKNOWN,
+} from './grid.js';
 import { joinWalls, obstaclesFor } from './obstacles.js';
 import { shadowEdges } from './shadow-edges.js';
 import type { Bounds, World } from './world.js';
@@ -57,9 +65,14 @@ function nudgedInwards(walls: Float64Array, grid: OccupancyGrid, step: number): 
   return Float64Array.from(nudged);
 }
 
-function extentOf({ grid, room }: World, walls: Float64Array, start: Pose2D, step: number): Bounds {
+function mapExtent(
+  { grid, room }: World,
+  walls: Float64Array,
+  start: Pose2D,
+  step: number,
+): Bounds {
   const drawn = boundsOfWalls(joinWalls(walls, [start.x, start.y, start.x, start.y]));
-  if (grid) return joinBounds(widen(boundsOf(grid), -NUDGE * step), drawn);
+  if (grid) return joinBounds(widen(gridBounds(grid), -NUDGE * step), drawn);
   return room ? widen(room, MARGINS.room) : widen(drawn, MARGINS.objects);
 }
 
@@ -100,9 +113,9 @@ export function mapOfWorld(world: World, request: MapRequest): OccupancyGrid {
   } = request;
   const seen = z === undefined ? [] : shadowEdges(world.objects ?? [], z - BEAM, z + BEAM);
   const outlines = joinWalls(obstaclesFor(world, request).walls, seen);
-  checkSize(extentOf(world, outlines, start, step), step, world.name);
+  checkSize(mapExtent(world, outlines, start, step), step, world.name);
   const walls = grid ? nudgedInwards(outlines, grid, step) : outlines;
-  const extent = extentOf(world, walls, start, step);
+  const extent = mapExtent(world, walls, start, step);
 
   // The plan's cells are centred on multiples of the step, which suits walls at round numbers. A
   // map is shifted so that its own cells are kept.

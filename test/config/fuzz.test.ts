@@ -6,7 +6,7 @@ import { crc32 } from 'node:zlib';
 import { encode } from 'fast-png';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MESH_WRITERS, terrainOf } from '../../benchmarks/loading/large-files.js';
+import { MESH_WRITERS, makeTerrain } from '../../benchmarks/loading/large-files.js';
 import { readCapture } from '../../src/cli/ld19/read-capture.js';
 import { readImage } from '../../src/config/image/read-image.js';
 import { loadRangeSensors } from '../../src/config/load-range-sensor.js';
@@ -122,7 +122,11 @@ const PARSERS = [
   ['text PPM', image, () => ({ a: 'P3 2 1 1023 1 2 3 400 500 600' })],
   ['PBM', image, () => ({ a: 'P4 9 2 abcd' })],
   ['PNG', image, () => ({ a: encode(PIXELS, { interlace: 'Adam7' }) }), signedPng],
-  ...Object.entries(MESH_WRITERS).map(([name, write]) => [name, world, () => write(terrainOf(2))]),
+  ...Object.entries(MESH_WRITERS).map(([name, write]) => [
+    name,
+    world,
+    () => write(makeTerrain(2)),
+  ]),
   ['binary PLY', world, () => ({ 'a.ply': BINARY_PLY })],
   ['SDF', world, () => ({ 'a.sdf': SDF, ...INCLUDED })],
   ['SDF sensor', loadRangeSensors, () => ({ 'a.sdf': SENSOR })],

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { packagePath } from '../../src/core/paths.js';
-import { prefixOf } from '../../src/runtime/ros/environment.js';
+import { findPrefix } from '../../src/runtime/ros/environment.js';
 import { standInAgent } from '../support/agent.js';
 import { rayrover, startProgram } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';
@@ -31,7 +31,7 @@ const launches = (prints, ...words) => ({ more: () => ['duration:=0.2', ...words
 /** The bus starts sooner, and these are not about ROS 2. */
 const launchesOnBus = (prints) => launches(prints, 'ros:=false');
 
-const NEEDS_NAV2 = prefixOf(ros?.prefixes ?? [], 'nav2_amcl')
+const NEEDS_NAV2 = findPrefix(ros?.prefixes ?? [], 'nav2_amcl')
   ? launches(/amcl/)
   : { status: 2, prints: ros ? /sudo apt install ros-\w+-navigation2/ : /ROS 2/ };
 

@@ -4,7 +4,7 @@ import {
   blankHeader,
   blankPose,
   fixedTransform,
-  planarPoseOf,
+  readPlanarPose,
   setPlanarPose,
 } from '../../src/runtime/blank-messages.js';
 import { LATCHED } from '../../src/runtime/transport.js';
@@ -14,7 +14,7 @@ import { launchRobot, paramsFor, secondsAt, yamlFile } from './in-process.js';
 const loopback = (args, options) =>
   launchRobot({ profile: 'loopback', noise: false, duration: 2, ...args }, options);
 const poseOfEdge = ({ transform }) =>
-  planarPoseOf({ position: transform.translation, orientation: transform.rotation });
+  readPlanarPose({ position: transform.translation, orientation: transform.rotation });
 const near = (x, y, yaw) => ({
   x: expect.closeTo(x, 4),
   y: expect.closeTo(y, 4),
@@ -83,7 +83,7 @@ it('stays perfectly localised while it slides along a wall', async () => {
   const [a, b] = [edges('map', 'odom'), edges('odom', 'base_footprint')].map((all) =>
     poseOfEdge(all.at(-1)),
   );
-  expect(planarPoseOf(seen.ground_truth.at(-1).pose.pose)).toEqual(
+  expect(readPlanarPose(seen.ground_truth.at(-1).pose.pose)).toEqual(
     near(1.8, a.y + Math.sin(a.yaw) * b.x + Math.cos(a.yaw) * b.y, a.yaw + b.yaw),
   );
   expect(b.x).toBeGreaterThan(3);

@@ -2,7 +2,7 @@ import { chmodSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { loadWorld } from '../../src/config/load-world.js';
-import { AMCL, MAP_SERVER, serversOf } from '../../src/config/stack/nav2-servers.js';
+import { AMCL, MAP_SERVER, listServers } from '../../src/config/stack/nav2-servers.js';
 import { overridesFor, readParamsFile } from '../../src/runtime/params-file.js';
 import { cellAt, OCCUPIED } from '../../src/world/grid.js';
 import { rayrover, startRayrover } from '../support/cli.js';
@@ -26,7 +26,7 @@ rclpy.init()
 rclpy.spin(Slam('slam', automatically_declare_parameters_from_overrides=True))
 `;
 const NAV2 = [
-  ...[MAP_SERVER, AMCL, ...serversOf('lyrical').filter(({ optional }) => !optional)].map(
+  ...[MAP_SERVER, AMCL, ...listServers('lyrical').filter(({ optional }) => !optional)].map(
     (server) => `${server.package}/${server.executable}`,
   ),
   'nav2_lifecycle_manager/lifecycle_manager',

@@ -1,7 +1,7 @@
 // Runs only with RAYROVER_NAV2=1, on the ROS 2 that is sourced, which must have Nav2.
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/core/paths.js';
-import { prefixOf } from '../../src/runtime/ros/environment.js';
+import { findPrefix } from '../../src/runtime/ros/environment.js';
 import { startRayrover } from '../support/cli.js';
 import { ros, startPython } from '../support/ros.js';
 
@@ -28,7 +28,7 @@ const RUNS = [
   },
   { name: 'the EKF', args: ['sim_base:=true', 'rosbridge:=false'], needs: 'robot_localization' },
   { name: 'SLAM Toolbox', args: ['slam:=true'], needs: 'slam_toolbox' },
-].filter(({ needs }) => !needs || prefixOf(ros?.prefixes ?? [], needs));
+].filter(({ needs }) => !needs || findPrefix(ros?.prefixes ?? [], needs));
 
 test.for(RUNS)(
   'Nav2 reaches the goal behind the wall with $name',

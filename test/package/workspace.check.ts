@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { NODES } from '../../nodes/index.js';
 import { homePath, packagePath } from '../../src/core/paths.js';
 import { builtInNames, loadLaunch } from '../../src/launcher/load-launch.js';
-import { findRos, prefixOf } from '../../src/runtime/ros/environment.js';
+import { findRos, findPrefix } from '../../src/runtime/ros/environment.js';
 import { startProgram } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';
 import { startPeer } from '../support/peer.js';
@@ -170,7 +170,7 @@ test('asks for a new build on another ROS 2, and starts none itself', async () =
   expect(status).toBe(1);
 });
 
-if (prefixOf(ros.prefixes, 'ros2launch')) {
+if (findPrefix(ros.prefixes, 'ros2launch')) {
   const launch = (...words) => start('ros2', 'launch', ...words);
 
   test.each(

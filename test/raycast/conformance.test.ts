@@ -5,7 +5,7 @@ import { NoiseStream } from '../../src/core/noise.js';
 import { createCaster } from '../../src/raycast/create-caster.js';
 import { createNativeCaster } from '../../src/raycast/native-caster.js';
 import { fanPattern } from '../../src/raycast/pattern.js';
-import { cornerOf, OCCUPIED } from '../../src/world/grid.js';
+import { cellCorner, OCCUPIED } from '../../src/world/grid.js';
 import { traceWalls } from '../../src/world/trace-walls.js';
 import { hasSamples, samplePath } from '../support/files.js';
 import { lacks } from './backends.js';
@@ -139,7 +139,7 @@ for (const { name, backend, threads, portable } of SUBJECTS) {
       const noise = new NoiseStream(2, 'speckle');
       const cells = new Int8Array(300 * 300).map(() => (noise.uniform() < 0.006 ? OCCUPIED : 0));
       const grid = { width: 300, height: 300, resolution: 0.05, origin, cells };
-      const [x, y] = cornerOf(grid, 150, 150);
+      const [x, y] = cellCorner(grid, 150, 150);
       const scene = { walls: traceWalls(grid), wallHeight: 2 };
       const ranges = await expectExact(scene, fan(1080), posesAround(noise, 6, { x, y }, 5));
       expect(ranges.filter(Number.isFinite).length).toBeGreaterThan(2000);
@@ -190,12 +190,12 @@ for (const { name, backend, threads, portable } of SUBJECTS) {
             grid.cells[row * 81 + 40 - i] = grid.cells[row * 81 + 40 + i] = OCCUPIED;
           }
           for (const row of i < 40 ? [i + 1, 80 - i] : []) {
-            corners.push(cornerOf(grid, 40 - i, row), cornerOf(grid, 41 + i, row));
+            corners.push(cellCorner(grid, 40 - i, row), cellCorner(grid, 41 + i, row));
           }
         }
         // Places on grid lines look along walls, and those on diagonals through rows of corners.
         const steps = [32, 40, 40.5, 41, 47.3];
-        const places = steps.flatMap((column) => steps.map((row) => cornerOf(grid, column, row)));
+        const places = steps.flatMap((column) => steps.map((row) => cellCorner(grid, column, row)));
         expect(await leaks({ walls: traceWalls(grid), wallHeight: 2 }, places, corners)).toEqual(
           [],
         );

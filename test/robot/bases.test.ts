@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BASE_TYPES, BASES, kinematicsOf } from '../../src/robot/bases/index.js';
+import { BASE_TYPES, BASES, createKinematics } from '../../src/robot/bases/index.js';
 import { WHEEL_SLOTS } from '../../src/robot/kinematics.js';
 import { robotWith } from './robots.js';
 
@@ -10,7 +10,7 @@ test.each(BASE_TYPES)('the wheels of %s keep a twist’s shape, within the ceili
   const robot = robotWith({ base_type, fr_wheels_distance: 0.2 });
   const { wheelCount, holonomic } = BASES[base_type];
   expect(robot.geometry.wheels).toHaveLength(wheelCount);
-  const kinematics = kinematicsOf(robot);
+  const kinematics = createKinematics(robot);
   const [rpm, got] = [new Float64Array(WHEEL_SLOTS), { vx: 0, vy: 0, wz: 0 }];
   const keepsShape = (vx, vy, wz) => {
     kinematics.toWheels({ vx, vy, wz }, rpm);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { loadRobot } from '../../src/config/load-robot.js';
-import { kinematicsOf } from '../../src/robot/bases/index.js';
+import { createKinematics } from '../../src/robot/bases/index.js';
 import { closedForms, motionLimits, stepTest } from '../../src/robot/performance.js';
 import { robotWith } from './robots.js';
 
@@ -33,7 +33,7 @@ describe("linorobot2's reference figures", () => {
 
   it('hold tick by tick', () => {
     const robot = loadRobot('');
-    const { speedPerRpm, rotationRadius, ceilingRpm } = kinematicsOf(robot);
+    const { speedPerRpm, rotationRadius, ceilingRpm } = createKinematics(robot);
     const { speeds } = stepTest(robot, 'straight');
     const rpm = [1, 2, 5, 10, 25, 50].map((tick) => (speeds[tick] / speedPerRpm).toFixed(3));
     expect(rpm.join(' ')).toBe('13.052 24.358 51.822 81.940 117.016 127.443');

@@ -6,7 +6,7 @@ import { parseYaml } from '../../src/core/yaml-file.js';
 import { BatteryPack } from '../../src/robot/battery-pack.js';
 import { openCircuitVoltage } from '../../src/robot/discharge.js';
 import { DockFinder } from '../../src/robot/dock-finder.js';
-import { idleCurrentOf } from '../../src/robot/idle-current.js';
+import { sumIdleCurrent } from '../../src/robot/idle-current.js';
 import { CHEMISTRIES } from '../../src/robot/robot.js';
 
 const robotOf = (text) => parseRobot(parseYaml(`robot: { name: r }\n${text}`, '/r.yaml'));
@@ -25,7 +25,7 @@ describe('the idle current', () => {
     ['range_sensors: [vlp16, { sensor: ld19, amps: 0.5 }, { sensor: sonar, amps: 0 }]', 1.389],
   ])('of "%s" is %d A', (text, amperes) => {
     const robot = robotOf(text);
-    expect(idleCurrentOf(robot, robot.sensors)).toBe(amperes);
+    expect(sumIdleCurrent(robot, robot.sensors)).toBe(amperes);
   });
 });
 

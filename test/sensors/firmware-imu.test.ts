@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { wrapAngle, yawOf } from '../../src/core/pose.js';
+import { wrapAngle, quaternionYaw } from '../../src/core/pose.js';
 import { MadgwickFilter } from '../../src/sensors/madgwick.js';
 import { mean, meanSquare, TICK } from '../robot/robots.js';
 import {
@@ -56,7 +56,7 @@ it('finds its magnetic heading and its tilt, and takes gravity out, on any mount
 it.each([0, 0.8, -1.5, 5])('is one tick ahead of a turn at %d rad/s, for a minute', (wz) => {
   const readings = record(makeBoard(), 3000, (time) => ({ yaw: wrapAngle(wz * time), wz }));
   const errors = readings.map(({ orientation }, i) =>
-    wrapAngle(yawOf(orientation) - wz * (i + 2) * TICK),
+    wrapAngle(quaternionYaw(orientation) - wz * (i + 2) * TICK),
   );
   expect(meanSquare(errors.slice(100))).toBeLessThan(1e-4);
 });
@@ -66,7 +66,7 @@ it('takes a steady pull for a tilt', () => {
   const readings = record(makeImu({ convention: 'firmware' }), 500, circling).slice(250);
   expect(Math.abs(meanAcceleration(readings).y)).toBeLessThan(0.03);
   const { orientation } = readings.at(-1);
-  const level = chipInWorld(yawOf(orientation));
+  const level = chipInWorld(quaternionYaw(orientation));
   expect(angleBetween(orientation, level)).toBeCloseTo(Math.atan(0.5 / 9.81), 2);
 });
 
@@ -75,7 +75,7 @@ it('is misled by hard iron that is not calibrated out', () => {
     noise: false,
     settings: { hardIron: [6e-6, -4e-6, 0], calibration: [0, 0, 0] },
   });
-  expect(yawOf(record(board, 50).at(-1).orientation)).toBeCloseTo(Math.atan2(6, 46), 6);
+  expect(quaternionYaw(record(board, 50).at(-1).orientation)).toBeCloseTo(Math.atan2(6, 46), 6);
 });
 
 it('starts at yaw 0 and drifts with its gyroscope when it has no magnetometer', () => {
@@ -83,8 +83,8 @@ it('starts at yaw 0 and drifts with its gyroscope when it has no magnetometer', 
   const imu = makeImu({ convention: 'firmware', noise: true, settings });
   const readings = record(imu, 3000, () => ({ yaw: 2 }));
   const turned = readings.slice(1).reduce((sum, each) => sum + each.angularVelocity.z * TICK, 0);
-  expect(yawOf(readings[0].orientation)).toBeCloseTo(0, 12);
-  expect(yawOf(readings.at(-1).orientation)).toBeCloseTo(turned, 2);
+  expect(quaternionYaw(readings[0].orientation)).toBeCloseTo(0, 12);
+  expect(quaternionYaw(readings.at(-1).orientation)).toBeCloseTo(turned, 2);
   expect(Math.abs(turned - 0.6)).toBeLessThan(0.004 * 60);
   expect(readings[0].orientationVariance).toBe(1e6);
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Vector3 } from 'three';
 import { expect, it } from 'vitest';
-import { yawOf } from '../../src/core/pose.js';
+import { quaternionYaw } from '../../src/core/pose.js';
 import { mean, meanSquare, robotWith, TICK } from '../robot/robots.js';
 import {
   angleBetween,
@@ -21,7 +21,7 @@ it('reads +g on z at rest, and the heading', () => {
   const [reading] = record(makeImu(), 1, () => ({ yaw: Math.PI / 2 }));
   expectVector(reading.linearAcceleration, [0, 0, 9.81]);
   expectVector(reading.orientation, [0, 0, Math.SQRT1_2]);
-  expect(yawOf(reading.orientation)).toBeCloseTo(Math.PI / 2, 12);
+  expect(quaternionYaw(reading.orientation)).toBeCloseTo(Math.PI / 2, 12);
 });
 
 it('feels speeding up, and the pull towards the centre of a turn', () => {
@@ -51,7 +51,7 @@ it('has white noise of the variances that it states', () => {
   const [first] = readings;
   expect(first.angularVelocityVariance).toBeCloseTo(3.0e-6, 8);
   expect(first.linearAccelerationVariance).toBeCloseTo(5.1e-4, 6);
-  const yaws = readings.map(({ orientation }) => yawOf(orientation));
+  const yaws = readings.map(({ orientation }) => quaternionYaw(orientation));
   expect(meanSquare(yaws) / first.orientationVariance).toBeCloseTo(1, 1);
   for (const channel of ['angularVelocity', 'linearAcceleration']) {
     for (const axis of 'xyz') {

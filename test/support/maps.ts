@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { boundsOf } from '../../src/world/grid.js';
+import { gridBounds } from '../../src/world/grid.js';
 import { traceWalls } from '../../src/world/trace-walls.js';
 import { scratchFolder } from './files.js';
 
@@ -27,7 +27,7 @@ export function worldOfPicture(lines, settings = {}) {
     ...settings,
   };
   const walls = traceWalls(grid);
-  return { name: 'drawn', grid, walls, wallHeight: 2, bounds: boundsOf(grid), warnings: [] };
+  return { name: 'drawn', grid, walls, wallHeight: 2, bounds: gridBounds(grid), warnings: [] };
 }
 
 /** An 8-bit binary PGM of rows of greys. */

@@ -1,7 +1,7 @@
 import { getHeapStatistics } from 'node:v8';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { motionOf, motionSchema } from '../../src/config/motions/index.js';
+import { readMotion, motionSchema } from '../../src/config/motions/index.js';
 import { wrapAngle } from '../../src/core/pose.js';
 import { meshShape, robotShape } from '../../src/world/body-shapes.js';
 import { Crowd } from '../../src/world/crowd.js';
@@ -39,7 +39,7 @@ function rig(crowd, driver, body) {
 }
 
 function mover(entry, start = undefined, size = 0.2) {
-  const motion = entry.plan ? entry : motionOf(motionSchema.parse(entry), USUAL_GAIT);
+  const motion = entry.plan ? entry : readMotion(motionSchema.parse(entry), USUAL_GAIT);
   const crowd = new Crowd();
   const body = crowd.add(meshShape(boxMesh(size, size, 1)), { ...(start ?? motion.start), z: 0.5 });
   const follower = new Follower(crowd);

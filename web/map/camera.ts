@@ -79,7 +79,7 @@ export function visibleBounds({ x, y, scale, width, height }: Camera): Bounds {
 }
 
 /** Of x, y pairs. With none, it holds nothing. */
-export function boundsOf(points: ArrayLike<number>): Bounds {
+export function pointBounds(points: ArrayLike<number>): Bounds {
   let [minX, minY, maxX, maxY] = [Infinity, Infinity, -Infinity, -Infinity];
   for (let i = 0; i < points.length; i += 2) {
     if (points[i] < minX) minX = points[i];

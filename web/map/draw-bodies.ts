@@ -1,13 +1,13 @@
 // Robots, obstacles and docks, and the marks that are laid on them.
 import type { Pose2D } from '../../nodes/cockpit/protocol.js';
 import type { PlacedBody } from '../state/slots.js';
-import { drawnRadius, footprintOf, HANDLE_GAP } from './footprint.js';
+import { drawnRadius, screenFootprint, HANDLE_GAP } from './footprint.js';
 import { type Pen, trace } from './pen.js';
 
 const TURN = 2 * Math.PI;
 
 function traceBody(pen: Pen, body: PlacedBody): void {
-  const footprint = footprintOf(pen.camera, body);
+  const footprint = screenFootprint(pen.camera, body);
   if (!footprint) return pen.at(body.pose, 1).arc(0, 0, drawnRadius(pen.camera, body), 0, TURN);
   const path = pen.at(body.pose);
   for (const { points } of footprint.chains) trace(path, points);

@@ -1,7 +1,7 @@
 // All that moves, from the bottom up.
 import type { Pose2D, RobotView, Sweep } from '../../nodes/cockpit/protocol.js';
 import type { Cockpit } from '../state/cockpit.js';
-import { believedPose, bestPose, type PlacedBody, readSlot, scansOf } from '../state/slots.js';
+import { believedPose, bestPose, type PlacedBody, readSlot, listScans } from '../state/slots.js';
 import { type Point, toScreen } from './camera.js';
 import {
   drawDock,
@@ -61,7 +61,7 @@ function drawTracks(pen: Pen, cockpit: Cockpit, { body, robot, picked }: Detail)
 function drawSenses(pen: Pen, { view, slots }: Cockpit, { body, robot, picked }: Detail): void {
   const poseBy = (at: Sweep['at']): Pose2D | undefined =>
     (view.scanFrom === 'belief' ? believedPose(at) : undefined) ?? bestPose(at);
-  for (const { points, at } of view.layers.scans ? scansOf(slots, body.name) : []) {
+  for (const { points, at } of view.layers.scans ? listScans(slots, body.name) : []) {
     const from = poseBy(at);
     if (from && picked) drawRays(pen, points, from);
     if (from) drawScan(pen, points, from, picked);
@@ -76,7 +76,7 @@ function drawBeliefs(pen: Pen, { body, robot }: Detail): void {
   }
 }
 
-function labelsOf(pen: Pen, { view, slots }: Cockpit, bodies: readonly PlacedBody[]): Label[] {
+function placeLabels(pen: Pen, { view, slots }: Cockpit, bodies: readonly PlacedBody[]): Label[] {
   const labels = bodies.map((body): Label => {
     const isRobot = body.category === 'robot';
     const kind = body.name === view.robot ? 'picked' : isRobot ? 'robot' : 'thing';
@@ -118,7 +118,7 @@ export function drawFrame(pen: Pen, cockpit: Cockpit, draft: Draft | undefined):
     drawRobot(pen, body, body.name === view.robot, touching);
   }
   if (view.layers.contacts) for (const { robot } of details) drawContacts(pen, robot.contacts);
-  if (view.layers.names) drawLabels(pen, labelsOf(pen, cockpit, inSight));
+  if (view.layers.names) drawLabels(pen, placeLabels(pen, cockpit, inSight));
 
   const selected = cockpit.canEdit ? cockpit.bodyNamed(view.selected) : undefined;
   if (draft?.body) {

@@ -1,6 +1,6 @@
 // The occupancy grid of SLAM or a map server.
 import type { Slots } from '../../nodes/cockpit/protocol.js';
-import { type Palette, pixelOf } from './palette.js';
+import { type Palette, packColour } from './palette.js';
 import type { Pen } from './pen.js';
 
 /** Phones refuse a larger canvas. */
@@ -20,7 +20,7 @@ export function pictureGrid(map: Slots['map'], palette: Palette): GridPicture {
   const width = Math.ceil(map.width / stride) || 1;
   const height = Math.ceil(map.height / stride) || 1;
   const colours = Uint32Array.from({ length: 101 }, (_, cell) =>
-    pixelOf(palette.slam, 0.1 + 0.008 * cell),
+    packColour(palette.slam, 0.1 + 0.008 * cell),
   );
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);

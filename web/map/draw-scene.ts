@@ -1,8 +1,8 @@
 // The floor, its grid, and the walls of a simulated world.
 import type { Slots } from '../../nodes/cockpit/protocol.js';
-import { type Bounds, boundsOf, overlap, type Point, visibleBounds } from './camera.js';
+import { type Bounds, pointBounds, overlap, type Point, visibleBounds } from './camera.js';
 import { type Chain, chainSegments, encloses } from './outline.js';
-import { pixelOf } from './palette.js';
+import { packColour } from './palette.js';
 import { ORIGIN, type Pen, trace } from './pen.js';
 
 /** A world of more segments is drawn as lines alone. */
@@ -28,9 +28,9 @@ export function planFloor(scene: Slots['scene'], inhabitants: readonly Point[]):
   const solids: Loop[] = [];
   for (const chain of chains.filter(({ closed }) => closed)) {
     const isRoom = inhabitants.some((point) => encloses(chain, point));
-    (isRoom ? rooms : solids).push({ ...chain, bounds: boundsOf(chain.points) });
+    (isRoom ? rooms : solids).push({ ...chain, bounds: pointBounds(chain.points) });
   }
-  return { scene, bounds: boundsOf(scene.outline), rooms, solids };
+  return { scene, bounds: pointBounds(scene.outline), rooms, solids };
 }
 
 function fillLoops(pen: Pen, loops: readonly Loop[], colour: string): void {
@@ -83,7 +83,7 @@ function plotWalls(pen: Pen, outline: Float32Array): void {
   const image = new ImageData(Math.ceil(pen.camera.width), Math.ceil(pen.camera.height));
   const { width, height } = image;
   const pixels = new Uint32Array(image.data.buffer);
-  const colour = pixelOf(pen.palette.wall, 1);
+  const colour = packColour(pen.palette.wall, 1);
   everyVisible(outline, visible, (x1, y1, x2, y2) => {
     const steps = Math.ceil(Math.max(Math.abs(x2 - x1), Math.abs(y2 - y1)) * scale) || 1;
     for (let step = 0; step <= steps; step++) {

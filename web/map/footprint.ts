@@ -1,7 +1,7 @@
 // How much of the canvas a body takes.
 import type { Shape } from '../../nodes/cockpit/protocol.js';
 import type { PlacedBody } from '../state/slots.js';
-import { type Bounds, boundsOf, type Camera, distance, type Point, toScreen } from './camera.js';
+import { type Bounds, pointBounds, type Camera, distance, type Point, toScreen } from './camera.js';
 import { type Chain, chainSegments } from './outline.js';
 
 /** Pixels of radius. A robot or a person who would be smaller is drawn as a disc of this size. */
@@ -23,14 +23,14 @@ export function drawnRadius({ scale }: Camera, { form, category }: PlacedBody): 
 }
 
 /** In metres and the body's frame. Undefined if it is drawn as a disc. */
-export function footprintOf({ scale }: Camera, body: PlacedBody): Footprint | undefined {
+export function screenFootprint({ scale }: Camera, body: PlacedBody): Footprint | undefined {
   const { form, category } = body;
   // A person's outline is a tangle until it is large.
   const least = category === 'robot' ? MARKER : category === 'human' ? 2 * MARKER : 2;
   if (form.outline.length === 0 || form.radius * scale < least) return undefined;
   let footprint = footprints.get(form);
   if (!footprint) {
-    footprint = { chains: chainSegments(form.outline), bounds: boundsOf(form.outline) };
+    footprint = { chains: chainSegments(form.outline), bounds: pointBounds(form.outline) };
     footprints.set(form, footprint);
   }
   return footprint;
@@ -39,7 +39,7 @@ export function footprintOf({ scale }: Camera, body: PlacedBody): Footprint | un
 /** Pixels from its origin up to its top. */
 export function heightAbove(camera: Camera, body: PlacedBody): number {
   const radius = drawnRadius(camera, body);
-  const bounds = footprintOf(camera, body)?.bounds;
+  const bounds = screenFootprint(camera, body)?.bounds;
   if (!bounds) return radius;
   const [cos, sin] = [Math.cos(body.pose.yaw), Math.sin(body.pose.yaw)];
   const top =
@@ -50,7 +50,7 @@ export function heightAbove(camera: Camera, body: PlacedBody): number {
 /** Pixels by which `pixel` misses the body, or the box around its outline. */
 export function missBy(camera: Camera, body: PlacedBody, pixel: Point): number {
   const centre = toScreen(camera, body.pose);
-  const bounds = footprintOf(camera, body)?.bounds;
+  const bounds = screenFootprint(camera, body)?.bounds;
   if (!bounds) return Math.max(0, distance(centre, pixel) - drawnRadius(camera, body));
   const [east, north] = [(pixel.x - centre.x) / camera.scale, (centre.y - pixel.y) / camera.scale];
   const [cos, sin] = [Math.cos(body.pose.yaw), Math.sin(body.pose.yaw)];
@@ -61,7 +61,7 @@ export function missBy(camera: Camera, body: PlacedBody, pixel: Point): number {
   );
 }
 
-export function handleOf(camera: Camera, body: PlacedBody): Point {
+export function turnHandle(camera: Camera, body: PlacedBody): Point {
   const { x, y } = toScreen(camera, body.pose);
   const reach = drawnRadius(camera, body) + HANDLE_GAP;
   return { x: x + reach * Math.cos(body.pose.yaw), y: y - reach * Math.sin(body.pose.yaw) };

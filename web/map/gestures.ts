@@ -3,7 +3,7 @@ import type { Pose2D } from '../../nodes/cockpit/protocol.js';
 import type { Cockpit } from '../state/cockpit.js';
 import type { PlacedBody } from '../state/slots.js';
 import { type Camera, distance, type Point, toScreen, toWorld } from './camera.js';
-import { handleOf, missBy } from './footprint.js';
+import { turnHandle, missBy } from './footprint.js';
 
 /** Pixels that a press may wander and still be a click. */
 const SLOP = 5;
@@ -34,7 +34,7 @@ function bearing(from: Point, to: Point): number {
   return Math.atan2(to.y - from.y, to.x - from.x);
 }
 
-function pixelOf({ offsetX, offsetY }: MouseEvent): Point {
+function eventPixel({ offsetX, offsetY }: MouseEvent): Point {
   return { x: offsetX, y: offsetY };
 }
 
@@ -51,10 +51,10 @@ export class Gestures {
     canvas.addEventListener('pointerdown', (event) => {
       if (event.button > 1) return;
       canvas.setPointerCapture(event.pointerId);
-      this.#pointers.set(event.pointerId, pixelOf(event));
+      this.#pointers.set(event.pointerId, eventPixel(event));
       this.cancel();
       if (this.#pointers.size > 1) return;
-      this.#press = { start: pixelOf(event), moved: false, ...this.#begin(event) };
+      this.#press = { start: eventPixel(event), moved: false, ...this.#begin(event) };
     });
     canvas.addEventListener('pointermove', (event) => {
       if (this.#pointers.has(event.pointerId)) this.#move(event);
@@ -74,7 +74,7 @@ export class Gestures {
       const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
       // A pinch on a touchpad comes as small turns of the wheel, with Ctrl.
       const exponent = -pixels * (event.ctrlKey ? 0.01 : 0.002);
-      viewport.zoom(Math.exp(Math.max(-0.5, Math.min(exponent, 0.5))), pixelOf(event));
+      viewport.zoom(Math.exp(Math.max(-0.5, Math.min(exponent, 0.5))), eventPixel(event));
     };
     canvas.addEventListener('wheel', onWheel, { passive: false });
   }
@@ -94,7 +94,7 @@ export class Gestures {
   }
 
   #move(event: PointerEvent): void {
-    const to = pixelOf(event);
+    const to = eventPixel(event);
     const from = this.#pointers.get(event.pointerId) ?? to;
     const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
     const press = this.#press;
@@ -115,7 +115,7 @@ export class Gestures {
   #begin(event: PointerEvent): Pick<Press, 'drag' | 'finish'> {
     const cockpit = this.#cockpit;
     const inWorld = (pixel: Point): Point => toWorld(this.#viewport.camera, pixel);
-    const start = inWorld(pixelOf(event));
+    const start = inWorld(eventPixel(event));
     const pan: Press['drag'] = (to, from) => this.#viewport.pan(to.x - from.x, to.y - from.y);
     if (event.button === 1) return { drag: pan, finish: () => undefined };
 
@@ -165,7 +165,7 @@ export class Gestures {
   #handleAt(event: PointerEvent): PlacedBody | undefined {
     const body = this.#cockpit.bodyNamed(this.#cockpit.view.selected);
     if (!body || !this.#cockpit.canEdit) return undefined;
-    const miss = distance(handleOf(this.#viewport.camera, body), pixelOf(event));
+    const miss = distance(turnHandle(this.#viewport.camera, body), eventPixel(event));
     return miss <= 6 + this.#reachOf(event) ? body : undefined;
   }
 
@@ -173,9 +173,9 @@ export class Gestures {
   #bodyAt(event: PointerEvent): PlacedBody | undefined {
     const { camera } = this.#viewport;
     const offCentre = (body: PlacedBody): number =>
-      distance(toScreen(camera, body.pose), pixelOf(event));
+      distance(toScreen(camera, body.pose), eventPixel(event));
     return this.#cockpit.bodies
-      .filter((body) => missBy(camera, body, pixelOf(event)) <= this.#reachOf(event))
+      .filter((body) => missBy(camera, body, eventPixel(event)) <= this.#reachOf(event))
       .sort((a, b) => a.form.radius - b.form.radius || offCentre(a) - offCentre(b))[0];
   }
 }

@@ -4,7 +4,7 @@ import type { Cockpit } from '../state/cockpit.js';
 import { readSlot } from '../state/slots.js';
 import {
   type Bounds,
-  boundsOf,
+  pointBounds,
   type Camera,
   fitted,
   type Insets,
@@ -100,7 +100,7 @@ export class MapView {
         points.push(placed.x, placed.y);
       }
     }
-    return boundsOf(points);
+    return pointBounds(points);
   }
 
   /** Takes in a new world, and chooses the first look at it. */

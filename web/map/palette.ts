@@ -32,7 +32,7 @@ export function readPalette(): Palette {
 }
 
 /** As one element of a Uint32Array over an ImageData. `alpha` is from 0 to 1. */
-export function pixelOf(colour: string, alpha: number): number {
+export function packColour(colour: string, alpha: number): number {
   // The bundler shortens #aabbcc to #abc.
   const hex = colour.length === 4 ? colour.replace(/\w/g, '$&$&') : colour;
   const bytes = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));

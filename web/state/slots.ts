@@ -31,7 +31,7 @@ export function readSlot<Kind extends SlotKind>(
   return slots.get(slotKey(kind, ...names)) as Slots[Kind] | undefined;
 }
 
-export function scansOf(slots: SlotMap, robot: string): Sweep[] {
+export function listScans(slots: SlotMap, robot: string): Sweep[] {
   const prefix = slotKey('scan', robot, '');
   return [...slots].filter(([key]) => key.startsWith(prefix)).map(([, sweep]) => sweep as Sweep);
 }

@@ -22,7 +22,7 @@ import type { Palette } from './palette.js';
 const BARE_REACH = 10;
 const MAX_GRID_LINES = 150;
 
-export function extentOf(scene: Slots['scene'] | undefined): Box2 {
+export function sceneExtent(scene: Slots['scene'] | undefined): Box2 {
   const extent = new Box2();
   const point = new Vector2();
   const outline = scene?.outline ?? [];
@@ -31,7 +31,7 @@ export function extentOf(scene: Slots['scene'] | undefined): Box2 {
 }
 
 function buildFloor(scene: Slots['scene'] | undefined, palette: Palette): Object3D[] {
-  const extent = extentOf(scene).expandByScalar(0.1);
+  const extent = sceneExtent(scene).expandByScalar(0.1);
   const { min, max } = extent;
   const size = extent.getSize(new Vector2());
   const middle = extent.getCenter(new Vector2());

@@ -11,11 +11,11 @@ import {
 } from 'three';
 import { Bodies } from './bodies.js';
 import { CameraRig } from './camera-rig.js';
-import { extentOf, floorLayer, mapLayer } from './ground.js';
+import { sceneExtent, floorLayer, mapLayer } from './ground.js';
 import { listenToKeys } from './keys.js';
 import { changeDetector, free, slot, type SlotMap } from './layer.js';
 import { dockLayer, goalLayer, planLayer } from './marks.js';
-import { type Palette, paletteOf } from './palette.js';
+import { type Palette, choosePalette } from './palette.js';
 import { sceneryLayer } from './scenery.js';
 import { Sweeps } from './sweeps.js';
 import { onTap } from './taps.js';
@@ -109,13 +109,13 @@ export function mountView3d(
   return {
     update(slots, { picked, follow, dark }) {
       if (isNewTheme(dark)) {
-        palette = paletteOf(dark);
+        palette = choosePalette(dark);
         scene.background = new Color(palette.background);
       }
       for (const layer of layers) if (layer.update({ slots, picked, palette })) drawSoon();
       const world = slot(slots, 'scene');
       // By name, so that the camera stays where it is when the link comes back.
-      if (world && isNewWorld(world.name)) rig.showAll(extentOf(world));
+      if (world && isNewWorld(world.name)) rig.showAll(sceneExtent(world));
       rig.follow(follow ? bodies.positionOf(picked) : undefined);
     },
     dispose() {

@@ -23,7 +23,7 @@ function mix(from: string, to: string, share: number): string {
 }
 
 /** The page's present colours, so that a thing looks the same as in 2D. */
-export function paletteOf(dark: boolean): Palette {
+export function choosePalette(dark: boolean): Palette {
   const page = readPalette();
   return {
     background: page.backdrop,

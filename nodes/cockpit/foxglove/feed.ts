@@ -1,4 +1,4 @@
-import { messageOf } from '../../../src/core/errors.js';
+import { errorMessage } from '../../../src/core/errors.js';
 import type { MessageType } from '../../../src/runtime/messages.js';
 import type { NodeContext } from '../../../src/runtime/node.js';
 import type { Subscription } from '../../../src/runtime/transport.js';
@@ -113,7 +113,7 @@ export class Feed {
 
   #fail(error: unknown): void {
     this.close();
-    this.#outbox.complain(`${this.channel.topic} cannot be sent: ${messageOf(error)}`);
+    this.#outbox.complain(`${this.channel.topic} cannot be sent: ${errorMessage(error)}`);
   }
 
   readonly #receive = (message: unknown): void => {

@@ -1,7 +1,7 @@
 // Serves topics by Foxglove's WebSocket protocol. With no client, nothing here runs.
 import type { WebSocket } from 'ws';
 import { blankTime } from '../../../src/runtime/blank-messages.js';
-import { nanosecondsOf } from '../../../src/runtime/stamps.js';
+import { stampNanoseconds } from '../../../src/runtime/stamps.js';
 import type { CockpitContext } from '../parameters.js';
 import { Allowance } from '../server/allowance.js';
 import { Channels } from './channels.js';
@@ -27,7 +27,7 @@ function supportFor(context: CockpitContext): SessionSupport {
     lingering: new Set(),
     now() {
       context.clock.stamp(stamp);
-      return nanosecondsOf(stamp);
+      return stampNanoseconds(stamp);
     },
   };
 }

@@ -44,7 +44,7 @@ function openPublisher(context: NodeContext, topic: string, type: string): Publi
   return context.publisher(topic, type as MessageType);
 }
 
-function speedsOf(command: Command): number[] {
+function commandSpeeds(command: Command): number[] {
   const { linear, angular } = 'twist' in command ? command.twist : command;
   return [linear, angular].flatMap(({ x, y, z }) => [x, y, z]);
 }
@@ -70,7 +70,7 @@ class VelocityOutlet implements Outlet {
 
   publish(data: Uint8Array): void {
     const command = this.#schema.decode(data) as Command;
-    const speeds = speedsOf(command);
+    const speeds = commandSpeeds(command);
     if (!speeds.every(Number.isFinite)) throw new Error('a speed is NaN or infinite.');
     if (this.#context.clock.stalled) return this.close();
     const publisher = (this.#publisher ??= openPublisher(

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { messageOf } from '../../../src/core/errors.js';
+import { errorMessage } from '../../../src/core/errors.js';
 import type { Channels } from './channels.js';
 import { Feed, type FeedSupport } from './feed.js';
 import type { Outbox } from './outbox.js';
@@ -147,7 +147,7 @@ export class Session {
       advertised.outlet ??= this.#open(advertised);
       if (data) advertised.outlet.publish(data);
     } catch (error) {
-      this.#outbox.complain(`Cannot publish on ${advertised.topic}: ${messageOf(error)}`);
+      this.#outbox.complain(`Cannot publish on ${advertised.topic}: ${errorMessage(error)}`);
     }
   }
 

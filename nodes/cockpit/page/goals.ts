@@ -1,4 +1,4 @@
-import { InputError, messageOf } from '../../../src/core/errors.js';
+import { InputError, errorMessage } from '../../../src/core/errors.js';
 import type { Pose2D } from '../../../src/core/pose.js';
 import { hiddenName } from '../../../src/runtime/actions.js';
 import { blankHeader, blankPose, setPlanarPose } from '../../../src/runtime/blank-messages.js';
@@ -6,7 +6,7 @@ import { nameIn } from '../../../src/runtime/names.js';
 import type { NodeContext } from '../../../src/runtime/node.js';
 import type { RobotView } from '../protocol.js';
 import type { RobotName } from './robot-watch.js';
-import { after, inverseOf, type Whereabouts } from './whereabouts.js';
+import { after, inversePose, type Whereabouts } from './whereabouts.js';
 
 const ACTION = 'navigate_to_pose';
 
@@ -51,7 +51,7 @@ export class Goals {
     };
     this.#sent.set(robot.namespace, [...this.#underWay(robot), sent]);
     const { name, origin } = robot.whereabouts.goalFrame;
-    const inFrame = setPlanarPose(blankPose(), after(inverseOf(origin), pose));
+    const inFrame = setPlanarPose(blankPose(), after(inversePose(origin), pose));
     const goal = { pose: { header: blankHeader(name), pose: inFrame }, behavior_tree: '' };
     const options = { signal: sent.canceller.signal };
     this.#context.sendGoal(action, 'nav2_msgs/action/NavigateToPose', goal, options).then(
@@ -63,7 +63,7 @@ export class Goals {
             ? { pose, state: 'failed', message: 'Nav2 refused it. It may not be active yet.' }
             : { pose, state: status, message: reason };
       },
-      (error: unknown) => (sent.shown = { pose, state: 'failed', message: messageOf(error) }),
+      (error: unknown) => (sent.shown = { pose, state: 'failed', message: errorMessage(error) }),
     );
   }
 

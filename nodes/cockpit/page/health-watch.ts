@@ -1,6 +1,6 @@
 import type { DiagnosticStatus } from '../../../src/runtime/messages.js';
 import type { NodeContext } from '../../../src/runtime/node.js';
-import { adviceOf, LEVELS } from '../../diagnostics.js';
+import { readAdvice, LEVELS } from '../../diagnostics.js';
 import { diagnose } from '../../doctor/examine.js';
 import { GraphWatcher, wallSeconds } from '../../doctor/watcher.js';
 import type { HealthItem } from '../protocol.js';
@@ -70,7 +70,7 @@ export class HealthWatch {
     if (!this.#heard.has(name) && this.#heard.size >= MAX_STATUSES) return;
     const level =
       status.level === LEVELS.ok ? 'ok' : status.level === LEVELS.warn ? 'warn' : 'error';
-    const item = { name, level, message, fix: adviceOf(status) } as const;
+    const item = { name, level, message, fix: readAdvice(status) } as const;
     this.#heard.set(name, { item, at: [this.#now, wallSeconds()] });
     for (const { key, value } of values) if (key === 'backend') this.backends.add(value);
   }

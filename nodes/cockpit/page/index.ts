@@ -1,6 +1,6 @@
 // The node's end of the pages' WebSockets. With no page open, it watches nothing.
 import type { WebSocket } from 'ws';
-import { Failure, messageOf } from '../../../src/core/errors.js';
+import { Failure, errorMessage } from '../../../src/core/errors.js';
 import { nameIn } from '../../../src/runtime/names.js';
 import type { NodeContext } from '../../../src/runtime/node.js';
 import { type PageMessage, type Request, STATUS_MS } from '../protocol.js';
@@ -66,10 +66,10 @@ class Gallery {
   }
 }
 
-function refusalOf(error: unknown): { problem: string; fix: string } {
+function describeRefusal(error: unknown): { problem: string; fix: string } {
   return error instanceof Failure
     ? { problem: error.problem, fix: error.fix }
-    : { problem: messageOf(error), fix: "Read the launch's log." };
+    : { problem: errorMessage(error), fix: "Read the launch's log." };
 }
 
 /** Returns the function that takes each page's socket. */
@@ -93,7 +93,7 @@ export function pageServer(context: NodeContext): (socket: WebSocket) => void {
         const result = await carryOut(request, { context, lookout, goals });
         page.send({ type: 'reply', id, result: typeof result === 'string' ? result : undefined });
       } catch (error) {
-        page.send({ type: 'refusal', id, ...refusalOf(error) });
+        page.send({ type: 'refusal', id, ...describeRefusal(error) });
       }
       openRequests--;
       gallery.surveySoon();
@@ -118,7 +118,7 @@ export function pageServer(context: NodeContext): (socket: WebSocket) => void {
         if (message) return obey(message);
         socket.close(BAD_MESSAGE, 'That is not in the protocol.');
       } catch (error) {
-        context.log.warn(`A page's command failed: ${messageOf(error)}`);
+        context.log.warn(`A page's command failed: ${errorMessage(error)}`);
       }
       driver.release(page);
     });

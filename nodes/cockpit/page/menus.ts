@@ -5,7 +5,7 @@ import { KINDS } from '../../faults/fault.js';
 import type { Resource } from '../../sim_world/control.js';
 import type { FaultField, Slots } from '../protocol.js';
 
-function fieldOf(name: string, schema: z.ZodType): FaultField {
+function faultField(name: string, schema: z.ZodType): FaultField {
   const json = z.toJSONSchema(schema, { unrepresentable: 'any' });
   const choices = json.enum?.map(String);
   const isNumber = json.type === 'number' || json.type === 'integer';
@@ -20,23 +20,23 @@ function fieldOf(name: string, schema: z.ZodType): FaultField {
   };
 }
 
-function labelOf(uri: string): string {
+function spawnableLabel(uri: string): string {
   return builtInRobots().includes(uri) ? `${uri} robot` : uri.split(':')[0].replaceAll('_', ' ');
 }
 
-export function menusOf(spawnables: readonly Resource[]): Slots['menus'] {
+export function buildMenus(spawnables: readonly Resource[]): Slots['menus'] {
   const rank = ({ uri }: Resource): number =>
     builtInRobots().includes(uri) ? 2 : Number(!uri.includes(':'));
   return {
     spawnables: spawnables
       .toSorted((a, b) => rank(a) - rank(b))
-      .map(({ uri }) => ({ uri, label: labelOf(uri) })),
+      .map(({ uri }) => ({ uri, label: spawnableLabel(uri) })),
     faults: KINDS.map(({ schema }) => ({
       type: schema.shape.type.value,
       description: schema.description ?? '',
       fields: Object.entries<z.ZodType>(schema.shape)
         .filter(([name]) => name !== 'type')
-        .map(([name, field]) => fieldOf(name, field)),
+        .map(([name, field]) => faultField(name, field)),
     })),
   };
 }

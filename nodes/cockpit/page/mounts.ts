@@ -8,7 +8,7 @@ import {
   type Transform,
   translation,
 } from '../../../src/world/transform.js';
-import { frameOf, MAX_LINKS } from '../../tf-frames.js';
+import { frameName, MAX_LINKS } from '../../tf-frames.js';
 import type { Feed } from './feed.js';
 
 const MAX_FRAMES = 50_000;
@@ -19,7 +19,7 @@ interface Link {
   readonly pose: Float64Array;
 }
 
-export function planarOf(m: Transform): Pose2D {
+export function projectOnFloor(m: Transform): Pose2D {
   return { x: m[3], y: m[7], yaw: Math.atan2(m[4], m[0]) };
 }
 
@@ -38,13 +38,13 @@ export class Mounts {
   }
 
   parentOf(frame: string): string | undefined {
-    return this.#links.get(frameOf(frame))?.parent;
+    return this.#links.get(frameName(frame))?.parent;
   }
 
   /** Where a frame is in one above it. Undefined if no chain leads there. */
   locate(frame: string, above: string): Transform | undefined {
-    let [at, found] = [frameOf(frame), IDENTITY];
-    for (let count = 0; at !== frameOf(above); count++) {
+    let [at, found] = [frameName(frame), IDENTITY];
+    for (let count = 0; at !== frameName(above); count++) {
       const link = this.#links.get(at);
       if (!link || count === MAX_LINKS) return undefined;
       const [x, y, z, qx, qy, qz, qw] = link.pose;
@@ -55,12 +55,12 @@ export class Mounts {
   }
 
   #hear({ header, child_frame_id, transform }: TransformStamped): void {
-    const child = frameOf(child_frame_id);
+    const child = frameName(child_frame_id);
     let link = this.#links.get(child);
     if (!link && this.#links.size >= MAX_FRAMES) return;
     if (!link) this.#links.set(child, (link = { parent: '', pose: new Float64Array(7) }));
     const { translation: shift, rotation: turn } = transform;
-    link.parent = frameOf(header.frame_id);
+    link.parent = frameName(header.frame_id);
     link.pose.set([shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, turn.w]);
   }
 }

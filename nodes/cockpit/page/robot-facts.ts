@@ -3,8 +3,8 @@ import { BASES } from '../../../src/robot/bases/index.js';
 import { nameIn } from '../../../src/runtime/names.js';
 import type { NodeContext } from '../../../src/runtime/node.js';
 import type { BodyShape } from '../../../src/world/bodies.js';
-import { ROBOT_PARAMETERS, robotOf } from '../../robot-source.js';
-import { shapeOf } from '../../sim_world/robot-entity.js';
+import { ROBOT_PARAMETERS, loadNodeRobot } from '../../robot-source.js';
+import { sharedRobotShape } from '../../sim_world/robot-entity.js';
 
 export interface RobotFacts {
   readonly shape: BodyShape;
@@ -14,8 +14,10 @@ export interface RobotFacts {
 async function ask(context: NodeContext, service: string): Promise<RobotFacts> {
   const names = Object.keys(ROBOT_PARAMETERS);
   const { values } = await context.call(service, 'rcl_interfaces/srv/GetParameters', { names });
-  const robot = robotOf(Object.fromEntries(names.map((name, i) => [name, values[i].string_value])));
-  return { shape: shapeOf(robot), strafes: BASES[robot.kinematics.baseType].holonomic };
+  const robot = loadNodeRobot(
+    Object.fromEntries(names.map((name, i) => [name, values[i].string_value])),
+  );
+  return { shape: sharedRobotShape(robot), strafes: BASES[robot.kinematics.baseType].holonomic };
 }
 
 /** Undefined while there is nobody to ask. It resolves to nothing if the file is on another host. */

@@ -7,7 +7,7 @@ import { EntityClient } from '../../sim_world/client/entity-client.js';
 import type { Slots } from '../protocol.js';
 import type { Board } from './board.js';
 import type { Feed } from './feed.js';
-import { menusOf } from './menus.js';
+import { buildMenus } from './menus.js';
 
 const ON_WALL_TIME = 'ROS 2 is on the system’s time. Start with use_sim_time:=true to change it.';
 
@@ -78,7 +78,7 @@ export class RunWatch {
     const speed = parseSpeed(values[0].string_value || '1');
     this.#run = { state, speed, speedIsFixed: isFixed ? ON_WALL_TIME : undefined };
     if (!this.#menus) {
-      const menus = (this.#menus = menusOf(await control.spawnables()));
+      const menus = (this.#menus = buildMenus(await control.spawnables()));
       this.#board.post('menus', () => menus);
     }
     const starts = (await control.namedPoses()).filter(({ tags }) => tags.includes('start'));

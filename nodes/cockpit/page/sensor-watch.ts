@@ -1,10 +1,10 @@
 import type { LaserScan, PointCloud2, Range } from '../../../src/runtime/messages.js';
-import { secondsOf } from '../../../src/runtime/stamps.js';
+import { stampSeconds } from '../../../src/runtime/stamps.js';
 import type { Graph, Subscription } from '../../../src/runtime/transport.js';
 import type { RobotView } from '../protocol.js';
 import type { Board } from './board.js';
 import type { Feed } from './feed.js';
-import { planarOf } from './mounts.js';
+import { projectOnFloor } from './mounts.js';
 import { cloudPoints, flattened, scanPoints } from './points.js';
 import type { Whereabouts } from './whereabouts.js';
 
@@ -49,7 +49,7 @@ export class SensorWatch {
       if (!mount) return [];
       const hit = range < max_range;
       const shown = hit ? Math.max(range, 0) : max_range;
-      return { mount: planarOf(mount), fieldOfView: field_of_view, range: shown, hit };
+      return { mount: projectOnFloor(mount), fieldOfView: field_of_view, range: shown, hit };
     });
   }
 
@@ -78,7 +78,7 @@ export class SensorWatch {
     for (const [topic, scan] of this.#scans) {
       const mount = whereabouts.mountOf(scan.header.frame_id);
       if (!mount) continue;
-      const at = whereabouts.at(secondsOf(scan.header.stamp));
+      const at = whereabouts.at(stampSeconds(scan.header.stamp));
       this.#board.post('scan', () => ({ points: scanPoints(scan, mount), at }), name, topic);
       this.#scans.delete(topic);
     }
@@ -125,7 +125,7 @@ export class SensorWatch {
     const mount = whereabouts.mountOf(cloud.header.frame_id);
     if (!mount) return;
     const points = cloudPoints(cloud, mount);
-    const at = whereabouts.at(secondsOf(cloud.header.stamp));
+    const at = whereabouts.at(stampSeconds(cloud.header.stamp));
     this.#board.post('cloud', () => ({ points, at }), name, topic);
     this.#board.post('scan', () => ({ points: flattened(points), at }), name, topic);
   }

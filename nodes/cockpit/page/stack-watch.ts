@@ -1,4 +1,4 @@
-import { planarPoseOf } from '../../../src/runtime/blank-messages.js';
+import { readPlanarPose } from '../../../src/runtime/blank-messages.js';
 import type { MessageTypes, OccupancyGridMessage } from '../../../src/runtime/messages.js';
 import type { Subscription } from '../../../src/runtime/transport.js';
 import type { Board } from './board.js';
@@ -18,12 +18,12 @@ export function watchStack(
     if (data.length !== width * height) return;
     // Unknown is -1, which wraps to 255.
     const cells = new Uint8Array(data);
-    const origin = after(whereabouts.originOf(header.frame_id), planarPoseOf(info.origin));
+    const origin = after(whereabouts.originOf(header.frame_id), readPlanarPose(info.origin));
     board.post('map', () => ({ origin, resolution, width, height, cells }), name);
   };
   const showPlan = ({ header, poses }: MessageTypes['nav_msgs/msg/Path']): void => {
     const origin = whereabouts.originOf(header.frame_id);
-    const placed = poses.map(({ pose }) => after(origin, planarPoseOf(pose)));
+    const placed = poses.map(({ pose }) => after(origin, readPlanarPose(pose)));
     const points = Float32Array.from(placed.flatMap(({ x, y }) => [x, y]));
     board.post('plan', () => ({ points }), name);
   };

@@ -6,7 +6,7 @@ import { type FaultStatus, parseStatus, STATUS_TOPIC } from '../../faults/status
 import { TWIST, TWIST_STAMPED } from '../../twist-types.js';
 import type { RobotView } from '../protocol.js';
 import type { Feed } from './feed.js';
-import { twistOf } from './whereabouts.js';
+import { planarTwist } from './whereabouts.js';
 
 /** Seconds on the clock after which `cmd_vel` counts as silent. */
 const COMMAND_SECONDS = 0.5;
@@ -28,7 +28,7 @@ export class Vitals {
   constructor(feed: Feed, namespace: string, now: () => number) {
     const topic = (name: string): string => nameIn(namespace, name);
     const command = (twist: Twist): void =>
-      void (this.#command = { twist: twistOf(twist), at: now() });
+      void (this.#command = { twist: planarTwist(twist), at: now() });
     this.#now = now;
     feed.follow(topic('cmd_vel'), TWIST, command);
     feed.follow(topic('cmd_vel'), TWIST_STAMPED, ({ twist }) => command(twist));

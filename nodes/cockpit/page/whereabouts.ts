@@ -1,6 +1,6 @@
 import { composePoses, invertPose, ORIGIN, type Pose2D } from '../../../src/core/pose.js';
 import type { Twist2D } from '../../../src/robot/body-state.js';
-import { planarPoseOf } from '../../../src/runtime/blank-messages.js';
+import { readPlanarPose } from '../../../src/runtime/blank-messages.js';
 import type { Odometry, Twist } from '../../../src/runtime/messages.js';
 import { nameIn } from '../../../src/runtime/names.js';
 import { compose, type Transform, translation } from '../../../src/world/transform.js';
@@ -8,7 +8,7 @@ import { BASE_FRAME, FOOTPRINT_FRAME } from '../../common.js';
 import { PoseTrack } from '../../pose-track.js';
 import type { Sweep } from '../protocol.js';
 import type { Feed } from './feed.js';
-import { type Mounts, planarOf } from './mounts.js';
+import { type Mounts, projectOnFloor } from './mounts.js';
 
 const ODOMETRY = 'nav_msgs/msg/Odometry';
 
@@ -16,11 +16,11 @@ export function after(outer: Readonly<Pose2D>, inner: Readonly<Pose2D>): Pose2D 
   return composePoses(outer, inner, { ...ORIGIN });
 }
 
-export function inverseOf(pose: Readonly<Pose2D>): Pose2D {
+export function inversePose(pose: Readonly<Pose2D>): Pose2D {
   return invertPose(pose, { ...ORIGIN });
 }
 
-export function twistOf({ linear, angular }: Twist): Twist2D {
+export function planarTwist({ linear, angular }: Twist): Twist2D {
   return { vx: linear.x, vy: linear.y, wz: angular.z };
 }
 
@@ -32,8 +32,8 @@ class Account {
   childFrame = '';
 
   hear({ header, child_frame_id, pose, twist }: Odometry): void {
-    this.track.add(header.stamp, planarPoseOf(pose.pose));
-    this.twist = twistOf(twist.twist);
+    this.track.add(header.stamp, readPlanarPose(pose.pose));
+    this.twist = planarTwist(twist.twist);
     this.frame = header.frame_id;
     this.childFrame = child_frame_id;
   }
@@ -104,7 +104,7 @@ export class Whereabouts {
   align(): void {
     const { truth, localised } = this.at();
     const [best, inOdom] = [truth ?? localised, this.#odometry.at()];
-    if (best && inOdom) this.alignment = after(best, inverseOf(inOdom));
+    if (best && inOdom) this.alignment = after(best, inversePose(inOdom));
   }
 
   /** A sensor's frame in the robot's, whose z = 0 is the floor. */
@@ -120,6 +120,6 @@ export class Whereabouts {
     const { frame } = this.#odometry;
     const map = this.#mounts.parentOf(frame);
     const inMap = map === undefined ? undefined : this.#mounts.locate(frame, map);
-    return inMap && after(this.mapOrigin, planarOf(inMap));
+    return inMap && after(this.mapOrigin, projectOnFloor(inMap));
   }
 }

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
-import { type Pose2D, yawOf } from '../../../src/core/pose.js';
-import { planarPoseOf } from '../../../src/runtime/blank-messages.js';
+import { type Pose2D, quaternionYaw } from '../../../src/core/pose.js';
+import { readPlanarPose } from '../../../src/runtime/blank-messages.js';
 import type { BodyStates, WorldMessage } from '../../../src/runtime/messages.js';
 import { nameIn } from '../../../src/runtime/names.js';
 import type { NodeContext } from '../../../src/runtime/node.js';
 import type { Subscription } from '../../../src/runtime/transport.js';
 import type { BodyShape } from '../../../src/world/bodies.js';
 import type { Mesh } from '../../../src/world/world.js';
-import { shapesOf } from '../../world-messages.js';
+import { readShapes } from '../../world-messages.js';
 import type { Body, Category, Slots } from '../protocol.js';
 import type { Board } from './board.js';
 import type { Feed } from './feed.js';
@@ -17,11 +17,11 @@ import type { RobotName } from './robot-watch.js';
 const MAX_TRIANGLES = 2_000_000;
 const POSE_STRIDE = 4;
 
-function meshOf({ vertices, triangles }: Mesh): Slots['shapeMeshes'][number] {
+function packMesh({ vertices, triangles }: Mesh): Slots['shapeMeshes'][number] {
   return { vertices: new Float32Array(vertices), triangles };
 }
 
-function meshesOf({ walls, wall_height, objects }: WorldMessage): Slots['meshes'] {
+function packWorldMeshes({ walls, wall_height, objects }: WorldMessage): Slots['meshes'] {
   let left = 3 * MAX_TRIANGLES;
   const kept = objects
     .toSorted((a, b) => a.triangles.length - b.triangles.length)
@@ -29,7 +29,7 @@ function meshesOf({ walls, wall_height, objects }: WorldMessage): Slots['meshes'
   return {
     walls: new Float32Array(walls),
     wallHeight: wall_height,
-    objects: kept.map((object) => ({ name: object.name, ...meshOf(object) })),
+    objects: kept.map((object) => ({ name: object.name, ...packMesh(object) })),
     omitted: objects.length - kept.length,
   };
 }
@@ -45,7 +45,7 @@ export function showRoster(
     bodies,
     shapes: each(({ outline, radius }) => ({ outline: new Float32Array(outline), radius })),
   }));
-  board.post('shapeMeshes', () => each(({ mesh }) => meshOf(mesh)));
+  board.post('shapeMeshes', () => each(({ mesh }) => packMesh(mesh)));
 }
 
 /** The fixed world of a simulation, and the bodies in it. */
@@ -71,11 +71,11 @@ export class WorldWatch {
     this.#onNewRobots = onNewRobots;
     feed.follow(context.resolve('world'), 'rayrover_msgs/msg/World', (world) => {
       this.#world = world;
-      board.post('meshes', () => meshesOf(world));
+      board.post('meshes', () => packWorldMeshes(world));
       this.#showScene();
     });
     feed.follow(context.resolve('shapes'), 'rayrover_msgs/msg/Shapes', (shapes) => {
-      this.#shapes = shapesOf(shapes);
+      this.#shapes = readShapes(shapes);
       this.#isRosterShown = false;
     });
     feed.follow(context.resolve('body_states'), 'rayrover_msgs/msg/BodyStates', (states) =>
@@ -115,7 +115,7 @@ export class WorldWatch {
       out[at++] = position.x;
       out[at++] = position.y;
       out[at++] = position.z;
-      out[at++] = yawOf(orientation);
+      out[at++] = quaternionYaw(orientation);
     }
     if (isNew) this.#onNewRobots();
   }
@@ -159,7 +159,7 @@ export class WorldWatch {
     this.#board.post('scene', () => ({
       name: basename(name),
       outline: new Float32Array(outline),
-      docks: docks.map((dock) => ({ name: dock.name, pose: planarPoseOf(dock.pose) })),
+      docks: docks.map((dock) => ({ name: dock.name, pose: readPlanarPose(dock.pose) })),
     }));
   }
 }

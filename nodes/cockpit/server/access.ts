@@ -60,7 +60,7 @@ export function readAccess(given: Readonly<Record<keyof Access, string>>): Acces
   };
 }
 
-function digestOf(text: string): Buffer {
+function hashText(text: string): Buffer {
   return createHash('sha256').update(text).digest();
 }
 
@@ -87,6 +87,6 @@ export function checkOrigin(access: Access, { headers }: IncomingMessage): Refus
 
 export function checkToken({ token }: Access, { url = '' }: IncomingMessage): Refusal | undefined {
   const given = new URLSearchParams(url.split('?')[1]).get('token') ?? '';
-  if (!token || timingSafeEqual(digestOf(given), digestOf(token))) return undefined;
+  if (!token || timingSafeEqual(hashText(given), hashText(token))) return undefined;
   return { status: 403, reason: 'The token is missing or wrong. Use the link that was printed.' };
 }

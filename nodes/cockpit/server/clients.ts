@@ -2,7 +2,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { messageOf } from '../../../src/core/errors.js';
+import { errorMessage } from '../../../src/core/errors.js';
 import type { CockpitContext } from '../parameters.js';
 import { PAGE_PROTOCOL } from '../protocol.js';
 import type { Refusal } from './access.js';
@@ -22,7 +22,7 @@ const PROTOCOLS = new Map([
   ['foxglove.sdk.v1', foxglove],
 ]);
 
-function protocolOf({ headers }: IncomingMessage): string {
+function chooseProtocol({ headers }: IncomingMessage): string {
   const offered = headers['sec-websocket-protocol']?.split(',') ?? [];
   return offered.map((one) => one.trim()).find((one) => PROTOCOLS.has(one)) ?? '';
 }
@@ -34,7 +34,7 @@ export class Clients {
     noServer: true,
     maxPayload: MAX_MESSAGE_BYTES,
     WebSocket: GuardedSocket,
-    handleProtocols: (_, request) => protocolOf(request),
+    handleProtocols: (_, request) => chooseProtocol(request),
   });
 
   constructor(context: CockpitContext) {
@@ -43,7 +43,7 @@ export class Clients {
 
   /** Completes the upgrade only once the protocol is ready, so that no early message is lost. */
   async admit(request: IncomingMessage, raw: Duplex, head: Buffer): Promise<Refusal | undefined> {
-    const load = PROTOCOLS.get(protocolOf(request));
+    const load = PROTOCOLS.get(chooseProtocol(request));
     if (!load)
       return { status: 400, reason: `Offer a subprotocol: ${[...PROTOCOLS.keys()].join(', ')}.` };
     const loading = this.#loaded.get(load) ?? load(this.#context);
@@ -53,7 +53,7 @@ export class Clients {
       return { status: 503, reason: `There are ${MAX_CLIENTS} clients already.` };
     this.#server.handleUpgrade(request, raw, head, (socket) => {
       socket.watch((error) =>
-        this.#context.log.error({ err: error }, `A client was dropped: ${messageOf(error)}`),
+        this.#context.log.error({ err: error }, `A client was dropped: ${errorMessage(error)}`),
       );
       serve(socket);
     });

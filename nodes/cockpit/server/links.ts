@@ -3,7 +3,7 @@ import { networkInterfaces } from 'node:os';
 import type { Logger } from 'pino';
 import type { Access } from './access.js';
 
-function hostsOf(address: string): string[] {
+function listHosts(address: string): string[] {
   if (address !== '0.0.0.0' && address !== '::')
     return [isIPv6(address) ? `[${address}]` : address];
   const outer = Object.values(networkInterfaces())
@@ -15,7 +15,7 @@ function hostsOf(address: string): string[] {
 export function announce(log: Logger, access: Access, asked: number, port: number): void {
   if (asked !== 0 && port !== asked) log.warn(`Port ${asked} is taken, so it is on ${port}.`);
   const query = access.token && `?token=${access.token}`;
-  const links = hostsOf(access.address).map((host) => `http://${host}:${port}/${query}`);
+  const links = listHosts(access.address).map((host) => `http://${host}:${port}/${query}`);
   const lines = links.map((link) => `    ${link}\n`).join('');
   const fields = { links, ...(access.token && { confidential: true }) };
   log.info(fields, `See and drive the robot in a browser:\n\n${lines}`);

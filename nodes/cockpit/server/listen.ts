@@ -1,7 +1,7 @@
 // The open port, which is all that there is of the cockpit until somebody connects.
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
-import { codeOf, Failure, messageOf } from '../../../src/core/errors.js';
+import { errorCode, Failure, errorMessage } from '../../../src/core/errors.js';
 import type { CockpitContext } from '../parameters.js';
 import type { Access } from './access.js';
 import { MAX_CONNECTIONS } from './limits.js';
@@ -17,9 +17,9 @@ async function bind(server: Server, address: string, first: number): Promise<num
       await once(server.listen(port, address), 'listening');
       return (server.address() as AddressInfo).port;
     } catch (error) {
-      if (codeOf(error) === 'EADDRINUSE' && port < last) continue;
+      if (errorCode(error) === 'EADDRINUSE' && port < last) continue;
       throw new Failure(
-        `There is no cockpit, since it cannot listen (${messageOf(error)}).`,
+        `There is no cockpit, since it cannot listen (${errorMessage(error)}).`,
         'Give an address that this computer has, and a free port from 1024 up.',
       );
     }

@@ -1,7 +1,7 @@
 // HTTP: the page's files, and the door to the WebSocket protocols.
 import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { messageOf } from '../../../src/core/errors.js';
+import { errorMessage } from '../../../src/core/errors.js';
 import type { CockpitContext } from '../parameters.js';
 import { type Access, checkHost, checkOrigin, checkToken, type Refusal } from './access.js';
 import { Clients } from './clients.js';
@@ -33,7 +33,7 @@ const HEADERS = {
   Connection: 'close',
 };
 
-function pathOf({ url = '' }: IncomingMessage): string {
+function requestPath({ url = '' }: IncomingMessage): string {
   return url.split('?')[0];
 }
 
@@ -77,7 +77,7 @@ export class WebServer {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const path = pathOf(request) === '/' ? INDEX : pathOf(request);
+    const path = requestPath(request) === '/' ? INDEX : requestPath(request);
     const refuse = ({ status, reason }: Refusal): void =>
       void response.writeHead(status, { ...HEADERS, 'Content-Type': TEXT }).end(`${reason}\n`);
     // The scripts and styles are the same for everybody, and so are no secret.
@@ -101,7 +101,7 @@ export class WebServer {
       checkHost(this.#access, request) ??
       checkOrigin(this.#access, request) ??
       checkToken(this.#access, request) ??
-      (pathOf(request) === '/' ? await this.#clients.admit(request, socket, head) : NOT_FOUND);
+      (requestPath(request) === '/' ? await this.#clients.admit(request, socket, head) : NOT_FOUND);
     if (!refusal) return clearTimeout(this.#deadlines.get(socket));
     const { status, reason } = refusal;
     // A browser does not show its user why a WebSocket was refused.
@@ -116,7 +116,7 @@ export class WebServer {
   }
 
   #fail(socket: Duplex, error: unknown): void {
-    this.#context.log.error(`A request failed: ${messageOf(error)}`);
+    this.#context.log.error(`A request failed: ${errorMessage(error)}`);
     socket.destroy();
   }
 }

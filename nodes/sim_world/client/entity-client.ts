@@ -6,13 +6,13 @@ import {
   SimError,
 } from '../control.js';
 import {
-  boxOf,
+  readBox,
   infoMessage,
-  infoOf,
-  poseOf,
+  readEntityInfo,
+  readPose,
   spawnMessage,
   stateMessage,
-  stateOf,
+  readEntityState,
 } from '../services/conversions.js';
 import { checkResult } from '../services/results.js';
 import type { Pose3D } from '../../../src/core/pose.js';
@@ -26,7 +26,7 @@ import {
 import type { NamedPose } from '../../../src/world/population.js';
 import {
   type EntityFilter,
-  filtersOf,
+  filtersMessage,
   fromHere,
   fullPose,
   fullTwist,
@@ -59,9 +59,9 @@ export class EntityClient extends RunClient {
 
   async entities(filter: EntityFilter = {}): Promise<({ name: string } & EntityState)[]> {
     const { entities, states } = await this.ask('GetEntitiesStates', {
-      filters: filtersOf(filter),
+      filters: filtersMessage(filter),
     });
-    return entities.map((name, i) => ({ name, ...stateOf(states[i]) }));
+    return entities.map((name, i) => ({ name, ...readEntityState(states[i]) }));
   }
 
   /** All that is known of one. */
@@ -69,11 +69,11 @@ export class EntityClient extends RunClient {
     const state = await this.getEntityState(name);
     const { info } = await this.ask('GetEntityInfo', { entity: name });
     const { bounds } = await this.ask('GetEntityBounds', { entity: name });
-    return { name, ...infoOf(info), ...state, bounds: boxOf(bounds) };
+    return { name, ...readEntityInfo(info), ...state, bounds: readBox(bounds) };
   }
 
   async getEntityState(name: string): Promise<EntityState> {
-    return stateOf((await this.ask('GetEntityState', { entity: name })).state);
+    return readEntityState((await this.ask('GetEntityState', { entity: name })).state);
   }
 
   /** A twist, in the entity's own frame, keeps an obstacle moving. For a robot, see `drive`. */
@@ -95,7 +95,7 @@ export class EntityClient extends RunClient {
 
   async setEntityInfo(name: string, change: Partial<EntityInfo>): Promise<void> {
     const { info } = await this.ask('GetEntityInfo', { entity: name });
-    const changed = infoMessage({ ...infoOf(info), ...change });
+    const changed = infoMessage({ ...readEntityInfo(info), ...change });
     await this.ask('SetEntityInfo', { entity: name, info: changed });
   }
 
@@ -129,7 +129,7 @@ export class EntityClient extends RunClient {
       tags: { tags: [], filter_mode: TAGS_MODE.any },
     });
     return poses.map(({ name, description, tags, pose }) => {
-      return { name, description, tags, pose: poseOf(pose) };
+      return { name, description, tags, pose: readPose(pose) };
     });
   }
 

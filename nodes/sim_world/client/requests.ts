@@ -75,7 +75,7 @@ export function fromHere(uri: string, folder = '.'): string {
   return /[./]/.test(uri) || existsSync(path) ? path : uri;
 }
 
-export function filtersOf({ match = '', category, tags = [] }: EntityFilter): EntityFilters {
+export function filtersMessage({ match = '', category, tags = [] }: EntityFilter): EntityFilters {
   if (category !== undefined && !Object.hasOwn(CATEGORY, category)) {
     const fix = suggestName(category, Object.keys(CATEGORY));
     throw new SimError('failed', `"${category}" is no category.`, fix);

@@ -6,7 +6,7 @@ import {
   FEATURE,
   nameOfCode,
   RESET_SCOPE,
-  serviceNameOf,
+  standardServiceName,
   type SimulationService,
   type SimulationServices,
   STATE,
@@ -26,7 +26,7 @@ const BATCH_MS = 250;
 const FIRST_BATCH = 10;
 
 /** From one text that holds a problem, and then its fix as the last sentence. */
-function refusalOf(reason: string): SimError {
+function parseRefusal(reason: string): SimError {
   const [, problem = reason, fix = ''] = /^(.*\.) (.*)$/s.exec(reason) ?? [];
   return new SimError('failed', problem, fix);
 }
@@ -103,7 +103,7 @@ export class RunClient {
       'rcl_interfaces/srv/SetParameters',
       { parameters: [{ name: 'speed', value }] },
     );
-    if (!results[0].successful) throw refusalOf(results[0].reason);
+    if (!results[0].successful) throw parseRefusal(results[0].reason);
   }
 
   /** Ends the simulation, whoever started it. */
@@ -183,7 +183,7 @@ export class RunClient {
   /** The text of a world file that brings back what is there now. */
   async worldFile(): Promise<string> {
     const { success, message } = await this.#call('get_world_file', 'std_srvs/srv/Trigger', {});
-    if (!success) throw refusalOf(message);
+    if (!success) throw parseRefusal(message);
     return message;
   }
 
@@ -199,7 +199,7 @@ export class RunClient {
     service: Name,
     request: SimulationServices[Name]['request'],
   ): Promise<SimulationServices[Name]['response']> {
-    const [name, type] = [serviceNameOf(service), `simulation_interfaces/srv/${service}`];
+    const [name, type] = [standardServiceName(service), `simulation_interfaces/srv/${service}`];
     return this.pending.run(() => this.channel.call(name, type, request) as Promise<never>);
   }
 

@@ -12,7 +12,7 @@ export type Note = (text: string) => void;
 /** Of an obstacle that is written out corner by corner. */
 const MAX_LISTED_TRIANGLES = 10_000;
 
-function placeOf({ pose }: PropEntity, { offset, takesAt }: PropEntry): Entry {
+function placeEntry({ pose }: PropEntity, { offset, takesAt }: PropEntry): Entry {
   const { x, y, z, roll, pitch, yaw } = pose;
   if (takesAt && Math.hypot(z, roll, pitch) < 1e-9) return { at: [x, y, wrapAngle(yaw)] };
   const own = poseTransform([x, y, z, roll, pitch, yaw]);
@@ -21,7 +21,7 @@ function placeOf({ pose }: PropEntity, { offset, takesAt }: PropEntry): Entry {
   return { at: undefined, pose: [placed.x, placed.y, placed.z, ...angles] };
 }
 
-function labelsOf({ info, prop }: PropEntity): Entry {
+function labelEntry({ info, prop }: PropEntity): Entry {
   return {
     ...(info.description !== (prop.description ?? '') && { description: info.description }),
     ...(info.tags.join('\n') !== prop.tags.join('\n') && { tags: info.tags }),
@@ -29,7 +29,7 @@ function labelsOf({ info, prop }: PropEntity): Entry {
 }
 
 /** For a prop that no file describes. */
-function trianglesOf({ prop }: PropEntity): PropEntry | undefined {
+function trianglesEntry({ prop }: PropEntity): PropEntry | undefined {
   const { vertices, triangles } = prop.tilt?.upright ?? prop.mesh;
   if (triangles.length > 3 * MAX_LISTED_TRIANGLES) return undefined;
   const inThrees = (numbers: ArrayLike<number>): number[][] =>
@@ -53,7 +53,7 @@ export function obstacleEntry(
   note: Note,
 ): Entry | undefined {
   const { name, prop, info } = entity;
-  const written = prop.written ?? trianglesOf(entity);
+  const written = prop.written ?? trianglesEntry(entity);
   if (!written) {
     note(`${name} is left out: it was given as text, and has too many triangles to list.`);
     return undefined;
@@ -62,7 +62,7 @@ export function obstacleEntry(
   // The gait stays, for the routes that it is sent, even if its own motion has gone.
   const { speed, turn_rate, face_forward, ...own } = given ?? {};
   const motion = motionEntry(own, progress);
-  const place = placeOf(entity, written);
+  const place = placeEntry(entity, written);
   if (progress.state === 'held') note(`${name} was told to stop, but will go on.`);
   if (motion?.type === 'circle' && motion.repeat === 'once')
     note(`${name} will go a whole lap, from where it is.`);
@@ -72,7 +72,7 @@ export function obstacleEntry(
     );
   return {
     ...entry,
-    ...labelsOf(entity),
+    ...labelEntry(entity),
     category: info.category === usualCategory(entry.type, !!motion) ? undefined : info.category,
     ...place,
     speed: speed ?? entry.speed,
@@ -90,7 +90,7 @@ export function doorEntry(entity: PropEntity, progress: DoorProgress, note: Note
   if (info.category !== prop.category) note(`${name} loses its category, ${info.category}.`);
   return {
     ...prop.written?.entry,
-    ...labelsOf(entity),
+    ...labelEntry(entity),
     from: [x, y],
     to: [x + plan.width * Math.cos(yaw), y + plan.width * Math.sin(yaw)],
     open,

@@ -3,12 +3,12 @@ import { builtInRobots, pathOfRobot } from '../../../src/config/robot/find-file.
 import { wrapAngle } from '../../../src/core/pose.js';
 import { joinNamespaces, splitNodeName } from '../../../src/runtime/names.js';
 import type { Entry } from '../../../src/world/entries.js';
-import { robotOf } from '../../robot-source.js';
+import { loadNodeRobot } from '../../robot-source.js';
 import type { WorldContext } from '../parameters.js';
 import type { RobotEntity } from '../robot-entity.js';
 import type { Note } from './props.js';
 
-function startOf({ pose: { x, y, yaw } }: RobotEntity): number[] {
+function startEntry({ pose: { x, y, yaw } }: RobotEntity): number[] {
   return [x, y, wrapAngle(yaw)];
 }
 
@@ -23,7 +23,7 @@ export function robotKeys(
 ): { start?: number[]; robots?: (Entry & { name: string })[] } {
   const outer = splitNodeName(node).namespace;
   const isAlone = robots.length === 1 && robots[0].slot.namespace === outer;
-  const launched = robotOf(parameters).file;
+  const launched = loadNodeRobot(parameters).file;
   // A robot that names its own file takes no URDF from the launch.
   const namesFiles = !isAlone && !parameters.urdf;
   const launch = {
@@ -42,12 +42,12 @@ export function robotKeys(
     if (info.category !== 'robot' || info.tags.length > 0 || info.description !== slot.robot.name)
       note(`${name} loses the category, description and tags that it was given.`);
   }
-  if (isAlone) return { start: startOf(robots[0]) };
+  if (isAlone) return { start: startEntry(robots[0]) };
   return {
     robots: robots.map((robot) => {
       const { file } = robot.slot.robot;
       const config_file = namesFiles || file !== launched ? nameOrPath(file) : undefined;
-      return { name: robot.name, config_file, start: startOf(robot) };
+      return { name: robot.name, config_file, start: startEntry(robot) };
     }),
   };
 }

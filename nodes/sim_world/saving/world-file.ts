@@ -52,7 +52,7 @@ function namer(
   };
 }
 
-export function worldFileOf(context: WorldContext, stage: Stage): string {
+export function formatScene(context: WorldContext, stage: Stage): string {
   const { world, entities } = stage;
   const { poses = [], docks = [] } = world.population ?? {};
   const notes: string[] = [];

@@ -1,6 +1,6 @@
 // Between the standard's messages and SimControl's values, both ways: a client needs them too.
 import type { PropSource } from '../../../src/config/load-prop.js';
-import { type Pose3D, setRollPitchYaw, yawOf } from '../../../src/core/pose.js';
+import { type Pose3D, setRollPitchYaw, quaternionYaw } from '../../../src/core/pose.js';
 import type { Twist2D } from '../../../src/robot/body-state.js';
 import { blankHeader, blankPose, blankTwist } from '../../../src/runtime/blank-messages.js';
 import type { Header, Pose, Time, Twist } from '../../../src/runtime/messages.js';
@@ -27,7 +27,7 @@ export function entityFrame({ frame_id: given }: Header): string | undefined {
 }
 
 /** The quaternion may have any length but zero. */
-export function poseOf({ position, orientation }: Pose): Pose3D {
+export function readPose({ position, orientation }: Pose): Pose3D {
   const length = Math.hypot(orientation.x, orientation.y, orientation.z, orientation.w);
   if (!(length > 1e-6 && Number.isFinite(length))) {
     throw new SimError('invalid_pose', 'The orientation is no rotation.', 'For none, give w: 1.');
@@ -45,7 +45,7 @@ export function poseOf({ position, orientation }: Pose): Pose3D {
     };
   }
   const roll = Math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y));
-  return { ...place, roll, pitch: Math.asin(sinPitch), yaw: yawOf({ x, y, z, w }) };
+  return { ...place, roll, pitch: Math.asin(sinPitch), yaw: quaternionYaw({ x, y, z, w }) };
 }
 
 export function poseMessage(pose: Readonly<Partial<Pose3D>>): Pose {
@@ -56,7 +56,7 @@ export function poseMessage(pose: Readonly<Partial<Pose3D>>): Pose {
 }
 
 /** From the world's frame, as the standard has it, to that of an entity with this heading. */
-export function twistOf({ linear, angular }: Twist, yaw: number): Twist2D {
+export function readTwist({ linear, angular }: Twist, yaw: number): Twist2D {
   const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
   return {
     vx: cos * linear.x + sin * linear.y,
@@ -65,9 +65,9 @@ export function twistOf({ linear, angular }: Twist, yaw: number): Twist2D {
   };
 }
 
-export function stateOf(message: EntityStateMessage): EntityState {
-  const pose = poseOf(message.pose);
-  return { pose, twist: twistOf(message.twist, pose.yaw) };
+export function readEntityState(message: EntityStateMessage): EntityState {
+  const pose = readPose(message.pose);
+  return { pose, twist: readTwist(message.twist, pose.yaw) };
 }
 
 export function stateMessage({ pose, twist }: EntityState, stamp?: Time): EntityStateMessage {
@@ -83,7 +83,7 @@ export function stateMessage({ pose, twist }: EntityState, stamp?: Time): Entity
   };
 }
 
-export function infoOf({ category, description, tags }: EntityInfoMessage): EntityInfo {
+export function readEntityInfo({ category, description, tags }: EntityInfoMessage): EntityInfo {
   const name = nameOfCode(CATEGORY, category.category);
   if (name) return { category: name, description, tags: [...tags] };
   throw new SimError(
@@ -98,7 +98,7 @@ export function infoMessage({ category, description, tags }: EntityInfo): Entity
 }
 
 /** The two corners may come in either order. */
-export function boxOf({ points: [a, b] }: BoundsMessage): Box {
+export function readBox({ points: [a, b] }: BoundsMessage): Box {
   const [[minX, maxX], [minY, maxY], [minZ, maxZ]] = (['x', 'y', 'z'] as const).map((axis) => [
     Math.min(a[axis], b[axis]),
     Math.max(a[axis], b[axis]),
@@ -114,7 +114,7 @@ export function boundsMessage(box?: Box): BoundsMessage {
 }
 
 /** The text counts only where there is no URI. */
-export function sourceOf({ uri, resource_string: text }: Partial<ResourceMessage>): PropSource {
+export function readResource({ uri, resource_string: text }: Partial<ResourceMessage>): PropSource {
   if (uri) return { uri };
   if (text) return { text };
   throw new SimError('no_resource', 'The request names no resource.', 'Give a uri.');
@@ -125,10 +125,10 @@ export function resourceMessage({ uri = '', text = '' }: PropSource): ResourceMe
 }
 
 /** A pose that was left as it came, with no frame, is no pose: a robot is then given a free place. */
-export function spawnRequestOf(message: SpawnMessage): SpawnRequest {
+export function readSpawnRequest(message: SpawnMessage): SpawnRequest {
   const { header } = message.initial_pose;
-  const source = sourceOf(message.entity_resource ?? message);
-  const pose = poseOf(message.initial_pose.pose);
+  const source = readResource(message.entity_resource ?? message);
+  const pose = readPose(message.initial_pose.pose);
   const isGiven = header.frame_id !== '' || Object.values(pose).some((part) => part !== 0);
   return {
     ...source,

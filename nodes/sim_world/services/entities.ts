@@ -19,27 +19,27 @@ import {
   boundsMessage,
   entityFrame,
   infoMessage,
-  infoOf,
-  poseOf,
+  readEntityInfo,
+  readPose,
   resourceMessage,
-  spawnRequestOf,
+  readSpawnRequest,
   stateMessage,
-  twistOf,
+  readTwist,
 } from './conversions.js';
 import { entityTest } from './filters.js';
 import { offer, withResult } from './offer.js';
 import { passedOver, success } from './results.js';
 
 /** @param frameYaw The heading of the frame that the request is in. */
-function changeOf(
+function readStateChange(
   entity: EntityReport,
   request: SetEntityStateRequest,
   frameYaw = 0,
 ): Partial<EntityState> {
   const { state, set_pose: setsPose = true, set_twist: setsTwist = true } = request;
-  const pose = setsPose ? poseOf(state.pose) : undefined;
+  const pose = setsPose ? readPose(state.pose) : undefined;
   const twist = setsTwist
-    ? twistOf(state.twist, pose?.yaw ?? entity.pose.yaw - frameYaw)
+    ? readTwist(state.twist, pose?.yaw ?? entity.pose.yaw - frameYaw)
     : undefined;
   const motions = [
     setsTwist && state.twist,
@@ -89,14 +89,14 @@ export function serveEntities(context: NodeContext, control: SimControl): void {
   offer(context, 'SetEntityState', {}, (request) => {
     const frame = entityFrame(request.state.header);
     const parent = frame ? control.entities().find(({ name }) => name === frame) : undefined;
-    const change = changeOf(control.entity(request.entity), request, parent?.pose.yaw);
+    const change = readStateChange(control.entity(request.entity), request, parent?.pose.yaw);
     return control.setEntityState(request.entity, change, frame);
   });
   offer(context, 'GetEntityInfo', { info: noInfo }, ({ entity }) => ({
     info: infoMessage(control.entity(entity)),
   }));
   offer(context, 'SetEntityInfo', {}, ({ entity, info }) =>
-    control.setEntityInfo(entity, infoOf(info)),
+    control.setEntityInfo(entity, readEntityInfo(info)),
   );
   offer(context, 'GetEntityBounds', { bounds: boundsMessage() }, ({ entity }) => ({
     bounds: boundsMessage(control.entity(entity).bounds),
@@ -106,7 +106,7 @@ export function serveEntities(context: NodeContext, control: SimControl): void {
 export function serveSpawning(context: NodeContext, control: SimControl): void {
   const spawn = (message: SpawnMessage): Promise<SpawnResult> =>
     withResult(context, 'SpawnEntity', { entity_name: '' }, async () => ({
-      entity_name: await control.spawn(spawnRequestOf(message)),
+      entity_name: await control.spawn(readSpawnRequest(message)),
     }));
 
   offer(context, 'SpawnEntity', { entity_name: '' }, spawn);

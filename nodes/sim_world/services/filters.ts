@@ -1,4 +1,4 @@
-import { messageOf } from '../../../src/core/errors.js';
+import { errorMessage } from '../../../src/core/errors.js';
 import type { Vector3 } from '../../../src/runtime/messages.js';
 import {
   BOUNDS,
@@ -10,7 +10,7 @@ import {
 } from '../../../src/runtime/simulation-interfaces.js';
 import type { Box } from '../../../src/world/bounds.js';
 import { type EntityReport, SimError } from '../control.js';
-import { boxOf } from './conversions.js';
+import { readBox } from './conversions.js';
 
 const MAX_PATTERN_LENGTH = 1000;
 /** In the matcher's instructions. Its time is this, at most, for each letter of each name. */
@@ -27,7 +27,7 @@ async function nameTest(filter: string): Promise<Test<string>> {
     const pattern = filter.length <= MAX_PATTERN_LENGTH ? RE2JS.compile(filter) : undefined;
     if (pattern && pattern.programSize() <= MAX_PATTERN_SIZE) return (name) => pattern.test(name);
   } catch (error) {
-    throw new SimError('failed', `The filter cannot be read: ${messageOf(error)}.`, fix);
+    throw new SimError('failed', `The filter cannot be read: ${errorMessage(error)}.`, fix);
   }
   throw new SimError('failed', 'The filter is too long.', fix);
 }
@@ -56,7 +56,7 @@ function distanceTo({ pose, bounds }: EntityReport, point: Vector3): number {
 }
 
 /** The least and the greatest of a box's footprint, along a direction in its own frame. */
-function shadowOf({ minX, maxX, minY, maxY }: Box, angle: number): number[] {
+function projectBox({ minX, maxX, minY, maxY }: Box, angle: number): number[] {
   const xs = [minX, maxX].map((x) => x * Math.cos(angle));
   const ys = [minY, maxY].map((y) => y * Math.sin(angle));
   return [Math.min(...xs) + Math.min(...ys), Math.max(...xs) + Math.max(...ys)];
@@ -67,8 +67,8 @@ function overlaps({ pose, bounds }: EntityReport, box: Box): boolean {
   if (pose.z + bounds.minZ > box.maxZ || pose.z + bounds.maxZ < box.minZ) return false;
   return [0, Math.PI / 2, pose.yaw, pose.yaw + Math.PI / 2].every((angle) => {
     const offset = pose.x * Math.cos(angle) + pose.y * Math.sin(angle);
-    const [near, far] = shadowOf(bounds, angle - pose.yaw);
-    const [least, most] = shadowOf(box, angle);
+    const [near, far] = projectBox(bounds, angle - pose.yaw);
+    const [least, most] = projectBox(box, angle);
     return offset + near <= most && offset + far >= least;
   });
 }
@@ -89,7 +89,7 @@ function boundsTest(bounds: BoundsMessage): Test<EntityReport> {
     throw new SimError('failed', 'The bounds enclose nothing.', fix);
   }
   if (type === BOUNDS.sphere) return (entity) => distanceTo(entity, points[0]) <= points[1].x;
-  const box = boxOf(bounds);
+  const box = readBox(bounds);
   return (entity) => overlaps(entity, box);
 }
 

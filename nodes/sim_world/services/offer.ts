@@ -2,11 +2,11 @@ import { Failure } from '../../../src/core/errors.js';
 import type { NodeContext } from '../../../src/runtime/node.js';
 import {
   type ResultMessage,
-  serviceNameOf,
+  standardServiceName,
   type SimulationService,
   type SimulationServices,
 } from '../../../src/runtime/simulation-interfaces.js';
-import { resultOf, success } from './results.js';
+import { failureResult, success } from './results.js';
 
 type Answer<Name extends SimulationService> = Omit<SimulationServices[Name]['response'], 'result'>;
 /** Work gives the rest of a response, perhaps with a result of its own, or else gives nothing. */
@@ -23,9 +23,9 @@ export async function withResult<Rest extends object>(
     return { ...blank, result: success(), ...(await work()) };
   } catch (error) {
     if (error instanceof Error && !(error instanceof Failure)) {
-      log.error(`${serviceNameOf(service)} failed: ${error.stack}`);
+      log.error(`${standardServiceName(service)} failed: ${error.stack}`);
     }
-    return { ...blank, result: resultOf(service, error) };
+    return { ...blank, result: failureResult(service, error) };
   }
 }
 
@@ -39,7 +39,7 @@ export function offer<Name extends SimulationService>(
   ) => Done<Answer<Name>> | Promise<Done<Answer<Name>>>,
 ): void {
   const name: SimulationService = service;
-  context.service(serviceNameOf(name), `simulation_interfaces/srv/${name}`, (request) =>
+  context.service(standardServiceName(name), `simulation_interfaces/srv/${name}`, (request) =>
     withResult(context, service, blank, () => work(request)),
   );
 }

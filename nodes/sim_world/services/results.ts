@@ -1,5 +1,5 @@
 // Between a refusal and the standard's result code, both ways.
-import { Failure, messageOf } from '../../../src/core/errors.js';
+import { Failure, errorMessage } from '../../../src/core/errors.js';
 import {
   LOAD_WORLD_RESULT,
   nameOfCode,
@@ -25,7 +25,7 @@ const OWN_CODES: Partial<Record<SimulationService, Codes>> = {
 };
 const FIX_MARK = ' Fix: ';
 
-function codesOf(service: SimulationService): Codes {
+function resultCodes(service: SimulationService): Codes {
   return { ...RESULT, ...OWN_CODES[service] };
 }
 
@@ -33,9 +33,9 @@ export function success(remark = ''): ResultMessage {
   return { result: RESULT.ok, error_message: remark };
 }
 
-export function resultOf(service: SimulationService, error: unknown): ResultMessage {
-  const code = error instanceof SimError ? codesOf(service)[error.code] : undefined;
-  const text = messageOf(error);
+export function failureResult(service: SimulationService, error: unknown): ResultMessage {
+  const code = error instanceof SimError ? resultCodes(service)[error.code] : undefined;
+  const text = errorMessage(error);
   return {
     result: code ?? RESULT.failed,
     error_message: error instanceof Failure ? text.replace(`\n ${FIX_MARK}`, FIX_MARK) : text,
@@ -46,7 +46,7 @@ export function resultOf(service: SimulationService, error: unknown): ResultMess
 export function checkResult(service: SimulationService, message: ResultMessage): void {
   const { result, error_message: text } = message;
   if (result === RESULT.ok) return;
-  const code = nameOfCode(codesOf(service) as Record<Refusal, number>, result) ?? 'failed';
+  const code = nameOfCode(resultCodes(service) as Record<Refusal, number>, result) ?? 'failed';
   const mark = text.lastIndexOf(FIX_MARK);
   if (mark >= 0) throw new SimError(code, text.slice(0, mark), text.slice(mark + FIX_MARK.length));
   throw new SimError(code, text || `${service} gave result ${result}.`, "See the simulator's log.");

@@ -8,7 +8,7 @@ import {
 import { type ResetScope, type SimControl, SimError, type StepOptions } from '../control.js';
 import { offer, withResult } from './offer.js';
 
-function scopeOf(bits: number, isTimeSimulated: boolean): ResetScope {
+function readScope(bits: number, isTimeSimulated: boolean): ResetScope {
   const { all, time, state, spawned } = RESET_SCOPE;
   if (bits === RESET_SCOPE.default || bits === all)
     return { time: isTimeSimulated, state: true, spawned: true };
@@ -49,7 +49,7 @@ export function serveRunning(
     );
   });
   offer(context, 'ResetSimulation', {}, ({ scope }) =>
-    control.reset(scopeOf(scope, context.parameters.use_sim_time)),
+    control.reset(readScope(scope, context.parameters.use_sim_time)),
   );
   offer(context, 'StepSimulation', {}, ({ steps }) => stepFully(control, steps));
   context.action('simulate_steps', 'simulation_interfaces/action/SimulateSteps', {

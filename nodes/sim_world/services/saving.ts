@@ -1,4 +1,4 @@
-import { Failure, messageOf } from '../../../src/core/errors.js';
+import { Failure, errorMessage } from '../../../src/core/errors.js';
 import type { NodeContext } from '../../../src/runtime/node.js';
 import type { SimControl } from '../control.js';
 
@@ -8,7 +8,8 @@ export function serveSaving(context: NodeContext, control: SimControl): void {
     try {
       return { success: true, message: await control.worldFile() };
     } catch (error) {
-      const message = error instanceof Failure ? `${error.problem} ${error.fix}` : messageOf(error);
+      const message =
+        error instanceof Failure ? `${error.problem} ${error.fix}` : errorMessage(error);
       return { success: false, message };
     }
   });

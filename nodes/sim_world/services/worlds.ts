@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import type { NodeContext } from '../../../src/runtime/node.js';
 import type { WorldResource } from '../../../src/runtime/simulation-interfaces.js';
 import { type SimControl, SimError } from '../control.js';
-import { boundsMessage, poseMessage, resourceMessage, sourceOf } from './conversions.js';
+import { boundsMessage, poseMessage, resourceMessage, readResource } from './conversions.js';
 import { tagsTest } from './filters.js';
 import { offer } from './offer.js';
 import { passedOver } from './results.js';
@@ -18,7 +18,7 @@ export function serveWorlds(context: NodeContext, control: SimControl): void {
   offer(context, 'GetCurrentWorld', none, current);
   offer(context, 'LoadWorld', none, async (request) => {
     await control.loadWorld({
-      ...sourceOf(request.world_resource ?? request),
+      ...readResource(request.world_resource ?? request),
       allowMissing: request.ignore_missing_or_unsupported_assets,
       failOnUnsupported: request.fail_on_unsupported_element,
     });

@@ -1,5 +1,5 @@
-import { robotOf } from '../../../nodes/robot-source.js';
-import { startsOf } from '../../../nodes/sim_world/fleet.js';
+import { loadNodeRobot } from '../../../nodes/robot-source.js';
+import { findStarts } from '../../../nodes/sim_world/fleet.js';
 import { isInsideSolid } from '../../world/clearance.js';
 import { NOBODY } from '../../world/population.js';
 import { checkSpawn } from '../../world/spawn.js';
@@ -14,11 +14,11 @@ export function checkPopulation(world: World, height: number): string[] {
   const { robots, docks, poses } = world.population ?? NOBODY;
   const starters = robots.flatMap((member) => {
     const { file, start, namedAt } = member;
-    if (file) return { ...member, robot: robotOf({ config_file: file }) };
+    if (file) return { ...member, robot: loadNodeRobot({ config_file: file }) };
     if (start) checkSpawn(world, start, 0, namedAt, height);
     return [];
   });
-  startsOf(world, starters);
+  findStarts(world, starters);
   const ofPlaces = [...docks, ...poses]
     .filter(({ pose }) => isInsideSolid(world, pose.x, pose.y, height))
     .map(

@@ -8,7 +8,7 @@ import { MEBIBYTE, readUserFile } from '../../core/read-file.js';
 import { readYamlFile } from '../../core/yaml-file.js';
 import { bundle } from '../../launcher/compile.js';
 import { checkProgram } from '../../launcher/programs.js';
-import { descriptionOf } from '../../scenario/run/launch-of.js';
+import { loadDescription } from '../../scenario/run/launch-of.js';
 import { readScenarioFile, type Scenario } from '../../scenario/run/load-scenario.js';
 import { atLine } from '../../scenario/run/open-arena.js';
 import { runScenario } from '../../scenario/run/run-scenario.js';
@@ -39,7 +39,7 @@ async function checkSpawns({ timeline, folder, locate }: Scenario): Promise<void
 
 /** Its programs may be installed only where it will run, so only its files are read. */
 async function checkStack(scenario: Scenario): Promise<readonly string[]> {
-  await descriptionOf(scenario);
+  await loadDescription(scenario);
   const [map, ...params] = ['map', 'nav2_params', 'slam_params'].map((name) => {
     const file = scenario.launch[name];
     return typeof file === 'string' && file ? resolveUserPath(file, scenario.folder) : undefined;

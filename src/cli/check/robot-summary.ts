@@ -10,7 +10,7 @@ function describeRun({ path, hardware: { board }, notices }: Run): string {
   return [`A plain launch ${action}.`, ...notices].join(' ');
 }
 
-function plainLaunchOf(robot: LoadedRobot): { run?: Run; text: string } {
+function describePlainLaunch(robot: LoadedRobot): { run?: Run; text: string } {
   try {
     const run = chooseRun(robot);
     return { run, text: describeRun(run) };
@@ -34,7 +34,7 @@ export function robotWarnings({ warnings, sensors, geometry, yaml }: LoadedRobot
 /** Lines on whether the robot is real, what devices it has, and what launching it would do. */
 export function summariseRobot(robot: LoadedRobot): string[] {
   const { why } = robot.hardware;
-  const { run, text } = plainLaunchOf(robot);
+  const { run, text } = describePlainLaunch(robot);
   const { devices } = (run ?? robot).hardware;
   const lists = (['real', 'simulated', 'absent'] as const).flatMap((source) => {
     const names = DEVICES.filter((device) => devices[device] === source);

@@ -9,10 +9,10 @@ import { isRobotFile, loadRobot } from '../../config/load-robot.js';
 import { isWorldFile, loadWorld } from '../../config/load-world.js';
 import { mapFileSchema } from '../../config/map-schema.js';
 import { isMeshFile, isSdfFile, refuseOtherFormat } from '../../config/mesh/formats.js';
-import { modelFileOf } from '../../config/sdf/resources.js';
+import { findModelFile } from '../../config/sdf/resources.js';
 import { readXmlFile, type XmlElement } from '../../config/xml-file.js';
 import { isRangeSensor } from '../../config/sensor-xml/sensor-block.js';
-import { tuningOf } from '../../config/tuning-schema.js';
+import { readTuning } from '../../config/tuning-schema.js';
 import { adoptUrdf } from '../../config/urdf/adopt-urdf.js';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
@@ -108,7 +108,7 @@ async function checkWorldAndSensors(file: string, options: Options): Promise<Fin
 
 async function checkRobot(file: string, options: Options): Promise<Findings> {
   const robot = adoptUrdf(loadRobot(file));
-  tuningOf(robot.yaml);
+  readTuning(robot.yaml);
   const { source, start, namedAt } = robot.world;
   namedWorld({}, robot);
   const world = await loadWorld(source, { ...robot.world, ...options });
@@ -181,7 +181,7 @@ const KINDS: readonly YamlKind[] = [
   },
 ];
 
-function xmlKindOf(file: string): FileKind {
+function detectXmlKind(file: string): FileKind {
   const root = readXmlFile(file, 'file');
   const elements: XmlElement[] = [root];
   for (const element of elements) {
@@ -201,10 +201,10 @@ function xmlKindOf(file: string): FileKind {
   };
 }
 
-function kindOf(file: string): FileKind {
+function detectKind(file: string): FileKind {
   if (isMeshFile(file)) return { name: 'mesh', check: checkWorld };
   refuseTooManyShapes(file);
-  if (isSdfFile(file)) return xmlKindOf(file);
+  if (isSdfFile(file)) return detectXmlKind(file);
   refuseOtherFormat(file);
   refuseImage(file);
   const { value } = readYamlFile(file, 'file');
@@ -221,8 +221,8 @@ function kindOf(file: string): FileKind {
 async function reportOn(file: string, options: Options): Promise<Report> {
   let kind: FileKind | undefined;
   try {
-    const path = modelFileOf(resolveUserPath(file));
-    kind = kindOf(path);
+    const path = findModelFile(resolveUserPath(file));
+    kind = detectKind(path);
     return { file, ok: true, kind: kind.name, warnings: [], ...(await kind.check(path, options)) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -10,7 +10,7 @@ import {
   checkPermissions,
   checkPortThieves,
   checkRobot,
-  portsOf,
+  listPorts,
 } from '../doctor/hardware-checks.js';
 import { lookAtGraph } from '../doctor/look-at-graph.js';
 import { asJson, asText } from '../doctor/report.js';
@@ -41,7 +41,7 @@ async function run(robot: string | undefined, flags: Flags): Promise<void> {
   };
   const hardware = robot === undefined ? undefined : loadRobot(robot).hardware;
   const real = hardware?.real ?? false;
-  const ports = hardware?.real ? portsOf(hardware).map(([, path]) => path) : [];
+  const ports = hardware?.real ? listPorts(hardware).map(([, path]) => path) : [];
   const ros = findRos();
   const [{ results, usable }, addons] = await Promise.all([checkRos(ros, real), checkAddons()]);
 

@@ -12,7 +12,7 @@ import { type Report, reportOn } from '../drivetrain/report.js';
 import { drawStepChart } from '../drivetrain/step-chart.js';
 import { toText } from '../drivetrain/text.js';
 import { prepareUpdate } from '../drivetrain/update-file.js';
-import { numberOf, parsePath, printWarnings, refuseYamlName } from '../options.js';
+import { parseNumber, parsePath, printWarnings, refuseYamlName } from '../options.js';
 
 const USUAL_DISTRO = 'jazzy';
 const PARAMS_FILES = { nav2: 'nav2_params.yaml', ekf: 'ekf.yaml', slam: 'slam.yaml' };
@@ -32,7 +32,7 @@ interface Options {
 }
 
 function parseStepFigure(text: string): number {
-  const value = numberOf(text);
+  const value = parseNumber(text);
   if (value >= STEP_RANGE.least && value <= STEP_RANGE.most) return value;
   throw new InvalidArgumentError(`It must be from ${STEP_RANGE.least} to ${STEP_RANGE.most}.`);
 }
@@ -68,7 +68,7 @@ async function updateFiles(robots: readonly LoadedRobot[], options: Options): Pr
 }
 
 /** The files that were asked for, each checked but none yet written. */
-function outputsOf(report: Report, options: Options, notify?: Notify): Output[] {
+function planOutputs(report: Report, options: Options, notify?: Notify): Output[] {
   const { svg, paramsDir, force } = options;
   const outputs = svg ? [{ file: svg, content: drawStepChart(report), force }] : [];
   if (paramsDir) {
@@ -89,12 +89,12 @@ async function run(names: string[], options: Options): Promise<void> {
   let reports = names.map(study);
   if (options.write) {
     // Whatever will be refused is refused before a robot file changes.
-    outputsOf(reports[0], options);
+    planOutputs(reports[0], options);
     await updateFiles(names.map(loadRobot), options);
     reports = names.map(study);
   }
   printWarnings(reports.flatMap(({ warnings }) => warnings));
-  const outputs = outputsOf(reports[0], options, (notice) => printWarnings([notice]));
+  const outputs = planOutputs(reports[0], options, (notice) => printWarnings([notice]));
   await writeOutputs(outputs);
   for (const { file } of outputs) console.error(`Wrote ${file}`);
   console.log(

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { codeOf, InputError } from '../../core/errors.js';
+import { errorCode, InputError } from '../../core/errors.js';
 import { besideSimulation } from '../../runtime/ros/discovery.js';
 import { requireRos } from '../../runtime/ros/require-ros.js';
 
@@ -24,7 +24,7 @@ export function define(command: Command): void {
         process.exitCode = status ?? 128 + constants.signals[signal];
       } catch (error) {
         throw new InputError(
-          `"${program}" ${codeOf(error) === 'ENOENT' ? 'was not found' : 'cannot be run'}.`,
+          `"${program}" ${errorCode(error) === 'ENOENT' ? 'was not found' : 'cannot be run'}.`,
           program === 'ros2'
             ? 'The private ROS 2 has rclpy but no ros2 command. Source a full ROS 2 for that.'
             : 'Check its name, and that it is installed and executable.',

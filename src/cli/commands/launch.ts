@@ -14,8 +14,8 @@ import { OUR_PACKAGE } from '../../launcher/programs.js';
 import { runUntilStopped } from '../../launcher/signals.js';
 import { runLaunch } from '../../launcher/supervisor.js';
 import { TemporaryFiles } from '../../launcher/temporary-files.js';
-import { createLog, logFormatOf } from '../../runtime/log.js';
-import { prefixOf } from '../../runtime/ros/environment.js';
+import { createLog, chooseLogFormat } from '../../runtime/log.js';
+import { findPrefix } from '../../runtime/ros/environment.js';
 import { attachStatusLine } from '../launch/status-line.js';
 import { prepareToRun } from '../setup/prepare.js';
 
@@ -37,7 +37,7 @@ function splitWords(words: string[]): { target: string; given: Map<string, strin
 }
 
 async function launch(words: string[], options: Options): Promise<void> {
-  const logFormat = logFormatOf(options.logFormat);
+  const logFormat = chooseLogFormat(options.logFormat);
   const log = createLog({ format: logFormat, level: options.debug ? 'debug' : 'info' });
   const { target, given } = splitWords(words);
   const loaded = await loadLaunch(target);
@@ -59,7 +59,7 @@ async function launch(words: string[], options: Options): Promise<void> {
       'Leave that argument out, or run on ROS 2.',
     );
   }
-  if (ros && !composed && !prefixOf(ros.prefixes, 'rayrover_msgs')) {
+  if (ros && !composed && !findPrefix(ros.prefixes, 'rayrover_msgs')) {
     throw new InputError(
       'use_composition:=false needs rayrover_msgs, which could not be generated.',
       'Leave that argument out, or follow the advice above.',

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { resolveUserPath } from '../../core/paths.js';
-import { LD19, LIDAR_MODELS, lidarModelOf } from '../../hardware/ld19/models.js';
-import { decodeCapture, jsonOf, textOf } from '../ld19/decode.js';
+import { LD19, LIDAR_MODELS, requireLidarModel } from '../../hardware/ld19/models.js';
+import { decodeCapture, formatJson, formatText } from '../ld19/decode.js';
 import { readCapture } from '../ld19/read-capture.js';
 import type { RecordOptions } from '../ld19/record.js';
 import { parsePositive } from '../options.js';
@@ -9,10 +9,10 @@ import { parsePositive } from '../options.js';
 const MODELS = LIDAR_MODELS.map(({ name }) => name).join(', ');
 
 function decode(file: string, { model, json }: { model: string; json?: boolean }): void {
-  const { beams } = lidarModelOf(model);
+  const { beams } = requireLidarModel(model);
   const bytes = readCapture(resolveUserPath(file));
   const capture = decodeCapture(bytes, beams);
-  for (const text of json ? jsonOf(capture) : [textOf(capture)]) process.stdout.write(text);
+  for (const text of json ? formatJson(capture) : [formatText(capture)]) process.stdout.write(text);
 }
 
 export function define(command: Command): void {

@@ -3,7 +3,7 @@ import { Failure, InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { isProblem } from '../../hardware/links/keep-open.js';
 import { inspectPort, NO_DEVICE_FIX } from '../../hardware/links/problems.js';
-import { holdersOf } from '../../hardware/ports/holders.js';
+import { findHolders } from '../../hardware/ports/holders.js';
 import { identifyPort, LISTEN_SECONDS, type Role } from '../../hardware/ports/identify.js';
 import {
   findDevice,
@@ -39,7 +39,7 @@ function namedPort(name: string, devices: readonly SerialDevice[]): SerialDevice
   if (problem?.kind === 'absent' || problem?.kind === 'failed') {
     throw new InputError(problem.problem, problem.fix);
   }
-  return findDevice(devices, path) ?? { path, console: false, holders: holdersOf(path) };
+  return findDevice(devices, path) ?? { path, console: false, holders: findHolders(path) };
 }
 
 async function examine(port: SerialDevice, seconds: number | undefined): Promise<PortReport> {
@@ -50,7 +50,7 @@ async function examine(port: SerialDevice, seconds: number | undefined): Promise
   return isProblem(result) ? { ...port, problem: result } : { ...port, identified: result };
 }
 
-function usbOf({ path, usb }: SerialDevice): UsbIdentity {
+function requireUsb({ path, usb }: SerialDevice): UsbIdentity {
   if (usb) return usb;
   throw new InputError(
     `${path} is not a USB device, so no rule can be made for it.`,
@@ -80,7 +80,7 @@ async function run(names: readonly string[], options: Options): Promise<void> {
   const devices = listSerialDevices();
   const stated = ROLES.flatMap((role) => {
     const name = options[role];
-    return name === undefined ? [] : [{ role, usb: usbOf(namedPort(name, devices)) }];
+    return name === undefined ? [] : [{ role, usb: requireUsb(namedPort(name, devices)) }];
   });
   if (stated.length === 2 && stated[0].usb === stated[1].usb) {
     throw new InputError('--lidar and --board name the same device.', 'Give each its own port.');

@@ -5,7 +5,7 @@ import { createLog } from '../../runtime/log.js';
 import type { ReplayResult } from '../../scenario/replay/replay-recording.js';
 import { prepareToRun } from '../setup/prepare.js';
 
-function linesOf(result: ReplayResult): string[] {
+function formatResult(result: ReplayResult): string[] {
   const { difference, messages, inputs, sim_seconds: seconds, digest, truncated } = result;
   if (difference) {
     const { time, topic, field, recorded, replayed } = difference;
@@ -32,7 +32,7 @@ async function replay(
   const { replayRecording } = await import('../../scenario/replay/replay-recording.js');
   await prepareToRun('false', createLog({ level: 'warn' }));
   const result = await replayRecording(resolveUserPath(file), splitAssignments(words));
-  const lines = json ? [JSON.stringify(result)] : [...linesOf(result), ...result.notes];
+  const lines = json ? [JSON.stringify(result)] : [...formatResult(result), ...result.notes];
   process.stdout.write(`${lines.join('\n')}\n`);
   if (!result.identical) process.exitCode = 1;
 }

@@ -6,8 +6,8 @@ import { findOurNode, findPackageProgram, OUR_PACKAGE } from '../../launcher/pro
 import { runAttached, runNode } from '../../launcher/run-alone.js';
 import { runUntilStopped } from '../../launcher/signals.js';
 import { NODES } from '../../../nodes/index.js';
-import { loadNode, schemaOf } from '../../runtime/load-node.js';
-import { createLog, logFormatOf } from '../../runtime/log.js';
+import { loadNode, fullSchema } from '../../runtime/load-node.js';
+import { createLog, chooseLogFormat } from '../../runtime/log.js';
 import type { NodeDefinition } from '../../runtime/node.js';
 import { parseRosArgs } from '../../runtime/ros-args.js';
 import { besideSimulation } from '../../runtime/ros/discovery.js';
@@ -20,7 +20,7 @@ interface Options {
 }
 
 function describeParameters(definition: NodeDefinition): string {
-  const entries = Object.entries(schemaOf(definition)).map(([name, spec]) => {
+  const entries = Object.entries(fullSchema(definition)).map(([name, spec]) => {
     const fallback = yamlText({ value: spec.default, double: spec.type.startsWith('double') });
     const traits = [
       spec.choices ? `one of ${spec.choices.join(', ')}` : spec.type,
@@ -47,7 +47,7 @@ async function runOurs(
     options: given,
     consoleLogs,
     warnings,
-  } = parseRosArgs(words, definition.name, Object.keys(schemaOf(definition)));
+  } = parseRosArgs(words, definition.name, Object.keys(fullSchema(definition)));
   log.level = consoleLogs ? (given.logLevel ?? 'info') : 'silent';
   for (const warning of warnings) log.warn(warning);
   const ros = await prepareToRun(options.ros, log);
@@ -56,7 +56,7 @@ async function runOurs(
 }
 
 async function run(first: string, words: string[], options: Options): Promise<void> {
-  const log = createLog({ format: logFormatOf(options.logFormat) });
+  const log = createLog({ format: chooseLogFormat(options.logFormat) });
   const [second = '', ...rest] = words;
   const namesPackage = !Object.hasOwn(NODES, first) && /^\w[^=]*$/.test(second);
   if (!namesPackage) return runOurs(first, words, options, log);

@@ -10,10 +10,10 @@ import { type BackendChoice, BACKENDS, POSE_STRIDE } from '../../raycast/caster.
 import { isLevel } from '../../raycast/checks.js';
 import { createCaster, MAX_THREADS } from '../../raycast/create-caster.js';
 import { isFan } from '../../raycast/pattern.js';
-import { noiseChainOf, type RangeSensorSpec } from '../../sensors/range-sensor.js';
+import { createNoiseChain, type RangeSensorSpec } from '../../sensors/range-sensor.js';
 import { isInsideWall } from '../../world/clearance.js';
 import type { World } from '../../world/world.js';
-import { numberOf, parsePath, printWarnings, WORLD_HELP } from '../options.js';
+import { parseNumber, parsePath, printWarnings, WORLD_HELP } from '../options.js';
 import { describeScan, scanAsJson, scanAsTable } from '../scan/report.js';
 import { type PosedScan, survey } from '../scan/survey.js';
 import { cloudFiles, cloudHeaderFor, writeClouds } from '../scan/write-clouds.js';
@@ -43,7 +43,7 @@ interface Options {
 }
 
 function parsePose(text: string): Options['pose'] {
-  const numbers = text.split(',').map(numberOf);
+  const numbers = text.split(',').map(parseNumber);
   const inBounds = numbers.every((number) => Math.abs(number) <= MAX_COORDINATE);
   if (numbers.length < 3 || numbers.length > 4 || !inBounds) {
     throw new InvalidArgumentError(
@@ -57,7 +57,7 @@ function parsePose(text: string): Options['pose'] {
 
 function numberParser(fits: (value: number) => boolean, wanted: string): (text: string) => number {
   return (text) => {
-    if (fits(numberOf(text))) return numberOf(text);
+    if (fits(parseNumber(text))) return parseNumber(text);
     throw new InvalidArgumentError(`It must be ${wanted}.`);
   };
 }
@@ -84,7 +84,7 @@ function checkNames({ output, png, poses }: Options): void {
   }
 }
 
-function posesOf({ pose, poses: file, roll, pitch }: Options): Float64Array {
+function readPoseOptions({ pose, poses: file, roll, pitch }: Options): Float64Array {
   if (pose) return Float64Array.from(poseNumbers({ ...pose, roll, pitch }));
   if (!file) throw new InputError('The sensor has no pose.', 'Add --pose=X,Y,YAW or --poses FILE.');
   const { poses, warnings } = loadPoses(file, {
@@ -123,7 +123,7 @@ async function* drawingFirst(
 ): AsyncGenerator<PosedScan, void> {
   for await (const scan of scans) {
     if (file && scan.number === 0) {
-      const { png, key } = (await import('../scan/picture.js')).pictureOf(scan);
+      const { png, key } = (await import('../scan/picture.js')).drawScan(scan);
       await writeOutputs([{ file, content: png, force }]);
       console.error(`${file}: ${key}`);
     }
@@ -132,7 +132,7 @@ async function* drawingFirst(
 }
 
 /** The sensor as this command uses it: standing still, and labelling if there is a cloud to write. */
-function sensorOf({ sensor, output, noise }: Options): RangeSensorSpec {
+function loadChosenSensor({ sensor, output, noise }: Options): RangeSensorSpec {
   const spec = loadRangeSensor(sensor);
   printWarnings(spec.warnings);
   return { ...spec, noise: noise ? spec.noise : [], extras: output ? ALL_EXTRAS : spec.extras };
@@ -141,8 +141,8 @@ function sensorOf({ sensor, output, noise }: Options): RangeSensorSpec {
 async function scan(name: string, options: Options): Promise<void> {
   const { output, png, frame, threads, unknownIsSolid, allowMissing, force, json } = options;
   checkNames(options);
-  const spec = sensorOf(options);
-  const poses = posesOf(options);
+  const spec = loadChosenSensor(options);
+  const poses = readPoseOptions(options);
   const scene = await loadWorld(name, { unknownIsSolid, allowMissing });
   printWarnings(scene.warnings);
   const starts = Array.from({ length: poses.length / POSE_STRIDE }, (_, i) => i * POSE_STRIDE);
@@ -158,7 +158,7 @@ async function scan(name: string, options: Options): Promise<void> {
   });
   try {
     if (caster.notice) console.error(caster.notice);
-    const noise = noiseChainOf(spec, options);
+    const noise = createNoiseChain(spec, options);
     const scans = drawingFirst(survey(spec, caster, noise, poses), options);
     const about = { sensor: spec.name, backend: caster.backend };
     const title = `${about.sensor} on the ${about.backend} backend`;

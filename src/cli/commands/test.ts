@@ -43,7 +43,7 @@ interface Options extends ReportFiles {
   readonly verbose?: boolean;
 }
 
-function choiceOf({ seed, seeds, set = {}, vary = {} }: Options): SweepChoice {
+function readSweepChoice({ seed, seeds, set = {}, vary = {} }: Options): SweepChoice {
   const both = Object.keys(set).find((key) => Object.hasOwn(vary, key));
   if (both) throw new InputError(`"${both}" is both set and varied.`, 'Leave one of them out.');
   return { seeds: seed === undefined ? seeds : [seed], values: { ...set, ...vary } };
@@ -72,7 +72,7 @@ async function test(paths: string[], options: Options): Promise<void> {
     force,
     verbose = false,
   } = options;
-  const plan = planCases(findScenarios(paths), choiceOf(options));
+  const plan = planCases(findScenarios(paths), readSweepChoice(options));
   const cases = plan.cases.filter(({ index }) => isInShard(index, shard));
   const recordingOf = record === undefined ? undefined : prepareRecordings(record, cases, force);
   const writeReports = prepareReports(options, force);

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { LoadedRobot } from '../../config/load-robot.js';
 import { loadWorld } from '../../config/load-world.js';
-import { mapHeightsOf } from '../../config/write-map.js';
+import { mapHeights } from '../../config/write-map.js';
 import { InputError } from '../../core/errors.js';
 import type { Pose2D } from '../../core/pose.js';
 import { checkOutputs } from '../../core/write-file.js';
@@ -14,7 +14,7 @@ import { chooseSpawn } from '../../world/spawn.js';
 import { mapOfWorld } from '../../world/world-map.js';
 import { FIRST_OBJECT_ID, type World, WALLS_ID } from '../../world/world.js';
 import { parsePositive, printWarnings, WORLD_HELP } from '../options.js';
-import { mapFilesOf, writeMap } from '../world/export-map.js';
+import { planMapFiles, writeMap } from '../world/export-map.js';
 import { populationJson, populationLines, propOutlines } from '../world/population-summary.js';
 
 /** Metres: the default robot's. */
@@ -38,7 +38,7 @@ interface Options {
 }
 
 /** The lowest and the highest z of what rays hit. */
-function heightsOf({ walls, wallHeight, objects = [] }: World): number[] {
+function heightSpan({ walls, wallHeight, objects = [] }: World): number[] {
   const { minZ, maxZ } = boxOfMeshes(objects);
   if (walls.length > 0) return [Math.min(minZ, 0), Math.max(maxZ, wallHeight)];
   return objects.length > 0 ? [minZ, maxZ] : [0, 0];
@@ -52,7 +52,7 @@ function listObjects({ objects = [] }: World): { id: number; name: string; trian
   }));
 }
 
-function summaryOf(grid: OccupancyGrid): object {
+function summariseGrid(grid: OccupancyGrid): object {
   const { width, height, resolution, origin } = grid;
   return {
     width,
@@ -79,9 +79,9 @@ function toJson(world: World, spawn: Pose2D): object {
   const { name, grid, walls, wallHeight, objects = [], bounds, warnings } = world;
   return {
     name,
-    ...(grid && summaryOf(grid)),
+    ...(grid && summariseGrid(grid)),
     bounds: [bounds.minX, bounds.minY, bounds.maxX, bounds.maxY],
-    heights: heightsOf(world),
+    heights: heightSpan(world),
     walls: walls.length / 4,
     wall_height: wallHeight,
     triangles: countTriangles(objects),
@@ -104,7 +104,7 @@ function drawObstacles(world: World, spawn: Pose2D, height: number): string {
 
 function toText(world: World, spawn: Pose2D, height: number): string {
   const { grid, bounds, walls, wallHeight } = world;
-  const [minZ, maxZ] = heightsOf(world);
+  const [minZ, maxZ] = heightSpan(world);
   const span = (low: number, high: number): string => `${+low.toFixed(3)} to ${+high.toFixed(3)} m`;
   const lines = [
     `World   ${world.name}`,
@@ -148,7 +148,7 @@ async function describe(name: string, options: Options): Promise<void> {
     const option = force ? '--force' : '--resolution';
     throw new InputError(`${option} is for a map that is exported.`, 'Add --export map.yaml.');
   }
-  const files = target === undefined ? undefined : mapFilesOf(target);
+  const files = target === undefined ? undefined : planMapFiles(target);
   const robot = await robotNamed(options.robot);
   const { room, extraWalls } = robot?.world ?? {};
   const world = await loadWorld(name, { ...options, room, extraWalls });
@@ -162,11 +162,11 @@ async function describe(name: string, options: Options): Promise<void> {
 
   checkOutputs([files.yaml, files.image].map((file) => ({ file, force })));
   const heights = robot
-    ? mapHeightsOf(robot)
+    ? mapHeights(robot)
     : { height, lidarHeight: Math.min(height, LIDAR_HEIGHT) };
   const map = mapOfWorld(world, { ...heights, resolution, start: spawn });
   await writeMap(map, files, force);
-  const exported = { ...files, ...summaryOf(map) };
+  const exported = { ...files, ...summariseGrid(map) };
   console.log(
     json
       ? JSON.stringify({ ...toJson(world, spawn), exported })

@@ -4,8 +4,8 @@ import { advice, listed, passed, problem, type Result } from '../../../nodes/doc
 import type { Hardware } from '../../config/robot/hardware.js';
 import { agentInstallAdvice, findAgent } from '../../hardware/agent/find-agent.js';
 import { inspectPort } from '../../hardware/links/problems.js';
-import { holdersOf, namesIn, readText } from '../../hardware/ports/holders.js';
-import { listDeviceNodes, realPathOf } from '../../hardware/ports/list.js';
+import { findHolders, namesIn, readText } from '../../hardware/ports/holders.js';
+import { listDeviceNodes, resolveLink } from '../../hardware/ports/list.js';
 import type { RosEnvironment } from '../../runtime/ros/environment.js';
 import { domainInUse } from './ros-checks.js';
 
@@ -71,7 +71,7 @@ export function checkPermissions(known: readonly string[]): Result[] {
     .filter(({ usb }) => usb)
     .map(({ path }) => path);
   const forbidden = paths
-    .filter((path) => !known.some((port) => realPathOf(port) === realPathOf(path)))
+    .filter((path) => !known.some((port) => resolveLink(port) === resolveLink(path)))
     .flatMap((path) => inspectPort(path) ?? [])
     .filter(({ kind }) => kind === 'forbidden');
   if (forbidden.length > 0)
@@ -80,7 +80,7 @@ export function checkPermissions(known: readonly string[]): Result[] {
 }
 
 /** The serial ports that a robot uses, by what is on each. */
-export function portsOf({ board, lidar }: Hardware): [device: string, path: string][] {
+export function listPorts({ board, lidar }: Hardware): [device: string, path: string][] {
   const ports: [string, string][] = [];
   if (board.transport === 'serial') ports.push(['board', board.serialPort]);
   if (lidar.model !== 'none' && lidar.commMode === 'serial')
@@ -91,7 +91,7 @@ export function portsOf({ board, lidar }: Hardware): [device: string, path: stri
 function checkPort(device: string, path: string): Result {
   const fault = inspectPort(path);
   if (!fault) return passed('port', `The ${device}'s port, ${path}, is there and free`);
-  const holders = fault.kind === 'busy' ? holdersOf(path) : [];
+  const holders = fault.kind === 'busy' ? findHolders(path) : [];
   if (holders.length === 1 && OWN_PROGRAMS.test(holders[0].name)) {
     return passed(
       'port',
@@ -104,9 +104,9 @@ function checkPort(device: string, path: string): Result {
 export function checkRobot(hardware: Hardware): Result[] {
   if (!hardware.real)
     return [passed('robot', 'The robot file describes no wiring, so it needs no port')];
-  const ports = portsOf(hardware);
+  const ports = listPorts(hardware);
   const results = ports.map(([device, path]) => checkPort(device, path));
-  if (new Set(ports.map(([, path]) => realPathOf(path) ?? path)).size < ports.length) {
+  if (new Set(ports.map(([, path]) => resolveLink(path) ?? path)).size < ports.length) {
     results.push(
       problem(
         'port',

@@ -1,5 +1,5 @@
 // A program of its own: it loads one native part, so that a crash there ends only this process.
-import { Failure, messageOf } from '../../core/errors.js';
+import { Failure, errorMessage } from '../../core/errors.js';
 import { findAddon } from '../../raycast/addons.js';
 import { Host } from '../../runtime/host.js';
 import { createLog } from '../../runtime/log.js';
@@ -22,6 +22,6 @@ const answer: Answer = await load(process.argv[2] as NativePart).then(
   (error: unknown) =>
     error instanceof Failure
       ? { problem: error.problem, fix: error.fix }
-      : { problem: messageOf(error) },
+      : { problem: errorMessage(error) },
 );
 process.stdout.write(`\n${ANSWER_MARK}${JSON.stringify(answer)}\n`);

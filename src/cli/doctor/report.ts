@@ -12,7 +12,7 @@ function indented(text: string): string {
     .replaceAll('\n', `\n${' '.repeat(LABEL_WIDTH + 2)}`);
 }
 
-function lineOf(result: Result): string {
+function formatResult(result: Result): string {
   const text = result.level === 'ok' ? result.message : `${result.message}\nFix: ${result.fix}`;
   const label = isProblem(result) ? 'PROBLEM' : result.level;
   return `  ${label.padEnd(LABEL_WIDTH)}${indented(text)}`;
@@ -22,7 +22,7 @@ export function asText(sections: Sections): string {
   const order = ['ok', 'advice', 'problem'];
   const blocks = Object.entries(sections).map(([heading, results]) => {
     const sorted = [...results].sort((a, b) => order.indexOf(a.level) - order.indexOf(b.level));
-    return [heading, ...sorted.map(lineOf)].join('\n');
+    return [heading, ...sorted.map(formatResult)].join('\n');
   });
   const count = Object.values(sections).flat().filter(isProblem).length;
   const verdict = count === 0 ? 'Nothing is wrong.' : `${count} problem${count === 1 ? '' : 's'}.`;

@@ -9,7 +9,7 @@ import {
   type Result,
 } from '../../../nodes/doctor/finding.js';
 import { BUILT_BY_COLCON, packagePath } from '../../core/paths.js';
-import { prefixOf, type RosEnvironment } from '../../runtime/ros/environment.js';
+import { findPrefix, type RosEnvironment } from '../../runtime/ros/environment.js';
 import { HOW_TO_GET_ROS } from '../../runtime/ros/require-ros.js';
 import { OLDEST_DISTRO } from '../setup/prepare.js';
 import { tryLoading } from './try-loading.js';
@@ -31,7 +31,7 @@ function checkSourcing(ros: RosEnvironment | undefined): Result[] {
   const prefixes = path.split(delimiter).filter(Boolean);
   const fix =
     'In a new shell, source the setup.bash of one ROS 2, and then that of your workspace.';
-  if ((distro || path) && !(distro && prefixOf(prefixes, 'rcl'))) {
+  if ((distro || path) && !(distro && findPrefix(prefixes, 'rcl'))) {
     let state = 'ROS 2 is half sourced: AMENT_PREFIX_PATH is set, but ROS_DISTRO is not';
     if (distro)
       state = `ROS 2 is half sourced: ROS_DISTRO is ${distro}, but AMENT_PREFIX_PATH holds no ROS 2`;
@@ -63,14 +63,14 @@ function checkSettings(ros: RosEnvironment): Result {
   const installed = ['rmw_fastrtps_cpp', 'rmw_cyclonedds_cpp', 'rmw_zenoh_cpp'];
   const has = (name: string): boolean =>
     ros.libraryPath.some((folder) => existsSync(join(folder, `lib${name}.so`)));
-  if (rmw && !has(rmw) && !prefixOf(ros.prefixes, rmw)) {
+  if (rmw && !has(rmw) && !findPrefix(ros.prefixes, rmw)) {
     return problem(
       'rmw',
       `RMW_IMPLEMENTATION is "${rmw}", which this ROS 2 ${ros.distro} does not have.`,
       `Install it, or unset the variable. Installed: ${listed(installed.filter(has)) || 'none'}.`,
     );
   }
-  const where = ros.private ? 'private' : prefixOf(ros.prefixes, 'rcl');
+  const where = ros.private ? 'private' : findPrefix(ros.prefixes, 'rcl');
   const middleware = rmw || (installed.find(has) ?? 'the default RMW');
   const isLocal =
     process.env.ROS_LOCALHOST_ONLY === '1' ||
@@ -101,7 +101,7 @@ async function checkBinding(ros: RosEnvironment): Promise<Result> {
 
 function checkInterfaces({ prefixes }: RosEnvironment): Result {
   const names = readdirSync(packagePath('msgs'));
-  const missing = names.filter((name) => !prefixOf(prefixes, name));
+  const missing = names.filter((name) => !findPrefix(prefixes, name));
   if (missing.length === 0) return passed('messages', `The messages of ${listed(names)}`);
   return problem(
     'messages',

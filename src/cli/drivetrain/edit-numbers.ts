@@ -64,7 +64,7 @@ function codeUnits(bytes: Buffer): CodeUnits {
 }
 
 /** The characters of a value, without its quotes, anchor or tag. */
-function spanOf(node: unknown, text: string): { start: number; end: number } | undefined {
+function sourceSpan(node: unknown, text: string): { start: number; end: number } | undefined {
   if (!isNode(node) || !node.range || isCollection(node)) return undefined;
   const token = /^(['"]?\s*)([^\s'"]+)\s*['"]?$/.exec(text.slice(node.range[0], node.range[1]));
   if (!token) return undefined;
@@ -111,7 +111,7 @@ export function editNumbers(bytes: Buffer, file: string, edits: readonly Edit[])
   const inBytes = landmarks(Math.floor(bytes.length / width), read);
   const byteOf = (offset: number): number => width * inBytes[inText.indexOf(offset)];
   const spans = edits.flatMap(({ path, to }) => {
-    const span = spanOf(nodeAt(yaml, path), text);
+    const span = sourceSpan(nodeAt(yaml, path), text);
     return span ? [{ start: byteOf(span.start), end: byteOf(span.end - 1) + width, to }] : [];
   });
   const pieces: Buffer[] = [];

@@ -1,4 +1,4 @@
-import { demandsOf, NAV2_NODES, type Nav2Node } from '../../config/nav2-demands.js';
+import { readDemands, NAV2_NODES, type Nav2Node } from '../../config/nav2-demands.js';
 import { InputError } from '../../core/errors.js';
 import { overridesFor, readParamsFile } from '../../runtime/params-file.js';
 
@@ -13,7 +13,7 @@ export function readNav2Nodes(file: string): Nav2Node[] {
       return { kind, name, parameters: [...latest.values()] };
     });
   });
-  if (nodes.flatMap(demandsOf).every(({ figures }) => figures.length === 0)) {
+  if (nodes.flatMap(readDemands).every(({ figures }) => figures.length === 0)) {
     throw new InputError(
       'This params file sets no speed or acceleration limit to check.',
       `Name the file that holds ${NAV2_NODES.join(', ')}.`,

@@ -1,7 +1,7 @@
 import type { LoadedRobot } from '../../config/load-robot.js';
-import { axesOf, nav2NodesOf, type YamlPath } from '../../config/nav2-demands.js';
+import { splitAxes, readNav2Nodes, type YamlPath } from '../../config/nav2-demands.js';
 import { derivedLimits, nav2Limits } from '../../config/nav2-limits.js';
-import { tuningOf } from '../../config/tuning-schema.js';
+import { readTuning } from '../../config/tuning-schema.js';
 import { Budget, withRpmRatio } from '../../robot/budget.js';
 import { suggestGains } from '../../robot/pid-tuning.js';
 import { asDouble, type Edit, valueAt } from './edit-numbers.js';
@@ -20,12 +20,12 @@ export interface UpdatePlan {
 /** The derived limits, for those of their parameters that the file has. */
 function limitEdits(robot: LoadedRobot): Edit[] {
   const limits = nav2Limits(robot);
-  return nav2NodesOf(robot.yaml).flatMap(({ kind, parameters }) =>
+  return readNav2Nodes(robot.yaml).flatMap(({ kind, parameters }) =>
     parameters
       .filter(({ name }) => Object.hasOwn(limits[kind], name))
       .flatMap((parameter) => {
         const limit = limits[kind][parameter.name];
-        const items = Array.isArray(limit) ? axesOf(parameter) : [parameter];
+        const items = Array.isArray(limit) ? splitAxes(parameter) : [parameter];
         return items.flatMap(({ path }, i) => (path ? [{ path, to: [limit].flat()[i] }] : []));
       }),
   );
@@ -34,8 +34,11 @@ function limitEdits(robot: LoadedRobot): Edit[] {
 /** Other controllers' limits are the user's own, and are lowered only when over the budget. */
 function cutEdits(robot: LoadedRobot): Edit[] {
   const limits = derivedLimits(robot);
-  const budget = new Budget(withRpmRatio(robot, limits.maxRpmRatio), tuningOf(robot.yaml).measured);
-  return weighDemands(nav2NodesOf(robot.yaml), budget, limits)
+  const budget = new Budget(
+    withRpmRatio(robot, limits.maxRpmRatio),
+    readTuning(robot.yaml).measured,
+  );
+  return weighDemands(readNav2Nodes(robot.yaml), budget, limits)
     .flatMap(({ cuts }) => cuts)
     .flatMap(({ figure: { path }, to }) => (path ? [{ path, to }] : []));
 }
@@ -49,7 +52,7 @@ function editsUnder(parent: YamlPath, values: object = {}): Edit[] {
  * @param saved The file's content, which lacks a step that was given on the command line.
  */
 export function planUpdate(robot: LoadedRobot, saved: unknown): UpdatePlan {
-  const { autoLimits, autoGains, measured } = tuningOf(robot.yaml);
+  const { autoLimits, autoGains, measured } = readTuning(robot.yaml);
   if (!autoLimits) return { changes: [], notes: ['"auto_nav2_limits" is false.'] };
   const { maxRpmRatio } = derivedLimits(robot);
   const gains = autoGains ? suggestGains(robot, measured)?.gains : undefined;

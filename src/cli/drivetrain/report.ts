@@ -1,9 +1,9 @@
 import type { LoadedRobot } from '../../config/load-robot.js';
-import { type Nav2Node, nav2NodesOf } from '../../config/nav2-demands.js';
+import { type Nav2Node, readNav2Nodes } from '../../config/nav2-demands.js';
 import { derivedLimits } from '../../config/nav2-limits.js';
-import { tuningOf } from '../../config/tuning-schema.js';
+import { readTuning } from '../../config/tuning-schema.js';
 import { describeLocation } from '../../core/errors.js';
-import { kinematicsOf } from '../../robot/bases/index.js';
+import { createKinematics } from '../../robot/bases/index.js';
 import { areUsable, Budget, type RoundedLimits } from '../../robot/budget.js';
 import type { Kinematics } from '../../robot/kinematics.js';
 import {
@@ -40,7 +40,7 @@ export interface Report {
   readonly warnings: readonly string[];
 }
 
-function doubtsOf(
+function findDoubts(
   robot: LoadedRobot,
   budget: Budget,
   limits: RoundedLimits,
@@ -48,7 +48,7 @@ function doubtsOf(
 ): string[] {
   const doubts: string[] = [];
   const at = (key: string): string => describeLocation(robot.yaml.locate(['kinematics', key]));
-  const noLoadSpeed = robot.motor.noLoadRpm * kinematicsOf(robot).speedPerRpm;
+  const noLoadSpeed = robot.motor.noLoadRpm * createKinematics(robot).speedPerRpm;
   if (measured && measured.peakSpeed > noLoadSpeed) {
     doubts.push(
       `${at('max_rpm')}: The measured ${measured.peakSpeed} m/s is more than the unloaded ` +
@@ -66,15 +66,15 @@ function doubtsOf(
 
 /** @param nav2 The nodes whose demands are weighed, if not those of the robot's own file. */
 export function reportOn(robot: LoadedRobot, nav2?: readonly Nav2Node[]): Report {
-  const { measured } = tuningOf(robot.yaml);
+  const { measured } = readTuning(robot.yaml);
   const limits = derivedLimits(robot);
   const budget = new Budget(robot, measured);
-  const weighings = weighDemands(nav2 ?? nav2NodesOf(robot.yaml), budget, limits);
+  const weighings = weighDemands(nav2 ?? readNav2Nodes(robot.yaml), budget, limits);
   const plant = fitPlant(robot, measured);
   const weighed = weighings.some(({ over }) => over) ? 'over_budget' : 'within_budget';
   return {
     robot,
-    kinematics: kinematicsOf(robot),
+    kinematics: createKinematics(robot),
     forms: closedForms(robot),
     straight: stepTest(robot, 'straight'),
     spin: stepTest(robot, 'spin'),
@@ -90,6 +90,6 @@ export function reportOn(robot: LoadedRobot, nav2?: readonly Nav2Node[]): Report
     budget,
     weighings,
     verdict: areUsable(limits) ? weighed : 'too_weak',
-    warnings: [...robot.warnings, ...doubtsOf(robot, budget, limits, measured)],
+    warnings: [...robot.warnings, ...findDoubts(robot, budget, limits, measured)],
   };
 }

@@ -1,4 +1,9 @@
-import { demandsOf, type Figure, type Nav2Node, type Quantity } from '../../config/nav2-demands.js';
+import {
+  readDemands,
+  type Figure,
+  type Nav2Node,
+  type Quantity,
+} from '../../config/nav2-demands.js';
 import { type Budget, exceeds, type RoundedLimits } from '../../robot/budget.js';
 
 export interface Cut {
@@ -26,7 +31,7 @@ interface Resource extends Pick<Weighing, 'unit' | 'available'> {
   need(sizes: number[]): number;
 }
 
-function resourcesOf(budget: Budget): Resource[] {
+function listResources(budget: Budget): Resource[] {
   // A base that cannot move sideways ignores such commands, and stock files are full of them.
   const level = (ahead: Quantity, sideways: Quantity): Quantity[] =>
     budget.holonomic ? [ahead, sideways] : [ahead];
@@ -61,8 +66,8 @@ export function weighDemands(
   limits: RoundedLimits,
 ): Weighing[] {
   const fitted = budget.fit(limits);
-  const resources = resourcesOf(budget);
-  return nodes.flatMap(demandsOf).flatMap(({ source, figures }) =>
+  const resources = listResources(budget);
+  return nodes.flatMap(readDemands).flatMap(({ source, figures }) =>
     resources.flatMap((resource) => {
       const { unit, available } = resource;
       const groups = resource.groups.map((quantities) =>

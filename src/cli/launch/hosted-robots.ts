@@ -11,16 +11,16 @@ export function nodesDoing(host: Host, job: 'sim_base' | 'sim_laser'): LoadedNod
   return host.nodes.filter(({ definition }) => names.includes(definition.name));
 }
 
-export function namespaceOf({ fullName }: LoadedNode): string {
+export function nodeNamespace({ fullName }: LoadedNode): string {
   return splitNodeName(fullName).namespace;
 }
 
 export function robotNamespaces(host: Host): string[] {
-  return nodesDoing(host, 'sim_base').map(namespaceOf);
+  return nodesDoing(host, 'sim_base').map(nodeNamespace);
 }
 
 /** The first output of each of a sim_laser's scanners and of its emulated lidar, by its full name. */
-export function scanOutputsOf(laser: LoadedNode): SensorOutput[] {
+export function listScanOutputs(laser: LoadedNode): SensorOutput[] {
   const { sensors = [], emulated } = (laser.loaded ?? {}) as {
     sensors?: FittedSensor[];
     emulated?: { lidar: FittedSensor };

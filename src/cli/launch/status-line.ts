@@ -1,6 +1,6 @@
 import { followRobot, meterSpeed } from '../../../nodes/readout.js';
 import { OUTPUT_TYPES } from '../../../nodes/sim_laser/scan-outputs.js';
-import { filtersOf } from '../../../nodes/sim_world/client/requests.js';
+import { filtersMessage } from '../../../nodes/sim_world/client/requests.js';
 import { SECOND } from '../../runtime/clock.js';
 import type { Host } from '../../runtime/host.js';
 import { type LoadedNode, loadNode } from '../../runtime/load-node.js';
@@ -10,7 +10,7 @@ import { nameOfCode, STATE } from '../../runtime/simulation-interfaces.js';
 import { BEST_EFFORT, type Subscription } from '../../runtime/transport.js';
 import { serveLocally } from '../../scenario/socket/local-socket.js';
 import { channelMethods } from '../../scenario/socket/socket-channel.js';
-import { namespaceOf, nodesDoing, robotNamespaces, scanOutputsOf } from './hosted-robots.js';
+import { nodeNamespace, nodesDoing, robotNamespaces, listScanOutputs } from './hosted-robots.js';
 import { teleopMethods } from './serve-teleop.js';
 
 const REDRAW_SECONDS = 0.2;
@@ -29,7 +29,7 @@ function countScans(context: NodeContext, host: Host): () => number {
   const heard = new Map<LoadedNode, Subscription[]>();
   let scans = 0;
   const listen = (laser: LoadedNode): Subscription[] =>
-    scanOutputsOf(laser).map(({ topic, type }) =>
+    listScanOutputs(laser).map(({ topic, type }) =>
       context.subscribe(topic, OUTPUT_TYPES[type], () => scans++),
     );
   const survey = (): void => {
@@ -70,7 +70,7 @@ function followRun(context: NodeContext, host: Host): { robots: number; state?: 
       'get_entities',
       'simulation_interfaces/srv/GetEntities',
       {
-        filters: filtersOf({ category: 'robot' }),
+        filters: filtersMessage({ category: 'robot' }),
       },
     );
     Object.assign(run, { robots: entities.length, state: nameOfCode(STATE, state.state) });
@@ -119,7 +119,7 @@ export async function attachStatusLine(host: Host): Promise<void> {
   const world = host.nodes.find(({ definition }) => definition.name === 'sim_world');
   const anchor = world ?? nodesDoing(host, 'sim_base').at(0);
   if (host.ros || !anchor) return;
-  const namespace = namespaceOf(anchor);
+  const namespace = nodeNamespace(anchor);
   const status = defineNode({
     name: 'status',
     description: 'Shows the robots on the terminal.',

@@ -59,7 +59,7 @@ export function decodeCapture(bytes: Uint8Array, beams: number): DecodedCapture 
 }
 
 /** In pieces, since a long capture makes more text than one string should hold. */
-export function* jsonOf({ summary, scans }: DecodedCapture): Generator<string> {
+export function* formatJson({ summary, scans }: DecodedCapture): Generator<string> {
   yield `${JSON.stringify(summary).slice(0, -1)},"scans":[`;
   for (const [index, ranges] of scans.entries()) {
     const scan = {
@@ -73,7 +73,7 @@ export function* jsonOf({ summary, scans }: DecodedCapture): Generator<string> {
 }
 
 /** What the last scan sees in four directions, by which to check the mounting. */
-function sidesOf(ranges: Float32Array): string {
+function describeSides(ranges: Float32Array): string {
   const sides = ['ahead', 'left', 'behind', 'right'].map((side, quarter) => {
     const range = ranges[Math.round((quarter * ranges.length) / 4)];
     return `${side} ${Number.isFinite(range) ? `${range.toFixed(3)} m` : 'nothing'}`;
@@ -81,7 +81,7 @@ function sidesOf(ranges: Float32Array): string {
   return sides.join(', ');
 }
 
-export function textOf({ summary, scans }: DecodedCapture): string {
+export function formatText({ summary, scans }: DecodedCapture): string {
   const { nearest, farthest } = summary;
   const last = scans.at(-1);
   const rows = [
@@ -92,7 +92,7 @@ export function textOf({ summary, scans }: DecodedCapture): string {
     ['Spin', `${summary.scan_rate.toFixed(2)} Hz`],
     ['Interruptions', `${summary.interruptions}`],
     ['Scans', `${scans.length} whole, ${summary.dropped_scans} dropped`],
-    ...(last ? [['Last scan', `${last.length} beams: ${sidesOf(last)}`]] : []),
+    ...(last ? [['Last scan', `${last.length} beams: ${describeSides(last)}`]] : []),
   ];
   return rows.map(([label, value]) => `${label.padEnd(15)}${value}\n`).join('');
 }

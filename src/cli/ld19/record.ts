@@ -1,4 +1,4 @@
-import { Failure, InputError, messageOf } from '../../core/errors.js';
+import { Failure, InputError, errorMessage } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { STOP_SIGNALS } from '../../core/process/signals.js';
 import { MEBIBYTE } from '../../core/read-file.js';
@@ -35,7 +35,7 @@ function openSource(port: string, baudRate: number, events: SourceEvents): ByteS
   );
 }
 
-function failureOf({ kind, problem, fix }: LinkProblem): Failure {
+function linkFailure({ kind, problem, fix }: LinkProblem): Failure {
   return kind === 'absent' || kind === 'failed'
     ? new InputError(problem, fix)
     : new Failure(problem, fix);
@@ -60,7 +60,7 @@ async function listen(
       try {
         if (state === 'recording' && !take(bytes)) end();
       } catch (error) {
-        end(new Failure(`Writing failed (${messageOf(error)}).`, 'Check the free space.'));
+        end(new Failure(`Writing failed (${errorMessage(error)}).`, 'Check the free space.'));
       }
     },
     opened() {
@@ -70,7 +70,7 @@ async function listen(
       console.error(`Recording from ${source.name}. Ctrl-C ends it, and keeps the capture.`);
     },
     lost(problem) {
-      if (state === 'opening') end(failureOf(problem));
+      if (state === 'opening') end(linkFailure(problem));
       else printWarnings([`${problem.problem} Recording goes on when it is back.`]);
     },
   });

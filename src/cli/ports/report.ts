@@ -9,14 +9,14 @@ export interface PortReport extends SerialDevice {
   readonly problem?: LinkProblem;
 }
 
-function statusOf({ identified, problem, holders, console }: PortReport): string {
+function describeStatus({ identified, problem, holders, console }: PortReport): string {
   if (identified) return `${identified.description} at ${identified.baudRate} baud`;
   if (console) return 'system console';
   if (holders.length > 0) return `busy: ${describeHolders(holders)}`;
   return problem?.kind ?? 'free';
 }
 
-function cellsOf(port: PortReport): string[] {
+function portCells(port: PortReport): string[] {
   const { path, usb, chip } = port;
   return [
     path,
@@ -24,14 +24,14 @@ function cellsOf(port: PortReport): string[] {
     chip ?? usb?.product ?? '-',
     usb?.serialNumber ?? '-',
     usb?.socket ?? '-',
-    statusOf(port),
+    describeStatus(port),
   ].map(printable);
 }
 
 /** A row a port, with its lasting names beneath it. */
 export function portTable(ports: readonly PortReport[]): string {
   const heading = ['PORT', 'USB ID', 'CHIP', 'SERIAL', 'SOCKET', 'STATUS'];
-  const rows = ports.map(cellsOf);
+  const rows = ports.map(portCells);
   const widths = heading.map((title, column) =>
     Math.max(title.length, ...rows.map((cells) => cells[column].length)),
   );

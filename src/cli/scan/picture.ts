@@ -52,7 +52,7 @@ class Canvas {
   }
 }
 
-function extentOf(ranges: Float32Array): { nearest: number; farthest: number } {
+function rangeExtent(ranges: Float32Array): { nearest: number; farthest: number } {
   const valid = ranges.filter(Number.isFinite);
   return {
     nearest: valid.reduce((a, b) => Math.min(a, b), Infinity),
@@ -64,7 +64,7 @@ function extentOf(ranges: Float32Array): { nearest: number; farthest: number } {
 function topView(pattern: SphericalPattern, ranges: Float32Array): [Canvas, string] {
   const { angleMin, angleIncrement, rangeMax } = pattern;
   const middle = SIZE / 2;
-  const reach = extentOf(ranges).farthest || rangeMax;
+  const reach = rangeExtent(ranges).farthest || rangeMax;
   const scale = (middle - 20) / reach;
   const spacing = 10 ** Math.floor(Math.log10(reach / 2));
   const onGrid = (offset: number): boolean =>
@@ -102,7 +102,7 @@ function rangeImage({ spec: { pattern }, ranges }: Scan): [Canvas, string] {
   const mirrored = spherical && spherical.angleIncrement > 0;
   const wide = Math.max(1, Math.round(SIZE / Math.max(rows, columns)));
   const high = columns > 8 * SIZE ? 1 : Math.max(wide, Math.ceil(LEAST_HEIGHT / rows));
-  const { nearest, farthest } = extentOf(ranges);
+  const { nearest, farthest } = rangeExtent(ranges);
   const span = Math.log1p(farthest) - Math.log1p(nearest) || 1;
   const canvas = new Canvas(columns * wide, rows * high, (x, y) => {
     const column = Math.floor(x / wide);
@@ -116,7 +116,7 @@ function rangeImage({ spec: { pattern }, ranges }: Scan): [Canvas, string] {
 }
 
 /** A PNG of a scan, and the words that explain it. */
-export function pictureOf(scan: Scan): { png: Uint8Array; key: string } {
+export function drawScan(scan: Scan): { png: Uint8Array; key: string } {
   const { pattern } = scan.spec;
   const [{ width, height, data }, key] = isFan(pattern)
     ? topView(pattern, scan.ranges)

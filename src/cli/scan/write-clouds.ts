@@ -44,7 +44,7 @@ export function cloudFiles(output: string, poseCount: number): string[] {
   );
 }
 
-function labelsOf(
+function listLabels(
   { walls, objects = [] }: Scene,
   { noise }: RangeSensorSpec,
 ): Record<number, string> {
@@ -70,7 +70,7 @@ export async function writeClouds(
   { output, frame, spec, scene, poses, force }: CloudJob,
 ): Promise<CloudSummary> {
   const total = poses.length / POSE_STRIDE;
-  const labels = labelsOf(scene, spec);
+  const labels = listLabels(scene, spec);
   const wide = frame === 'world' && poses.some((value) => Math.abs(value) > FLOAT_REACH);
   const comments = [
     `sensor ${quoted(spec.name)}, in the ${frame} frame`,

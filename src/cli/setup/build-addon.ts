@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { Failure, messageOf } from '../../core/errors.js';
+import { Failure, errorMessage } from '../../core/errors.js';
 import { packagePath } from '../../core/paths.js';
 import { addonFiles, type AddonName } from '../../raycast/addons.js';
 import { copyFolder } from './build-folder.js';
@@ -42,7 +42,7 @@ async function loggedStep<T>(
     return await showStep(title, work);
   } catch (error) {
     const log = join(addonFiles(name).folder, 'failure.log');
-    writeFileSync(log, `${messageOf(error)}\n`);
+    writeFileSync(log, `${errorMessage(error)}\n`);
     throw new Failure(`the step "${title}" failed; see ${log}.`, fix);
   }
 }

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { codeOf, Failure, messageOf } from '../../core/errors.js';
+import { errorCode, Failure, errorMessage } from '../../core/errors.js';
 import { packagePath } from '../../core/paths.js';
 
 const STAMP = 'built';
@@ -58,9 +58,9 @@ export async function rebuildUnless(
       await build();
     });
   } catch (error) {
-    if (!UNWRITABLE.includes(codeOf(error) ?? '')) throw error;
+    if (!UNWRITABLE.includes(errorCode(error) ?? '')) throw error;
     throw new Failure(
-      `Set-up cannot write its files (${messageOf(error)}).`,
+      `Set-up cannot write its files (${errorMessage(error)}).`,
       'Set RAYROVER_HOME to a folder that you can write to.',
     );
   }

@@ -15,11 +15,11 @@ interface Manifest {
 /** Of rclnodejs's dependencies. We run our own. */
 const UNUSED = 'node-gyp';
 
-function manifestOf(folder: string): Manifest {
+function readManifest(folder: string): Manifest {
   return JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Manifest;
 }
 
-export const RCLNODEJS_VERSION = manifestOf(packagePath()).optionalDependencies.rclnodejs;
+export const RCLNODEJS_VERSION = readManifest(packagePath()).optionalDependencies.rclnodejs;
 
 /** The folder of the package that the one in `importer` would get by that name. */
 function findPackage(name: string, importer: string): string | undefined {
@@ -36,7 +36,7 @@ function findPackage(name: string, importer: string): string | undefined {
  */
 export async function obtainRclnodejs(downloads: string): Promise<string> {
   const installed = findPackage('rclnodejs', packagePath());
-  if (installed && manifestOf(installed).version === RCLNODEJS_VERSION) return installed;
+  if (installed && readManifest(installed).version === RCLNODEJS_VERSION) return installed;
   const options = ['--ignore-scripts', '--prefer-offline', '--no-audit', '--global=false'];
   const args = ['install', ...options, '--prefix', downloads, `rclnodejs@${RCLNODEJS_VERSION}`];
   await runTool('npm', args, {
@@ -57,7 +57,7 @@ export function copyPackage(
 ): void {
   copyFolder(from, to, ['node_modules', ...leftOut]);
   const needed = new Map<string, string>();
-  for (const name of Object.keys(manifestOf(from).dependencies ?? {})) {
+  for (const name of Object.keys(readManifest(from).dependencies ?? {})) {
     if (name === UNUSED) continue;
     const source = findPackage(name, from);
     if (!source) throw new Failure(`${from} lacks the package ${name}.`, 'Install rayrover again.');

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
 import { Failure } from '../../core/errors.js';
-import { prefixOf, WHEEL_SHIM, type RosEnvironment } from '../../runtime/ros/environment.js';
+import { findPrefix, WHEEL_SHIM, type RosEnvironment } from '../../runtime/ros/environment.js';
 import { buildOnce } from './build-folder.js';
 import { copyPackage, obtainRclnodejs, RCLNODEJS_VERSION } from './rclnodejs-copy.js';
 import { findToolchain } from './toolchain.js';
@@ -15,12 +15,12 @@ const FIX =
 /** An old-style run path also serves every library loaded beneath the one that has it. */
 const OLD_RUN_PATH = '-Wl,--disable-new-dtags';
 
-function runPathOf(ros: RosEnvironment): NodeJS.ProcessEnv {
+function runPathVariables(ros: RosEnvironment): NodeJS.ProcessEnv {
   return { LD_RUN_PATH: ros.libraryPath.join(delimiter) };
 }
 
 function isOfficial({ distro, prefixes }: RosEnvironment): boolean {
-  return prefixOf(prefixes, 'rcl') === `/opt/ros/${distro}`;
+  return findPrefix(prefixes, 'rcl') === `/opt/ros/${distro}`;
 }
 
 function requireCompiler({ distro }: RosEnvironment): void {
@@ -67,7 +67,7 @@ async function compile(copy: string, ros: RosEnvironment): Promise<void> {
     PATH: [emptyBin, dirname(process.execPath), process.env.PATH].join(delimiter),
     CPLUS_INCLUDE_PATH: [addonApi, ...includes].join(delimiter),
     LIBRARY_PATH: ros.libraryPath.join(delimiter),
-    ...(ros.wheels && { ...runPathOf(ros), LDFLAGS: OLD_RUN_PATH }),
+    ...(ros.wheels && { ...runPathVariables(ros), LDFLAGS: OLD_RUN_PATH }),
   };
   await runNodeGyp({ cwd: copy, env, fix: FIX });
 }
@@ -78,10 +78,10 @@ async function compile(copy: string, ros: RosEnvironment): Promise<void> {
  * symbol names, which those libraries want for their Python converters, though Node calls none.
  */
 async function compileWheelShim(ros: RosEnvironment): Promise<void> {
-  const folder = join(prefixOf(ros.prefixes, 'rcl') ?? '', 'lib');
+  const folder = join(findPrefix(ros.prefixes, 'rcl') ?? '', 'lib');
   const libraries = (ending: string): string[] =>
     fs.readdirSync(folder).filter((name) => name.endsWith(ending));
-  const options = { cwd: folder, env: runPathOf(ros), fix: FIX };
+  const options = { cwd: folder, env: runPathVariables(ros), fix: FIX };
   const needed = await runTool('nm', ['-D', '-u', ...libraries('_generator_py.so')], options);
   const names = [...new Set(needed.match(/\b_?Py\w+/g))];
   const source = join(ros.bindingFolder, 'python-names.c');
@@ -99,7 +99,7 @@ async function compileWheelShim(ros: RosEnvironment): Promise<void> {
 /** Builds a copy of rclnodejs for this ROS 2. Each ROS 2 has its own, so switching back is free. */
 export async function ensureBinding(ros: RosEnvironment): Promise<void> {
   const folder = ros.bindingFolder;
-  const rclManifest = join(prefixOf(ros.prefixes, 'rcl') ?? '', 'share/rcl/package.xml');
+  const rclManifest = join(findPrefix(ros.prefixes, 'rcl') ?? '', 'share/rcl/package.xml');
   const rclVersion = /<version>(.*)</.exec(fs.readFileSync(rclManifest, 'utf8'))?.[1];
   await buildOnce(folder, `rclnodejs ${RCLNODEJS_VERSION}, rcl ${rclVersion}`, () => {
     // Before the download, which every start would otherwise repeat in vain.

@@ -6,7 +6,7 @@ import { packagePath } from '../../core/paths.js';
 import {
   classFolder,
   foldersIn,
-  prefixOf,
+  findPrefix,
   pythonFolders,
   type RosEnvironment,
 } from '../../runtime/ros/environment.js';
@@ -20,12 +20,12 @@ const FIX =
 export const RUN_CONTROL = 'simulation_interfaces';
 
 async function buildPackage(name: string, ros: RosEnvironment, extra: string[]): Promise<void> {
-  const build = join(stampOf(name, ros), 'build');
+  const build = join(stampPath(name, ros), 'build');
   const options = {
     env: { ...ros.variables, CMAKE_PREFIX_PATH: ros.prefixes.join(delimiter) },
     fix: FIX,
   };
-  const python = join(prefixOf(ros.prefixes, 'rcl') ?? '', 'bin/python');
+  const python = join(findPrefix(ros.prefixes, 'rcl') ?? '', 'bin/python');
   const settings = [
     `-DCMAKE_INSTALL_PREFIX=${ros.interfacesPrefix}`,
     // The libraries are loaded by full path, and must find each other and ROS's own unaided.
@@ -46,11 +46,11 @@ async function buildPackage(name: string, ros: RosEnvironment, extra: string[]):
   }
 }
 
-function stampOf(name: string, { interfacesPrefix }: RosEnvironment): string {
+function stampPath(name: string, { interfacesPrefix }: RosEnvironment): string {
   return join(interfacesPrefix, 'stamps', name);
 }
 
-function fingerprintOf(name: string, { interfacesPrefix }: RosEnvironment): string {
+function fingerprintPackage(name: string, { interfacesPrefix }: RosEnvironment): string {
   return `${interfacesPrefix} ${digestOfFolder(packagePath('msgs', name))}`;
 }
 
@@ -66,7 +66,7 @@ function uninstall(name: string, { interfacesPrefix: prefix }: RosEnvironment): 
 
 function generate(name: string, ros: RosEnvironment): Promise<void> {
   const asOneUnit = `-DCMAKE_PROJECT_INCLUDE=${packagePath('config/ros/unity-build.cmake')}`;
-  return buildOnce(stampOf(name, ros), fingerprintOf(name, ros), async () => {
+  return buildOnce(stampPath(name, ros), fingerprintPackage(name, ros), async () => {
     uninstall(name, ros);
     // No generator promises that its files compile as one unit.
     await buildPackage(name, ros, [asOneUnit]).catch(() => buildPackage(name, ros, []));
@@ -75,7 +75,7 @@ function generate(name: string, ros: RosEnvironment): Promise<void> {
 
 /** rclnodejs's classes mirror C structures, so those of another version would corrupt memory. */
 async function ensureClasses(name: string, ros: RosEnvironment): Promise<void> {
-  const prefix = prefixOf(ros.prefixes, name);
+  const prefix = findPrefix(ros.prefixes, name);
   if (!prefix) return;
   const manifest = join(prefix, 'share', name, 'package.xml');
   const script = `
@@ -101,11 +101,11 @@ export async function ensureInterfaces(ros: RosEnvironment): Promise<Map<string,
   const installed = ros.prefixes.filter((prefix) => prefix !== ros.interfacesPrefix);
   const stale: string[] = [];
   for (const name of readdirSync(packagePath('msgs'))) {
-    if (!prefixOf(installed, name)) {
-      if (!isBuilt(stampOf(name, ros), fingerprintOf(name, ros))) stale.push(name);
+    if (!findPrefix(installed, name)) {
+      if (!isBuilt(stampPath(name, ros), fingerprintPackage(name, ros))) stale.push(name);
     } else if (existsSync(join(ros.interfacesPrefix, 'share', name))) {
       // It has since been installed, and our libraries would be loaded in its place.
-      rmSync(stampOf(name, ros), { recursive: true, force: true });
+      rmSync(stampPath(name, ros), { recursive: true, force: true });
       uninstall(name, ros);
     }
   }

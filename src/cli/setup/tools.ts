@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Failure } from '../../core/errors.js';
-import { Guardian } from '../../core/process/guardian.js';
+import { OrphanReaper } from '../../core/process/guardian.js';
 
 const require = createRequire(import.meta.url);
 const SHOWN_LINES = 15;
@@ -24,7 +24,7 @@ export async function runTool(
   options: ToolOptions,
 ): Promise<string> {
   // However set-up ends, no compiler may go on writing into a folder that the next one fills.
-  const guardian = new Guardian();
+  const guardian = new OrphanReaper();
   try {
     const child = spawn(command, args, {
       cwd: options.cwd,

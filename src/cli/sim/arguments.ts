@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import type { Place } from '../../../nodes/sim_world/client/requests.js';
 import type { Pose3D } from '../../core/pose.js';
-import { numberOf } from '../options.js';
+import { parseNumber } from '../options.js';
 
 /** X, Y, and then YAW and Z if they are there. */
 export function poseFrom([x, y, yaw = 0, z = 0]: readonly number[]): Partial<Pose3D> {
@@ -10,7 +10,7 @@ export function poseFrom([x, y, yaw = 0, z = 0]: readonly number[]): Partial<Pos
 
 export function parsePlace(text: string): Place {
   if (/^[A-Za-z_][^,]*$/.test(text)) return text;
-  const numbers = text.split(',').map(numberOf);
+  const numbers = text.split(',').map(parseNumber);
   if (numbers.length >= 2 && numbers.length <= 4 && numbers.every(Number.isFinite))
     return poseFrom(numbers);
   throw new InvalidArgumentError(
@@ -19,7 +19,7 @@ export function parsePlace(text: string): Place {
 }
 
 export function parseSteps(text: string): number {
-  const steps = numberOf(text);
+  const steps = parseNumber(text);
   if (Number.isSafeInteger(steps) && steps >= 0) return steps;
   throw new InvalidArgumentError('It must be a whole number from 0. A step is 20 ms.');
 }

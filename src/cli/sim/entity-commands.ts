@@ -32,7 +32,7 @@ async function show(simulation: Simulation, name: string): Promise<Answer> {
   return { json: entity, text: describeEntity(entity) };
 }
 
-async function spawnerOf(
+async function makeSpawner(
   uri: string | undefined,
   { from, name, pose, namespace, rename }: SpawnOptions,
 ): Promise<(simulation: Simulation) => Promise<string[]>> {
@@ -86,7 +86,7 @@ export function defineEntityCommands(sim: Command): void {
     .option('--rename', 'number the name if it is taken')
     .option('--from <file>', 'a YAML list of several, which are spawned all or none')
     .action(async (uri: string | undefined, options: SpawnOptions, command: Command) => {
-      const spawn = await spawnerOf(uri, options);
+      const spawn = await makeSpawner(uri, options);
       const work = async (simulation: Simulation): Promise<Answer> => {
         const names = await spawn(simulation);
         return { json: { names }, text: names.join('\n') };

@@ -7,7 +7,7 @@ import { table } from './text.js';
 
 type Change = (simulation: Simulation) => Promise<void>;
 
-async function stateOf(simulation: Simulation): Promise<Answer> {
+async function askState(simulation: Simulation): Promise<Answer> {
   const [state, world = null] = [await simulation.state(), await simulation.world()];
   const { time } = simulation;
   return {
@@ -19,7 +19,7 @@ async function stateOf(simulation: Simulation): Promise<Answer> {
 function change(command: Command, make: Change): Promise<void> {
   return answer(command, async (simulation) => {
     await make(simulation);
-    return stateOf(simulation);
+    return askState(simulation);
   });
 }
 

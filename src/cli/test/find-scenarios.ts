@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { codeOf, InputError } from '../../core/errors.js';
+import { errorCode, InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { MEBIBYTE, readUserText } from '../../core/read-file.js';
 import type { YamlFile } from '../../core/yaml-file.js';
@@ -26,7 +26,7 @@ function yamlFilesIn(folder: string, visited = new Set<string>()): string[] {
   try {
     entries = readdirSync(folder, { withFileTypes: true });
   } catch (error) {
-    throw new InputError(`It cannot be listed (${codeOf(error)}).`, 'Check its permissions.', {
+    throw new InputError(`It cannot be listed (${errorCode(error)}).`, 'Check its permissions.', {
       file: folder,
     });
   }

@@ -10,7 +10,7 @@ export interface MapFiles {
   readonly image: string;
 }
 
-export function mapFilesOf(target: string): MapFiles {
+export function planMapFiles(target: string): MapFiles {
   const yaml = resolveUserPath(target);
   const image = yaml.replace(/\.ya?ml$/i, '.pgm');
   if (image === yaml) {

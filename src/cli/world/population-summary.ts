@@ -14,13 +14,13 @@ type Lists = Record<
   readonly { name: string }[]
 >;
 
-function listsOf({ robots, props, docks, poses }: Population): Lists {
+function listPopulation({ robots, props, docks, poses }: Population): Lists {
   const [obstacles, doors] = [props.filter(({ door }) => !door), props.filter(({ door }) => door)];
   return { robots, obstacles, doors, docks, poses };
 }
 
 function filledLists({ population = NOBODY }: World): [string, Lists['robots']][] {
-  return Object.entries(listsOf(population)).filter(([, list]) => list.length > 0);
+  return Object.entries(listPopulation(population)).filter(([, list]) => list.length > 0);
 }
 
 /** Such as "3 robots" and "1 door". */

@@ -13,7 +13,7 @@ const ALPHA_INFO_SIZE = 56;
 const MASKS_555 = [0x7c00, 0x3e0, 0x1f, 0];
 
 /** Of red, green, blue and alpha. */
-function masksOf(bytes: Buffer): number[] {
+function readMasks(bytes: Buffer): number[] {
   const hasAlpha =
     bytes.readUInt32LE(AT.infoSize) >= ALPHA_INFO_SIZE ||
     bytes.readUInt32LE(AT.compression) === ALPHA_BIT_FIELDS;
@@ -42,7 +42,7 @@ export function decode(bytes: Buffer): GreyImage {
   if (RUN_LENGTH_CODED.includes(compression) && bytes.length < bytes.readUInt32LE(AT.fileSize)) {
     throw new Error('it ends early');
   }
-  const masks = depth === 16 && compression !== UNCOMPRESSED ? masksOf(bytes) : MASKS_555;
+  const masks = depth === 16 && compression !== UNCOMPRESSED ? readMasks(bytes) : MASKS_555;
   // Colour masks mean nothing in an uncompressed file, yet the decoder obeys a long header's.
   if (compression === UNCOMPRESSED && depth > 8) bytes.writeUInt32LE(PLAIN_INFO_SIZE, AT.infoSize);
 

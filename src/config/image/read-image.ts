@@ -1,4 +1,4 @@
-import { InputError, messageOf, type SourceLocation } from '../../core/errors.js';
+import { InputError, errorMessage, type SourceLocation } from '../../core/errors.js';
 import { MEBIBYTE, readStart, readUserFile } from '../../core/read-file.js';
 import type { GreyImage } from '../../world/occupancy.js';
 
@@ -20,14 +20,14 @@ const FORMATS: readonly Format[] = [
   { name: 'JPEG', starts: (head) => head.startsWith('\xff\xd8'), load: () => import('./jpeg.js') },
 ];
 
-function formatOf(bytes: Buffer): Format | undefined {
+function detectFormat(bytes: Buffer): Format | undefined {
   const head = bytes.toString('latin1', 0, SIGNATURE_LENGTH);
   return FORMATS.find(({ starts }) => starts(head));
 }
 
 /** Whether a file starts as an image does. One that cannot be read is left to its reader. */
 export function isImageFile(file: string): boolean {
-  return formatOf(readStart(file, SIGNATURE_LENGTH)) !== undefined;
+  return detectFormat(readStart(file, SIGNATURE_LENGTH)) !== undefined;
 }
 
 /** Reads a map's image. Its content tells the format, whatever its name. */
@@ -40,7 +40,7 @@ export async function readImage(file: string, namedAt: SourceLocation): Promise<
   if (bytes.toString('latin1', 0, 64).includes('git-lfs')) {
     throw refuse('is only a Git LFS pointer', 'Run "git lfs pull" in its repository.');
   }
-  const format = formatOf(bytes);
+  const format = detectFormat(bytes);
   if (!format) {
     throw refuse('is not a PGM, PNG, BMP or JPEG image', 'Save it in one of these formats.');
   }
@@ -49,6 +49,6 @@ export async function readImage(file: string, namedAt: SourceLocation): Promise<
     return decode(bytes);
   } catch (error) {
     if (error instanceof InputError) throw refuse(error.problem, error.fix);
-    throw refuse(`is a damaged or unsupported ${format.name}: ${messageOf(error)}`, copyAgain);
+    throw refuse(`is a damaged or unsupported ${format.name}: ${errorMessage(error)}`, copyAgain);
   }
 }

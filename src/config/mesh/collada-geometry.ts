@@ -29,12 +29,12 @@ function checkCount(element: XmlElement, found: number): void {
   throw damaged(`<${element.name}> promises ${count} items, but holds ${found}`, element.location);
 }
 
-function inputOf(element: XmlElement | undefined, semantic: string): XmlElement | undefined {
+function findInput(element: XmlElement | undefined, semantic: string): XmlElement | undefined {
   return element?.children('input').find((input) => input.attribute('semantic') === semantic);
 }
 
 function readPositions(mesh: XmlElement): Float64Array {
-  const id = inputOf(mesh.child('vertices'), 'POSITION')?.attribute('source')?.replace(/^#/, '');
+  const id = findInput(mesh.child('vertices'), 'POSITION')?.attribute('source')?.replace(/^#/, '');
   const source = mesh.children('source').find((one) => one.attribute('id') === id);
   const array = source?.child('float_array');
   if (!source || !array) throw damaged('This <mesh> has no positions', mesh.location);
@@ -57,7 +57,7 @@ function readLists(surface: XmlElement, parts: PartList): number[][] {
   const offsetOf = (input?: XmlElement): number => Number(input?.attribute('offset') ?? 0);
   const stride =
     1 + surface.children('input').reduce((most, input) => Math.max(most, offsetOf(input)), 0);
-  const offset = offsetOf(inputOf(surface, 'VERTEX'));
+  const offset = offsetOf(findInput(surface, 'VERTEX'));
   const holed = surface.children('ph');
   if (holed.length > 0)
     parts.warn('Holes in polygons are filled in. Export triangles.', holed[0].location);

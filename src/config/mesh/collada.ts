@@ -27,7 +27,7 @@ import { toNumber } from './words.js';
 const UP_AXES: Partial<Record<string, UpAxis>> = { X_UP: 'x', Y_UP: 'y', Z_UP: 'z' };
 const HOLDERS = /^(library_(geometries|nodes|controllers|visual_scenes)|visual_scene|node)$/;
 
-function valuesOf(step: XmlElement, count: number): number[] {
+function readValues(step: XmlElement, count: number): number[] {
   const values = numbersIn(step);
   if (values.length === count) return values;
   throw damaged(
@@ -36,18 +36,18 @@ function valuesOf(step: XmlElement, count: number): number[] {
   );
 }
 
-function stepOf(step: XmlElement, parts: PartList): Transform {
+function readTransformStep(step: XmlElement, parts: PartList): Transform {
   switch (step.name) {
     case 'matrix':
     case 'bind_shape_matrix':
-      return valuesOf(step, 16).slice(0, 12);
+      return readValues(step, 16).slice(0, 12);
     case 'translate':
     case 'scale': {
-      const [x, y, z] = valuesOf(step, 3);
+      const [x, y, z] = readValues(step, 3);
       return step.name === 'scale' ? scaling(x, y, z) : translation(x, y, z);
     }
     case 'rotate': {
-      const [x, y, z, degrees] = valuesOf(step, 4);
+      const [x, y, z, degrees] = readValues(step, 4);
       const half = (degrees * Math.PI) / 360;
       const sine = Math.sin(half) / (Math.hypot(x, y, z) || 1);
       return rotation(x * sine, y * sine, z * sine, Math.cos(half));
@@ -132,7 +132,10 @@ class ColladaScene {
   }
 
   #place(parent: Transform, steps: readonly XmlElement[]): Transform {
-    return steps.reduce((placed, step) => compose(placed, stepOf(step, this.parts)), parent);
+    return steps.reduce(
+      (placed, step) => compose(placed, readTransformStep(step, this.parts)),
+      parent,
+    );
   }
 
   #compareWithGazebo(node: XmlElement, name: string): void {
@@ -174,7 +177,7 @@ class ColladaScene {
       this.#addShape(
         name,
         bender,
-        bind ? compose(transform, stepOf(bind, this.parts)) : transform,
+        bind ? compose(transform, readTransformStep(bind, this.parts)) : transform,
         depth + 1,
       );
       return;
@@ -185,7 +188,7 @@ class ColladaScene {
   }
 }
 
-function unitOf(root: XmlElement): number {
+function readUnit(root: XmlElement): number {
   const unit = root.child('asset', 'unit');
   const metres = toNumber(unit?.attribute('meter') ?? '1');
   if (!unit || (metres > 0 && metres < Infinity)) return metres;
@@ -204,7 +207,7 @@ function readCollada(bytes: Buffer, parts: PartList): UpAxis {
   const top = chosen
     ? scene.follow(chosen, 'visual_scene')
     : root.child('library_visual_scenes', 'visual_scene');
-  if (top) scene.addNode(top, scaling(unitOf(root)), 0);
+  if (top) scene.addNode(top, scaling(readUnit(root)), 0);
   else parts.warn('No <visual_scene> places the geometry, so it is left out.', root.location);
 
   const axis = root.child('asset', 'up_axis');

@@ -2,11 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { dirname, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
-import { InputError, messageOf } from '../../core/errors.js';
+import { InputError, errorMessage } from '../../core/errors.js';
 import { decodeText, readUserFile, requireUtf8 } from '../../core/read-file.js';
 import { type Gltf, gltfSchema } from './gltf-schema.js';
 import { damaged, MAX_MESH_BYTES, MAX_VERTICES, refuseOver } from './parts.js';
-import { type Scalar, SCALARS, viewOf } from './scalars.js';
+import { type Scalar, SCALARS, dataView } from './scalars.js';
 
 /** By componentType: the scalar, and the value that means 1 when it is normalised. */
 const COMPONENTS: Partial<Record<number, [Scalar, number]>> = {
@@ -27,7 +27,7 @@ interface Run {
 }
 
 /** The JSON, and the binary chunk if there is one. */
-function chunksOf(bytes: Buffer, file: string): Buffer[] {
+function splitChunks(bytes: Buffer, file: string): Buffer[] {
   if (bytes.toString('latin1', 0, 4) !== 'glTF') return [bytes];
   if (bytes.length < 20 || bytes.readUInt32LE(8) > bytes.length) {
     throw damaged(`The GLB header promises more than the file's ${bytes.length} bytes`, { file });
@@ -50,7 +50,7 @@ function parseJson(bytes: Buffer, file: string): Gltf {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw damaged(`This is not valid JSON: ${messageOf(error).split('\n')[0]}`, { file });
+    throw damaged(`This is not valid JSON: ${errorMessage(error).split('\n')[0]}`, { file });
   }
   const { data, error } = gltfSchema.safeParse(value);
   if (data) return data;
@@ -71,7 +71,7 @@ export class GltfFile {
     bytes: Buffer,
     readonly file: string,
   ) {
-    const [json, binary] = chunksOf(bytes, file);
+    const [json, binary] = splitChunks(bytes, file);
     this.json = parseJson(json, file);
     if (binary && this.json.buffers[0]?.uri === undefined) this.#buffers.set(0, binary);
   }
@@ -132,7 +132,7 @@ export class GltfFile {
     if (count > 0 && byteOffset + (count - 1) * stride + width * scalar.bytes > bytes.length) {
       throw damaged(`bufferViews[${bufferView}] is too short for the ${count} items in it`, at);
     }
-    const view = viewOf(bytes);
+    const view = dataView(bytes);
     const values = new Float64Array(count * width);
     for (let item = 0, i = 0; item < count; item++) {
       for (let k = 0; k < width; k++) {

@@ -39,12 +39,12 @@ function placeBy(t: ArrayLike<number>, r: ArrayLike<number>, s: ArrayLike<number
   );
 }
 
-function transformOf({ matrix, translation, rotation, scale }: Node): Transform {
+function readTransform({ matrix, translation, rotation, scale }: Node): Transform {
   if (!matrix) return placeBy(translation, rotation, scale);
   return IDENTITY.map((_, i) => matrix[4 * (i % 4) + (i >> 2)]);
 }
 
-function instancesOf(gltf: GltfFile, node: Node): Transform[] {
+function readInstances(gltf: GltfFile, node: Node): Transform[] {
   const attributes = node.extensions?.EXT_mesh_gpu_instancing?.attributes ?? {};
   const defaults = { TRANSLATION: [0, 0, 0], ROTATION: [0, 0, 0, 1], SCALE: [1, 1, 1] };
   let count = 1;
@@ -94,7 +94,7 @@ function readPrimitive(
   return [parts.meshOf(vertices, triangles)];
 }
 
-function rootsOf(gltf: GltfFile, parts: PartList): number[] {
+function findRoots(gltf: GltfFile, parts: PartList): number[] {
   const { scene, scenes, nodes } = gltf.json;
   if (scenes.length > 1) parts.warn(`Of ${scenes.length} scenes, only scenes[${scene}] is read.`);
   if (scenes.length > 0) return gltf.item('scenes', scene).nodes;
@@ -112,7 +112,7 @@ function expectTriangles(gltf: GltfFile, parts: PartList): void {
       return sum + (mode === TRIANGLES ? corners / 3 : Math.max(0, corners - 2));
     }, 0),
   );
-  const placed = new Set(rootsOf(gltf, parts));
+  const placed = new Set(findRoots(gltf, parts));
   let total = 0;
   for (const index of placed) {
     const { mesh, children = [] } = nodes.at(index) ?? {};
@@ -146,7 +146,7 @@ function readGltf(bytes: Buffer, parts: PartList): UpAxis {
     const mesh = meshes.get(index) ?? mergeMeshes(readPrimitives());
     meshes.set(index, mesh);
     if (mesh.triangles.length === 0) return;
-    for (const instance of instancesOf(gltf, node))
+    for (const instance of readInstances(gltf, node))
       parts.add(name, mesh, compose(transform, instance));
   };
   const seen = new Set<number>();
@@ -156,11 +156,11 @@ function readGltf(bytes: Buffer, parts: PartList): UpAxis {
     seen.add(index);
     refuseOver(depth, MAX_DEPTH, 'levels of nodes', at);
     const node = gltf.item('nodes', index);
-    const transform = compose(parent, transformOf(node));
+    const transform = compose(parent, readTransform(node));
     if (node.mesh !== undefined) addMesh(node, node.mesh, transform);
     for (const child of node.children) visit(child, transform, depth + 1);
   };
-  for (const root of rootsOf(gltf, parts)) visit(root, IDENTITY, 1);
+  for (const root of findRoots(gltf, parts)) visit(root, IDENTITY, 1);
   return 'y';
 }
 

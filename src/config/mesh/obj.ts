@@ -31,7 +31,7 @@ const LEFT_OUT = new Map([
 ]);
 
 /** Each statement's words and line. A backslash continues a line. */
-function* statementsOf(text: string): Generator<[words: string[], line: number]> {
+function* readStatements(text: string): Generator<[words: string[], line: number]> {
   let held = '';
   for (let start = 0, line = 1; start < text.length; line++) {
     const end = (text.indexOf('\n', start) + 1 || text.length + 1) - 1;
@@ -61,7 +61,7 @@ function readObj(bytes: Buffer, parts: PartList): UpAxis {
   const warned = new Set<string>();
   let triangleCount = 0;
 
-  for (const [words, line] of statementsOf(text)) {
+  for (const [words, line] of readStatements(text)) {
     const [keyword] = words;
     if ((keyword === 'v' || keyword === 'f') && words.length < 4) {
       throw damaged(`"${keyword}" needs 3 numbers, but has ${words.length - 1}`, { file, line });

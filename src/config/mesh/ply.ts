@@ -12,7 +12,7 @@ import {
   refuseOver,
   type UpAxis,
 } from './parts.js';
-import { type Scalar, SCALARS, viewOf } from './scalars.js';
+import { type Scalar, SCALARS, dataView } from './scalars.js';
 import { Words } from './words.js';
 
 const MAX_HEADER_BYTES = 2 ** 20;
@@ -77,7 +77,7 @@ function textBody(text: string, file: string): Body {
 }
 
 function binaryBody(bytes: Buffer, littleEndian: boolean, file: string): Body {
-  const view = viewOf(bytes);
+  const view = dataView(bytes);
   let offset = 0;
   return {
     room: bytes.length,

@@ -15,6 +15,6 @@ export const SCALARS = {
   float64: { bytes: 8, read: (view, at, little) => view.getFloat64(at, little) },
 } satisfies Record<string, Scalar>;
 
-export function viewOf(bytes: Uint8Array): DataView {
+export function dataView(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }

@@ -2,14 +2,14 @@ import { parse } from 'node:path';
 import { decodeText, notUtf8, readStart } from '../../core/read-file.js';
 import type { Mesh } from '../../world/world.js';
 import { damaged, type MeshFormat, type PartList, type UpAxis } from './parts.js';
-import { viewOf } from './scalars.js';
+import { dataView } from './scalars.js';
 import { Words } from './words.js';
 
 const HEADER_BYTES = 84;
 /** A normal, three corners, and two spare bytes. */
 const FACET_BYTES = 50;
 
-function soupOf(vertices: Mesh['vertices'], parts: PartList): Mesh {
+function triangleSoup(vertices: Mesh['vertices'], parts: PartList): Mesh {
   return parts.meshOf(
     vertices,
     new Uint32Array(vertices.length / 3).map((_, i) => i),
@@ -18,13 +18,13 @@ function soupOf(vertices: Mesh['vertices'], parts: PartList): Mesh {
 
 function readBinary(bytes: Buffer, count: number, parts: PartList): void {
   parts.expect(count);
-  const view = viewOf(bytes);
+  const view = dataView(bytes);
   const vertices = new Float32Array(9 * count);
   for (let facet = 0; facet < count; facet++) {
     const corners = HEADER_BYTES + facet * FACET_BYTES + 12;
     for (let i = 0; i < 9; i++) vertices[9 * facet + i] = view.getFloat32(corners + 4 * i, true);
   }
-  parts.add(parse(parts.file).name, soupOf(vertices, parts));
+  parts.add(parse(parts.file).name, triangleSoup(vertices, parts));
 }
 
 function readText(words: Words, parts: PartList): void {
@@ -57,7 +57,7 @@ function readText(words: Words, parts: PartList): void {
     if (word !== 'endsolid' && !(word === 'end' && words.next() === 'solid'))
       throw refuse('endsolid', word);
     words.restOfLine();
-    parts.add(name, soupOf(Float64Array.from(vertices), parts));
+    parts.add(name, triangleSoup(Float64Array.from(vertices), parts));
   }
 }
 

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Gait, Motion } from '../../world/motion/itinerary.js';
 import { byType } from '../world-fields.js';
 import { circle } from './circle.js';
-import { gaitOf } from './kind.js';
+import { readGait } from './kind.js';
 import { line } from './line.js';
 import { twist } from './twist.js';
 import { waypoints } from './waypoints.js';
@@ -16,7 +16,7 @@ export const motionSchema = byType(
 );
 
 /** @param usual For what the entry leaves out. */
-export function motionOf(entry: z.output<typeof motionSchema>, usual: Gait): Motion {
+export function readMotion(entry: z.output<typeof motionSchema>, usual: Gait): Motion {
   const [kind] = KINDS.filter(({ type }) => type === entry.type);
-  return kind.motionOf(entry, gaitOf(entry, usual));
+  return kind.motionOf(entry, readGait(entry, usual));
 }

@@ -19,7 +19,7 @@ export const nextPoint = numeric(z.int().min(0))
 
 export type GaitEntry = z.output<z.ZodObject<typeof gaitKeys>>;
 
-export function gaitOf(entry: GaitEntry, usual: Gait): Gait {
+export function readGait(entry: GaitEntry, usual: Gait): Gait {
   const { speed = usual.speed, turn_rate: turnRate = usual.turnRate } = entry;
   return { speed, turnRate, faces: entry.face_forward ?? usual.faces };
 }

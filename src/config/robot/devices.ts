@@ -4,7 +4,7 @@ import { suggestName } from '../../core/suggest.js';
 import type { YamlFile } from '../../core/yaml-file.js';
 import { type Device, DEVICES } from '../../robot/robot.js';
 import type { Controller } from './schema.js';
-import { lineOf } from './source.js';
+import { locateKey } from './source.js';
 
 export type DeviceSource = 'simulated' | 'real' | 'absent';
 export type Devices = Readonly<Record<Device, DeviceSource>>;
@@ -47,7 +47,7 @@ const isChip = (part: string | undefined): boolean =>
   !isNone(part) && !['sim', 'auto', undefined].includes(nameOf(part));
 
 /** In lower case, or `none`. */
-export function lidarModelOf({ lidar }: Controller, yaml: YamlFile): string {
+export function readLidarModel({ lidar }: Controller, yaml: YamlFile): string {
   const model = nameOf(lidar.model) ?? USUAL_LIDAR;
   if (isNone(model)) return 'none';
   if (LIDAR_MODELS.includes(model)) return model;
@@ -55,21 +55,24 @@ export function lidarModelOf({ lidar }: Controller, yaml: YamlFile): string {
     `"${model}" is no lidar model that we know.`,
     `${suggestName(model.replace(/^(rp|sl|ld)lidar[ _]?/, ''), LIDAR_MODELS)} ` +
       'Any other sensor goes under "range_sensors".',
-    lineOf(yaml, 'base_controller.lidar.model'),
+    locateKey(yaml, 'base_controller.lidar.model'),
   );
 }
 
 /** The sensor preset that simulates a model. */
-export function lidarPresetOf(model: string): string {
+export function lidarPreset(model: string): string {
   return LIDAR_PRESETS[model] ?? USUAL_LIDAR;
 }
 
-export function flagOf({ sensors, lidar }: Controller, device: Device): boolean | undefined {
+export function readDeviceFlag(
+  { sensors, lidar }: Controller,
+  device: Device,
+): boolean | undefined {
   return (device === 'lidar' ? lidar.use_sim_ld19 : undefined) ?? sensors[SIM_FLAGS[device]];
 }
 
 /** The real parts that the file speaks of, whatever is simulated in their place. */
-function realPartsOf(controller: Controller): Record<Device, boolean> {
+function findRealParts(controller: Controller): Record<Device, boolean> {
   const { sensors, lidar, pins } = controller;
   const hasLidar = lidar.model ?? lidar.comm_mode ?? lidar.serial_port ?? lidar.udp_port;
   return {
@@ -92,18 +95,20 @@ function withoutLoneMagnetometer<Value>(
 }
 
 /** A bare module has every device that is not switched off. */
-export function bareDevicesOf(controller: Controller): Record<Device, boolean> {
-  const has = mapDevices((device) => device === 'wheels' || flagOf(controller, device) !== false);
-  has.imu &&= flagOf(controller, 'imu') ?? !isNone(controller.sensors.imu);
+export function findBareDevices(controller: Controller): Record<Device, boolean> {
+  const has = mapDevices(
+    (device) => device === 'wheels' || readDeviceFlag(controller, device) !== false,
+  );
+  has.imu &&= readDeviceFlag(controller, 'imu') ?? !isNone(controller.sensors.imu);
   has.lidar &&= !isNone(controller.lidar.model);
   return withoutLoneMagnetometer(has, false);
 }
 
 /** With simulation turned off. A bare module's lidar and IMU are taken to have been fitted. */
-export function realDevicesOf(controller: Controller, isReal: boolean): Devices {
-  const parts = realPartsOf(controller);
-  if (!isReal) parts.lidar ||= bareDevicesOf(controller).lidar;
-  if (!isReal && controller.sensors.imu === undefined) parts.imu = bareDevicesOf(controller).imu;
+export function findRealDevices(controller: Controller, isReal: boolean): Devices {
+  const parts = findRealParts(controller);
+  if (!isReal) parts.lidar ||= findBareDevices(controller).lidar;
+  if (!isReal && controller.sensors.imu === undefined) parts.imu = findBareDevices(controller).imu;
   return withoutLoneMagnetometer(
     mapDevices((device) => (parts[device] ? 'real' : 'absent')),
     'absent',
@@ -111,14 +116,14 @@ export function realDevicesOf(controller: Controller, isReal: boolean): Devices 
 }
 
 /** As the `use_sim_*` flags have it. A bare module that says nothing of its wheels simulates all. */
-export function devicesOf(controller: Controller, isReal: boolean): Devices {
+export function readDevices(controller: Controller, isReal: boolean): Devices {
   const { sensors, lidar } = controller;
   if (!isReal && sensors.use_sim_wheel === undefined && !isChip(sensors.imu)) {
-    const has = bareDevicesOf(controller);
+    const has = findBareDevices(controller);
     return mapDevices((device) => (has[device] ? 'simulated' : 'absent'));
   }
-  const parts = realPartsOf(controller);
-  const simulated = mapDevices((device) => flagOf(controller, device) ?? false);
+  const parts = findRealParts(controller);
+  const simulated = mapDevices((device) => readDeviceFlag(controller, device) ?? false);
   const saysSim = (part: string | undefined): boolean => nameOf(part) === 'sim';
   simulated.imu =
     sensors.use_sim_imu ?? (saysSim(sensors.imu) || (!sensors.imu && simulated.wheels));

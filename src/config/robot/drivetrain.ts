@@ -1,10 +1,10 @@
 import type { Drivetrain } from '../../robot/robot.js';
-import { batteryOf } from './power.js';
+import { readBattery } from './power.js';
 import type { RobotFile } from './schema.js';
 
 const USUAL_COUNTS_PER_TURN = 4000;
 
-function encoderTicksOf({ kinematics, base_controller }: RobotFile): number {
+function readEncoderTicks({ kinematics, base_controller }: RobotFile): number {
   const { encoder_ticks: ticks } = base_controller.simulation;
   if (ticks !== true) return Number(ticks);
   const {
@@ -17,7 +17,7 @@ function encoderTicksOf({ kinematics, base_controller }: RobotFile): number {
 }
 
 /** Gathers the drivetrain's figures, which a robot file spreads over three blocks. */
-export function drivetrainOf(file: RobotFile): Drivetrain {
+export function readDrivetrain(file: RobotFile): Drivetrain {
   const { kinematics, base_controller } = file;
   const { simulation } = base_controller;
   const { kp, ki, kd, pwm_deadzone: deadZone } = kinematics.pid;
@@ -45,11 +45,11 @@ export function drivetrainOf(file: RobotFile): Drivetrain {
       encoderNoiseRpm: simulation.wheel_noise_rpm,
     },
     pid: { kp, ki, kd, maxPwm: 2 ** kinematics.pwm_bits - 1, deadZone },
-    battery: batteryOf(base_controller),
+    battery: readBattery(base_controller),
     wheelErrors: {
       slip: simulation.wheel_slip,
       sizeErrors: simulation.wheel_size_error ?? [0, 0, 0, 0],
-      encoderTicks: encoderTicksOf(file),
+      encoderTicks: readEncoderTicks(file),
     },
   };
 }

@@ -5,7 +5,7 @@ import { packagePath, resolveUserPath } from '../../core/paths.js';
 import { suggestName } from '../../core/suggest.js';
 import { readYamlFile } from '../../core/yaml-file.js';
 import { CHIPS, SIM_MCUS } from './hardware.js';
-import { keysOf } from './source.js';
+import { asBlock } from './source.js';
 
 const SUFFIX = '_config.yaml';
 const BOARDS = [...SIM_MCUS, ...CHIPS];
@@ -38,7 +38,7 @@ function robotsIn(folder: string): string[] {
 
 function controllerIn(file: string): unknown {
   try {
-    return keysOf(keysOf(readYamlFile(file, 'robot file').value).base_controller).name;
+    return asBlock(asBlock(readYamlFile(file, 'robot file').value).base_controller).name;
   } catch (error) {
     // Another robot's broken file must not stop this one.
     if (error instanceof InputError) return undefined;

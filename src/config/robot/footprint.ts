@@ -8,24 +8,24 @@ type Corner = readonly [x: number, y: number];
 type Edge = readonly [from: Corner, to: Corner];
 
 /** Positive if the point is to the left of the edge. */
-function sideOf([[ax, ay], [bx, by]]: Edge, [x, y]: Corner): number {
+function sideOfEdge([[ax, ay], [bx, by]]: Edge, [x, y]: Corner): number {
   return Math.sign((bx - ax) * (y - ay) - (by - ay) * (x - ax));
 }
 
 function liesOn(edge: Edge, point: Corner): boolean {
   const [[ax, ay], [bx, by]] = edge;
   const [x, y] = point;
-  return sideOf(edge, point) === 0 && (x - ax) * (x - bx) + (y - ay) * (y - by) <= 0;
+  return sideOfEdge(edge, point) === 0 && (x - ax) * (x - bx) + (y - ay) * (y - by) <= 0;
 }
 
-function edgesOf(corners: readonly Corner[]): Edge[] {
+function listEdges(corners: readonly Corner[]): Edge[] {
   return corners.map((corner, i) => [corner, corners[(i + 1) % corners.length]]);
 }
 
 function isSimple(corners: readonly Corner[]): boolean {
   const straddles = (edge: Edge, [from, to]: Edge): boolean =>
-    sideOf(edge, from) * sideOf(edge, to) < 0;
-  const edges = edgesOf(corners);
+    sideOfEdge(edge, from) * sideOfEdge(edge, to) < 0;
+  const edges = listEdges(corners);
   return edges.every(
     (edge) =>
       !corners.some((corner) => !edge.includes(corner) && liesOn(edge, corner)) &&
@@ -34,7 +34,7 @@ function isSimple(corners: readonly Corner[]): boolean {
 }
 
 function surroundsOrigin(corners: readonly Corner[]): boolean {
-  const edges = edgesOf(corners);
+  const edges = listEdges(corners);
   const crossings = edges.filter(
     ([[ax, ay], [bx, by]]) => ay > 0 !== by > 0 && ax - (ay * (bx - ax)) / (by - ay) > 0,
   );
@@ -42,7 +42,7 @@ function surroundsOrigin(corners: readonly Corner[]): boolean {
 }
 
 /** Nav2 writes the list as text. People close the ring by repeating its first corner. */
-function cornersOf(value: unknown): unknown {
+function parseCorners(value: unknown): unknown {
   const list =
     typeof value === 'string' && /^\s*\[.*\]\s*$/s.test(value)
       ? value.match(/\[[^[\]]*\]/g)?.map((corner) => corner.slice(1, -1).split(','))
@@ -55,7 +55,7 @@ function cornersOf(value: unknown): unknown {
 /** A simple polygon round the origin. */
 export const footprintSchema = z
   .preprocess(
-    cornersOf,
+    parseCorners,
     z
       .array(row('x, y', [offset, offset]), CORNERS)
       .min(3, { error: CORNERS, abort: true })

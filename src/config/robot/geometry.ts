@@ -9,7 +9,7 @@ function rounded(value: number): number {
   return Math.round(value * 1e4) / 1e4;
 }
 
-function mountOf(
+function readMount(
   given: RobotFile['geometry']['laser'],
   usual: { frame: string; x?: number; z?: number },
 ): Mount {
@@ -17,7 +17,7 @@ function mountOf(
   return { frame, x, y, z, roll: given.roll, pitch: given.pitch, yaw: given.yaw };
 }
 
-function wheelsOf({ kinematics, geometry }: RobotFile): Wheel[] {
+function readWheels({ kinematics, geometry }: RobotFile): Wheel[] {
   const axle = (prefix: string, x: number): Wheel[] =>
     Object.entries({ left: 1, right: -1 }).map(([side, sign]) => ({
       joint: `${prefix}${side}_wheel_joint`,
@@ -32,12 +32,12 @@ function wheelsOf({ kinematics, geometry }: RobotFile): Wheel[] {
     : [...axle('front_', front), ...axle('rear_', -front)];
 }
 
-function uriOf(mesh: string | undefined, folder: string): string | undefined {
+function meshUri(mesh: string | undefined, folder: string): string | undefined {
   return !mesh || /^\w+:\/\//.test(mesh) ? mesh : pathToFileURL(resolveUserPath(mesh, folder)).href;
 }
 
 /** Fills in what the `geometry` block leaves out, in proportion to the wheels. Paths start at `folder`. */
-export function geometryOf(file: RobotFile, folder: string): Geometry {
+export function readGeometry(file: RobotFile, folder: string): Geometry {
   const { body, wheel, casters, laser, imu, sonar, urdf, mesh } = file.geometry;
   const { wheel_diameter: diameter, lr_wheels_distance: track } = file.kinematics;
   const hasCasters = BASES[file.kinematics.base_type].wheelCount === 2;
@@ -50,14 +50,14 @@ export function geometryOf(file: RobotFile, folder: string): Geometry {
     rootFrame: 'base_link',
     rootHeight: baseHeight,
     urdf: urdf && resolveUserPath(urdf, folder),
-    meshes: { base: uriOf(mesh.base, folder), wheel: uriOf(mesh.wheel, folder) },
+    meshes: { base: meshUri(mesh.base, folder), wheel: meshUri(mesh.wheel, folder) },
     baseHeight,
     body: { length, width, height, mass: body.mass },
     wheel: { width: wheelWidth, mass: wheel.mass ?? rounded(2 * diameter), z: wheel.z },
     casters: { front: hasCasters && casters.front, rear: hasCasters && casters.rear },
-    wheels: wheelsOf(file),
-    laser: mountOf(laser, { frame: 'laser', z: rounded(height / 2 + diameter / 2) }),
-    imu: mountOf(imu, { frame: 'imu_link' }),
-    sonar: mountOf(sonar, { frame: 'sonar_link', x: rounded(length / 2) }),
+    wheels: readWheels(file),
+    laser: readMount(laser, { frame: 'laser', z: rounded(height / 2 + diameter / 2) }),
+    imu: readMount(imu, { frame: 'imu_link' }),
+    sonar: readMount(sonar, { frame: 'sonar_link', x: rounded(length / 2) }),
   };
 }

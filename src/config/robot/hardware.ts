@@ -1,9 +1,9 @@
 import type { SourceLocation } from '../../core/errors.js';
 import type { YamlFile } from '../../core/yaml-file.js';
-import { type Devices, devicesOf, flagOf, isWired, lidarModelOf } from './devices.js';
+import { type Devices, readDevices, readDeviceFlag, isWired, readLidarModel } from './devices.js';
 import { lowerCase } from './keys.js';
 import type { Controller, RobotFile } from './schema.js';
-import { keysOf, lineOf } from './source.js';
+import { asBlock, locateKey } from './source.js';
 
 /** Raspberry Pi's chips, which are their own USB port. */
 export const RP2_CHIPS = ['pico', 'picow', 'pico2', 'pico2w', 'xrp', 'rp2040', 'rp2350'];
@@ -11,7 +11,7 @@ export const CHIPS = [...RP2_CHIPS, 'esp32', 'esp32s3', 'unoq'];
 /** linorobot2's names for running with no board. */
 export const SIM_MCUS = ['sim', 'host'];
 
-export interface Board {
+export interface BoardSettings {
   /** Both are in lower case, and empty when the file names none. */
   readonly name: string;
   readonly mcu: string;
@@ -42,20 +42,21 @@ export interface Hardware {
   /** The first thing that makes it real. */
   readonly why: { readonly reason: string; readonly location: SourceLocation } | undefined;
   readonly devices: Devices;
-  readonly board: Board;
+  readonly board: BoardSettings;
   readonly lidar: LidarLink;
 }
 
 /** The dotted path of every pin that counts as wiring, with its value. */
-function pinsOf(controller: Controller): [path: string, pin: number | string | undefined][] {
+function listPins(controller: Controller): [path: string, pin: number | string | undefined][] {
   const { lidar, pins } = controller;
   const isPin = /^(pwm|in_[ab]|pin(_[ab])?|sda|scl|int|trigger|echo)$/;
   const found = Object.entries(pins).flatMap(([part, keys]) =>
-    Object.entries(/^(led|gpio|dac)/.test(part) ? {} : keysOf(keys))
+    Object.entries(/^(led|gpio|dac)/.test(part) ? {} : asBlock(keys))
       .filter(([key]) => isPin.test(key))
       .map(([key, pin]): [string, number | string] => [`pins.${part}.${key}`, pin as number]),
   );
-  const readsLidar = (lidar.comm_mode ?? 'serial') === 'serial' && !flagOf(controller, 'lidar');
+  const readsLidar =
+    (lidar.comm_mode ?? 'serial') === 'serial' && !readDeviceFlag(controller, 'lidar');
   return [...found, ['lidar.rx_pin', readsLidar ? lidar.rx_pin : undefined]];
 }
 
@@ -67,11 +68,11 @@ function whyReal({
   if (robot.reference) return ['robot.reference', `it is built from the design ${robot.reference}`];
   if (lowerCase(mode) === 'real') return ['base_controller.simulation.mode', 'its mode is real'];
   if (enabled === false) return ['base_controller.simulation.enabled', 'its simulation is off'];
-  const wired = pinsOf(base_controller).find(([, pin]) => isWired(pin));
+  const wired = listPins(base_controller).find(([, pin]) => isWired(pin));
   return wired && [`base_controller.${wired[0]}`, `${wired[0]} is wired to pin ${wired[1]}`];
 }
 
-function boardOf(controller: Controller): Board {
+function readBoard(controller: Controller): BoardSettings {
   const name = controller.name?.trim().toLowerCase() ?? '';
   const mcu = controller.mcu?.trim().toLowerCase() ?? (CHIPS.includes(name) ? name : '');
   return {
@@ -87,17 +88,17 @@ function boardOf(controller: Controller): Board {
   };
 }
 
-export function hardwareOf(file: RobotFile, yaml: YamlFile): Hardware {
+export function readHardware(file: RobotFile, yaml: YamlFile): Hardware {
   const { base_controller: controller } = file;
   const { lidar } = controller;
   const why = whyReal(file);
   return {
     real: why !== undefined,
-    why: why && { reason: why[1], location: lineOf(yaml, why[0]) },
-    devices: devicesOf(controller, why !== undefined),
-    board: boardOf(controller),
+    why: why && { reason: why[1], location: locateKey(yaml, why[0]) },
+    devices: readDevices(controller, why !== undefined),
+    board: readBoard(controller),
     lidar: {
-      model: lidarModelOf(controller, yaml),
+      model: readLidarModel(controller, yaml),
       commMode: lidar.comm_mode ?? 'serial',
       serialPort: lidar.serial_port ?? '/dev/ttyUSB1',
       baudrate: lidar.baudrate ?? 230_400,

@@ -5,7 +5,7 @@ import type { YamlFile } from '../../core/yaml-file.js';
 import { flag } from '../validate.js';
 import { lowerCase } from './keys.js';
 import { robotFileSchema } from './schema.js';
-import { keysOf, type Path, type Warn, warnInto } from './source.js';
+import { asBlock, type Path, type Warn, warnInto } from './source.js';
 
 type Keys = Record<string, unknown>;
 
@@ -18,7 +18,7 @@ const ROS2_CONTROL_KEYS = [
 ] as const;
 
 function readRos2ControlKeys(root: Keys, warn: Warn): void {
-  const kinematics = keysOf(root.kinematics);
+  const kinematics = asBlock(root.kinematics);
   for (const [theirs, ours, factor] of ROS2_CONTROL_KEYS) {
     // What the schema refuses is left for it, so that its error names the key that was written.
     const { data } = robotFileSchema.shape.kinematics.safeParse({ [theirs]: kinematics[theirs] });
@@ -35,14 +35,14 @@ function readRos2ControlKeys(root: Keys, warn: Warn): void {
 
 /** Makes the chosen one of `targets` the `base_controller`, and returns its name. */
 function chooseTarget(root: Keys, yaml: YamlFile, warn: Warn): string | undefined {
-  const targets = keysOf(root.targets);
+  const targets = asBlock(root.targets);
   const names = Object.keys(targets);
   if (names.length === 0) return undefined;
   if (root.base_controller) {
     warn('targets', '"targets" is an old spelling, and is passed over for "base_controller".');
     return undefined;
   }
-  const { active_target, target } = keysOf(root.robot);
+  const { active_target, target } = asBlock(root.robot);
   const active = active_target ?? target;
   const name = names.length === 1 ? names[0] : names.find((one) => one === active);
   if (name === undefined) {
@@ -52,7 +52,7 @@ function chooseTarget(root: Keys, yaml: YamlFile, warn: Warn): string | undefine
       yaml.locate(active === undefined ? ['targets'] : ['robot', 'active_target']),
     );
   }
-  root.base_controller = { name, ...keysOf(targets[name]) };
+  root.base_controller = { name, ...asBlock(targets[name]) };
   warn(['targets', name], `"targets.${name}" is an old spelling, read as "base_controller".`);
   return name;
 }
@@ -61,7 +61,7 @@ function chooseTarget(root: Keys, yaml: YamlFile, warn: Warn): string | undefine
 function renameFlags(controller: Keys): Map<string, Path> {
   const renamed = new Map<string, Path>();
   for (const [block, keys] of Object.entries(controller)) {
-    const flags = keysOf(keys);
+    const flags = asBlock(keys);
     for (const old of Object.keys(flags).filter((key) => key.startsWith('use_fake_'))) {
       const key = old.replace('fake', 'sim');
       const path = ['base_controller', block, old];
@@ -81,11 +81,11 @@ function renameChips(sensors: Keys, warn: Warn): void {
 }
 
 function correctEkf(root: Keys, warn: Warn): void {
-  const nested = keysOf(keysOf(root.ekf).ekf_filter_node).ros__parameters;
+  const nested = asBlock(asBlock(root.ekf).ekf_filter_node).ros__parameters;
   const path = nested ? 'ekf.ekf_filter_node.ros__parameters' : 'ekf';
-  const ekf = keysOf(nested ?? root.ekf);
+  const ekf = asBlock(nested ?? root.ekf);
   // The root of the user's own description may well be another frame.
-  if ((ekf.base_link_frame ?? 'base_link') !== 'base_link' && !keysOf(root.geometry).urdf) {
+  if ((ekf.base_link_frame ?? 'base_link') !== 'base_link' && !asBlock(root.geometry).urdf) {
     ekf.base_link_frame = 'base_link';
     warn(
       `${path}.base_link_frame`,
@@ -107,9 +107,9 @@ function correctEkf(root: Keys, warn: Warn): void {
  * `locate` takes today's paths, and finds the lines that the user wrote.
  */
 export function modernised(yaml: YamlFile, warnings: string[]): YamlFile {
-  const root = keysOf(structuredClone(yaml.value));
+  const root = asBlock(structuredClone(yaml.value));
   const target = chooseTarget(root, yaml, warnInto(warnings, yaml));
-  const controller = keysOf(root.base_controller);
+  const controller = asBlock(root.base_controller);
   const renamed = renameFlags(controller);
   const modern: YamlFile = {
     ...yaml,
@@ -124,7 +124,7 @@ export function modernised(yaml: YamlFile, warnings: string[]): YamlFile {
   const warn = warnInto(warnings, modern);
   const first = [...renamed.values()].at(0);
   if (first) warn(first, 'The "use_fake_*" keys are an old spelling, read as "use_sim_*".');
-  renameChips(keysOf(controller.sensors), warn);
+  renameChips(asBlock(controller.sensors), warn);
   correctEkf(root, warn);
   readRos2ControlKeys(root, warn);
   return modern;

@@ -1,5 +1,5 @@
 import type { Robot } from '../../robot/robot.js';
-import type { Board } from './hardware.js';
+import type { BoardSettings } from './hardware.js';
 import type { RobotFile } from './schema.js';
 import type { Warn } from './source.js';
 
@@ -7,7 +7,7 @@ const NAMESPACE = /^([A-Za-z_]\w*(\/[A-Za-z_]\w*)*)?$/;
 /** With its start and stop bits. */
 const BITS_PER_BYTE = 10;
 
-function prefixOf(given: string, warn: Warn): string {
+function readPrefix(given: string, warn: Warn): string {
   const prefix = given.trim().split('/').filter(Boolean).join('/');
   if (NAMESPACE.test(prefix)) return prefix;
   warn(
@@ -18,9 +18,9 @@ function prefixOf(given: string, warn: Warn): string {
 }
 
 /** How the base talks to the rest of ROS. */
-export function linkOf(
+export function readLink(
   { base_controller: controller, kinematics }: RobotFile,
-  { baudrate }: Board,
+  { baudrate }: BoardSettings,
   warn: Warn,
 ): Pick<Robot, 'stampedCmdVel' | 'linkFaults' | 'topicPrefix' | 'reliable'> {
   const { simulation } = controller;
@@ -34,7 +34,7 @@ export function linkOf(
       stallEvery: simulation.control_stall_every_s,
       bytesPerSecond: simulation.transport_bytes_per_s || wireRate,
     },
-    topicPrefix: prefixOf(controller.topic_prefix ?? '', warn),
+    topicPrefix: readPrefix(controller.topic_prefix ?? '', warn),
     reliable: controller.qos === 'reliable',
   };
 }

@@ -6,34 +6,34 @@ import { nearestName } from '../../core/suggest.js';
 import type { YamlFile } from '../../core/yaml-file.js';
 import { PASSED_OVER } from './keys.js';
 import { robotFileSchema } from './schema.js';
-import { keysOf } from './source.js';
+import { asBlock } from './source.js';
 
-type Shape = Readonly<Record<string, z.core.$ZodType>>;
+type SchemaKeys = Readonly<Record<string, z.core.$ZodType>>;
 
 /** Nav2 has hundreds of keys that we do not list. Of those that we read, only spelling is checked. */
 const OPEN_BLOCK = 'nav2';
 const MAX_LISTED = 20;
 const SHORT_KEY = 5;
 
-function shapeOf(schema: z.core.$ZodType): Shape | undefined {
-  if (schema instanceof z.ZodPrefault) return shapeOf(schema.unwrap());
-  if (schema instanceof z.ZodPipe) return shapeOf(schema.out);
+function schemaKeys(schema: z.core.$ZodType): SchemaKeys | undefined {
+  if (schema instanceof z.ZodPrefault) return schemaKeys(schema.unwrap());
+  if (schema instanceof z.ZodPipe) return schemaKeys(schema.out);
   return schema instanceof z.ZodObject ? schema.shape : undefined;
 }
 
 /** Each block of the schema, by its path. */
-function blocksOf(shape: Shape, path: string[] = []): [path: string[], shape: Shape][] {
+function listBlocks(shape: SchemaKeys, path: string[] = []): [path: string[], shape: SchemaKeys][] {
   const inner = Object.entries(shape).flatMap(([key, schema]) => {
-    const block = shapeOf(schema);
-    return block ? blocksOf(block, [...path, key]) : [];
+    const block = schemaKeys(schema);
+    return block ? listBlocks(block, [...path, key]) : [];
   });
   return [[path, shape], ...inner];
 }
 
-const BLOCKS = blocksOf(robotFileSchema.shape);
+const BLOCKS = listBlocks(robotFileSchema.shape);
 const OWN_BLOCKS = BLOCKS.filter(([path]) => path[0] !== OPEN_BLOCK);
 
-const reads = (shape: Shape, key: string): boolean =>
+const reads = (shape: SchemaKeys, key: string): boolean =>
   Object.hasOwn(shape, key) && shape[key] !== PASSED_OVER;
 
 /** Two edits make another word of a short one, unless they only swap letters. */
@@ -42,7 +42,7 @@ function isSlip(typed: string, key: string): boolean {
   return key.length > SHORT_KEY || distance(typed, key) <= 1 || letters(typed) === letters(key);
 }
 
-function adviceOn(key: string, shape: Shape, isOpen: boolean): string | undefined {
+function adviceOn(key: string, shape: SchemaKeys, isOpen: boolean): string | undefined {
   const homes = OWN_BLOCKS.filter(([, other]) => reads(other, key)).map(([path]) => path.join('.'));
   if (homes.length === 1 && !isOpen) {
     return homes[0] ? `It belongs under "${homes[0]}".` : 'It belongs at the top, not indented.';
@@ -56,7 +56,7 @@ function adviceOn(key: string, shape: Shape, isOpen: boolean): string | undefine
 export function findNearMisses(yaml: YamlFile): InputError[] {
   const found: InputError[] = [];
   for (const [path, shape] of BLOCKS) {
-    const given = path.reduce((block, key) => keysOf(block[key]), keysOf(yaml.value));
+    const given = path.reduce((block, key) => asBlock(block[key]), asBlock(yaml.value));
     for (const key of Object.keys(given)) {
       const advice = !Object.hasOwn(shape, key) && adviceOn(key, shape, path[0] === OPEN_BLOCK);
       if (!advice) continue;

@@ -15,7 +15,7 @@ function polygon(corners: readonly (readonly [number, number])[]): Outline {
 }
 
 /** Every place where a costmap's parameters may be, the local one's first. */
-function costmapsOf({
+function listCostmaps({
   local_costmap: local,
   global_costmap: global,
 }: RobotFile['nav2']): [path: string, keys: { robot_radius?: number; footprint?: unknown }][] {
@@ -31,7 +31,7 @@ function costmapsOf({
 }
 
 /** What collides: the simulation's own polygon or disc, or else what Nav2 plans with. */
-export function outlineOf({ base_controller, nav2 }: RobotFile, warn: Warn): Outline {
+export function readFootprint({ base_controller, nav2 }: RobotFile, warn: Warn): Outline {
   const { footprint, robot_radius: radius } = base_controller.simulation;
   if (footprint && radius) {
     warn('base_controller.simulation.robot_radius', 'The footprint collides, not this disc.');
@@ -39,7 +39,7 @@ export function outlineOf({ base_controller, nav2 }: RobotFile, warn: Warn): Out
   if (footprint) return polygon(footprint);
   if (radius) return { radius, footprint: undefined };
 
-  const costmaps = costmapsOf(nav2);
+  const costmaps = listCostmaps(nav2);
   for (const [path, keys] of costmaps) {
     // "[]" is Nav2's default, and means none.
     if (!/\d/.test(JSON.stringify(keys.footprint ?? ''))) continue;

@@ -1,5 +1,5 @@
 // The pack, and what draws from it.
-import { voltageRangeOf } from '../../robot/discharge.js';
+import { packVoltageRange } from '../../robot/discharge.js';
 import type { Battery } from '../../robot/robot.js';
 import type { Controller } from './schema.js';
 import type { Warn } from './source.js';
@@ -8,8 +8,8 @@ const USUAL_CAPACITY = 5;
 /** A full voltage this much off that of its cells, as a share, is another pack's. */
 const CELL_TOLERANCE = 0.12;
 
-export function batteryOf({ pins: { battery: pack }, simulation }: Controller): Battery {
-  const ofCells = voltageRangeOf(pack.chemistry, pack.cells);
+export function readBattery({ pins: { battery: pack }, simulation }: Controller): Battery {
+  const ofCells = packVoltageRange(pack.chemistry, pack.cells);
   const { min_v: emptyVoltage = ofCells.emptyVoltage, max_v: fullVoltage = 0 } = pack;
   return {
     ...(fullVoltage > emptyVoltage ? { emptyVoltage, fullVoltage } : ofCells),
@@ -33,7 +33,7 @@ export function batteryOf({ pins: { battery: pack }, simulation }: Controller): 
 export function warnOfCells({ pins }: Controller, battery: Battery, warn: Warn): void {
   const { cells } = pins.battery;
   if (cells === undefined) return;
-  const { fullVoltage } = voltageRangeOf(battery.chemistry, cells);
+  const { fullVoltage } = packVoltageRange(battery.chemistry, cells);
   if (Math.abs(battery.fullVoltage / fullVoltage - 1) <= CELL_TOLERANCE) return;
   warn(
     'base_controller.pins.battery.cells',

@@ -6,7 +6,7 @@ import { SIM_FLAGS } from './devices.js';
 import { type Hardware, RP2_CHIPS } from './hardware.js';
 import type { CheckedRequest } from './run-request.js';
 import type { Controller } from './schema.js';
-import { keysOf, lineOf } from './source.js';
+import { asBlock, locateKey } from './source.js';
 
 /** The slowest UART that carries a lidar's bytes beside the 50 Hz topics. */
 const RAW_SCAN_BAUDRATE = 1_500_000;
@@ -20,7 +20,7 @@ export function refuseMixture({ devices }: Hardware, controller: Controller, yam
     .map((device): [part: string, key: string] => [device, SIM_FLAGS[device]]);
   if (
     controller.sensors.use_sim_depth ||
-    keysOf(keysOf(controller).depth_camera).use_sim_depth === true
+    asBlock(asBlock(controller).depth_camera).use_sim_depth === true
   ) {
     simulated.push(['depth camera', 'use_sim_depth']);
   }
@@ -32,7 +32,7 @@ export function refuseMixture({ devices }: Hardware, controller: Controller, yam
       `ones (${simulated.map(([part]) => part).join(', ')}), which would disagree on how it moves.`,
     `For the real robot, set ${simulated.map(([, key]) => key).join(', ')} to false, or add ` +
       'mode:=real. To simulate all of it, add sim_base:=true.',
-    lineOf(yaml, `base_controller.${block}.${first}`),
+    locateKey(yaml, `base_controller.${block}.${first}`),
   );
 }
 
@@ -54,6 +54,6 @@ export function refuseRawScan(
     onWifi
       ? 'Use the comm_mode "udp".'
       : `Use the comm_mode "serial" with a port of its own, or run the board at ${RAW_SCAN_BAUDRATE} baud.`,
-    request.lidar_comm_mode ? undefined : lineOf(yaml, 'base_controller.lidar.comm_mode'),
+    request.lidar_comm_mode ? undefined : locateKey(yaml, 'base_controller.lidar.comm_mode'),
   );
 }

@@ -38,18 +38,18 @@ const BAROMETER_CHIPS: readonly [name: RegExp, variances: Triple][] = [
   [/BME280/i, [3, 0.25, 9e-4]],
 ];
 
-function tripleOf(given: readonly number[] | undefined, each?: number): Triple | undefined {
+function readTriple(given: readonly number[] | undefined, each?: number): Triple | undefined {
   if (given) return [given[0], given[1], given[2]];
   return each === undefined ? undefined : [each, each, each];
 }
 
 const inTesla = (field: Triple | undefined): Triple | undefined =>
-  tripleOf(field?.map((microtesla) => microtesla / 1e6));
+  readTriple(field?.map((microtesla) => microtesla / 1e6));
 
-export function imuOf({ simulation, sensors }: Controller): ImuSettings {
+export function readImu({ simulation, sensors }: Controller): ImuSettings {
   const errorsOf = (part: 'gyro' | 'accel'): InertialErrors => ({
     noise: simulation[`${part}_noise`],
-    bias: tripleOf(simulation[`${part}_bias`]) ?? [0, 0, 0],
+    bias: readTriple(simulation[`${part}_bias`]) ?? [0, 0, 0],
     drift: simulation[`${part}_drift`],
     driftLimit: simulation[`${part}_drift_limit`],
     scaleError: simulation[`${part}_scale_error`],
@@ -65,7 +65,7 @@ export function imuOf({ simulation, sensors }: Controller): ImuSettings {
   };
 }
 
-export function magnetometerOf(
+export function readMagnetometer(
   { simulation, sensors, imu_tuning }: Controller,
   isReal: boolean,
 ): MagnetometerSettings {
@@ -85,16 +85,16 @@ export function magnetometerOf(
 }
 
 /** Those that the file gives, or else those of the chips that it names. */
-export function covariancesOf({ sensors, imu_tuning: tuning }: Controller): Covariances {
+export function readCovariances({ sensors, imu_tuning: tuning }: Controller): Covariances {
   const imu = IMU_CHIPS.find(([name]) => name.test(sensors.imu ?? ''));
   const magnetometer = MAGNETOMETER_CHIPS.find(([name]) => name.test(sensors.mag ?? ''));
   const barometer = BAROMETER_CHIPS.find(([name]) => name.test(sensors.env ?? ''));
   const all: Covariances = {
-    accelerometer: tripleOf(tuning.accel_cov, imu?.[1]),
-    gyro: tripleOf(tuning.gyro_cov, imu?.[2]),
-    orientation: tripleOf(tuning.ori_cov, imu?.[3]),
-    magnetometer: tripleOf(tuning.mag_cov, magnetometer?.[1]),
-    environment: tripleOf(tuning.env_cov) ?? barometer?.[1],
+    accelerometer: readTriple(tuning.accel_cov, imu?.[1]),
+    gyro: readTriple(tuning.gyro_cov, imu?.[2]),
+    orientation: readTriple(tuning.ori_cov, imu?.[3]),
+    magnetometer: readTriple(tuning.mag_cov, magnetometer?.[1]),
+    environment: readTriple(tuning.env_cov) ?? barometer?.[1],
     pose: tuning.pose_cov,
     twist: tuning.twist_cov,
   };
@@ -109,7 +109,7 @@ function seenFrom({ roll, pitch, yaw }: Mount, [from, to]: readonly [number, num
   return upsideDown ? [-start - width, -start] : [start, start + width];
 }
 
-export function lidarShadowsOf({ simulation, lidar }: Controller, laser: Mount): LidarShadows {
+export function readLidarShadows({ simulation, lidar }: Controller, laser: Mount): LidarShadows {
   const { sectors = [], boxes = [] } = lidar.mask;
   return {
     occlusion: (simulation.lidar_occlusion ?? []).map((sector) => seenFrom(laser, sector)),

@@ -13,7 +13,7 @@ export function findMap(map: string, robotFile: string): string {
   return paths.find((path) => existsSync(path)) ?? paths[0];
 }
 
-export function worldOf(
+export function readWorldSettings(
   { base_controller: { simulation } }: RobotFile,
   yaml: YamlFile,
 ): WorldSettings {

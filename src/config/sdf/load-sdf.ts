@@ -11,7 +11,7 @@ import {
 import type { XmlElement } from '../xml-file.js';
 import { ModelTree } from './model-tree.js';
 import { readPose } from './pose.js';
-import { modelFileOf } from './resources.js';
+import { findModelFile } from './resources.js';
 import type { Scope } from './scope.js';
 import { leastTriangles, ShapeReader } from './shapes.js';
 import { warnOfStrayPlacing } from './strays.js';
@@ -171,7 +171,7 @@ export async function loadSdf(
   namedAt?: SourceLocation,
   root?: XmlElement,
 ): Promise<SdfContent> {
-  const file = modelFileOf(path);
+  const file = findModelFile(path);
   const visuals = new PartList(file);
   const world = new ModelTree(visuals).read(file, namedAt, root);
   visuals.expect(countTriangles(world));

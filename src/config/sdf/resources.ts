@@ -27,7 +27,7 @@ function foldersIn(variable: string): string[] {
     .map((folder) => resolveUserPath(folder));
 }
 
-function entriesOf(folder: string): string[] {
+function listFolder(folder: string): string[] {
   try {
     return readdirSync(folder).map((name) => join(folder, name));
   } catch {
@@ -44,12 +44,12 @@ function fuelCopies(name: string, owner?: string): string[] {
     ...['GZ_FUEL_CACHE_PATH', 'IGN_FUEL_CACHE_PATH'].flatMap(foldersIn),
     ...['.gz', '.ignition'].map((folder) => join(homedir(), folder, 'fuel')),
   ]
-    .flatMap(entriesOf)
-    .flatMap(entriesOf)
+    .flatMap(listFolder)
+    .flatMap(listFolder)
     .filter(isCalled(owner))
-    .flatMap((folder) => entriesOf(join(folder, 'models')))
+    .flatMap((folder) => listFolder(join(folder, 'models')))
     .filter(isCalled(name))
-    .flatMap(entriesOf)
+    .flatMap(listFolder)
     .sort((a, b) => Number(basename(b)) - Number(basename(a)));
 }
 
@@ -104,7 +104,7 @@ export function noteMissing(uri: string, parts: PartList, at: SourceLocation): v
 }
 
 /** The SDF file of a model, given its folder, its model.config, or that file itself. */
-export function modelFileOf(path: string): string {
+export function findModelFile(path: string): string {
   const config = isModelFolder(path) ? join(path, 'model.config') : path;
   if (basename(config) !== 'model.config') return path;
   const versions = existsSync(config) ? readXmlFile(config, 'model.config').children('sdf') : [];
@@ -118,5 +118,5 @@ export function findModel(uri: string, fromFile: string): string | undefined {
   const isModel = (path: string): boolean =>
     isModelFolder(path) || (existsSync(path) && statSync(path).isFile());
   const path = findResource(uri, fromFile, isModel);
-  return path && modelFileOf(path);
+  return path && findModelFile(path);
 }

@@ -31,7 +31,7 @@ import type { XmlElement } from '../xml-file.js';
 import { findResource, noteMissing } from './resources.js';
 import { warnOfStrays } from './strays.js';
 
-export interface Shape {
+export interface SdfGeometry {
   readonly mesh: Solid;
   readonly transform?: Transform;
   /** The name of a mesh file's part, where the file has several. */
@@ -39,12 +39,12 @@ export interface Shape {
 }
 
 /** A child's numbers, or SDF's defaults for them. */
-function valuesOf(shape: XmlElement, name: string, ...defaults: number[]): number[] {
+function readValues(shape: XmlElement, name: string, ...defaults: number[]): number[] {
   return shape.child(name)?.numbers(defaults.length) ?? defaults;
 }
 
-function sizesOf(shape: XmlElement, name: string, ...defaults: number[]): number[] {
-  const sizes = valuesOf(shape, name, ...defaults);
+function readSizes(shape: XmlElement, name: string, ...defaults: number[]): number[] {
+  const sizes = readValues(shape, name, ...defaults);
   if (sizes.every((size) => size >= 0)) return sizes;
   throw (shape.child(name) ?? shape).refuse(
     `must not be negative, but is ${sizes.join(' ')}`,
@@ -56,7 +56,7 @@ function round(
   build: (radius: number, length: number) => Mesh,
   radius: number,
 ): (shape: XmlElement) => Mesh {
-  return (shape) => build(sizesOf(shape, 'radius', radius)[0], sizesOf(shape, 'length', 1)[0]);
+  return (shape) => build(readSizes(shape, 'radius', radius)[0], readSizes(shape, 'length', 1)[0]);
 }
 
 function boxy(
@@ -64,7 +64,7 @@ function boxy(
   name: string,
 ): (shape: XmlElement) => Mesh {
   return (shape) => {
-    const [x, y, z] = sizesOf(shape, name, 1, 1, 1);
+    const [x, y, z] = readSizes(shape, name, 1, 1, 1);
     return build(x, y, z);
   };
 }
@@ -84,11 +84,11 @@ export function leastTriangles(owner: XmlElement): number {
   return ROUND_TRIANGLES.get(name) ?? 0;
 }
 
-function readPlane(plane: XmlElement, parts: PartList): Shape {
+function readPlane(plane: XmlElement, parts: PartList): SdfGeometry {
   // Gazebo's own examples give a third size, which it passes over.
   const [sizeX, sizeY] = plane.child('size')?.numbers(2, 3) ?? [1, 1];
   if (sizeX < 0 || sizeY < 0) throw plane.refuse('must not have a negative size', 'Correct it.');
-  const [x, y, z] = valuesOf(plane, 'normal', 0, 0, 1);
+  const [x, y, z] = readValues(plane, 'normal', 0, 0, 1);
   if (x !== 0 || y !== 0) {
     parts.warn(
       'This plane faces its <normal>, as SDF says, but rmagine in Gazebo Classic would take 0 0 1. Turn it with a <pose>.',
@@ -101,7 +101,7 @@ function readPlane(plane: XmlElement, parts: PartList): Shape {
 }
 
 /** All of a geometry's polylines make one solid, as high as the first. */
-function readPolylines(polylines: readonly XmlElement[]): Shape {
+function readPolylines(polylines: readonly XmlElement[]): SdfGeometry {
   const outlines = polylines.map((polyline) => {
     const points = polyline.children('point').map((point) => point.numbers(2));
     const corners = points.filter(
@@ -111,7 +111,9 @@ function readPolylines(polylines: readonly XmlElement[]): Shape {
       throw polyline.refuse('needs 3 different points or more', 'Add <point>x y</point>.');
     return corners;
   });
-  return { mesh: { ...prismMesh(outlines, sizesOf(polylines[0], 'height', 1)[0]), filled: true } };
+  return {
+    mesh: { ...prismMesh(outlines, readSizes(polylines[0], 'height', 1)[0]), filled: true },
+  };
 }
 
 /** Turns <geometry> elements into triangles, and reads each mesh file once. */
@@ -121,7 +123,7 @@ export class ShapeReader {
   constructor(readonly parts: PartList) {}
 
   /** @param pose The owner's, in the world. */
-  async read(owner: XmlElement, pose: Transform): Promise<Shape[]> {
+  async read(owner: XmlElement, pose: Transform): Promise<SdfGeometry[]> {
     const shapes = owner.child('geometry')?.children() ?? [];
     // Some generators leave an <empty/> before the real shape.
     const shape = shapes.find(({ name }) => name !== 'empty');
@@ -158,7 +160,7 @@ export class ShapeReader {
   }
 
   /** Gazebo takes a mesh's axes as they are, whichever the file calls up, and poses allow for that. */
-  async #readMesh(shape: XmlElement): Promise<Shape[]> {
+  async #readMesh(shape: XmlElement): Promise<SdfGeometry[]> {
     const file = this.#fileOf(shape);
     if (!file) return [];
     if (!isMeshFile(file)) {
@@ -174,7 +176,7 @@ export class ShapeReader {
     const read = this.#meshes.get(file) ?? (await readMeshFile(file, shape.location));
     this.#meshes.set(file, read);
     this.parts.adopt(read, shape.location);
-    const [x, y, z] = valuesOf(shape, 'scale', 1, 1, 1);
+    const [x, y, z] = readValues(shape, 'scale', 1, 1, 1);
     const transform = scaling(x, y, z);
     const name = shape.child('submesh', 'name')?.text;
     if (!name) {
@@ -205,7 +207,7 @@ export class ShapeReader {
     return [{ mesh: mergeMeshes(chosen), transform: compose(transform, shift) }];
   }
 
-  async #readHeightmap(shape: XmlElement, pose: Transform): Promise<Shape[]> {
+  async #readHeightmap(shape: XmlElement, pose: Transform): Promise<SdfGeometry[]> {
     const file = this.#fileOf(shape);
     if (!file) return [];
     if (!isImageFile(file) && !/\.(png|pgm|bmp|jpe?g)$/i.test(file)) {
@@ -236,10 +238,10 @@ export class ShapeReader {
         shape.location,
       );
     }
-    const [x, y, z] = valuesOf(shape, 'pos', 0, 0, 0);
+    const [x, y, z] = readValues(shape, 'pos', 0, 0, 0);
     return [
       {
-        mesh: terrainMesh(image, sizesOf(shape, 'size', 1, 1, 1)),
+        mesh: terrainMesh(image, readSizes(shape, 'size', 1, 1, 1)),
         transform: translation(x, y, z),
       },
     ];

@@ -6,7 +6,7 @@ import { readPose } from '../sdf/pose.js';
 import { Scope } from '../sdf/scope.js';
 import { BASE } from '../urdf/joint.js';
 import { belowFork, descend, LinkTree } from '../urdf/link-tree.js';
-import { poseOf } from '../urdf/pose.js';
+import { poseFromTransform } from '../urdf/pose.js';
 import type { XmlElement } from '../xml-file.js';
 
 export interface Placement {
@@ -45,7 +45,7 @@ function placeInUrdf(robot: XmlElement, gazebo: XmlElement, own: Transform): Pla
   const [toSensor, toBase] = belowFork(joints, isJoined ? base.joints : []);
   const apart = `${at}: No joints lead from "${reference}" to ${BASE}, so the sensor is placed from "${root}".`;
   return {
-    mount: poseOf(compose(invertRigid(descend(toBase)), descend(toSensor, own))),
+    mount: poseFromTransform(compose(invertRigid(descend(toBase)), descend(toSensor, own))),
     link: toSensor.length > 0 && isIdentity(own) ? reference : undefined,
     warnings: [
       ...[...toSensor, ...toBase].flatMap(movingJointWarning),
@@ -62,7 +62,7 @@ function placeInUrdf(robot: XmlElement, gazebo: XmlElement, own: Transform): Pla
 type JointsByChild = Map<string | undefined, XmlElement>;
 
 /** The canonical link, or else the first that hangs from no other. */
-function rootLinkOf(model: XmlElement, above: JointsByChild): XmlElement | undefined {
+function findRootLink(model: XmlElement, above: JointsByChild): XmlElement | undefined {
   const links = model.children('link');
   const canonical = links.find(
     (link) => link.attribute('name') === model.attribute('canonical_link'),
@@ -86,38 +86,38 @@ function jointsAbove(link: string | undefined, above: JointsByChild): XmlElement
 }
 
 /** What mounts are measured from, and its pose in the model. */
-function baseOf(scope: Scope): { modelName: string; name?: string; pose: Transform } | undefined {
+function findBase(scope: Scope): { modelName: string; name?: string; pose: Transform } | undefined {
   const owner = scope.element;
   // Converting a URDF leaves a mere frame of a link that is fixed to its parent.
   const base =
     [...owner.children('link'), ...owner.children('frame')].find(
       (one) => one.attribute('name') === BASE,
-    ) ?? rootLinkOf(owner, jointsByChild(owner));
+    ) ?? findRootLink(owner, jointsByChild(owner));
   if (base)
     return { modelName: scope.name, name: base.attribute('name'), pose: scope.poseOf(base) };
   // Only in a model without links, since a part such as a camera may have its own base_link.
   for (const model of scope.models) {
-    const inner = baseOf(model);
+    const inner = findBase(model);
     if (inner?.name === BASE) return { ...inner, pose: compose(scope.poseOf(model), inner.pose) };
   }
   return undefined;
 }
 
-function scopeOf(model: XmlElement): Scope {
+function modelScope(model: XmlElement): Scope {
   const scope = new Scope(model);
-  scope.models.push(...model.children('model').map(scopeOf));
+  scope.models.push(...model.children('model').map(modelScope));
   return scope;
 }
 
 /** @param path From the outermost model, through those nested in it, to the sensor's link. */
 function placeInModel(sensor: XmlElement, path: XmlElement[]): Placement {
   const link = path[path.length - 1];
-  const outermost = scopeOf(path[0]);
-  const base = baseOf(outermost);
+  const outermost = modelScope(path[0]);
+  const base = findBase(outermost);
   let scope = outermost;
   let scopePose = IDENTITY;
   for (const nested of path.slice(1, -1)) {
-    const inner = scopeOf(nested);
+    const inner = modelScope(nested);
     scopePose = compose(scopePose, scope.poseOf(inner));
     scope = inner;
   }
@@ -133,7 +133,7 @@ function placeInModel(sensor: XmlElement, path: XmlElement[]): Placement {
     name === baseName || baseJoints.some((joint) => joint.child('parent')?.text === name);
   const atLink = sensorPose.every((value, i) => value === linkPose[i]);
   return {
-    mount: poseOf(compose(invertRigid(base?.pose ?? IDENTITY), inModel)),
+    mount: poseFromTransform(compose(invertRigid(base?.pose ?? IDENTITY), inModel)),
     link: atLink && !holdsBase ? name : undefined,
     warnings: belowFork(jointsAbove(name, above), baseJoints).flat().flatMap(movingJointWarning),
     find(frame) {
@@ -156,7 +156,7 @@ export function placeSensor(sensor: XmlElement, parents: XmlElement[]): Placemen
   // A fragment has no robot round it, and its customary zero pose says nothing.
   const link = holder?.attribute(holder.name === 'gazebo' ? 'reference' : 'name');
   return {
-    mount: isIdentity(own) ? undefined : poseOf(own),
+    mount: isIdentity(own) ? undefined : poseFromTransform(own),
     warnings: [],
     find: (name) => (name === link ? invertRigid(own) : undefined),
   };

@@ -26,7 +26,7 @@ export interface Publishing {
   readonly frame?: string;
 }
 
-function typeOf({ element }: Tracked): OutputType {
+function readOutputType({ element }: Tracked): OutputType {
   const name = element.text.replace(/^sensor_msgs\/(msg\/)?/, '');
   const type = MESSAGES.get(name);
   if (type) return type;
@@ -58,14 +58,18 @@ function rmaginePlugin(plugin: Tracked): Publishing {
   const outputs = (plugin.one('outputs')?.all('output') ?? []).map((output): OutputRequest => {
     const topic = checkedTopic(output.text('topic'), output);
     const dense = output.one('ordered')?.element.flag() === false;
-    return { type: typeOf(output.need('msg')), topic, layout: dense ? 'velodyne' : 'organized' };
+    return {
+      type: readOutputType(output.need('msg')),
+      topic,
+      layout: dense ? 'velodyne' : 'organized',
+    };
   });
   return { outputs, frame: plugin.text('frame') };
 }
 
 function rayPlugin(plugin: Tracked, usual: OutputType): Publishing {
   const chosen = plugin.one('output_type');
-  const type = chosen ? typeOf(chosen) : usual;
+  const type = chosen ? readOutputType(chosen) : usual;
   const topic = topicNamer(plugin)(plugin.text('topicName') ?? '~/out');
   const given = plugin.text('radiation_type', 'radiation')?.toLowerCase();
   const sound = given ? given === 'ultrasound' : usual === 'range';

@@ -6,7 +6,7 @@ import {
   type RayPattern,
   sphericalPattern,
 } from '../../raycast/pattern.js';
-import { focalLength, patternOf } from '../sensor-pattern.js';
+import { focalLength, readPattern } from '../sensor-pattern.js';
 import { MAX_RANGE } from '../sensor-schema.js';
 import { MAX_ANGLE } from '../world-fields.js';
 import type { Tracked } from './tracked.js';
@@ -58,7 +58,7 @@ export function gridPattern(columns: Axis, rows: Axis, limits: RangeLimits): Ray
 }
 
 /** rmagine's form gives the step, and Gazebo's the last angle. */
-function axisOf(axis: Tracked | undefined, rmagine: boolean, usualSamples: number): Axis {
+function readAxis(axis: Tracked | undefined, rmagine: boolean, usualSamples: number): Axis {
   if (!axis) return STRAIGHT_AHEAD;
   const samples = bounded(axis, 'samples', RAYS, rmagine ? undefined : usualSamples);
   const first = bounded(axis, 'min_angle', ANGLE, 0);
@@ -73,8 +73,8 @@ function axisOf(axis: Tracked | undefined, rmagine: boolean, usualSamples: numbe
 export function lidarPattern(ray: Tracked, rmagine: boolean): RayPattern {
   const scan = ray.need('scan');
   const range = ray.need('range');
-  const columns = axisOf(scan.one('horizontal'), rmagine, 640);
-  const rows = axisOf(scan.one('vertical'), rmagine, 1);
+  const columns = readAxis(scan.one('horizontal'), rmagine, 640);
+  const rows = readAxis(scan.one('vertical'), rmagine, 1);
   // Gazebo keeps a single row level, whatever its angles say.
   return gridPattern(columns, rows.samples === 1 && !rmagine ? STRAIGHT_AHEAD : rows, {
     rangeMin: bounded(range, 'min', METRES, 0),
@@ -82,7 +82,7 @@ export function lidarPattern(ray: Tracked, rmagine: boolean): RayPattern {
   });
 }
 
-function clipOf(camera: Tracked): RangeLimits {
+function readClip(camera: Tracked): RangeLimits {
   const [both, depth] = [camera.one('clip'), camera.one('depth_camera')?.one('clip')];
   return {
     rangeMin: bounded(depth, 'near', METRES, bounded(both, 'near', METRES, 0.1)),
@@ -104,7 +104,7 @@ export function cameraPattern(camera: Tracked): RayPattern {
     fy: given('fy', focal),
     cx: given('cx', (width - 1) / 2),
     cy: given('cy', (height - 1) / 2),
-    ...clipOf(camera),
+    ...readClip(camera),
   });
 }
 
@@ -113,5 +113,5 @@ export function sonarPattern(sonar: Tracked): RayPattern {
   const rangeMin = bounded(sonar, 'min', METRES, 0);
   const rangeMax = bounded(sonar, 'max', METRES, 1);
   const fov = 2 * Math.atan2(bounded(sonar, 'radius', METRES, 0.5), rangeMax);
-  return patternOf({ type: 'cone', fov, rings: 4 }, { rangeMin, rangeMax });
+  return readPattern({ type: 'cone', fov, rings: 4 }, { rangeMin, rangeMax });
 }

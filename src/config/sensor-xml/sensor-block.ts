@@ -106,27 +106,27 @@ function dismissHarmless(sensor: Tracked, holder: Tracked): void {
 }
 
 /** A custom sensor's type stands in an attribute of its own. */
-function typeOf(element: XmlElement): string {
+function readSensorType(element: XmlElement): string {
   const type = element.attribute('type') || 'untyped';
   if (type !== 'custom') return type;
   return element.attribute('gz:type') || element.attribute('ignition:type') || type;
 }
 
-function kindOf(element: XmlElement): SensorKind | undefined {
-  return KINDS.find(({ types }) => types.test(typeOf(element)));
+function sensorKind(element: XmlElement): SensorKind | undefined {
+  return KINDS.find(({ types }) => types.test(readSensorType(element)));
 }
 
 /** Whether this is a range sensor of a type that we read. */
 export function isRangeSensor(element: XmlElement): boolean {
-  return kindOf(element) !== undefined;
+  return sensorKind(element) !== undefined;
 }
 
 export function mayMeasureRanges(sensor: XmlElement): boolean {
-  return !RANGELESS.test(typeOf(sensor));
+  return !RANGELESS.test(readSensorType(sensor));
 }
 
 export function describeSensor(sensor: XmlElement): string {
-  return `${typeOf(sensor)} sensor "${sensor.attribute('name') ?? ''}"`;
+  return `${readSensorType(sensor)} sensor "${sensor.attribute('name') ?? ''}"`;
 }
 
 /** Why a sensor that `isRangeSensor` denies is passed over. */
@@ -140,8 +140,9 @@ export function readSensorBlock(
   element: XmlElement,
   name: string,
 ): { spec: RangeSensorSpec; frames: NamedFrame[] } {
-  const kind = kindOf(element);
-  if (!kind) throw element.refuse(`has the type "${typeOf(element)}"`, `Use ${TYPES_READ}.`);
+  const kind = sensorKind(element);
+  if (!kind)
+    throw element.refuse(`has the type "${readSensorType(element)}"`, `Use ${TYPES_READ}.`);
   const sensor = new Tracked(element);
   const holder = kind.holders ? sensor.need(...kind.holders) : sensor;
   const pattern = located(holder.element.location, () => kind.pattern(holder));

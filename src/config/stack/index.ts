@@ -1,6 +1,6 @@
 import type { LoadedRobot } from '../load-robot.js';
 import { ekfParams } from './ekf.js';
-import { distroOf } from './nav2-distros.js';
+import { findDistro } from './nav2-distros.js';
 import { nav2Settings } from './nav2.js';
 import type { BlockName, Reading } from './read-block.js';
 import { paramsText } from './settings.js';
@@ -13,7 +13,7 @@ export function stackParams(
   robot: LoadedRobot,
   options: { readonly distro: string } & Pick<Reading, 'notify'>,
 ): Record<BlockName, string> {
-  const distro = distroOf(options.distro);
+  const distro = findDistro(options.distro);
   const { notify } = options;
   const nav2 = nav2Settings(robot, { distro, notify });
   return {

@@ -37,7 +37,7 @@ const SHIM_TOO = new Set([
 ]);
 const MPPI_MODELS = { DiffDrive: 'diff_drive', Omni: 'omni', Ackermann: 'ackermann' };
 
-export function distroOf(name: string): Distro {
+export function findDistro(name: string): Distro {
   const distro = DISTROS.find((known) => known === name.toLowerCase());
   if (distro) return distro;
   throw new InputError(

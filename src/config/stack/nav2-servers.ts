@@ -39,6 +39,6 @@ const SERVERS = [
 ];
 
 /** Those that navigate, without the two that localise. */
-export function serversOf(distro: Distro): Server[] {
+export function listServers(distro: Distro): Server[] {
   return SERVERS.filter(({ since }) => isAtLeast(distro, since));
 }

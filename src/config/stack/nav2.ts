@@ -4,8 +4,8 @@ import type { LoadedRobot } from '../load-robot.js';
 import { nav2Limits } from '../nav2-limits.js';
 import { fitDocking } from './docking.js';
 import { type Distro, isAtLeast, translate } from './nav2-distros.js';
-import { AMCL, MAP_SERVER, serversOf } from './nav2-servers.js';
-import { ownSource, place, scanOf, type StackOptions } from './placement.js';
+import { AMCL, MAP_SERVER, listServers } from './nav2-servers.js';
+import { ownSource, place, navigationScan, type StackOptions } from './placement.js';
 import { EVERY_NODE, readNodes, template } from './read-block.js';
 import { assign, mapTexts, type NodeSettings, overlay, type Settings } from './settings.js';
 
@@ -26,7 +26,7 @@ const toMillimetres = (metres: number): number => Math.round(metres * 1000) / 10
 
 function fitCostmap(costmap: Settings, robot: LoadedRobot): void {
   const { radius, footprint } = robot;
-  const { topic, range } = scanOf(robot);
+  const { topic, range } = navigationScan(robot);
   const side = Math.max(3, Math.ceil(6 * radius));
   const values = {
     robot_radius: toMillimetres(radius + MARGIN),
@@ -45,7 +45,7 @@ function fitCostmap(costmap: Settings, robot: LoadedRobot): void {
 function fittedTemplate(robot: LoadedRobot): NodeSettings {
   const nodes = readNodes(template('nav2'), {});
   const of = (node: string): Settings => nodes.get(node) as Settings;
-  const { topic, range } = scanOf(robot);
+  const { topic, range } = navigationScan(robot);
   assign(of('amcl'), { scan_topic: topic, laser_max_range: range }, true);
   if (BASES[robot.kinematics.baseType].holonomic) {
     assign(of('amcl'), { robot_model_type: 'nav2_amcl::OmniMotionModel' });
@@ -72,7 +72,7 @@ function layOver(nodes: NodeSettings, given: NodeSettings): void {
 /** One server that differs from the rest would cut the chain of commands without a word. */
 function agreeOnCommands(nodes: NodeSettings, robot: LoadedRobot, options: Nav2Options): void {
   const { distro, notify } = options;
-  const drivers = serversOf(distro).flatMap(
+  const drivers = listServers(distro).flatMap(
     ({ name, drives }) => (drives && nodes.get(name)) || [],
   );
   const filed = drivers.find((settings) => settings.has(STAMPED))?.get(STAMPED)?.value;
@@ -94,7 +94,7 @@ export function nav2Settings(robot: LoadedRobot, options: Nav2Options): NodeSett
   const { distro } = options;
   const nodes = fittedTemplate(robot);
   fitDocking(nodes.get('docking_server') as Settings, options.docks ?? []);
-  const started = [MAP_SERVER, AMCL, ...serversOf(distro)].map(({ name }) => name);
+  const started = [MAP_SERVER, AMCL, ...listServers(distro)].map(({ name }) => name);
   for (const node of nodes.keys())
     if (![...started, ...COSTMAPS].includes(node)) nodes.delete(node);
   const given = readNodes(ownSource(robot, 'nav2', options), options);

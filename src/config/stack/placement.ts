@@ -31,7 +31,7 @@ interface Scan {
 }
 
 /** The first sensor that publishes a LaserScan, and its height above `base_link`. */
-export function lidarOf({ sensors }: LoadedRobot): (Scan & { readonly z: number }) | undefined {
+export function findLidar({ sensors }: LoadedRobot): (Scan & { readonly z: number }) | undefined {
   for (const { spec, mount } of sensors) {
     const scan = spec.outputs.find(({ type }) => type === 'laser_scan');
     if (scan) return { topic: scan.topic, range: spec.pattern.rangeMax, z: mount.pose.z };
@@ -39,8 +39,8 @@ export function lidarOf({ sensors }: LoadedRobot): (Scan & { readonly z: number 
   return undefined;
 }
 
-export function scanOf(robot: LoadedRobot): Scan {
-  return lidarOf(robot) ?? { topic: 'scan', range: USUAL_RANGE };
+export function navigationScan(robot: LoadedRobot): Scan {
+  return findLidar(robot) ?? { topic: 'scan', range: USUAL_RANGE };
 }
 
 /** Moves absolute topics into the namespace, and prefixes every frame but the map's. */

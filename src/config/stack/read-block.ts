@@ -32,7 +32,7 @@ class Leaf {
   ) {}
 }
 
-function treeOf({ yaml, path }: Source): unknown {
+function readTree({ yaml, path }: Source): unknown {
   const document = yaml.document.clone();
   visit(document, {
     Scalar(role, node) {
@@ -56,13 +56,13 @@ function isEmpty(tree: unknown): boolean {
   return Array.isArray(tree) ? tree.length === 0 : ((tree as Leaf | null)?.value ?? null) === null;
 }
 
-function leavesOf(tree: unknown, path: string[] = []): [string[], unknown][] {
+function listLeaves(tree: unknown, path: string[] = []): [string[], unknown][] {
   if (!isBranch(tree)) return [[path, tree]];
-  return Object.entries(tree).flatMap(([key, child]) => leavesOf(child, [...path, key]));
+  return Object.entries(tree).flatMap(([key, child]) => listLeaves(child, [...path, key]));
 }
 
 /** Undefined for what no parameter can hold. */
-function settingOf(tree: unknown): Setting | undefined {
+function asSetting(tree: unknown): Setting | undefined {
   if (tree instanceof Leaf) return tree as Setting;
   const items = tree as unknown[];
   const leaves = items.flat().filter((item) => item instanceof Leaf);
@@ -78,7 +78,7 @@ function settingOf(tree: unknown): Setting | undefined {
 }
 
 /** Splits node keys such as `/robot1/local_costmap/local_costmap` into namespace and node. */
-function nodeOf(keys: string[]): { namespace: string; node: string } {
+function splitNodeKeys(keys: string[]): { namespace: string; node: string } {
   const parts = keys.join('/').split('/').filter(Boolean);
   const last = parts.pop() ?? EVERY_NODE;
   const costmap = last.endsWith('_costmap');
@@ -92,7 +92,7 @@ function nodeOf(keys: string[]): { namespace: string; node: string } {
 /** @param only The one node that the source is for, whatever it calls it. */
 export function readNodes(source: Source, reading: Reading, only?: string): NodeSettings {
   const nodes: NodeSettings = new Map();
-  const tree = treeOf(source);
+  const tree = readTree(source);
   const locate = (path: string[]): ReturnType<YamlFile['locate']> =>
     source.yaml.locate([...source.path, ...path]);
   const notify = (path: string[], text: string): void =>
@@ -104,7 +104,7 @@ export function readNodes(source: Source, reading: Reading, only?: string): Node
     throw new InputError(`${subject} must hold names with values.`, fix, locate([]));
   }
 
-  const leaves = leavesOf(tree);
+  const leaves = listLeaves(tree);
   const nested = leaves.some(([path]) => path.includes(MARKER));
   const strangers = new Set<string>();
   for (const [path, leaf] of leaves) {
@@ -116,7 +116,7 @@ export function readNodes(source: Source, reading: Reading, only?: string): Node
     }
     if (marker < 0 && only && nested) continue;
     const depth = only ? Number(path[0] === only) : path[0] === path[1] ? 2 : 1;
-    const { namespace, node } = nodeOf(path.slice(0, marker < 0 ? depth : marker));
+    const { namespace, node } = splitNodeKeys(path.slice(0, marker < 0 ? depth : marker));
     const name = path.slice(marker < 0 ? depth : marker + 1).join('.');
     if (name === '') continue;
     if (namespace && namespace !== (reading.namespace ?? namespace)) {
@@ -126,7 +126,7 @@ export function readNodes(source: Source, reading: Reading, only?: string): Node
     } else if (isEmpty(leaf)) {
       notify(path, `"${name}" is left out, since a ROS 2 parameter cannot be empty.`);
     } else {
-      const setting = settingOf(leaf);
+      const setting = asSetting(leaf);
       if (!setting) {
         const fix = 'Give a boolean, a number, text, or a list of one of those.';
         throw new InputError(`No ROS 2 parameter can hold this "${name}".`, fix, locate(path));

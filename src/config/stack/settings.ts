@@ -80,7 +80,7 @@ function keyText(key: string): string {
     : JSON.stringify(key);
 }
 
-function linesOf(settings: Settings, indent: string): string[] {
+function formatLines(settings: Settings, indent: string): string[] {
   const entries = new Map<string, Setting | Settings>();
   for (const [name, setting] of settings) {
     const [, head, rest] = /^([^.]+)\.(.+)$/.exec(name) ?? [];
@@ -89,7 +89,7 @@ function linesOf(settings: Settings, indent: string): string[] {
   }
   return [...entries].flatMap(([key, entry]) =>
     entry instanceof Map
-      ? [`${indent}${keyText(key)}:`, ...linesOf(entry, `${indent}  `)]
+      ? [`${indent}${keyText(key)}:`, ...formatLines(entry, `${indent}  `)]
       : `${indent}${keyText(key)}: ${yamlText(entry)}${entry.comment ? ` #${entry.comment}` : ''}`,
   );
 }
@@ -102,7 +102,7 @@ export function paramsText(title: string, nodes: NodeSettings, namespace = ''): 
       const keys = [...(namespace ? [`/${namespace}/${node}`] : node.split('/')), MARKER];
       return [
         ...keys.map((key, depth) => `${'  '.repeat(depth)}${keyText(key)}:`),
-        ...linesOf(settings, '  '.repeat(keys.length)),
+        ...formatLines(settings, '  '.repeat(keys.length)),
       ].join('\n');
     });
   return `# ${title.replace(/[\p{Cc}\u2028\u2029]/gu, ' ')}\n\n${blocks.join('\n\n')}\n`;

@@ -1,5 +1,5 @@
 import type { LoadedRobot } from '../load-robot.js';
-import { ownSource, place, scanOf, type StackOptions } from './placement.js';
+import { ownSource, place, navigationScan, type StackOptions } from './placement.js';
 import { readNode, template } from './read-block.js';
 import { assign, overlay, paramsText } from './settings.js';
 
@@ -7,7 +7,7 @@ export const SLAM_NODE = 'slam_toolbox';
 
 export function slamParams(robot: LoadedRobot, options: StackOptions = {}): string {
   const settings = readNode(template('slam'), {}, SLAM_NODE);
-  const { topic, range } = scanOf(robot);
+  const { topic, range } = navigationScan(robot);
   assign(settings, { scan_topic: topic, max_laser_range: range }, true);
   overlay(settings, readNode(ownSource(robot, 'slam', options), options, SLAM_NODE));
   place(settings, options);

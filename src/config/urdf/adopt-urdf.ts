@@ -7,7 +7,7 @@ import type { FittedSensor } from '../fit-sensors.js';
 import { type LoadedRobot, refitSensors } from '../load-robot.js';
 import { findSensorLink, findWheels, type FoundWheel, type MountName } from './find-parts.js';
 import { BASE, FOOTPRINT } from './joint.js';
-import { matrixOf, poseOf } from './pose.js';
+import { transformFromPose, poseFromTransform } from './pose.js';
 import { readUrdf, type Urdf } from './read-urdf.js';
 
 /** Metres, or parts of a rotation matrix: what rounding in a file does not explain. */
@@ -38,11 +38,11 @@ function differ(one: Transform, other: Transform): boolean {
 }
 
 function linkPose({ tree, rootPose }: Frames, link: string): Pose3D {
-  return poseOf(compose(rootPose, tree.poseOf(link)));
+  return poseFromTransform(compose(rootPose, tree.poseOf(link)));
 }
 
 function fromBase({ basePose }: Frames, pose: Readonly<Pose3D>): Pose3D {
-  return poseOf(compose(basePose, matrixOf(pose)));
+  return poseFromTransform(compose(basePose, transformFromPose(pose)));
 }
 
 /** A sensor whose frame is a link of the URDF sits at that link. */
@@ -57,7 +57,7 @@ export function placeOnUrdf(
     const given = hasOwnPose ? fromBase(urdf, mount.pose) : mount.pose;
     const pose = urdf.tree.has(frame) ? linkPose(urdf, frame) : given;
     const warnings = [...spec.warnings];
-    if (hasOwnPose && differ(matrixOf(given), matrixOf(pose))) {
+    if (hasOwnPose && differ(transformFromPose(given), transformFromPose(pose))) {
       warnings.push(`${urdf.file}: ${spec.name} sits at the link "${frame}", not at its own pose.`);
     }
     if (
@@ -79,7 +79,7 @@ export function placeOnUrdf(
   });
 }
 
-function doubtsOf(
+function findDoubts(
   { root }: Urdf,
   found: readonly FoundWheel[] | undefined,
   { wheels }: Geometry,
@@ -110,7 +110,7 @@ function doubtsOf(
 }
 
 /** The floor's z in the URDF's root: by base_footprint, else by the wheels. */
-function floorOf(
+function findFloor(
   { tree }: Urdf,
   wheels: readonly FoundWheel[] | undefined,
   { baseHeight, wheel }: Geometry,
@@ -120,7 +120,7 @@ function floorOf(
   return wheels && wheels[0].z - wheelRadius;
 }
 
-function framesOf(urdf: Urdf, { baseHeight }: Geometry): Frames {
+function findFrames(urdf: Urdf, { baseHeight }: Geometry): Frames {
   const added = translation(0, 0, urdf.root === FOOTPRINT ? baseHeight : 0);
   const base = urdf.tree.has(BASE) ? urdf.tree.poseOf(BASE) : added;
   const rootPose = translation(0, 0, -base[11]);
@@ -132,7 +132,7 @@ export function adoptUrdf(robot: LoadedRobot, source = ''): DescribedRobot {
   const { geometry: usual, yaml } = robot;
   const chosen = source || usual.urdf;
   if (!chosen) return robot;
-  const urdf = framesOf(
+  const urdf = findFrames(
     readUrdf(chosen, source ? undefined : yaml.locate(['geometry', 'urdf'])),
     usual,
   );
@@ -145,7 +145,7 @@ export function adoptUrdf(robot: LoadedRobot, source = ''): DescribedRobot {
   };
   const rootZ = urdf.rootPose[11];
   const found = findWheels(urdf, usual.wheels);
-  const floor = floorOf(urdf, found, usual);
+  const floor = findFloor(urdf, found, usual);
   const baseHeight = floor === undefined ? usual.baseHeight : 0 - (floor + rootZ);
   const refitted = refitSensors(robot, {
     ...usual,
@@ -166,7 +166,7 @@ export function adoptUrdf(robot: LoadedRobot, source = ''): DescribedRobot {
   const sensors = placeOnUrdf(adopted, adopted.sensors);
   const tops = sensors.map(({ mount }) => adopted.geometry.baseHeight + highestPoint(mount));
   const hasSetHeight = yaml.document.hasIn(['base_controller', 'simulation', 'robot_height']);
-  const doubts = doubtsOf(urdf, found, usual).map((doubt) => `${urdf.file}: ${doubt}`);
+  const doubts = findDoubts(urdf, found, usual).map((doubt) => `${urdf.file}: ${doubt}`);
   return {
     ...adopted,
     sensors,

@@ -6,7 +6,7 @@ import { box, cylinder, type Solid, sphere } from './write-urdf.js';
 /** Kilograms. */
 const CASTER_MASS = 0.02;
 
-export function chassisOf(geometry: Geometry): { joints: Joint[]; solids: Map<string, Solid> } {
+export function buildChassis(geometry: Geometry): { joints: Joint[]; solids: Map<string, Solid> } {
   const { baseHeight, body, wheel, wheels, casters, meshes } = geometry;
   const hull = box(body.length, body.width, body.height);
   const solids = new Map<string, Solid>([

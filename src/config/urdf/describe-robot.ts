@@ -5,13 +5,13 @@ import { OPTICAL_ROTATION } from '../../sensors/depth-image.js';
 import { compose, invertRigid, rotation, translation } from '../../world/transform.js';
 import type { FittedSensor } from '../fit-sensors.js';
 import type { DescribedRobot, OwnUrdf } from './adopt-urdf.js';
-import { chassisOf } from './chassis.js';
+import { buildChassis } from './chassis.js';
 import { BASE, fixedJoint, FOOTPRINT, type Joint, reroot } from './joint.js';
-import { matrixOf, poseOf } from './pose.js';
+import { transformFromPose, poseFromTransform } from './pose.js';
 import { box, cylinder, type Solid, writeUrdf } from './write-urdf.js';
 
 const { x, y, z, w } = OPTICAL_ROTATION;
-const OPTICAL = poseOf(rotation(x, y, z, w));
+const OPTICAL = poseFromTransform(rotation(x, y, z, w));
 const LIDAR_HOUSING: Solid = { shape: cylinder(0.02, 0.03, 'z'), mass: 0.05, colour: 'black' };
 const SMALL_BOARD: Solid = { shape: box(0.015, 0.03, 0.01), mass: 0.005, colour: 'grey' };
 
@@ -50,7 +50,7 @@ function generate(
   root: string,
 ): Description {
   const { laser, imu, sonar } = geometry;
-  const { joints: chassis, solids } = chassisOf(geometry);
+  const { joints: chassis, solids } = buildChassis(geometry);
   const mounted = sensorJoints([laser, imu, sonar], sensors);
   for (const { parent, child } of mounted) {
     if (solids.has(child)) {
@@ -73,11 +73,15 @@ function complete(
   const toBase = invertRigid(urdf.basePose);
   const mounted = sensorJoints([...(has.imu ? [imu] : []), ...(has.sonar ? [sonar] : [])], sensors);
   const missing = [
-    fixedJoint(urdf.root, BASE, poseOf(compose(invertRigid(urdf.rootPose), urdf.basePose))),
-    fixedJoint(BASE, FOOTPRINT, poseOf(compose(toBase, translation(0, 0, -baseHeight)))),
+    fixedJoint(
+      urdf.root,
+      BASE,
+      poseFromTransform(compose(invertRigid(urdf.rootPose), urdf.basePose)),
+    ),
+    fixedJoint(BASE, FOOTPRINT, poseFromTransform(compose(toBase, translation(0, 0, -baseHeight)))),
     ...mounted.map((joint) =>
       joint.parent === BASE
-        ? { ...joint, origin: poseOf(compose(toBase, matrixOf(joint.origin))) }
+        ? { ...joint, origin: poseFromTransform(compose(toBase, transformFromPose(joint.origin))) }
         : joint,
     ),
   ].filter(({ child }) => !urdf.tree.has(child));

@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.js';
 import type { Pose3D } from '../../core/pose.js';
 import { suggestName } from '../../core/suggest.js';
 import { invertRigid } from '../../world/transform.js';
-import { matrixOf, ORIGIN, poseOf } from './pose.js';
+import { transformFromPose, ORIGIN, poseFromTransform } from './pose.js';
 
 export const BASE = 'base_link';
 export const FOOTPRINT = 'base_footprint';
@@ -50,7 +50,7 @@ export function reroot(joints: readonly Joint[], root: string): Joint[] {
   }
   return joints.map((joint) => {
     if (!path.has(joint)) return joint;
-    const origin = poseOf(invertRigid(matrixOf(joint.origin)));
+    const origin = poseFromTransform(invertRigid(transformFromPose(joint.origin)));
     return { ...fixedJoint(joint.child, joint.parent, origin), name: joint.name };
   });
 }

@@ -2,12 +2,12 @@
 import type { Pose3D } from '../../core/pose.js';
 import { compose, IDENTITY, type Transform } from '../../world/transform.js';
 import type { XmlElement } from '../xml-file.js';
-import { matrixOf, ORIGIN } from './pose.js';
+import { transformFromPose, ORIGIN } from './pose.js';
 
 export const UNEXPANDED = /\$[({]/;
 
 /** An attribute's numbers, of which there must be as many as in `usual`. */
-export function numbersOf(
+export function readNumbers(
   element: XmlElement | undefined,
   name: string,
   usual: readonly number[],
@@ -25,21 +25,21 @@ export function numbersOf(
   );
 }
 
-export function originOf(joint: XmlElement): Pose3D {
+export function readOrigin(joint: XmlElement): Pose3D {
   const origin = joint.child('origin');
   if (!origin) return ORIGIN;
-  const [x, y, z] = numbersOf(origin, 'xyz', [0, 0, 0]);
-  const [roll, pitch, yaw] = numbersOf(origin, 'rpy', [0, 0, 0]);
+  const [x, y, z] = readNumbers(origin, 'xyz', [0, 0, 0]);
+  const [roll, pitch, yaw] = readNumbers(origin, 'rpy', [0, 0, 0]);
   return { x, y, z, roll, pitch, yaw };
 }
 
-export function linkOf(joint: XmlElement, end: 'parent' | 'child'): string {
+export function readLinkName(joint: XmlElement, end: 'parent' | 'child'): string {
   return joint.child(end)?.attribute('link') ?? '';
 }
 
 /** The pose of what hangs `below` the first of these joints, in the parent of the last. */
 export function descend(joints: readonly XmlElement[], below = IDENTITY): Transform {
-  return joints.reduce((pose, joint) => compose(matrixOf(originOf(joint)), pose), below);
+  return joints.reduce((pose, joint) => compose(transformFromPose(readOrigin(joint)), pose), below);
 }
 
 /** Of two lists of joints up to the root, the parts below where they meet. */
@@ -56,7 +56,7 @@ export class LinkTree {
   constructor(robot: XmlElement) {
     this.#links = new Set(robot.children('link').map((link) => link.attribute('name')));
     for (const joint of robot.children('joint')) {
-      const [parent, child] = [linkOf(joint, 'parent'), linkOf(joint, 'child')];
+      const [parent, child] = [readLinkName(joint, 'parent'), readLinkName(joint, 'child')];
       this.#above.set(child, { joint, parent });
       this.#links.add(parent).add(child);
     }

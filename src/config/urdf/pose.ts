@@ -9,7 +9,7 @@ function tidy(value: number): number {
   return Math.abs(value) < 1e-12 ? 0 : value;
 }
 
-export function poseOf(m: Transform): Pose3D {
+export function poseFromTransform(m: Transform): Pose3D {
   const level = Math.hypot(m[0], m[4]);
   // Looking straight up or down, roll and yaw turn about one axis, and yaw takes it all.
   const locked = level < 1e-9;
@@ -23,6 +23,6 @@ export function poseOf(m: Transform): Pose3D {
   };
 }
 
-export function matrixOf({ x, y, z, roll, pitch, yaw }: Readonly<Pose3D>): Transform {
+export function transformFromPose({ x, y, z, roll, pitch, yaw }: Readonly<Pose3D>): Transform {
   return poseTransform([x, y, z, roll, pitch, yaw]);
 }

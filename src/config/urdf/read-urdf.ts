@@ -6,7 +6,7 @@ import { readUserText } from '../../core/read-file.js';
 import { nearestName, suggestName } from '../../core/suggest.js';
 import { MAX_XML_BYTES, parseXml, type XmlElement } from '../xml-file.js';
 import { BASE, DRIVEN_TYPES, type Joint, JOINT_TYPES } from './joint.js';
-import { linkOf, LinkTree, numbersOf, originOf, UNEXPANDED } from './link-tree.js';
+import { readLinkName, LinkTree, readNumbers, readOrigin, UNEXPANDED } from './link-tree.js';
 import { expandXacro } from './xacro.js';
 
 const MAX_LINKS = 1000;
@@ -46,8 +46,8 @@ function byName(robot: XmlElement, tag: string): Named {
   return named;
 }
 
-function endOf(joint: XmlElement, end: 'parent' | 'child', links: Named): string {
-  const link = linkOf(joint, end);
+function readJointEnd(joint: XmlElement, end: 'parent' | 'child', links: Named): string {
+  const link = readLinkName(joint, end);
   if (links.has(link)) return link;
   if (!link) throw joint.refuse(`names no ${end}`, `Add <${end} link="..."/>.`);
   const nearest = nearestName(link, links.keys());
@@ -57,23 +57,23 @@ function endOf(joint: XmlElement, end: 'parent' | 'child', links: Named): string
   );
 }
 
-function axisOf(joint: XmlElement): number[] {
+function readAxis(joint: XmlElement): number[] {
   const element = joint.child('axis');
-  const axis = numbersOf(element, 'xyz', [1, 0, 0]);
+  const axis = readNumbers(element, 'xyz', [1, 0, 0]);
   const length = Math.hypot(...axis);
   if (length > 0) return axis.map((part) => part / length);
   throw (element ?? joint).refuse('has no direction', 'Give one, such as xyz="0 1 0".');
 }
 
-function mimicOf(element: XmlElement | undefined, joints: Named): Joint['mimic'] {
+function readMimic(element: XmlElement | undefined, joints: Named): Joint['mimic'] {
   if (!element) return undefined;
   const joint = element.attribute('joint') ?? '';
   if (!joints.has(joint)) {
     const fix = suggestName(joint, joints.keys());
     throw element.refuse(`names the joint "${joint}", which is not defined`, fix);
   }
-  const [multiplier] = numbersOf(element, 'multiplier', [1]);
-  return { joint, multiplier, offset: numbersOf(element, 'offset', [0])[0] };
+  const [multiplier] = readNumbers(element, 'multiplier', [1]);
+  return { joint, multiplier, offset: readNumbers(element, 'offset', [0])[0] };
 }
 
 function readJoints(robot: XmlElement, links: Named): Joint[] {
@@ -83,7 +83,10 @@ function readJoints(robot: XmlElement, links: Named): Joint[] {
     const given = element.attribute('type') ?? '';
     const type = JOINT_TYPES.find((known) => known === given);
     if (!type) throw element.refuse(`has the type "${given}"`, suggestName(given, JOINT_TYPES));
-    const [parent, child] = [endOf(element, 'parent', links), endOf(element, 'child', links)];
+    const [parent, child] = [
+      readJointEnd(element, 'parent', links),
+      readJointEnd(element, 'child', links),
+    ];
     if (holders.has(child)) {
       throw element.refuse(
         `gives "${child}" a second parent, after the joint "${holders.get(child)}"`,
@@ -91,13 +94,17 @@ function readJoints(robot: XmlElement, links: Named): Joint[] {
       );
     }
     holders.set(child, name);
-    const joint = { name, type, parent, child, origin: originOf(element) };
+    const joint = { name, type, parent, child, origin: readOrigin(element) };
     if (!DRIVEN_TYPES.some((driven) => driven === type)) return joint;
-    return { ...joint, axis: axisOf(element), mimic: mimicOf(element.child('mimic'), elements) };
+    return {
+      ...joint,
+      axis: readAxis(element),
+      mimic: readMimic(element.child('mimic'), elements),
+    };
   });
 }
 
-function rootOf(tree: LinkTree, links: Named): string {
+function findRoot(tree: LinkTree, links: Named): string {
   const roots = new Set([...links.keys()].map((link) => tree.climb(link).root));
   const [root, second] = roots;
   for (const [name, link] of links) {
@@ -153,5 +160,5 @@ export function readUrdf(source: string, namedAt?: SourceLocation): Urdf {
   }
   const joints = readJoints(element, links);
   const tree = new LinkTree(element);
-  return { file, text, element, tree, root: rootOf(tree, links), joints };
+  return { file, text, element, tree, root: findRoot(tree, links), joints };
 }

@@ -7,7 +7,7 @@ import { ORIGIN } from './pose.js';
 const COLOURS = { blue: '0.15 0.4 0.75 1', black: '0.1 0.1 0.1 1', grey: '0.6 0.6 0.6 1' };
 
 /** A solid of even density, centred on its link. */
-export interface Shape {
+export interface UrdfGeometry {
   readonly geometry: string;
   /** About the link's x, y and z, for each kilogram. */
   readonly inertia: readonly number[];
@@ -15,7 +15,7 @@ export interface Shape {
 }
 
 export interface Solid {
-  readonly shape: Shape;
+  readonly shape: UrdfGeometry;
   readonly mass: number;
   readonly colour: keyof typeof COLOURS;
   /** The URI of what is shown in place of the shape. */
@@ -40,17 +40,17 @@ function tag(name: string, attributes: Attributes, ...children: string[]): strin
   return `${opening}>\n  ${children.join('\n').replaceAll('\n', '\n  ')}\n</${name}>`;
 }
 
-export function box(x: number, y: number, z: number): Shape {
+export function box(x: number, y: number, z: number): UrdfGeometry {
   const inertia = [y * y + z * z, x * x + z * z, x * x + y * y].map((sum) => sum / 12);
   return { geometry: tag('box', { size: [x, y, z] }), inertia };
 }
 
-export function sphere(radius: number): Shape {
+export function sphere(radius: number): UrdfGeometry {
   const moment = 0.4 * radius * radius;
   return { geometry: tag('sphere', { radius }), inertia: [moment, moment, moment] };
 }
 
-export function cylinder(radius: number, length: number, axis: 'y' | 'z'): Shape {
+export function cylinder(radius: number, length: number, axis: 'y' | 'z'): UrdfGeometry {
   const [along, across] = [radius ** 2 / 2, radius ** 2 / 4 + length ** 2 / 12];
   const geometry = tag('cylinder', { radius, length });
   return axis === 'z'

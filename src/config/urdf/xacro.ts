@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { codeOf, InputError, type SourceLocation } from '../../core/errors.js';
+import { errorCode, InputError, type SourceLocation } from '../../core/errors.js';
 import { decodeText, MEBIBYTE } from '../../core/read-file.js';
 import { addInputsOnDemand } from '../../core/input-files.js';
 import { MAX_XML_BYTES } from '../xml-file.js';
@@ -34,7 +34,7 @@ export function expandXacro(
     maxBuffer: MAX_XML_BYTES,
   });
   if (!error && status === 0) return decodeText(stdout);
-  if (codeOf(error) === 'ENOENT') {
+  if (errorCode(error) === 'ENOENT') {
     throw new InputError(
       'This file needs xacro, which is not on the PATH.',
       'Install it with "sudo apt install ros-$ROS_DISTRO-xacro" and source ROS 2, or with ' +
@@ -48,7 +48,7 @@ export function expandXacro(
     ENOBUFS: `printed over ${MAX_XML_BYTES / MEBIBYTE} MiB`,
   };
   if (error) {
-    const reason = reasons[codeOf(error) ?? ''] ?? `could not be run (${error.message})`;
+    const reason = reasons[errorCode(error) ?? ''] ?? `could not be run (${error.message})`;
     throw new InputError(`xacro ${reason}.`, tryIt, { file });
   }
   const said = decodeText(stderr).trim().split('\n').filter(Boolean).slice(-LINES_SHOWN);

@@ -4,8 +4,8 @@ import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { Failure, messageOf } from '../errors.js';
-import type { Guardian } from './guardian.js';
+import { Failure, errorMessage } from '../errors.js';
+import type { OrphanReaper } from './guardian.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 5;
 const POLL_MS = 10;
@@ -80,7 +80,7 @@ async function endGroup(
  */
 export async function startChild(
   settings: ChildSettings,
-  guardian: Guardian,
+  guardian: OrphanReaper,
   log: Logger,
   capture?: (stream: Readable, name: 'stdout' | 'stderr') => void,
 ): Promise<Child> {
@@ -98,7 +98,7 @@ export async function startChild(
   if (pid === undefined) {
     const [error] = (await once(child, 'error')) as unknown[];
     const fix = 'Check the program, and the interpreter that its first line names.';
-    throw new Failure(`${program} could not be started (${messageOf(error)}).`, fix);
+    throw new Failure(`${program} could not be started (${errorMessage(error)}).`, fix);
   }
   const release = guardian.watch(pid);
   if (child.stdout) capture?.(child.stdout, 'stdout');

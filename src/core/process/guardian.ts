@@ -26,7 +26,7 @@ signal KILL
 `;
 
 /** A small shell process that ends all that we started, and removes our files, once we are gone. */
-export class Guardian {
+export class OrphanReaper {
   readonly #id = randomBytes(8).toString('hex');
   readonly #folder = join(tmpdir(), `rayrover-launch-${this.#id}`);
   readonly #groups = new Set<number>();

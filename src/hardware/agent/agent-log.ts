@@ -23,7 +23,7 @@ export interface AgentLine {
 const RECORD = /\[\d+\.\d+\] (\w+) *\|[^|]*\|[^|]*\|([^|]*)\|?(.*)/;
 const HEX_DUMP = /^[0-9A-F]{4}: /i;
 
-function eventOf(status: string, fields: string): AgentEvent | undefined {
+function parseEvent(status: string, fields: string): AgentEvent | undefined {
   const errno = Number(/errno: (\d+)/.exec(fields)?.[1] ?? 0);
   const client = /client_key: (\w+)/.exec(fields)?.[1] ?? '';
   switch (status) {
@@ -58,7 +58,7 @@ function readAgentLine(raw: string): AgentLine {
   if (!record) return { text, complaint: !HEX_DUMP.test(text) };
   const [, level, status, fields] = record;
   const complaint = level === 'error' || level === 'critical';
-  return { text, complaint, event: eventOf(status.trim(), fields) };
+  return { text, complaint, event: parseEvent(status.trim(), fields) };
 }
 
 /** Reads one of the agent's output streams, however it is cut. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Logger } from 'pino';
 import { Failure } from '../../core/errors.js';
 import { type Child, startChild } from '../../core/process/child.js';
-import type { Guardian } from '../../core/process/guardian.js';
+import type { OrphanReaper } from '../../core/process/guardian.js';
 import { type AgentLine, AgentLogParser } from './agent-log.js';
 import { deviceIdentity } from './board-port.js';
 import { BoardWatch } from './board-watch.js';
@@ -70,7 +70,7 @@ export class AgentRun {
     return this.listening ? this.board.condition(this.link, this.#now()) : starting(this.link);
   }
 
-  async start(guardian: Guardian, log: Logger): Promise<void> {
+  async start(guardian: OrphanReaper, log: Logger): Promise<void> {
     const { verbosity, limits } = this.#settings;
     const command = [...this.#settings.command, ...agentArguments(this.link, verbosity)];
     const settings = { command, sigtermTimeout: limits.stop, sigkillTimeout: limits.stop };

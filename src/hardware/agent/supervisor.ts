@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { messageOf } from '../../core/errors.js';
+import { errorMessage } from '../../core/errors.js';
 import { BackOff } from '../../core/process/back-off.js';
-import { Guardian } from '../../core/process/guardian.js';
+import { OrphanReaper } from '../../core/process/guardian.js';
 import { AgentRun } from './agent-run.js';
 import { BoardPort } from './board-port.js';
 import { type Condition, restarting, starting, waitingForPort } from './conditions.js';
@@ -55,7 +55,7 @@ export class AgentSupervisor {
     const { restartDelay, maxRestartDelay } = this.#settings.limits;
     const respawn = { delay: restartDelay, maxDelay: maxRestartDelay };
     let backOff = new BackOff(respawn);
-    const guardian = new Guardian();
+    const guardian = new OrphanReaper();
     try {
       while (await this.#awaitPorts()) {
         if (this.#reset === 'due') await this.#resetBoards();
@@ -93,7 +93,7 @@ export class AgentSupervisor {
   }
 
   /** Runs one agent to its end, and resolves to the reason, or to undefined when we are stopped. */
-  async #supervise(run: AgentRun, guardian: Guardian): Promise<Condition | undefined> {
+  async #supervise(run: AgentRun, guardian: OrphanReaper): Promise<Condition | undefined> {
     this.#returned = false;
     this.#run = run;
     try {
@@ -160,7 +160,7 @@ export class AgentSupervisor {
     this.#reset = 'done';
     for (const { path } of this.#ports.filter((port) => !port.problem)) {
       await resetBoard(path, this.#settings.link.baudrate).catch((error: unknown) =>
-        this.#log.warn(`Could not reset ${path} (${messageOf(error)}). Press its reset button.`),
+        this.#log.warn(`Could not reset ${path} (${errorMessage(error)}). Press its reset button.`),
       );
     }
   }

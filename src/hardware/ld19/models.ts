@@ -51,7 +51,7 @@ function bareName(name: string): string {
 }
 
 /** As `findLidarModel`, for a name that the user gave. */
-export function lidarModelOf(name: string): LidarModel {
+export function requireLidarModel(name: string): LidarModel {
   const model = findLidarModel(name);
   if (model) return model;
   throw new InputError(

@@ -1,9 +1,9 @@
 import { accessSync, constants, statSync, type Stats } from 'node:fs';
 import { userInfo } from 'node:os';
-import { codeOf, messageOf } from '../../core/errors.js';
+import { errorCode, errorMessage } from '../../core/errors.js';
 import {
   describeHolders,
-  holdersOf,
+  findHolders,
   majorNumber,
   orNothing,
   readText,
@@ -128,11 +128,11 @@ export function inspectPort(path: string): LinkProblem | undefined {
     if (NEVER_PORTS.includes(majorNumber(stats.rdev))) return failedPort(path, 'it is not a port');
     accessSync(path, constants.R_OK | constants.W_OK);
   } catch (error) {
-    const code = codeOf(error);
+    const code = errorCode(error);
     if (code === 'ENOENT' || code === 'ENOTDIR') return absentPort(path);
     if (code === 'EACCES') return forbiddenPort(path, stats);
-    return code === 'EPERM' ? forbiddenPort(path) : failedPort(path, code ?? messageOf(error));
+    return code === 'EPERM' ? forbiddenPort(path) : failedPort(path, code ?? errorMessage(error));
   }
-  const holders = holdersOf(path);
+  const holders = findHolders(path);
   return holders.length > 0 ? busyPort(path, holders) : undefined;
 }

@@ -11,7 +11,7 @@ import {
   writeSync,
 } from 'node:fs';
 import { resolve } from 'node:path';
-import { codeOf, Failure, InputError, messageOf } from '../../core/errors.js';
+import { errorCode, Failure, InputError, errorMessage } from '../../core/errors.js';
 import { orNothing } from '../ports/holders.js';
 import type { ByteSink } from './byte-link.js';
 import { loadTerminalCalls, type TerminalCalls } from './terminal.js';
@@ -43,9 +43,9 @@ function placeLink(link: string, device: string): void {
     symlinkSync(device, link);
   } catch (error) {
     throw new InputError(
-      codeOf(error) === 'EEXIST'
+      errorCode(error) === 'EEXIST'
         ? `${link} exists, and is not a link to a pseudo-terminal. It was left alone.`
-        : `The link ${link} cannot be made (${codeOf(error) ?? messageOf(error)}).`,
+        : `The link ${link} cannot be made (${errorCode(error) ?? errorMessage(error)}).`,
       'Name a free path in a folder that you may write to, such as /tmp/ttyLD19.',
     );
   }
@@ -71,7 +71,7 @@ function openPair(calls: TerminalCalls): { master: number; device: string } {
   } catch (error) {
     if (master !== undefined) closeSync(master);
     throw new Failure(
-      `No pseudo-terminal could be made: ${messageOf(error)}`,
+      `No pseudo-terminal could be made: ${errorMessage(error)}`,
       'Check that /dev/ptmx exists and /dev/pts is mounted, or use UDP or a topic.',
     );
   }

@@ -1,6 +1,6 @@
 import { readSync, writeSync } from 'node:fs';
 import type { EventEmitter } from 'node:events';
-import { codeOf, Failure, InputError, messageOf } from '../../core/errors.js';
+import { errorCode, Failure, InputError, errorMessage } from '../../core/errors.js';
 import { orNothing } from '../ports/holders.js';
 import type { LinkProblem } from './byte-link.js';
 import type { Connection } from './keep-open.js';
@@ -52,7 +52,7 @@ function unplugged(path: string): LinkProblem {
 /** serialport gives no error codes, only the C library's words for them. */
 function explain(path: string, error: unknown): LinkProblem {
   if (error instanceof Failure) return { kind: 'failed', problem: error.problem, fix: error.fix };
-  const message = messageOf(error);
+  const message = errorMessage(error);
   if (/Cannot lock port|resource busy/.test(message)) return inspectPort(path) ?? busyPort(path);
   if (/Permission denied|not permitted/.test(message)) return forbiddenPort(path);
   // A container keeps the device file of what was unplugged.
@@ -75,7 +75,7 @@ function connectionTo(path: string, port: LinuxPort): SerialConnection {
         try {
           count = readSync(fd, buffer);
         } catch (error) {
-          if (codeOf(error) === 'EAGAIN') continue;
+          if (errorCode(error) === 'EAGAIN') continue;
           break;
         }
         if (count === 0) break;

@@ -1,6 +1,6 @@
 // The few C library calls for terminals that neither Node nor serialport offers.
 
-import { Failure, messageOf } from '../../core/errors.js';
+import { Failure, errorMessage } from '../../core/errors.js';
 
 export interface TerminalCalls {
   /** Unlocks the other end of a new pseudo-terminal, and gives its path. */
@@ -78,7 +78,7 @@ let loaded: Promise<TerminalCalls> | undefined;
 export function loadTerminalCalls(): Promise<TerminalCalls> {
   return (loaded ??= bind().catch((error: unknown) => {
     throw new Failure(
-      `Serial ports and pseudo-terminals need Linux and the package koffi: ${messageOf(error)}`,
+      `Serial ports and pseudo-terminals need Linux and the package koffi: ${errorMessage(error)}`,
       'On Linux, run "npm install" again without --omit=optional. Elsewhere, use UDP or a topic.',
     );
   }));

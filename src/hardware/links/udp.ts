@@ -2,7 +2,7 @@ import { createSocket, type Socket } from 'node:dgram';
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { isIPv6 } from 'node:net';
-import { codeOf, Failure, InputError, messageOf } from '../../core/errors.js';
+import { errorCode, Failure, InputError, errorMessage } from '../../core/errors.js';
 import type { ByteSink, ByteSource, LinkProblem, SourceEvents } from './byte-link.js';
 import { keepOpen, type Connection } from './keep-open.js';
 
@@ -17,7 +17,7 @@ const GREETING_MS = 500;
 const MAX_DATAGRAM = 1400;
 const MAX_QUEUED = 256;
 
-function nameOf({ address, port }: UdpOptions): string {
+function describeSocket({ address, port }: UdpOptions): string {
   if (!Number.isInteger(port) || port < 1 || port > 65535) {
     throw new InputError(
       `A UDP port is a whole number from 1 to 65535, not ${port}.`,
@@ -28,7 +28,7 @@ function nameOf({ address, port }: UdpOptions): string {
 }
 
 function explain(name: string, { port }: UdpOptions, error: unknown): LinkProblem {
-  switch (codeOf(error)) {
+  switch (errorCode(error)) {
     case 'EADDRINUSE':
       return {
         kind: 'busy',
@@ -50,7 +50,7 @@ function explain(name: string, { port }: UdpOptions, error: unknown): LinkProble
     default:
       return {
         kind: 'failed',
-        problem: `${name} cannot be used: ${messageOf(error)}.`,
+        problem: `${name} cannot be used: ${errorMessage(error)}.`,
         fix: 'Check the address, and that the network is up.',
       };
   }
@@ -97,7 +97,7 @@ function keepSocketOpen(
   open: () => Promise<Socket>,
   events: SourceEvents,
 ): ByteSource {
-  const name = nameOf(options);
+  const name = describeSocket(options);
   const connect = (): Promise<Connection | LinkProblem> =>
     open().then(connectionTo, (error: unknown) => explain(name, options, error));
   return keepOpen(() => name, connect, events);
@@ -130,7 +130,7 @@ export function openUdpClientSource(
 
 /** Sends each write as a datagram, or as several if it is long. */
 export async function openUdpSink(options: UdpOptions): Promise<ByteSink> {
-  const name = nameOf(options);
+  const name = describeSocket(options);
   const socket = await openSocket('connect', options).catch((error: unknown) => {
     const { problem, fix } = explain(name, options, error);
     throw new Failure(problem, fix);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { holdersOf } from './holders.js';
+import { findHolders } from './holders.js';
 import {
   findDevice,
   hasUniqueSerial,
@@ -37,7 +37,7 @@ export class DeviceFollower {
     const mayHaveMoved = !exists || atPath?.path === resolve(this.#path);
     const same = mayHaveMoved ? this.#recognise(devices) : undefined;
     const moved = same === atPath ? undefined : same?.path;
-    if (moved && (moved === this.#followed || holdersOf(moved).length === 0)) {
+    if (moved && (moved === this.#followed || findHolders(moved).length === 0)) {
       return (this.#followed = moved);
     }
     this.#followed = undefined;

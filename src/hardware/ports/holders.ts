@@ -34,7 +34,7 @@ function ptyIndex(rdev: number): number | undefined {
  * The processes that have the device open, this one included, under whichever name. Only root sees
  * those of other users.
  */
-export function holdersOf(path: string): Holder[] {
+export function findHolders(path: string): Holder[] {
   const device = orNothing(() => statSync(path));
   if (!device?.isCharacterDevice()) return [];
   const index = ptyIndex(device.rdev);

@@ -1,4 +1,4 @@
-import { messageOf } from '../../core/errors.js';
+import { errorMessage } from '../../core/errors.js';
 import { XrceFrameParser } from '../xrce/framing.js';
 import { FrameParser } from '../ld19/parser.js';
 import type { LinkProblem } from '../links/byte-link.js';
@@ -91,7 +91,7 @@ export async function identifyPort(
     }
     return unidentified(path, sample);
   } catch (error) {
-    return failedPort(path, messageOf(error));
+    return failedPort(path, errorMessage(error));
   } finally {
     clearTimeout(timer);
     await connection.close();

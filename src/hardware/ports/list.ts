@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { holdersOf, namesIn, orNothing, readText, type Holder } from './holders.js';
+import { findHolders, namesIn, orNothing, readText, type Holder } from './holders.js';
 
 export interface DeviceRoots {
   /** Default: RAYROVER_SYSFS_ROOT, else /sys. */
@@ -54,7 +54,7 @@ const CHIPS: Readonly<Record<string, string | undefined>> = {
   '0403': 'FTDI',
 };
 
-function usbIdentityOf(device: string): UsbIdentity | undefined {
+function readUsbIdentity(device: string): UsbIdentity | undefined {
   let interfaceNumber: string | undefined;
   for (let folder = device; folder !== dirname(folder); folder = dirname(folder)) {
     const read = (name: string): string | undefined => readText(join(folder, name)) || undefined;
@@ -74,7 +74,7 @@ function usbIdentityOf(device: string): UsbIdentity | undefined {
   return undefined;
 }
 
-export function realPathOf(path: string): string | undefined {
+export function resolveLink(path: string): string | undefined {
   return orNothing(() => realpathSync.native(path));
 }
 
@@ -83,8 +83,8 @@ export function findDevice<T extends DeviceNode>(
   candidates: readonly T[],
   path: string,
 ): T | undefined {
-  const real = realPathOf(path);
-  return real ? candidates.find((device) => realPathOf(device.path) === real) : undefined;
+  const real = resolveLink(path);
+  return real ? candidates.find((device) => resolveLink(device.path) === real) : undefined;
 }
 
 /** The serial devices, without the search of every process that finding their holders takes. */
@@ -95,17 +95,17 @@ export function listDeviceNodes(roots: DeviceRoots = {}): DeviceNode[] {
   const aliasIn = (folder: string, path: string): string | undefined =>
     namesIn(join(dev, folder))
       .map((name) => join(dev, folder, name))
-      .find((alias) => realPathOf(alias) === realPathOf(path));
+      .find((alias) => resolveLink(alias) === resolveLink(path));
 
   return namesIn(ttys)
     .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
     .flatMap((name) => {
       const path = join(dev, name);
       const link = join(ttys, name, 'device');
-      const device = existsSync(link) && existsSync(path) && realPathOf(link);
+      const device = existsSync(link) && existsSync(path) && resolveLink(link);
       // The 8250 driver registers ports that are not there, and gives them type 0.
       if (!device || readText(join(ttys, name, 'type')) === '0') return [];
-      const usb = usbIdentityOf(device);
+      const usb = readUsbIdentity(device);
       return {
         path,
         byId: aliasIn('serial/by-id', path),
@@ -119,7 +119,7 @@ export function listDeviceNodes(roots: DeviceRoots = {}): DeviceNode[] {
 
 /** Reads /sys, /dev and /proc, and opens no port. */
 export function listSerialDevices(roots: DeviceRoots = {}): SerialDevice[] {
-  return listDeviceNodes(roots).map((node) => ({ ...node, holders: holdersOf(node.path) }));
+  return listDeviceNodes(roots).map((node) => ({ ...node, holders: findHolders(node.path) }));
 }
 
 /** Whether two ports would look alike if they were in the same socket. */

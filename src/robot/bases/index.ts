@@ -15,7 +15,7 @@ export type BaseType = keyof typeof BASES;
 
 export const BASE_TYPES = Object.keys(BASES) as [BaseType, ...BaseType[]];
 
-export function kinematicsOf(drivetrain: Drivetrain): Kinematics {
+export function createKinematics(drivetrain: Drivetrain): Kinematics {
   const base = BASES[drivetrain.kinematics.baseType];
   return new base.Kinematics(base, drivetrain);
 }

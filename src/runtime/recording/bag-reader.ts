@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { McapStreamReader, type McapTypes } from '@mcap/core';
 import { ZodError } from 'zod';
-import { InputError, messageOf } from '../../core/errors.js';
+import { InputError, errorMessage } from '../../core/errors.js';
 import { readStart, readUserFile } from '../../core/read-file.js';
 import type { Codec } from '../ros/codecs.js';
 import {
@@ -84,7 +84,7 @@ export class BagReader {
       const isJournal = error instanceof ZodError || error instanceof SyntaxError;
       this.damage = isJournal
         ? 'an entry of its journal is malformed'
-        : messageOf(error).replace(/\s+/g, ' ').slice(0, 200);
+        : errorMessage(error).replace(/\s+/g, ' ').slice(0, 200);
     }
     return undefined;
   }

@@ -14,7 +14,7 @@ interface ChunkTotals {
   readonly counts: ReadonlyMap<number, bigint>;
 }
 
-function bytesOf(build: (records: McapRecordBuilder) => unknown): Uint8Array {
+function encodeRecords(build: (records: McapRecordBuilder) => unknown): Uint8Array {
   const records = new McapRecordBuilder();
   build(records);
   return records.buffer;
@@ -49,7 +49,7 @@ export class McapFileWriter {
     records.writeHeader(header);
     const offset = BigInt(records.length);
     const length = records.writeMetadata(metadata);
-    this.#metadataIndex = bytesOf((index) =>
+    this.#metadataIndex = encodeRecords((index) =>
       index.writeMetadataIndex({ name: metadata.name, offset, length }),
     );
     this.#out = out;
@@ -160,7 +160,7 @@ export class McapFileWriter {
   #summary(): [Opcode, Uint8Array][] {
     const { schemaCount, channelCount, schemaBytes, channelBytes } = this.#saved;
     const { first = 0n, last = 0n, counts = new Map<number, bigint>() } = this.#totals ?? {};
-    const statistics = bytesOf((records) =>
+    const statistics = encodeRecords((records) =>
       records.writeStatistics({
         ...{ schemaCount, channelCount, chunkCount: this.#chunkCount },
         ...{ attachmentCount: 0, metadataCount: 1, messageStartTime: first, messageEndTime: last },
@@ -179,10 +179,10 @@ export class McapFileWriter {
 
   /** A checksum of 0 means none. Each chunk has its own. */
   #ending(summary: [Opcode, Uint8Array][]): Uint8Array {
-    const dataEnd = bytesOf((records) => records.writeDataEnd({ dataSectionCrc: 0 }));
+    const dataEnd = encodeRecords((records) => records.writeDataEnd({ dataSectionCrc: 0 }));
     const groups = summary.filter(([, bytes]) => bytes.length > 0);
     const summaryStart = BigInt(this.#out.size + dataEnd.length);
-    const footer = bytesOf((records) => {
+    const footer = encodeRecords((records) => {
       let groupStart = summaryStart;
       for (const [groupOpcode, { length }] of groups) {
         records.writeSummaryOffset({ groupOpcode, groupStart, groupLength: BigInt(length) });

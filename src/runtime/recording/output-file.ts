@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf, Failure, messageOf } from '../../core/errors.js';
+import { errorCode, Failure, errorMessage } from '../../core/errors.js';
 import { checkOutput, openOutput, writeAll } from '../../core/write-file.js';
 
 /** Bytes by which the reserve grows. */
@@ -49,7 +49,7 @@ export class OutputFile {
       this.#size += bytes.length;
     } catch (error) {
       this.cutTo(this.#size);
-      const cause = FULL[codeOf(error) ?? ''] ?? `writing failed (${messageOf(error)})`;
+      const cause = FULL[errorCode(error) ?? ''] ?? `writing failed (${errorMessage(error)})`;
       throw new Failure(
         this.#size > 0
           ? `The recording has stopped, since ${cause}. What it holds can be read.`

@@ -52,7 +52,7 @@ function findFields(
   );
 }
 
-function lineOf(field: MessageDefinitionField): string {
+function formatField(field: MessageDefinitionField): string {
   const { name, type, upperBound, arrayLength, arrayUpperBound, defaultValue } = field;
   if (field.isConstant) return `${type} ${name}=${field.valueText ?? String(field.value)}`;
   const item = `${BUILT_IN[type] ?? type}${upperBound ? `<=${upperBound}` : ''}`;
@@ -74,7 +74,7 @@ export function schemaText(type: string, prefixes: readonly string[]): string | 
     for (const { type: used, isComplex } of fields)
       if (isComplex || BUILT_IN[used]) names.add(BUILT_IN[used] ?? used);
     const heading = parts.length > 0 ? [SEPARATOR, `MSG: ${name}`] : [];
-    parts.push([...heading, ...fields.map(lineOf), ''].join('\n'));
+    parts.push([...heading, ...fields.map(formatField), ''].join('\n'));
   }
   return parts.join('');
 }

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import type * as Rclnodejs from 'rclnodejs';
-import { Failure, messageOf } from '../../core/errors.js';
+import { Failure, errorMessage } from '../../core/errors.js';
 import { classFolder, WHEEL_SHIM, type RosEnvironment } from './environment.js';
 
 /** An rcl object, as rclnodejs's addon wraps it. */
@@ -92,7 +92,7 @@ function loadLibrary(file: string, flags = 0): void {
     process.dlopen({ exports: {} }, file, constants.dlopen.RTLD_LAZY | RTLD_NODELETE | flags);
   } catch (error) {
     // Node objects that the library is no addon, but only after it has been loaded.
-    if (!messageOf(error).includes('did not self-register')) throw error;
+    if (!errorMessage(error).includes('did not self-register')) throw error;
   }
 }
 
@@ -140,7 +140,7 @@ export function loadBinding(ros: RosEnvironment): Binding {
     return { rcl, addon, classOf: (type) => lazyClass(rcl, ros, type) };
   } catch (error) {
     throw new Failure(
-      `The binding for ROS 2 ${ros.distro} does not load: ${messageOf(error).split('\n')[0]}`,
+      `The binding for ROS 2 ${ros.distro} does not load: ${errorMessage(error).split('\n')[0]}`,
       `Delete ${ros.bindingFolder} and run "rayrover setup", or run without ROS: ros:=false.`,
     );
   }

@@ -11,12 +11,12 @@ const PARTS = {
   cancel_goal: ['Cancel', 'CancelGoal'],
 } as const;
 
-function optionsOf({ qos }: DdsServices): object {
+function actionOptions({ qos }: DdsServices): object {
   const profiles = ['goalService', 'resultService', 'cancelService', 'feedbackSub'];
   return { qos: Object.fromEntries(profiles.map((part) => [`${part}QosProfile`, qos])) };
 }
 
-function handleOf(entity: object): Handle {
+function nativeHandle(entity: object): Handle {
   return (entity as { handle: Handle }).handle;
 }
 
@@ -37,14 +37,14 @@ export function serveAction(
     unused,
     unused,
     unused,
-    optionsOf(services),
+    actionOptions(services),
   );
   for (const [call, [word, service]] of Object.entries(PARTS)) {
     const take = (header: Handle, request: Taken): void => {
       const response = responders[call as ActionCall](request.toPlainObject(false) as never);
       services.answer(name, response, (settled) => {
         const message = new action.impl[service].Response(settled);
-        addon[`actionSend${word}Response`](handleOf(server), header, message.serialize());
+        addon[`actionSend${word}Response`](nativeHandle(server), header, message.serialize());
       });
     };
     Object.assign(server, { [`process${word}Request`]: take });
@@ -53,7 +53,7 @@ export function serveAction(
   return (feedback) =>
     services.answer(name, feedback, () => {
       const message = new action.impl.FeedbackMessage(feedback);
-      addon.actionPublishFeedback(handleOf(server), message.serialize());
+      addon.actionPublishFeedback(nativeHandle(server), message.serialize());
     });
 }
 
@@ -65,7 +65,12 @@ export function callAction(
 ): ActionCaller {
   const { rcl, addon } = services.binding;
   const action = services.binding.classOf(type) as ActionClass;
-  const client = new rcl.ActionClient(services.node, action as never, name, optionsOf(services));
+  const client = new rcl.ActionClient(
+    services.node,
+    action as never,
+    name,
+    actionOptions(services),
+  );
   const waiting = new Map<string, (response: never) => void>();
   for (const [word] of Object.values(PARTS)) {
     const take = (sequence: number, response: Taken): void =>
@@ -84,7 +89,10 @@ export function callAction(
     const send = (signal: AbortSignal): Promise<never> =>
       new Promise((resolve) => {
         const message = new action.impl[service].Request(request);
-        const sequence = addon[`actionSend${word}Request`](handleOf(client), message.serialize());
+        const sequence = addon[`actionSend${word}Request`](
+          nativeHandle(client),
+          message.serialize(),
+        );
         waiting.set(`${word} ${sequence}`, resolve);
         signal.addEventListener('abort', () => waiting.delete(`${word} ${sequence}`));
       });

@@ -46,11 +46,11 @@ function joinName(namespace: string, name: string): string {
   return `${namespace.replace(/\/$/, '')}/${name}`;
 }
 
-function idOf(gid: Uint8Array | number[]): string {
+function formatGid(gid: Uint8Array | number[]): string {
   return Buffer.from(gid).toString('hex', 0, GID_BYTES);
 }
 
-function endpointsOf(infos: object[]): RemoteEndpoint[] {
+function readEndpoints(infos: object[]): RemoteEndpoint[] {
   return (infos as EndpointInfo[]).map((info) => ({
     node: joinName(info.node_namespace, info.node_name),
     type: info.topic_type,
@@ -137,7 +137,7 @@ export class DdsNode {
     const execute = ([handle]: Handle[]): void => {
       const info = addon.rclTakeWithInfo(handle, taken);
       if (!info) return;
-      const id = idOf(info.publisher_gid);
+      const id = formatGid(info.publisher_gid);
       const nodeOf = (): string | undefined => this.#publisherNamed(topic, id);
       receive(addon.serialize('tf2_msgs', 'msg', 'TFMessage', taken), {
         id,
@@ -154,11 +154,11 @@ export class DdsNode {
   }
 
   publishers(topic: string): RemoteEndpoint[] {
-    return endpointsOf(this.#graph?.getPublishersInfoByTopic(topic, false) ?? []);
+    return readEndpoints(this.#graph?.getPublishersInfoByTopic(topic, false) ?? []);
   }
 
   subscribers(topic: string): RemoteEndpoint[] {
-    return endpointsOf(this.#graph?.getSubscriptionsInfoByTopic(topic, false) ?? []);
+    return readEndpoints(this.#graph?.getSubscriptionsInfoByTopic(topic, false) ?? []);
   }
 
   typesPublishedBy(node: string): string[] {
@@ -233,7 +233,7 @@ export class DdsNode {
 
   #publisherNamed(topic: string, id: string): string | undefined {
     const infos = (this.#graph?.getPublishersInfoByTopic(topic, false) ?? []) as EndpointInfo[];
-    return endpointsOf(infos.filter((info) => idOf(info.endpoint_gid) === id))[0]?.node;
+    return readEndpoints(infos.filter((info) => formatGid(info.endpoint_gid) === id))[0]?.node;
   }
 
   #qos({ reliable, latched, depth }: Qos): Rclnodejs.QoS {

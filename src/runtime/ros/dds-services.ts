@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type * as Rclnodejs from 'rclnodejs';
-import { Failure, messageOf } from '../../core/errors.js';
+import { Failure, errorMessage } from '../../core/errors.js';
 import { missingService } from '../bus.js';
 import type { Subscription } from '../transport.js';
 import type { Binding } from './binding.js';
@@ -104,7 +104,7 @@ export class DdsServices {
     try {
       if (response !== undefined && this.#isOpen) send(response);
     } catch (error) {
-      this.#log.warn(`An answer on ${name} could not be sent: ${messageOf(error)}`);
+      this.#log.warn(`An answer on ${name} could not be sent: ${errorMessage(error)}`);
     }
   }
 

@@ -34,7 +34,7 @@ export function privatePrefix(): string {
 }
 
 /** The first prefix that holds a ROS package. */
-export function prefixOf(prefixes: readonly string[], packageName: string): string | undefined {
+export function findPrefix(prefixes: readonly string[], packageName: string): string | undefined {
   return prefixes.find((prefix) => existsSync(join(prefix, 'share', packageName, 'package.xml')));
 }
 
@@ -43,7 +43,7 @@ export function classFolder({ bindingFolder }: RosEnvironment, packageName: stri
   return join(bindingFolder, 'rclnodejs/generated', packageName);
 }
 
-function listOf(variable: string | undefined): string[] {
+function splitPaths(variable: string | undefined): string[] {
   return (variable ?? '').split(delimiter).filter(Boolean);
 }
 
@@ -73,7 +73,7 @@ function describe(distro: string, installed: string[], core: string): RosEnviron
   const prefixes = [...installed.filter((prefix) => prefix !== interfacesPrefix), interfacesPrefix];
   const libraryPath = prefixes.flatMap(libraryFolders);
   const extend = (name: string, first: string[], last: string[] = []): Record<string, string> => ({
-    [name]: [...new Set([...first, ...listOf(process.env[name]), ...last])].join(delimiter),
+    [name]: [...new Set([...first, ...splitPaths(process.env[name]), ...last])].join(delimiter),
   });
   return {
     distro,
@@ -97,8 +97,8 @@ function describe(distro: string, installed: string[], core: string): RosEnviron
 /** The sourced ROS 2 if there is one, else the private one if it is installed. */
 export function findRos(): RosEnvironment | undefined {
   const { ROS_DISTRO: distro, AMENT_PREFIX_PATH: path } = process.env;
-  const sourced = listOf(path);
-  const core = prefixOf(sourced, 'rcl');
+  const sourced = splitPaths(path);
+  const core = findPrefix(sourced, 'rcl');
   if (distro && core) return describe(distro, sourced, core);
   const prefix = privatePrefix();
   return existsSync(join(prefix, 'built')) ? describe(PRIVATE_DISTRO, [prefix], prefix) : undefined;

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { Failure, messageOf } from '../../core/errors.js';
+import { Failure, errorMessage } from '../../core/errors.js';
 import {
   type ActionCaller,
   type ActionResponders,
@@ -243,7 +243,8 @@ export class RosLink implements NodeLink, Graph {
       try {
         message = codec.decode(bytes);
       } catch (error) {
-        if (!warned) this.#log.warn(`Ignoring damaged messages on ${topic}: ${messageOf(error)}`);
+        if (!warned)
+          this.#log.warn(`Ignoring damaged messages on ${topic}: ${errorMessage(error)}`);
         warned = true;
         return;
       }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import type * as Rclnodejs from 'rclnodejs';
-import { Failure, messageOf } from '../../core/errors.js';
+import { Failure, errorMessage } from '../../core/errors.js';
 import { Bus } from '../bus.js';
 import type { StallWatch } from '../stall-watch.js';
 import type { NodeLink, Transport } from '../transport.js';
@@ -10,7 +10,7 @@ import { type Binding, loadBinding } from './binding.js';
 import { type Codec, Codecs } from './codecs.js';
 import { DdsNode } from './dds-node.js';
 import { withDiscovery } from './discovery.js';
-import { prefixOf, type RosEnvironment } from './environment.js';
+import { findPrefix, type RosEnvironment } from './environment.js';
 import { type Neighbours, RosLink } from './ros-link.js';
 import { TopicRoutes } from './route.js';
 import { guardSharedMemory } from './shared-memory.js';
@@ -62,7 +62,7 @@ export class RosTransport implements Transport, Neighbours {
       await withDiscovery(ros, () => binding.rcl.init(context, words));
     } catch (error) {
       throw new Failure(
-        `ROS 2 ${ros.distro} does not start: ${messageOf(error)}`,
+        `ROS 2 ${ros.distro} does not start: ${errorMessage(error)}`,
         'Check ROS_DOMAIN_ID and RMW_IMPLEMENTATION, or run without ROS: ros:=false.',
       );
     }
@@ -83,7 +83,7 @@ export class RosTransport implements Transport, Neighbours {
 
   isInstalled(type: string): boolean {
     const [packageName, kind] = type.split('/');
-    const prefix = prefixOf(this.#ros.prefixes, packageName);
+    const prefix = findPrefix(this.#ros.prefixes, packageName);
     return prefix !== undefined && existsSync(join(prefix, 'share', `${type}.${kind}`));
   }
 

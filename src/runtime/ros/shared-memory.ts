@@ -22,7 +22,7 @@ for try in 1 2 3 4 5; do
 done
 `;
 
-function targetOf(descriptor: string): string {
+function readTarget(descriptor: string): string {
   try {
     return readlinkSync(`${OPEN_FILES}/${descriptor}`);
   } catch {
@@ -33,7 +33,7 @@ function targetOf(descriptor: string): string {
 
 /** Sees that the files of the DDS participants made so far go, even if this process is killed. */
 export function guardSharedMemory(): () => Promise<void> {
-  const open = existsSync(OPEN_FILES) ? readdirSync(OPEN_FILES).map(targetOf) : [];
+  const open = existsSync(OPEN_FILES) ? readdirSync(OPEN_FILES).map(readTarget) : [];
   const locks = open.filter((file) => LOCK_FILE.test(file));
   return locks.length > 0 ? runIfKilled(SCRIPT, locks) : () => Promise.resolve();
 }

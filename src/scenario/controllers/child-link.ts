@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
 import type { Logger } from 'pino';
-import { codeOf, InputError, messageOf } from '../../core/errors.js';
-import { Guardian } from '../../core/process/guardian.js';
+import { errorCode, InputError, errorMessage } from '../../core/errors.js';
+import { OrphanReaper } from '../../core/process/guardian.js';
 import type { Link } from './lockstep.js';
 import { excerpt } from './protocol.js';
 import { SIDE_CHANNEL } from './wire.js';
@@ -38,7 +38,7 @@ export async function linkToChild(
   folder: string,
   log: Logger | undefined,
 ): Promise<ChildLink> {
-  const guardian = new Guardian();
+  const guardian = new OrphanReaper();
   const child = spawn(program, args, {
     cwd: folder,
     // Python holds back output to a pipe.
@@ -50,7 +50,7 @@ export async function linkToChild(
     const [error] = (await once(child, 'error')) as unknown[];
     await guardian.close();
     throw new InputError(
-      `The controller "${program}" could not be started (${codeOf(error) ?? messageOf(error)}).`,
+      `The controller "${program}" could not be started (${errorCode(error) ?? errorMessage(error)}).`,
       `Give the program and each argument as an item, such as [python3, drive.py]. ` +
         `It is looked for on the PATH, or from ${folder} if it has a slash.`,
     );

@@ -3,7 +3,7 @@ import { TWIST, TWIST_STAMPED, usualTwistType } from '../../../nodes/twist-types
 import { blankHeader, blankVector } from '../../runtime/blank-messages.js';
 import type { Arena, ArenaRobot } from '../run/arena.js';
 import type { Command } from './controller.js';
-import { type CommonSettings, DONE, type Driver } from './kind.js';
+import { type CommonSettings, DONE, type ControlLaw } from './kind.js';
 import { Senses } from './senses.js';
 
 /** Hz. A slower controller's command is repeated, so that the base does not time out. */
@@ -33,7 +33,7 @@ function openCmdVel(robot: ArenaRobot, { context }: Arena): (command: Command) =
 }
 
 export function drive(
-  driver: Driver,
+  driver: ControlLaw,
   { rate, duration = Infinity }: CommonSettings,
   robot: ArenaRobot,
   arena: Arena,

@@ -1,7 +1,7 @@
 // The controllers that drive a scenario's robots without ROS. docs/controllers.md describes them.
 import { z } from 'zod';
 import { byType } from '../../config/world-fields.js';
-import { InputError, messageOf } from '../../core/errors.js';
+import { InputError, errorMessage } from '../../core/errors.js';
 import type { Arena, ArenaRobot } from '../run/arena.js';
 import { braitenberg } from './braitenberg.js';
 import { constant } from './constant.js';
@@ -40,7 +40,7 @@ export async function startController(
 ): Promise<RunningController> {
   const [kind] = KINDS.filter(({ type }) => type === settings.type);
   const report = (error: unknown): void =>
-    arena.abort(`The controller of ${robot.name} failed: ${messageOf(error)}`);
+    arena.abort(`The controller of ${robot.name} failed: ${errorMessage(error)}`);
   try {
     return drive(await kind.start(settings, robot, arena), settings, robot, arena, report);
   } catch (error) {

@@ -18,7 +18,7 @@ const commonKeys = {
 export type CommonSettings = z.output<z.ZodObject<typeof commonKeys>>;
 
 /** One robot's controller, for one run. */
-export interface Driver {
+export interface ControlLaw {
   readonly observe: readonly Sense[];
   /** The observation is refilled for the next call, and the command may be too. */
   update(observation: Observation): Command | Promise<Command>;
@@ -31,7 +31,7 @@ export interface ControllerKind {
   readonly type: string;
   readonly schema: z.ZodObject;
   /** @param settings Have passed the schema. */
-  start(settings: unknown, robot: ArenaRobot, arena: Arena): Driver | Promise<Driver>;
+  start(settings: unknown, robot: ArenaRobot, arena: Arena): ControlLaw | Promise<ControlLaw>;
 }
 
 export type SettingsOf<Keys extends z.ZodRawShape> = z.output<z.ZodObject<Keys>> & CommonSettings;
@@ -41,7 +41,11 @@ export function defineController<Keys extends z.ZodRawShape>(
   type: string,
   description: string,
   keys: Keys,
-  start: (settings: SettingsOf<Keys>, robot: ArenaRobot, arena: Arena) => Driver | Promise<Driver>,
+  start: (
+    settings: SettingsOf<Keys>,
+    robot: ArenaRobot,
+    arena: Arena,
+  ) => ControlLaw | Promise<ControlLaw>,
 ): ControllerKind {
   const schema = block({ type: z.literal(type), ...keys, ...commonKeys }).describe(description);
   return { type, schema, start };

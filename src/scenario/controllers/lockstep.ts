@@ -2,11 +2,11 @@
 import type { Readable, Writable } from 'node:stream';
 import { z } from 'zod';
 import { numeric } from '../../config/validate.js';
-import { InputError, messageOf } from '../../core/errors.js';
+import { InputError, errorMessage } from '../../core/errors.js';
 import type { Arena, ArenaRobot } from '../run/arena.js';
 import type { ControllerSetup, Observation } from './controller.js';
-import type { Driver, SettingsOf } from './kind.js';
-import { excerpt, lineOf, parseLine, readCommand, readHello } from './protocol.js';
+import type { ControlLaw, SettingsOf } from './kind.js';
+import { excerpt, formatObservation, parseLine, readCommand, readHello } from './protocol.js';
 import { sensorWith } from './senses.js';
 import { PROTOCOL_VERSION } from './wire.js';
 
@@ -108,7 +108,7 @@ class Conversation {
   }
 }
 
-function setupOf(
+function controllerSetup(
   { rate, params }: LockstepSettings,
   { name, robot }: ArenaRobot,
   seed: number,
@@ -125,7 +125,7 @@ export async function startLockstep(
   settings: LockstepSettings,
   robot: ArenaRobot,
   arena: Arena,
-): Promise<Driver> {
+): Promise<ControlLaw> {
   const talk = new Conversation(link);
   let closing: Promise<string> | undefined;
   let explained = false;
@@ -134,12 +134,15 @@ export async function startLockstep(
     const notes = await (closing ??= link.close(0));
     if (error instanceof InputError) throw error;
     const quoted = notes && `\nIts last output:\n${notes.replace(/^/gm, '  | ')}`;
-    const problem = messageOf(error);
+    const problem = errorMessage(error);
     // An error that names its own file needs no other name.
     throw new Error(`${/^\S.*:\d+: /.test(problem) ? '' : `${link.name}: `}${problem}${quoted}`);
   };
 
-  const hello = { rayrover_controller: PROTOCOL_VERSION, ...setupOf(settings, robot, arena.seed) };
+  const hello = {
+    rayrover_controller: PROTOCOL_VERSION,
+    ...controllerSetup(settings, robot, arena.seed),
+  };
   const { interrupted } = arena;
   const giveUp = (): void => talk.fail(new Error('It was interrupted.'));
   if (interrupted.aborted) giveUp();
@@ -160,7 +163,7 @@ export async function startLockstep(
     async update(observation) {
       try {
         const answer = await talk.ask(
-          (link.lineOf ?? lineOf)(observation),
+          (link.lineOf ?? formatObservation)(observation),
           settings.timeout,
           'timeout',
         );

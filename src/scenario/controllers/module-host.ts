@@ -6,7 +6,7 @@ import { inspect } from 'node:util';
 import { describeLocation, InputError } from '../../core/errors.js';
 import { MEBIBYTE } from '../../core/read-file.js';
 import { type Bundle, bundle, importBundle } from '../../launcher/compile.js';
-import { userLineOf } from '../../launcher/user-code.js';
+import { findUserLine } from '../../launcher/user-code.js';
 import { watchForLeftovers } from './leftovers.js';
 import { END_OF_CASE, PROTOCOL_VERSION, SIDE_CHANNEL, unpackRanges } from './wire.js';
 import type { Controller, ControllerSetup, Observation } from './controller.js';
@@ -27,7 +27,7 @@ function send(value: unknown): void {
 }
 
 function fail(error: unknown): never {
-  const location = userLineOf(error);
+  const location = findUserLine(error);
   const text = error instanceof Error ? String(error) : `It threw ${inspect(error)}.`;
   send({ error: `${location ? `${describeLocation(location)}: ` : ''}${text.slice(0, 2000)}` });
   return exit(1);
@@ -50,7 +50,7 @@ function refuse(error: unknown): never {
   return exit(2);
 }
 
-function observationOf(line: string): Observation {
+function parseObservation(line: string): Observation {
   const [json, ranges] = line.split('\t');
   const observation = JSON.parse(json) as Observation;
   if (observation.scan) observation.scan.ranges = unpackRanges(ranges);
@@ -75,7 +75,7 @@ async function serve(): Promise<void> {
       if (++cases === MAX_CASES || process.memoryUsage.rss() > MAX_BYTES || hasLeftovers()) return;
       writeSync(SIDE_CHANNEL, `${END_OF_CASE}\n`);
     } else if (controller) {
-      send(await controller.update(observationOf(line)));
+      send(await controller.update(parseObservation(line)));
     } else {
       controller = await load(compiled).catch(refuse);
       await controller.init?.(JSON.parse(line) as ControllerSetup);

@@ -42,7 +42,7 @@ async function startHost(file: string, folder: string): Promise<Host> {
 }
 
 /** The packed ranges follow the JSON, after a tab. */
-function lineOf(observation: Observation): string {
+function formatObservation(observation: Observation): string {
   const { scan } = observation;
   if (!scan) return JSON.stringify(observation);
   const rest = { ...observation, scan: { ...scan, ranges: undefined } };
@@ -75,5 +75,5 @@ export async function linkToModule(file: string, folder: string, log: Logger): P
     if (idle.push(host) > MAX_IDLE_HOSTS) await idle.shift()?.child.close(0);
     return '';
   };
-  return { name, from, to, ended, lineOf, close };
+  return { name, from, to, ended, lineOf: formatObservation, close };
 }

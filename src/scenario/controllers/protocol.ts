@@ -71,7 +71,7 @@ export function readCommand(value: unknown, step: number): Command {
 }
 
 /** JSON writes Infinity as null. */
-export function lineOf(observation: Observation): string {
+export function formatObservation(observation: Observation): string {
   const { scan } = observation;
   if (!scan) return JSON.stringify(observation);
   const ranges = scan.ranges.map((range) => Math.round(range * STEPS_PER_METRE) / STEPS_PER_METRE);

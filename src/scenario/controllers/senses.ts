@@ -1,6 +1,6 @@
 // Fills an observation from a robot's topics.
 import type { LoadedRobot } from '../../config/load-robot.js';
-import { type Pose3D, yawOf } from '../../core/pose.js';
+import { type Pose3D, quaternionYaw } from '../../core/pose.js';
 import type { MessageType, MessageTypes } from '../../runtime/messages.js';
 import { BEST_EFFORT, type Subscription } from '../../runtime/transport.js';
 import type { OutputType } from '../../sensors/range-outputs.js';
@@ -23,7 +23,7 @@ export function sensorWith(
 }
 
 /** ROS writes -Infinity for too near, and NaN for a failed reading. */
-function distanceOf(range: number): number {
+function usableRange(range: number): number {
   if (range >= 0) return range;
   return range < 0 ? 0 : Infinity;
 }
@@ -95,7 +95,7 @@ export class Senses {
         scan.range_min = message.range_min;
         scan.range_max = message.range_max;
         for (let beam = 0; beam < ranges.length; beam++)
-          scan.ranges[beam] = distanceOf(ranges[beam]);
+          scan.ranges[beam] = usableRange(ranges[beam]);
         scan.ranges.length = ranges.length;
       });
     },
@@ -104,7 +104,7 @@ export class Senses {
         const odom = (seen.odom ??= blankMotion());
         odom.x = pose.position.x;
         odom.y = pose.position.y;
-        odom.yaw = yawOf(pose.orientation);
+        odom.yaw = quaternionYaw(pose.orientation);
         odom.vx = twist.linear.x;
         odom.vy = twist.linear.y;
         odom.wz = twist.angular.z;
@@ -126,7 +126,7 @@ export class Senses {
         sensorWith(this.#robot.robot, 'range')?.topic,
         'sensor_msgs/msg/Range',
         (echo) => {
-          seen.sonar = distanceOf(echo.range);
+          seen.sonar = usableRange(echo.range);
         },
       ),
     contact: (seen) => {

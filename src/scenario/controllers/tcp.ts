@@ -3,7 +3,7 @@ import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { numeric } from '../../config/validate.js';
-import { codeOf, messageOf } from '../../core/errors.js';
+import { errorCode, errorMessage } from '../../core/errors.js';
 import { defineController } from './kind.js';
 import { type Link, lockstepKeys, startLockstep } from './lockstep.js';
 
@@ -31,8 +31,8 @@ async function reach(
           { cause: error },
         );
       }
-      if (codeOf(error) !== 'ECONNREFUSED') {
-        throw new Error(`${host}:${port} cannot be reached (${messageOf(error)}).`, {
+      if (errorCode(error) !== 'ECONNREFUSED') {
+        throw new Error(`${host}:${port} cannot be reached (${errorMessage(error)}).`, {
           cause: error,
         });
       }
@@ -41,7 +41,7 @@ async function reach(
   }
 }
 
-function linkOf(name: string, socket: Socket): Link {
+function socketLink(name: string, socket: Socket): Link {
   const ended = new Promise<string>((resolve) =>
     socket.on('close', () => resolve('It closed the connection before it was done.')),
   );
@@ -64,6 +64,6 @@ export const tcp = defineController(
   async (settings, robot, arena) => {
     const { host, port } = settings;
     const socket = await reach(host, port, settings.start_timeout, arena.interrupted);
-    return startLockstep(linkOf(`${host}:${port}`, socket), settings, robot, arena);
+    return startLockstep(socketLink(`${host}:${port}`, socket), settings, robot, arena);
   },
 );

@@ -53,7 +53,7 @@ const keys = {
 };
 type Settings = SettingsOf<typeof keys>;
 
-function legsOf(points: Settings['points'], settings: Settings, arena: Arena): Leg[] {
+function planLegs(points: Settings['points'], settings: Settings, arena: Arena): Leg[] {
   return points.map((place) => {
     const { x, y, yaw } = arena.poseOf(place);
     return typeof place === 'string' || place.hasYaw
@@ -114,9 +114,12 @@ export const waypoints = defineController(
     const nearby = avoid === 'none' ? undefined : new Nearby(robot, reach, 'Set "avoid: none".');
     const pilot = new Pilot(settings, radius, nearby);
     const laps = settings.laps === 'forever' ? Infinity : settings.laps;
-    const legs = legsOf(points, settings, arena);
+    const legs = planLegs(points, settings, arena);
     const tour = new Route(pilot, legs, legs.length > 0 ? laps : 0, settings.tolerance);
-    const legsHome = dock && [...legsOf(dock.via, settings, arena), ...legsOnto(dock.name, arena)];
+    const legsHome = dock && [
+      ...planLegs(dock.via, settings, arena),
+      ...legsOnto(dock.name, arena),
+    ];
     const home = legsHome && new Route(pilot, legsHome, 1, DOCK_TOLERANCE);
     const poseIn = by === 'odometry' ? reckoner(robot) : () => robot.truth;
     const below = dock?.below;

@@ -1,9 +1,9 @@
 import { block, flag } from '../../config/validate.js';
 import { seconds } from '../../config/world-fields.js';
 import { followCharge } from './gauges/charge.js';
-import { defineExpectation, ROUNDING, shareSchema, someOf } from './kind.js';
+import { defineExpectation, ROUNDING, shareSchema, needsAnyKey } from './kind.js';
 import { Least } from './least.js';
-import { clauses, inPercent, inSeconds, placeOf } from './wording.js';
+import { clauses, inPercent, inSeconds, roundPose } from './wording.js';
 
 /** A greater rise between two readings off the dock is a fresh pack. */
 const SWAP = 0.5;
@@ -15,7 +15,7 @@ const schema = block({
   charging: flag.optional().describe('Whether it must come to charge on a dock, or must not.'),
   within: seconds.optional().describe('Seconds from the start by which it must be charging.'),
 })
-  .refine(...someOf('at_least', 'never_below', 'charging'))
+  .refine(...needsAnyKey('at_least', 'never_below', 'charging'))
   .refine(
     ({ within, charging }) => within === undefined || charging,
     'a block with "charging: true", since it has within',
@@ -83,7 +83,7 @@ export const battery = defineExpectation(schema, (settings, robot, arena) => {
         score: byFloor
           ? { name: 'lowest charge', value: 100 * lowest.value, unit: '%' }
           : { name: 'charge left', value: 100 * left, unit: '%' },
-        place: placeOf(byFloor ? lowest.pose : robot.truth),
+        place: roundPose(byFloor ? lowest.pose : robot.truth),
       };
     },
   };

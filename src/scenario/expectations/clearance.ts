@@ -6,7 +6,7 @@ import { clearanceOf, HORIZON } from './gauges/clearance.js';
 import { defineExpectation, eachTick, ROUNDING } from './kind.js';
 import { Least } from './least.js';
 import { Window, WINDOW_IN_ORDER, windowKeys } from './window.js';
-import { inMetres, placeOf, pointText, rounded } from './wording.js';
+import { inMetres, roundPose, pointText, rounded } from './wording.js';
 
 /** Metres past its edge, or its sensors' range, within which sim_world tells a robot of bodies. */
 const BODY_MARGIN = 0.5;
@@ -49,6 +49,6 @@ export const clearance = defineExpectation(schema, (settings, robot, arena) => {
         : `nothing came within ${HORIZON} m`,
     at: least.time,
     score: { name: 'least clearance', value: least.value, unit: 'm' },
-    place: placeOf(least.pose),
+    place: roundPose(least.pose),
   }));
 });

@@ -27,7 +27,7 @@ export function eachTick({ context }: Arena, task: () => void): void {
 }
 
 /** For `refine`: that a block has one or more of these keys. */
-export function someOf(...keys: string[]): [(settings: object) => boolean, string] {
+export function needsAnyKey(...keys: string[]): [(settings: object) => boolean, string] {
   return [
     (settings) => keys.some((key) => (settings as Record<string, unknown>)[key] !== undefined),
     `a block with ${keys.slice(0, -1).join(', ')} or ${keys[keys.length - 1]}`,

@@ -6,13 +6,13 @@ import { composePoses, wrapAngle } from '../../core/pose.js';
 import { blankTime } from '../../runtime/blank-messages.js';
 import { placeSchema } from '../place.js';
 import type { Verdict } from '../run/arena.js';
-import { locator, MAP_FRAME, mapOrigins, originOf } from './gauges/belief.js';
+import { locator, MAP_FRAME, mapOrigins, odometryOrigin } from './gauges/belief.js';
 import { KEPT_SECONDS, PoseTrack } from '../../../nodes/pose-track.js';
 import { Fix } from './gauges/transform-tree.js';
-import { defineExpectation, eachTick, ROUNDING, someOf } from './kind.js';
+import { defineExpectation, eachTick, ROUNDING, needsAnyKey } from './kind.js';
 import { Least } from './least.js';
 import { Window, WINDOW_IN_ORDER, windowKeys } from './window.js';
-import { clauses, inMetres, inSeconds, placeOf, pointText, rounded } from './wording.js';
+import { clauses, inMetres, inSeconds, roundPose, pointText, rounded } from './wording.js';
 
 const schema = block({
   at_most: size.optional().describe('The greatest error, in metres.'),
@@ -30,7 +30,7 @@ const schema = block({
   ...windowKeys,
   from: windowKeys.from.describe('Seconds that the localiser is given to settle.'),
 })
-  .refine(...someOf('at_most', 'rms', 'yaw_at_most'))
+  .refine(...needsAnyKey('at_most', 'rms', 'yaw_at_most'))
   .refine(...WINDOW_IN_ORDER);
 
 /** The errors of the fixes so far. */
@@ -50,7 +50,7 @@ export const localisationError = defineExpectation(schema, (settings, robot, are
   const { at_most: most = Infinity, rms = Infinity, yaw_at_most: mostTurn = Infinity } = settings;
   const { frame, longest_gap: patience } = settings;
   const given = settings.origin ?? (frame === ODOM_FRAME ? 'start' : 'world');
-  const origin = originOf(given, robot, arena);
+  const origin = odometryOrigin(given, robot, arena);
   if (frame === MAP_FRAME) mapOrigins.set(robot, origin);
   const window = new Window(settings, arena);
   const locate = locator(robot, arena, frame);
@@ -111,7 +111,7 @@ export const localisationError = defineExpectation(schema, (settings, robot, are
         most === Infinity && rms < Infinity
           ? { name: `RMS error in ${frame}`, value: errors.rms, unit: 'm' }
           : { name: `greatest error in ${frame}`, value: -distance.value, unit: 'm' },
-      place: placeOf(pose),
+      place: roundPose(pose),
     };
   });
 });

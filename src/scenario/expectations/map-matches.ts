@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { block, numeric } from '../../config/validate.js';
-import { mapHeightsOf } from '../../config/write-map.js';
-import { planarPoseOf } from '../../runtime/blank-messages.js';
+import { mapHeights } from '../../config/write-map.js';
+import { readPlanarPose } from '../../runtime/blank-messages.js';
 import type { OccupancyGridMessage } from '../../runtime/messages.js';
 import { BEST_EFFORT, LATCHED } from '../../runtime/transport.js';
 import type { OccupancyGrid } from '../../world/grid.js';
 import { placeSchema } from '../place.js';
 import type { Verdict } from '../run/arena.js';
-import { mapOrigins, originOf } from './gauges/belief.js';
+import { mapOrigins, odometryOrigin } from './gauges/belief.js';
 import { defineExpectation, shareSchema, topicName } from './kind.js';
-import { scoreMap, trueMapOf } from './map-score.js';
-import { inPercent, placeOf } from './wording.js';
+import { scoreMap, drawTrueMap } from './map-score.js';
+import { inPercent, roundPose } from './wording.js';
 
 const schema = block({
   accuracy: shareSchema
@@ -28,7 +28,7 @@ const schema = block({
     .describe("Where the map's frame lies: world, start or a pose. Unset, start, as with SLAM."),
 });
 
-function flawOf({ width, height, resolution, cells }: OccupancyGrid): string | undefined {
+function findMapFlaw({ width, height, resolution, cells }: OccupancyGrid): string | undefined {
   if (cells.length !== width * height)
     return `the last map has ${cells.length} cells, but is ${width} x ${height}`;
   return resolution > 0 ? undefined : `the last map has a resolution of ${resolution}`;
@@ -37,10 +37,10 @@ function flawOf({ width, height, resolution, cells }: OccupancyGrid): string | u
 export const mapMatches = defineExpectation(schema, (settings, robot, arena) => {
   const { accuracy, coverage, tolerance } = settings;
   const topic = robot.topic(settings.topic);
-  const start = originOf('start', robot, arena);
-  const origin = originOf(settings.origin ?? 'start', robot, arena);
+  const start = odometryOrigin('start', robot, arena);
+  const origin = odometryOrigin(settings.origin ?? 'start', robot, arena);
   if (!mapOrigins.has(robot)) mapOrigins.set(robot, origin);
-  const truth = trueMapOf(arena.world, { ...mapHeightsOf(robot.robot), start });
+  const truth = drawTrueMap(arena.world, { ...mapHeights(robot.robot), start });
   const expected =
     `${robot.name}'s map covers ${inPercent(coverage)} of the floor, with ` +
     `${inPercent(accuracy)} of its walls within ${tolerance} m of true ones`;
@@ -53,7 +53,7 @@ export const mapMatches = defineExpectation(schema, (settings, robot, arena) => 
   }: OccupancyGridMessage): void => {
     const cells = map?.cells.length === data.length ? map.cells : new Int8Array(data.length);
     cells.set(data);
-    map = { width, height, resolution, origin: planarPoseOf(origin), cells };
+    map = { width, height, resolution, origin: readPlanarPose(origin), cells };
     at = arena.time;
   };
   // Only the first gets a map that was sent earlier, and only the second hears every publisher.
@@ -70,7 +70,7 @@ export const mapMatches = defineExpectation(schema, (settings, robot, arena) => 
     state: 'watching',
     verdict() {
       if (!map) return failure(`no map came on ${topic}`);
-      const flaw = flawOf(map);
+      const flaw = findMapFlaw(map);
       if (flaw) return failure(flaw);
       const score = scoreMap(map, origin, truth, tolerance);
       if (score.occupied === 0) return failure('the last map has no occupied cell');
@@ -82,7 +82,7 @@ export const mapMatches = defineExpectation(schema, (settings, robot, arena) => 
           `${inPercent(score.accuracy)} of its ${score.occupied} occupied cells that near`,
         at,
         score: { name: 'map match', value: 100 * score.accuracy * score.coverage, unit: '%' },
-        ...(score.stray && score.accuracy < accuracy && { place: placeOf(score.stray) }),
+        ...(score.stray && score.accuracy < accuracy && { place: roundPose(score.stray) }),
       };
     },
   };

@@ -1,6 +1,6 @@
 // Compares a map with the true one.
 import { composePoses, type Pose2D } from '../../core/pose.js';
-import { cellAt, cornerOf, FREE, OCCUPIED, type OccupancyGrid } from '../../world/grid.js';
+import { cellAt, cellCorner, FREE, OCCUPIED, type OccupancyGrid } from '../../world/grid.js';
 import type { World } from '../../world/world.js';
 import { mapOfWorld, type MapRequest } from '../../world/world-map.js';
 
@@ -25,7 +25,7 @@ export interface MapScore {
   readonly stray: Pose2D | undefined;
 }
 
-function floorOf({ width, cells, origin, resolution }: OccupancyGrid, start: Pose2D): number[] {
+function floodFloor({ width, cells, origin, resolution }: OccupancyGrid, start: Pose2D): number[] {
   const open = cells.map((cell) => Number(cell === FREE));
   const floor: number[] = [];
   const visit = (cell: number): void => {
@@ -49,12 +49,12 @@ function floorOf({ width, cells, origin, resolution }: OccupancyGrid, start: Pos
 /** Only the last for each world, so that a sweep over starts does not pile them up. */
 const latest = new WeakMap<World, { key: string; map: TrueMap }>();
 
-export function trueMapOf(world: World, request: MapRequest): TrueMap {
+export function drawTrueMap(world: World, request: MapRequest): TrueMap {
   const key = JSON.stringify(request);
   const known = latest.get(world);
   if (known?.key === key) return known.map;
   const grid = mapOfWorld(world, request);
-  const map = { grid, floor: floorOf(grid, request.start) };
+  const map = { grid, floor: floodFloor(grid, request.start) };
   latest.set(world, { key, map });
   return map;
 }
@@ -76,8 +76,8 @@ function isNearWall(grid: OccupancyGrid, x: number, y: number, tolerance: number
   return false;
 }
 
-function centreOf(grid: OccupancyGrid, cell: number): [x: number, y: number] {
-  return cornerOf(grid, (cell % grid.width) + 0.5, Math.floor(cell / grid.width) + 0.5);
+function cellCentre(grid: OccupancyGrid, cell: number): [x: number, y: number] {
+  return cellCorner(grid, (cell % grid.width) + 0.5, Math.floor(cell / grid.width) + 0.5);
 }
 
 /** @param frame Where the map's frame lies in the world. */
@@ -93,13 +93,13 @@ export function scoreMap(
   map.cells.forEach((value, cell) => {
     if (value < OCCUPIED_FROM) return;
     occupied++;
-    const [x, y] = centreOf(placed, cell);
+    const [x, y] = cellCentre(placed, cell);
     if (isNearWall(truth.grid, x, y, tolerance)) right++;
     else stray ??= { x, y, yaw: 0 };
   });
   let covered = 0;
   for (const cell of truth.floor) {
-    const value = cellAt(placed, ...centreOf(truth.grid, cell));
+    const value = cellAt(placed, ...cellCentre(truth.grid, cell));
     if (value >= OCCUPIED_FROM || (value >= FREE && value <= FREE_UP_TO)) covered++;
   }
   const [accuracy, coverage] = [right / (occupied || 1), covered / (truth.floor.length || 1)];

@@ -4,7 +4,7 @@ import type { Verdict } from '../run/arena.js';
 import { followContacts } from './gauges/contacts.js';
 import { defineExpectation } from './kind.js';
 import { Window, WINDOW_IN_ORDER, windowKeys } from './window.js';
-import { placeOf, pointText, rounded } from './wording.js';
+import { roundPose, pointText, rounded } from './wording.js';
 
 const WANTED = 'true, or a block with from or until';
 
@@ -23,7 +23,7 @@ export const noContact = defineExpectation(schema, (settings, robot, arena) => {
     first ??= {
       happened: `it touched something at ${pointText(point)}, at ${rounded(speed)} m/s`,
       at: arena.time,
-      place: placeOf({ ...point, yaw: robot.truth.yaw }),
+      place: roundPose({ ...point, yaw: robot.truth.yaw }),
     };
   });
 

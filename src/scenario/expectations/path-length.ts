@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { block, numeric } from '../../config/validate.js';
 import { CONTROL_PERIOD } from '../../robot/wheel-pid.js';
 import { Placement } from '../../world/footprint.js';
-import { defineExpectation, eachTick, ROUNDING, someOf } from './kind.js';
+import { defineExpectation, eachTick, ROUNDING, needsAnyKey } from './kind.js';
 import { Least } from './least.js';
 import { isWithin, LIMITS_IN_ORDER, limitsText } from './limits.js';
 import { Window, WINDOW_IN_ORDER, windowKeys } from './window.js';
-import { inMetres, placeOf, pointText } from './wording.js';
+import { inMetres, roundPose, pointText } from './wording.js';
 
 /** Metres by which a step must exceed what the robot's speed explains, to count as being carried. */
 const JUMP = 0.05;
@@ -17,7 +17,7 @@ const schema = block({
   at_most: metres.describe('Metres that it may drive.'),
   ...windowKeys,
 })
-  .refine(...someOf('at_least', 'at_most'))
+  .refine(...needsAnyKey('at_least', 'at_most'))
   .refine(...LIMITS_IN_ORDER)
   .refine(...WINDOW_IN_ORDER);
 
@@ -44,6 +44,6 @@ export const pathLength = defineExpectation(schema, (settings, { name, truth }, 
       (hasFailed() ? `, and passed the limit at ${pointText(overrun.pose)}` : ''),
     at: hasFailed() ? overrun.time : window.end,
     score: { name: 'path length', value: length, unit: 'm' },
-    ...(hasFailed() && { place: placeOf(overrun.pose) }),
+    ...(hasFailed() && { place: roundPose(overrun.pose) }),
   }));
 });

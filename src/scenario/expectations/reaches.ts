@@ -6,7 +6,7 @@ import { type Place, placeSchema } from '../place.js';
 import type { Arena, Verdict } from '../run/arena.js';
 import { defineExpectation, eachTick, ROUNDING } from './kind.js';
 import { Least } from './least.js';
-import { inMetres, inSeconds, placeOf, pointText, rounded } from './wording.js';
+import { inMetres, inSeconds, roundPose, pointText, rounded } from './wording.js';
 
 /** Metres and radians, as in Nav2's goal checker. */
 const TOLERANCE = 0.25;
@@ -41,7 +41,7 @@ interface Goal extends Readonly<Pose2D> {
   readonly yawTolerance: number;
 }
 
-function goalOf(place: Place, tolerance: number | undefined, arena: Arena): Goal {
+function resolveGoal(place: Place, tolerance: number | undefined, arena: Arena): Goal {
   const { x, y, yaw } = arena.poseOf(place);
   const isNamed = typeof place === 'string';
   const faces = isNamed ? tolerance !== undefined : place.hasYaw;
@@ -52,7 +52,7 @@ function goalOf(place: Place, tolerance: number | undefined, arena: Arena): Goal
 
 export const reaches = defineExpectation(schema, (settings, { name, truth }, arena) => {
   const { pose, poses = pose ? [pose] : [], times, tolerance, within = Infinity } = settings;
-  const goals = poses.map((place) => goalOf(place, settings.yaw_tolerance, arena));
+  const goals = poses.map((place) => resolveGoal(place, settings.yaw_tolerance, arena));
   const total = goals.length * times;
   const expected =
     `${name} reaches ${goals.map(({ text }) => text).join(', then ')}` +
@@ -89,7 +89,7 @@ export const reaches = defineExpectation(schema, (settings, { name, truth }, are
       ? `it came to ${pointText(goal)}, but faced at least ${rounded(best.value)} rad off`
       : `it came no nearer to ${pointText(goal)} than ${inMetres(best.value)}, at ${pointText(best.pose)}`;
     const end = isLate() ? '' : `, by the end at ${inSeconds(arena.time)}`;
-    return { happened: progress + how + end, at: best.time, place: placeOf(best.pose) };
+    return { happened: progress + how + end, at: best.time, place: roundPose(best.pose) };
   };
 
   return {
@@ -109,7 +109,7 @@ export const reaches = defineExpectation(schema, (settings, { name, truth }, are
         happened: `it arrived after ${inSeconds(arrival.time)}`,
         at: arrival.time,
         score: { name: 'time to arrive', value: arrival.time, unit: 's' },
-        place: placeOf(arrival.pose),
+        place: roundPose(arrival.pose),
       };
     },
   };

@@ -1,6 +1,6 @@
 // A part of the floor, as a scenario file gives it.
 import { z } from 'zod';
-import { coordinate, listOf, point } from '../../config/world-fields.js';
+import { coordinate, namedList, point } from '../../config/world-fields.js';
 import { distanceToWalls } from '../../world/clearance.js';
 import { pointText } from './wording.js';
 
@@ -17,11 +17,11 @@ function hasArea(corners: Corners): boolean {
 }
 
 export const regionKeys = {
-  box: listOf(coordinate, 'x1, y1, x2, y2')
+  box: namedList(coordinate, 'x1, y1, x2, y2')
     .refine(([x1, y1, x2, y2]) => x1 !== x2 && y1 !== y2, 'two opposite corners, [x1, y1, x2, y2]')
     .optional()
     .describe('Two opposite corners: x1, y1, x2, y2.'),
-  circle: listOf(coordinate, 'x, y, radius')
+  circle: namedList(coordinate, 'x, y, radius')
     .refine(([, , radius]) => radius > 0, '[x, y, radius], with a radius of more than 0')
     .optional()
     .describe('Its centre and size: x, y, radius.'),
@@ -48,7 +48,7 @@ export interface Region {
   depthOf(point: Readonly<Record<'x' | 'y', number>>): number;
 }
 
-function polygonOf(corners: Corners, text: string): Region {
+function polygonRegion(corners: Corners, text: string): Region {
   const edges = Float64Array.from(
     corners.flatMap((corner, i) => [...corner, ...corners[(i + 1) % corners.length]]),
   );
@@ -66,7 +66,7 @@ function polygonOf(corners: Corners, text: string): Region {
   };
 }
 
-export function regionOf({ box, circle, polygon = [] }: RegionSettings): Region {
+export function readRegion({ box, circle, polygon = [] }: RegionSettings): Region {
   if (circle) {
     const [x, y, radius] = circle;
     return {
@@ -77,7 +77,7 @@ export function regionOf({ box, circle, polygon = [] }: RegionSettings): Region 
   if (box) {
     const [x1, y1, x2, y2] = box;
     const text = `the box from ${pointText({ x: x1, y: y1 })} to ${pointText({ x: x2, y: y2 })}`;
-    return polygonOf(
+    return polygonRegion(
       [
         [x1, y1],
         [x2, y1],
@@ -88,5 +88,8 @@ export function regionOf({ box, circle, polygon = [] }: RegionSettings): Region 
     );
   }
   const [[x, y]] = polygon;
-  return polygonOf(polygon, `the polygon of ${polygon.length} corners from ${pointText({ x, y })}`);
+  return polygonRegion(
+    polygon,
+    `the polygon of ${polygon.length} corners from ${pointText({ x, y })}`,
+  );
 }

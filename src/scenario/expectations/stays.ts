@@ -3,9 +3,9 @@ import { block, numeric } from '../../config/validate.js';
 import type { ExpectationKind } from '../run/arena.js';
 import { defineExpectation, eachTick, ROUNDING } from './kind.js';
 import { Least } from './least.js';
-import { ONE_REGION, regionKeys, regionOf } from './region.js';
+import { ONE_REGION, regionKeys, readRegion } from './region.js';
 import { Window, WINDOW_IN_ORDER, windowKeys } from './window.js';
-import { inMetres, placeOf, pointText } from './wording.js';
+import { inMetres, roundPose, pointText } from './wording.js';
 
 const schema = block({
   ...regionKeys,
@@ -21,7 +21,7 @@ export function stays(side: 'inside' | 'outside'): ExpectationKind<z.output<type
   const [sign, wrongSide] = side === 'inside' ? [1, 'outside'] : [-1, 'inside'];
   return defineExpectation(schema, (settings, { name, truth }, arena) => {
     const { margin } = settings;
-    const region = regionOf(settings);
+    const region = readRegion(settings);
     const window = new Window(settings, arena);
     const [least, crossing] = [new Least(), new Least()];
     const hasFailed = (): boolean => least.value < margin - ROUNDING;
@@ -41,7 +41,7 @@ export function stays(side: 'inside' | 'outside'): ExpectationKind<z.output<type
           : `at worst it was ${worst}, at ${pointText(pose)}`,
         at: time,
         score: { name: `least margin ${side}`, value: least.value, unit: 'm' },
-        place: placeOf(pose),
+        place: roundPose(pose),
       };
     });
   });

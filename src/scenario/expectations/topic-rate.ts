@@ -4,7 +4,7 @@ import { suggestName } from '../../core/suggest.js';
 import type { MessageType } from '../../runtime/messages.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';
 import type { Arena } from '../run/arena.js';
-import { defineExpectation, ROUNDING, someOf, topicName } from './kind.js';
+import { defineExpectation, ROUNDING, needsAnyKey, topicName } from './kind.js';
 import { isWithin, LIMITS_IN_ORDER, limitsText } from './limits.js';
 import { Window, WINDOW_IN_ORDER, windowKeys } from './window.js';
 import { clauses, inSeconds, rounded } from './wording.js';
@@ -22,7 +22,7 @@ const schema = block({
     .describe('Seconds for which it may be silent.'),
   ...windowKeys,
 })
-  .refine(...someOf('at_least', 'at_most', 'longest_gap'))
+  .refine(...needsAnyKey('at_least', 'at_most', 'longest_gap'))
   .refine(...LIMITS_IN_ORDER)
   .refine(...WINDOW_IN_ORDER);
 

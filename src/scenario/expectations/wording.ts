@@ -14,7 +14,7 @@ export function pointText({ x, y }: Readonly<Record<'x' | 'y', number>>): string
   return `(${rounded(x)}, ${rounded(y)})`;
 }
 
-export function placeOf({ x, y, yaw }: Readonly<Pose2D>): Pose2D {
+export function roundPose({ x, y, yaw }: Readonly<Pose2D>): Pose2D {
   return { x: rounded(x), y: rounded(y), yaw: rounded(yaw) };
 }
 

@@ -43,7 +43,7 @@ export interface Played {
 }
 
 /** Playing, pausing and stepping change no message. Stopping does, being a reset. */
-function effectOf(input: Input): Pick<Input, 'name' | 'value'> | undefined {
+function replayedEffect(input: Input): Pick<Input, 'name' | 'value'> | undefined {
   if (input.kind === 'message' || !TIME_CONTROL.test(input.name)) return input;
   const { state } = input.value as { state?: { state: number } };
   const { result } = input.answer as { result: { result: number } };
@@ -213,7 +213,7 @@ export class Player implements Tap {
 
   /** Returns the answers, or their promises. */
   #deliver(input: Input): unknown[] {
-    const effect = effectOf(input);
+    const effect = replayedEffect(input);
     if (!effect) return [];
     const key = `${input.node} ${effect.name}${input.kind === 'message' ? ` ${input.type}` : ''}`;
     this.#inputs++;

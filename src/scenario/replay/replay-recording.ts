@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pino } from 'pino';
 import bringup from '../../../launch/bringup.launch.js';
-import { hashOf, platformOf } from '../../../nodes/recorder/provenance.js';
+import { hashFile, describePlatform } from '../../../nodes/recorder/provenance.js';
 import { isSimulation } from '../../../nodes/recorder/simulation-nodes.js';
-import { Failure, InputError, messageOf } from '../../core/errors.js';
+import { Failure, InputError, errorMessage } from '../../core/errors.js';
 import { packagePath, resolveUserPath } from '../../core/paths.js';
 import { planLaunch } from '../../launcher/plan.js';
 import { closeHost } from '../../launcher/supervisor.js';
@@ -59,14 +59,14 @@ function relocator({ folder, installation }: RecordedRun): Relocate {
 function fileNotes(files: readonly FileHash[], relocate: Relocate): string[] {
   return files.flatMap(({ file: recorded, sha256 }) => {
     const file = relocate(recorded);
-    const now = hashOf(file);
+    const now = hashFile(file);
     if (now === sha256) return [];
     return now ? `${file} has changed since the recording.` : `${file} is missing.`;
   });
 }
 
 function platformNotes(run: RecordedRun, changes: Arguments): string[] {
-  return Object.entries(platformOf(changes.get('backend') ?? run.arguments.backend ?? 'auto'))
+  return Object.entries(describePlatform(changes.get('backend') ?? run.arguments.backend ?? 'auto'))
     .filter(([name, here]) => run.platform[name] !== here)
     .map(([name, here]) => `Its ${name} was ${run.platform[name]}, and here it is ${here}.`);
 }
@@ -84,7 +84,7 @@ function checkedChanges(changes: Arguments): Arguments {
 }
 
 /** Only the simulation's own nodes: a recording starts no program, whatever it says. */
-async function nodesOf(
+async function planNodes(
   run: RecordedRun,
   relocate: Relocate,
   changes: Arguments,
@@ -151,7 +151,7 @@ async function replay(bag: BagReader, file: string, changes: Arguments): Promise
   }
   const relocate = relocator(run);
   const changed = fileNotes(run.files, relocate);
-  const nodes = await nodesOf(run, relocate, changes).catch((error: unknown) => {
+  const nodes = await planNodes(run, relocate, changes).catch((error: unknown) => {
     if (!(error instanceof InputError)) throw error;
     const blamesFiles = changed.length > 0 && changes.size === 0;
     const problem = blamesFiles ? changed.join(' ') : error.problem;
@@ -165,7 +165,7 @@ async function replay(bag: BagReader, file: string, changes: Arguments): Promise
   ).catch((error: unknown) => {
     if (error instanceof Failure) throw error;
     throw new InputError(
-      `The simulation cannot take what this recording holds (${messageOf(error)}).`,
+      `The simulation cannot take what this recording holds (${errorMessage(error)}).`,
       'Give a file as record:=FILE.mcap wrote it.',
       { file },
     );

@@ -14,7 +14,7 @@ const [MARGIN, MARK, LETTER] = [0.04, 0.008, 0.022];
 type Column = readonly (number | null)[];
 
 /** A gap in either column lifts the pen. SVG's y runs down. */
-function pathOf(xs: Column, ys: Column): string {
+function svgPath(xs: Column, ys: Column): string {
   const known = (i: number): boolean => typeof xs[i] === 'number' && typeof ys[i] === 'number';
   return xs
     .map((x, i) => (known(i) ? `${known(i - 1) ? 'L' : 'M'}${x} ${-Number(ys[i])}` : ''))
@@ -36,14 +36,14 @@ function drawRobot(
 ): string[] {
   if (x.length === 0) return [];
   const [endX, endY, heading] = [x, y, yaw].map((column) => column[column.length - 1]);
-  const nose = pathOf(
+  const nose = svgPath(
     [endX, endX + radius * Math.cos(heading)],
     [endY, endY + radius * Math.sin(heading)],
   );
   const label = `<text x="${endX}" y="${-endY - radius - MARK * size}" font-size="${LETTER * size}">${escapeMarkup(name)}</text>`;
   return [
-    stroke(pathOf(x, y), COLOURS.blue, 2),
-    stroke(pathOf(believedX, believedY), COLOURS.orange, 1.5, 'stroke-dasharray="5 4"'),
+    stroke(svgPath(x, y), COLOURS.blue, 2),
+    stroke(svgPath(believedX, believedY), COLOURS.orange, 1.5, 'stroke-dasharray="5 4"'),
     circle(x[0], y[0], MARK * size, `fill="${COLOURS.blue}"`, `${name} started here`),
     circle(
       endX,
@@ -67,13 +67,13 @@ export function drawMap({ walls, robots, bodies }: Trace, verdicts: readonly Ver
   const { minX, minY, maxX, maxY } = widen(tight, MARGIN * size + (robots[0]?.radius ?? 0));
   let outline = '';
   for (let i = 0; i < walls.length; i += 4)
-    outline += pathOf([walls[i], walls[i + 2]], [walls[i + 1], walls[i + 3]]);
+    outline += svgPath([walls[i], walls[i + 2]], [walls[i + 1], walls[i + 3]]);
   return [
     `<svg class="map" role="img" viewBox="${minX} ${-maxY} ${maxX - minX} ${maxY - minY}" fill="none">`,
     `<title>The paths, over ${(maxX - minX).toFixed(1)} by ${(maxY - minY).toFixed(1)} metres</title>`,
     stroke(outline, '#1f2328', 1.5),
     ...bodies.flatMap(({ name, radius, x, y }) => [
-      stroke(pathOf(x, y), COLOURS.grey, 1, 'stroke-dasharray="2 3"'),
+      stroke(svgPath(x, y), COLOURS.grey, 1, 'stroke-dasharray="2 3"'),
       circle(
         x.at(-1) ?? 0,
         y.at(-1) ?? 0,

@@ -51,7 +51,7 @@ const PLOTS: readonly [title: string, unit: string, measure: Measure][] = [
   ['Battery', '%', ({ battery }, i) => battery[i] && 100 * battery[i]],
 ];
 
-function seriesOf(robot: RobotTrace, measure: Measure, colour: string): Series {
+function makeSeries(robot: RobotTrace, measure: Measure, colour: string): Series {
   const lines: [number, number][][] = [[]];
   robot.time.forEach((time, i) => {
     const value = measure(robot, i);
@@ -61,14 +61,14 @@ function seriesOf(robot: RobotTrace, measure: Measure, colour: string): Series {
   return { label: robot.name, colour, lines: lines.filter(({ length }) => length > 0) };
 }
 
-function panelsOf({ robots }: Trace, seconds: number): Panel[] {
+function makePanels({ robots }: Trace, seconds: number): Panel[] {
   const plotted = robots.slice(0, LINE_COLOURS.length);
   return PLOTS.map(([title, yLabel, measure]) => ({
     title,
     xLabel: 'Simulated seconds',
     yLabel,
     xMax: seconds,
-    series: plotted.map((robot, i) => seriesOf(robot, measure, LINE_COLOURS[i])),
+    series: plotted.map((robot, i) => makeSeries(robot, measure, LINE_COLOURS[i])),
   })).filter(({ series }) => series.some(({ lines }) => lines.length > 0));
 }
 
@@ -90,7 +90,7 @@ function secondsText(seconds: number): string {
 }
 
 function pictures({ verdicts, sim_seconds: seconds }: ScenarioResult, trace: Trace): string {
-  const plots = panelsOf(trace, seconds).map(
+  const plots = makePanels(trace, seconds).map(
     (panel) => `<figure>${drawPanels('', [panel])}</figure>`,
   );
   return `<figure style="margin: 0.7rem 0">${drawMap(trace, verdicts)}<figcaption>${LEGEND.join(' &emsp; ')}</figcaption></figure>

@@ -16,7 +16,7 @@ function element(name: string, attributes: Attributes, content: string): string 
   return `<${name}${written.join('')}>${content}</${name}>\n`;
 }
 
-function textOf(lines: readonly string[]): string {
+function escapeLines(lines: readonly string[]): string {
   return escape(lines.join('\n'), /[&<>]/g);
 }
 
@@ -30,10 +30,10 @@ function totals(results: readonly ScenarioResult[]): Attributes {
   };
 }
 
-function problemOf(result: ScenarioResult): string {
+function describeProblem(result: ScenarioResult): string {
   const { passed, error, verdicts } = result;
   if (passed) return '';
-  const text = textOf(failureLines(result));
+  const text = escapeLines(failureLines(result));
   if (error !== undefined)
     return element('error', { message: error.split('\n')[0], type: 'ended early' }, text);
   const message = verdicts
@@ -55,7 +55,7 @@ function testCase(result: ScenarioResult, suite: string): string {
       ...{ name: caseName(result), classname: suite, time: seconds.toFixed(3) },
       ...(file && { file: relative('.', file) }),
     },
-    `\n${problemOf(result)}${element('system-out', {}, textOf(output))}`,
+    `\n${describeProblem(result)}${element('system-out', {}, escapeLines(output))}`,
   );
 }
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../../core/errors.js';
+import { errorMessage } from '../../core/errors.js';
 import type { Pose2D } from '../../core/pose.js';
 import { blankHeader, blankPose, setPlanarPose } from '../../runtime/blank-messages.js';
 import type { Arena, ArenaRobot, Judge, Verdict } from './arena.js';
@@ -54,7 +54,7 @@ export class GoalJudge implements Judge {
         `it ${status === 'succeeded' ? '' : 'was '}${status}${code}`,
       );
     } catch (error) {
-      this.#end(false, messageOf(error).split('\n')[0]);
+      this.#end(false, errorMessage(error).split('\n')[0]);
     }
     stopWatching();
   }

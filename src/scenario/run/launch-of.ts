@@ -43,7 +43,7 @@ function robotArguments({ robots, folder }: Scenario): Record<string, unknown> {
   return name ? { fleet: JSON.stringify(listed) } : { fleet: '[]', config_file, x, y, yaw };
 }
 
-export function argumentsOf(
+export function launchArguments(
   scenario: Scenario,
   more: Readonly<Record<string, unknown>>,
 ): Record<string, unknown> {
@@ -79,7 +79,7 @@ export function argumentsOf(
   };
 }
 
-export async function descriptionOf(scenario: Scenario): Promise<LoadedLaunch> {
+export async function loadDescription(scenario: Scenario): Promise<LoadedLaunch> {
   const { stack, folder } = scenario;
   const loaded = stack?.launch
     ? await loadLaunch(stack.launch, folder, scenario.locate('stack', 'launch'))

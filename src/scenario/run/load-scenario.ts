@@ -103,7 +103,7 @@ function checkConsistency({
 }
 
 /** Checks a parsed scenario file. It can be called many times for one file, as by a sweep. */
-export function scenarioOf(yaml: YamlFile, { seed, values = {} }: Variation = {}): Scenario {
+export function readScenario(yaml: YamlFile, { seed, values = {} }: Variation = {}): Scenario {
   const content = validate(yaml, scenarioFileSchema, withValues(yaml, values));
   const scenario = {
     ...content,
@@ -123,5 +123,5 @@ export function readScenarioFile(file: string): YamlFile {
 }
 
 export function loadScenario(file: string, variation?: Variation): Scenario {
-  return scenarioOf(readScenarioFile(file), variation);
+  return readScenario(readScenarioFile(file), variation);
 }

@@ -4,7 +4,7 @@ import type { LoadedRobot } from '../../config/load-robot.js';
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import type { Pose2D } from '../../core/pose.js';
 import { suggestName } from '../../core/suggest.js';
-import { planarPoseOf } from '../../runtime/blank-messages.js';
+import { readPlanarPose } from '../../runtime/blank-messages.js';
 import { SECOND } from '../../runtime/clock.js';
 import type { LoadedNode } from '../../runtime/load-node.js';
 import { joinNamespaces, splitNodeName } from '../../runtime/names.js';
@@ -33,7 +33,7 @@ function followRobot(
     base.resolve('ground_truth'),
     'nav_msgs/msg/Odometry',
     ({ pose: { pose }, twist: { twist } }) => {
-      planarPoseOf(pose, truth);
+      readPlanarPose(pose, truth);
       truth.vx = twist.linear.x;
       truth.vy = twist.linear.y;
       truth.wz = twist.angular.z;

@@ -1,14 +1,14 @@
 import { relative } from 'node:path';
 import { type Logger, pino } from 'pino';
 import { TICK } from '../../../nodes/sim_world/director.js';
-import { Failure, InputError, messageOf } from '../../core/errors.js';
+import { Failure, InputError, errorMessage } from '../../core/errors.js';
 import { quote } from '../../launcher/print.js';
 import { claimDomain, discoveryVariables, withVariables } from '../../runtime/ros/discovery.js';
 import type { RosEnvironment } from '../../runtime/ros/environment.js';
 import { requireRos } from '../../runtime/ros/require-ros.js';
 import { launchSimulation, type LaunchedSimulation } from '../start-simulation.js';
 import { awaitStack } from './await-stack.js';
-import { argumentsOf, descriptionOf } from './launch-of.js';
+import { launchArguments, loadDescription } from './launch-of.js';
 import type { Scenario } from './load-scenario.js';
 import { atLine, openArena, refuseNearMisses } from './open-arena.js';
 import { type Findings, Referee } from './referee.js';
@@ -111,7 +111,7 @@ async function play(
     await ended;
   } catch (error) {
     if (error instanceof InputError || !(error instanceof Failure)) throw error;
-    end(messageOf(error));
+    end(errorMessage(error));
   } finally {
     signal?.removeEventListener('abort', interrupt);
     over.abort();
@@ -127,8 +127,8 @@ async function launchAndPlay(scenario: Scenario, options: RunOptions): Promise<S
   const warned = new Set<string>();
   const launched = await atLine(scenario.locate(), async () =>
     launchSimulation(
-      await descriptionOf(scenario),
-      argumentsOf(scenario, { record: options.record }),
+      await loadDescription(scenario),
+      launchArguments(scenario, { record: options.record }),
       {
         ros: stack && options.ros,
         log: options.log ?? logInto(lastLines, stack ? 'info' : 'error', warned),

@@ -1,5 +1,10 @@
 import { describeFault } from '../../../nodes/faults/index.js';
-import { describeLocation, InputError, messageOf, type SourceLocation } from '../../core/errors.js';
+import {
+  describeLocation,
+  InputError,
+  errorMessage,
+  type SourceLocation,
+} from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
 import { CONTROL_PERIOD } from '../../robot/wheel-pid.js';
 import { fromHere } from '../../../nodes/sim_world/client/requests.js';
@@ -97,7 +102,7 @@ export class Timeline {
         await cue.act();
         if (cue.text) this.#note(cue.text);
       } catch (error) {
-        return this.#arena.abort(`${describeLocation(cue.location)}: ${messageOf(error)}`);
+        return this.#arena.abort(`${describeLocation(cue.location)}: ${errorMessage(error)}`);
       }
     }
   }

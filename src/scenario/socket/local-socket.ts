@@ -4,7 +4,7 @@ import { chmodSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf } from '../../core/errors.js';
+import { errorMessage } from '../../core/errors.js';
 import { runIfKilled } from '../../core/process/undertaker.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { type Methods, Peer } from './peer.js';
@@ -58,6 +58,8 @@ export async function serveLocally(
     context.onStop(runIfKilled('rm -f -- "$1"', [socketPath()]));
   } catch (error) {
     server.close();
-    context.log.warn(`Teleop and "rayrover sim" cannot reach this simulation: ${messageOf(error)}`);
+    context.log.warn(
+      `Teleop and "rayrover sim" cannot reach this simulation: ${errorMessage(error)}`,
+    );
   }
 }

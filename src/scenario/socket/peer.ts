@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { type Refusal, SimError } from '../../../nodes/sim_world/control.js';
-import { Failure, InputError, messageOf } from '../../core/errors.js';
+import { Failure, InputError, errorMessage } from '../../core/errors.js';
 import { Pending } from '../../core/pending.js';
 import { MAX_FRAME_BYTES, readFrames, sendFrame } from './frames.js';
 
@@ -20,7 +20,7 @@ type Frame =
 
 function pack(error: unknown): SentError {
   const { problem, fix } =
-    error instanceof Failure ? error : { problem: messageOf(error), fix: 'Check the request.' };
+    error instanceof Failure ? error : { problem: errorMessage(error), fix: 'Check the request.' };
   const code = error instanceof SimError ? error.code : undefined;
   return { problem, fix, code, isInput: error instanceof InputError };
 }

@@ -1,5 +1,5 @@
 import type { Piscina } from 'piscina';
-import { messageOf } from '../../core/errors.js';
+import { errorMessage } from '../../core/errors.js';
 import { packagePath } from '../../core/paths.js';
 import type { CaseJob } from './case-worker.js';
 import { type Case, scenarioFor } from './plan.js';
@@ -70,7 +70,7 @@ export class CaseThread {
     } catch (error) {
       const problem = hung.signal.aborted
         ? describeTimeout(options.timeout)
-        : `Its worker thread died: ${messageOf(error)}`;
+        : `Its worker thread died: ${errorMessage(error)}`;
       await this.close();
       return {
         result: brokenResult(scenarioFor(one), problem, (performance.now() - began) / 1000),

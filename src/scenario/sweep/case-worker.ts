@@ -1,7 +1,7 @@
 // What a sweep's worker thread runs.
 import { parseYaml } from '../../core/yaml-file.js';
 import { keepModuleHosts } from '../controllers/module-link.js';
-import { type Scenario, scenarioOf } from '../run/load-scenario.js';
+import { type Scenario, readScenario } from '../run/load-scenario.js';
 import { type CaseOptions, type Outcome, runCase } from './run-case.js';
 
 const LOOK_MS = 100;
@@ -25,7 +25,7 @@ export default async function run(job: CaseJob): Promise<Outcome> {
   const { file, text, seed, values, options, stopped } = job;
   const key = JSON.stringify([file, values]);
   if (latest?.key !== key)
-    latest = { key, scenario: scenarioOf(parseYaml(text, file), { values }) };
+    latest = { key, scenario: readScenario(parseYaml(text, file), { values }) };
   const stopping = new AbortController();
   const watch = setInterval(() => Atomics.load(stopped, 0) && stopping.abort(), LOOK_MS);
   try {

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../../core/errors.js';
 import type { YamlFile } from '../../core/yaml-file.js';
-import { type Scenario, scenarioOf } from '../run/load-scenario.js';
+import { type Scenario, readScenario } from '../run/load-scenario.js';
 
 /** In one run, over all its shards. */
 export const MAX_CASES = 100_000;
@@ -65,7 +65,7 @@ export function planCases(files: readonly YamlFile[], choice: SweepChoice = {}):
   const chosen = Object.entries(choice.values ?? {});
   const firstValues = Object.fromEntries(chosen.map(([key, [first]]) => [key, first]));
   for (const yaml of files) {
-    const { sweep } = scenarioOf(yaml, { values: firstValues });
+    const { sweep } = readScenario(yaml, { values: firstValues });
     const lists = { ...sweep?.values, ...choice.values };
     const seeds = choice.seeds ?? sweep?.seeds ?? 1;
     const total = Object.values(lists).reduce(
@@ -81,7 +81,7 @@ export function planCases(files: readonly YamlFile[], choice: SweepChoice = {}):
     }
     hash.update(JSON.stringify([yaml.value, lists, seeds]));
     for (const values of combinations(lists)) {
-      const scenario = scenarioOf(yaml, { values });
+      const scenario = readScenario(yaml, { values });
       const listed =
         typeof seeds === 'number'
           ? Array.from({ length: seeds }, (_, i) => scenario.seed + i)

@@ -1,4 +1,4 @@
-import { Failure, InputError, messageOf } from '../../core/errors.js';
+import { Failure, InputError, errorMessage } from '../../core/errors.js';
 import { createLog } from '../../runtime/log.js';
 import type { RosEnvironment } from '../../runtime/ros/environment.js';
 import type { Scenario } from '../run/load-scenario.js';
@@ -54,7 +54,11 @@ export async function runCase(
   } catch (error) {
     const stack = error instanceof Error && !(error instanceof Failure) ? error.stack : undefined;
     return {
-      result: brokenResult(scenario, stack ?? messageOf(error), (performance.now() - began) / 1000),
+      result: brokenResult(
+        scenario,
+        stack ?? errorMessage(error),
+        (performance.now() - began) / 1000,
+      ),
       isBadInput: error instanceof InputError,
     };
   } finally {

@@ -1,7 +1,7 @@
 import { BODY_STRIDE, type BodyShape, type Surroundings } from '../bodies.js';
-import { Band, type Profile, profileOf } from '../body-profile.js';
-import { footprintOf } from '../body-shapes.js';
-import { Footprint, Placement, type Shape } from '../footprint.js';
+import { Band, type Profile, cutProfile } from '../body-profile.js';
+import { shapeFootprint } from '../body-shapes.js';
+import { Footprint, Placement, type FloorShape } from '../footprint.js';
 import { stepOverFor } from '../obstacles.js';
 import { MAX_PUSH, type MovingBody, RELEASE_GAP } from './collider.js';
 import { Fences } from './fences.js';
@@ -15,9 +15,9 @@ const DEPTH_STEP = 3.7123e-7;
 /** Each is placed afresh for each use, so all robots can share them. */
 const figures = new WeakMap<BodyShape, Figure>();
 
-function figureOf(shape: BodyShape): Figure {
+function sharedFigure(shape: BodyShape): Figure {
   let figure = figures.get(shape);
-  if (!figure) figures.set(shape, (figure = new Figure(footprintOf(shape))));
+  if (!figure) figures.set(shape, (figure = new Figure(shapeFootprint(shape))));
   return figure;
 }
 
@@ -60,7 +60,7 @@ export class NearbyBodies {
   #leastGap = 0;
   #deepest = 0;
 
-  constructor(surroundings: Surroundings, robot: Shape & { readonly height: number }) {
+  constructor(surroundings: Surroundings, robot: FloorShape & { readonly height: number }) {
     this.#surroundings = surroundings;
     this.#radius = robot.radius;
     this.#height = robot.height;
@@ -113,7 +113,7 @@ export class NearbyBodies {
     this.#otherPose.yaw = states[at + 5];
     this.#band.low = this.#stepOver - states[at + 4];
     this.#band.high = this.#height - states[at + 4];
-    const profile = profileOf(shape, this.#band);
+    const profile = cutProfile(shape, this.#band);
     if (!profile) return;
     this.#leastGap = SKIN;
     this.#own.place(this.#pose);
@@ -121,7 +121,7 @@ export class NearbyBodies {
       this.#disc.padding = profile.radius;
       this.#fenceOff(this.#disc, shape.drives);
     } else if (shape.drives) {
-      this.#fenceOff(figureOf(shape), true);
+      this.#fenceOff(sharedFigure(shape), true);
     } else {
       this.#wallOff(profile);
     }

@@ -11,7 +11,7 @@ const CHORD = Math.PI / 32;
 const MAX_PAIRS = 2e8;
 
 /** The path of a body's origin, as the corners of a line. It leaves out a leg that never ends. */
-function traceOf({ legs, ends }: Itinerary): Pose2D[] {
+function traceRoute({ legs, ends }: Itinerary): Pose2D[] {
   const trace: Pose2D[] = [legs[0]];
   legs.forEach((leg, i) => {
     const seconds = (legs[i + 1]?.begins ?? ends) - leg.begins;
@@ -57,7 +57,7 @@ export function routeWarnings(world: World): string[] {
     if (bottom >= world.wallHeight) continue;
     const { walls } =
       bottom > 2 * STEP_OVER ? world : obstaclesFor(world, { height: DEFAULT_HEIGHT });
-    const trace = traceOf(motion.plan(pose));
+    const trace = traceRoute(motion.plan(pose));
     const where = namedAt ? `${describeLocation(namedAt)}: ` : '';
     pairs += (trace.length * walls.length) / 4;
     if (pairs > MAX_PAIRS)

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inspectPort } from '../../../src/hardware/links/problems.js';
-import { holdersOf } from '../../../src/hardware/ports/holders.js';
+import { findHolders } from '../../../src/hardware/ports/holders.js';
 import { identifyPort } from '../../../src/hardware/ports/identify.js';
 import { testPty } from '../../support/usb.js';
 import { until } from '../links/support.js';
@@ -28,7 +28,7 @@ test('takes neither noise full of headers nor one lone frame for a device', asyn
   const noise = Buffer.concat([...fc.sample(pieces, { seed: 5, numRuns: 400 })]);
   const bursts = [TURN.subarray(0, 47)];
   const pty = await testPty();
-  talk(pty, () => (holdersOf(pty.path).length > 0 && bursts.pop()) || noise);
+  talk(pty, () => (findHolders(pty.path).length > 0 && bursts.pop()) || noise);
   expect(await identifyPort(pty.path, 0.3)).toMatchObject({ kind: 'unrecognised' });
 });
 

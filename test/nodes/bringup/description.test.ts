@@ -2,7 +2,7 @@ import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Matrix4, Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { robotOf } from '../../../nodes/robot-source.js';
+import { loadNodeRobot } from '../../../nodes/robot-source.js';
 import { blankHeader } from '../../../src/runtime/blank-messages.js';
 import { LATCHED } from '../../../src/runtime/transport.js';
 import { scratchFolder } from '../../support/files.js';
@@ -126,15 +126,17 @@ test("can leave all that to others, and still casts from the URDF's frames", asy
 });
 
 test('takes params for config_file, but not two files', () => {
-  expect(robotOf({ params: '4wd' })).toBe(robotOf({ config_file: '4wd', params: '4wd' }));
-  expect(() => robotOf({ config_file: '2wd', params: '4wd' })).toThrow(/only one/);
+  expect(loadNodeRobot({ params: '4wd' })).toBe(
+    loadNodeRobot({ config_file: '4wd', params: '4wd' }),
+  );
+  expect(() => loadNodeRobot({ config_file: '2wd', params: '4wd' })).toThrow(/only one/);
 });
 
 test('reads a URDF once, and again when it has changed', () => {
   const urdf = saved(FOOTPRINT_ROOTED);
-  expect(robotOf({ urdf })).toBe(robotOf({ urdf }));
-  expect(robotOf({}).geometry.rootFrame).toBe('base_link');
+  expect(loadNodeRobot({ urdf })).toBe(loadNodeRobot({ urdf }));
+  expect(loadNodeRobot({}).geometry.rootFrame).toBe('base_link');
   writeFileSync(urdf, urdfOf('chassis'));
   utimesSync(urdf, 1, 1);
-  expect(robotOf({ urdf }).geometry.rootFrame).toBe('chassis');
+  expect(loadNodeRobot({ urdf }).geometry.rootFrame).toBe('chassis');
 });

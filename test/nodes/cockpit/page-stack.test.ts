@@ -4,9 +4,9 @@ import {
   blankHeader,
   blankOdometry,
   blankPose,
-  planarPoseOf,
+  readPlanarPose,
   setPlanarPose,
-  transformOf,
+  stampedTransform,
 } from '../../../src/runtime/blank-messages.js';
 import { LATCHED } from '../../../src/runtime/transport.js';
 import { eventually, record } from '../../support/nodes.js';
@@ -36,13 +36,13 @@ function serveStack(node, odom) {
     data: Int8Array.of(0, 100, -1),
   });
   node.poll(0.02, () => {
-    tf.publish({ transforms: [transformOf(header, 'odom', odom)] });
+    tf.publish({ transforms: [stampedTransform(header, 'odom', odom)] });
     plan.publish({ header, poses: [{ header, pose: poseAt(2, 0, 0) }] });
   });
   const goals = [];
   node.action('navigate_to_pose', 'nav2_msgs/action/NavigateToPose', {
     execute: ({ pose }, { signal }) => {
-      goals.push({ frame: pose.header.frame_id, ...planarPoseOf(pose.pose) });
+      goals.push({ frame: pose.header.frame_id, ...readPlanarPose(pose.pose) });
       return new Promise((resolve) =>
         signal.addEventListener('abort', () => resolve({ status: 'canceled', result: {} })),
       );

@@ -4,7 +4,7 @@ import { PropEntity } from '../../../nodes/sim_world/prop-entity.js';
 import { loadProp } from '../../../src/config/load-prop.js';
 import { loadRobot } from '../../../src/config/load-robot.js';
 import { loadWorld } from '../../../src/config/load-world.js';
-import { yawOf } from '../../../src/core/pose.js';
+import { quaternionYaw } from '../../../src/core/pose.js';
 import { blankHeader, blankPose, setPlanarPose } from '../../../src/runtime/blank-messages.js';
 import { LATCHED } from '../../../src/runtime/transport.js';
 import { robotShape } from '../../../src/world/body-shapes.js';
@@ -205,7 +205,7 @@ test('a robot that is pinned between a mover and a wall is never inside either',
     const measure = ({ names, poses }) => {
       const [it, robot] = ['it', 'robot'].map((name) => poses[names.indexOf(name)]);
       const [east, north] = ['x', 'y'].map((axis) => robot.position[axis] - it.position[axis]);
-      const [cos, sin] = [Math.cos, Math.sin].map((of) => of(yawOf(it.orientation)));
+      const [cos, sin] = [Math.cos, Math.sin].map((of) => of(quaternionYaw(it.orientation)));
       const outside = [
         Math.abs(cos * east + sin * north - middle) - halfX,
         Math.abs(cos * north - sin * east) - halfY,

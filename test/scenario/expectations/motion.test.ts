@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { regionOf } from '../../../src/scenario/expectations/region.js';
+import { readRegion } from '../../../src/scenario/expectations/region.js';
 import { run } from '../support.js';
 import { driving, judge, passes, play, worldFile } from './support.js';
 
@@ -180,7 +180,7 @@ describe('regions', () => {
   });
 
   it("gives a box's signed distance", () => {
-    const region = regionOf({ box: [-2, -1, 2, 1] });
+    const region = readRegion({ box: [-2, -1, 2, 1] });
     const coordinate = fc.integer({ min: -40, max: 40 }).map((tenths) => tenths / 10);
     const property = fc.property(coordinate, coordinate, (x, y) => {
       const [dx, dy] = [Math.abs(x) - 2, Math.abs(y) - 1];

@@ -3,7 +3,7 @@ import { BASE_FRAME, ODOM_FRAME } from '../../../../nodes/common.js';
 import { ORIGIN, type Pose2D } from '../../../core/pose.js';
 import type { Place } from '../../place.js';
 import type { Arena, ArenaRobot } from '../../run/arena.js';
-import { type Fix, treeOf } from './transform-tree.js';
+import { type Fix, followTree } from './transform-tree.js';
 
 export const MAP_FRAME = 'map';
 
@@ -11,14 +11,18 @@ export const MAP_FRAME = 'map';
 export const mapOrigins = new WeakMap<ArenaRobot, Readonly<Pose2D>>();
 
 /** Call it as the scenario begins. */
-export function originOf(origin: Place, { truth }: ArenaRobot, arena: Arena): Readonly<Pose2D> {
+export function odometryOrigin(
+  origin: Place,
+  { truth }: ArenaRobot,
+  arena: Arena,
+): Readonly<Pose2D> {
   if (origin === 'world') return ORIGIN;
   return origin === 'start' ? { x: truth.x, y: truth.y, yaw: truth.yaw } : arena.poseOf(origin);
 }
 
 /** Returns the function that finds a robot in a frame, which may carry its prefix or not. */
 export function locator(robot: ArenaRobot, arena: Arena, frame: string): (out: Fix) => boolean {
-  const tree = treeOf(robot, arena);
+  const tree = followTree(robot, arena);
   const { framePrefix } = robot;
   const [base, tops] = [framePrefix + BASE_FRAME, [framePrefix + frame, frame]];
   for (const wanted of [base, framePrefix + ODOM_FRAME]) tree.want(wanted);

@@ -1,10 +1,10 @@
-import { shapeOf } from '../../../../nodes/sim_world/robot-entity.js';
+import { sharedRobotShape } from '../../../../nodes/sim_world/robot-entity.js';
 import { followBodies } from '../../../../nodes/world-messages.js';
 import { wrapAngle } from '../../../core/pose.js';
 import type { NodeContext } from '../../../runtime/node.js';
 import { BODY_STRIDE, type BodyShape, Surroundings } from '../../../world/bodies.js';
 import { BodyGap } from '../../../world/body-gap.js';
-import { Band, profileOf } from '../../../world/body-profile.js';
+import { Band, cutProfile } from '../../../world/body-profile.js';
 import { NearbyWalls, NearestPoint, type Segment } from '../../../world/contact/walls.js';
 import { Footprint, Placement } from '../../../world/footprint.js';
 import { obstaclesFor, stepOverFor } from '../../../world/obstacles.js';
@@ -35,7 +35,7 @@ class ClearanceGauge {
   constructor(own: ArenaRobot, { context, world }: Arena) {
     const { robot } = own;
     this.#truth = own.truth;
-    this.#shape = shapeOf(robot);
+    this.#shape = sharedRobotShape(robot);
     this.#footprint = robot.footprint && new Footprint(robot.footprint);
     this.#walls = new NearbyWalls(obstaclesFor(world, robot));
     const subscribe: NodeContext['subscribe'] = (topic, ...rest) =>
@@ -118,7 +118,7 @@ class ClearanceGauge {
       if (!shape || apart - own.radius - shape.radius >= least) continue;
       this.#band.low = stepOverFor(own.top) - states[at + 4];
       this.#band.high = own.top - states[at + 4];
-      const profile = profileOf(shape, this.#band);
+      const profile = cutProfile(shape, this.#band);
       if (!profile) continue;
       bodyPose.x = states[at + 2];
       bodyPose.y = states[at + 3];

@@ -1,5 +1,5 @@
-import { frameOf, MAX_LINKS } from '../../../../nodes/tf-frames.js';
-import { composePoses, type Pose2D, yawOf } from '../../../core/pose.js';
+import { frameName, MAX_LINKS } from '../../../../nodes/tf-frames.js';
+import { composePoses, type Pose2D, quaternionYaw } from '../../../core/pose.js';
 import type { TransformStamped } from '../../../runtime/messages.js';
 import type { NodeContext } from '../../../runtime/node.js';
 import { BEST_EFFORT, LATCHED, TRANSFORMS } from '../../../runtime/transport.js';
@@ -28,7 +28,7 @@ export class Fix extends Placement {
 function readPose({ transform }: TransformStamped, out: Placement): Placement {
   out.x = transform.translation.x;
   out.y = transform.translation.y;
-  out.yaw = yawOf(transform.rotation);
+  out.yaw = quaternionYaw(transform.rotation);
   return out;
 }
 
@@ -89,18 +89,18 @@ class TransformTree {
   }
 
   #link({ header, child_frame_id }: TransformStamped, pose: Link['pose']): void {
-    const [parent, child] = [frameOf(header.frame_id), frameOf(child_frame_id)];
+    const [parent, child] = [frameName(header.frame_id), frameName(child_frame_id)];
     this.#links.set(child, { parent, pose });
     if (this.#wanted.has(child)) this.want(parent);
   }
 
   #hear(transform: TransformStamped): void {
-    const child = frameOf(transform.child_frame_id);
+    const child = frameName(transform.child_frame_id);
     if (!this.#wanted.has(child)) return;
     const pose = readPose(transform, this.#pose);
     if (!Number.isFinite(pose.x + pose.y + pose.yaw)) return;
     const link = this.#links.get(child);
-    const known = link?.parent === frameOf(transform.header.frame_id) ? link.pose : undefined;
+    const known = link?.parent === frameName(transform.header.frame_id) ? link.pose : undefined;
     const track = known instanceof PoseTrack ? known : new PoseTrack();
     if (track !== known) this.#link(transform, track);
     track.add(transform.header.stamp, pose);
@@ -110,7 +110,7 @@ class TransformTree {
 const treesOf = oncePer<Arena, [], Map<string, TransformTree>>(() => new Map());
 
 /** Robots on one topic share a tree, so that its cost does not grow with the square of a fleet. */
-export function treeOf(robot: ArenaRobot, arena: Arena): TransformTree {
+export function followTree(robot: ArenaRobot, arena: Arena): TransformTree {
   const [trees, topic] = [treesOf(arena), robot.topic('/tf')];
   const tree =
     trees.get(topic) ?? new TransformTree(arena.context, topic, robot.topic('/tf_static'));
