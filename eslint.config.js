@@ -17,7 +17,7 @@ const LAYERS = [
   ['src/core'],
 ];
 const MODELS = ['src/robot', 'src/sensors', 'src/world'];
-const ROS_BINDING = 'src/runtime/ros/binding.ts';
+const ROS_BINDING = 'src/ros/dds/binding.ts';
 
 function importRules(folder, row) {
   const closed = LAYERS.slice(0, row + 1)

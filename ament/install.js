@@ -72,8 +72,8 @@ try {
     await importCopy('bin/checkout.js')
   );
   await checkout.compileChangedSources();
-  const ament = /** @type {typeof import('../src/cli/setup/ament.js')} */ (
-    await importCopy('dist/src/cli/setup/ament.js')
+  const ament = /** @type {typeof import('../src/setup/ament.js')} */ (
+    await importCopy('dist/src/setup/ament.js')
   );
   await ament.buildNativeParts();
   await ament.writeEntryPoints(PREFIX, join(CLONE, 'ament/template.launch.py'));

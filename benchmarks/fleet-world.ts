@@ -2,8 +2,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { mapImage, mapYaml } from '../src/config/write-map.js';
-import { NoiseStream } from '../src/core/noise.js';
+import { mapImage, mapYaml } from '../src/formats/map/write-map.js';
+import { NoiseStream } from '../src/math/noise.js';
 import { gridBounds, cellAt, FREE, type OccupancyGrid } from '../src/world/grid.js';
 import { depotMap } from './maps.js';
 

@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { SECOND } from '../src/runtime/clock.js';
 import type { MessageType } from '../src/runtime/messages.js';
 import type { NodeContext } from '../src/runtime/node.js';
-import { findRos } from '../src/runtime/ros/environment.js';
+import { findRos } from '../src/ros/dds/environment.js';
 import { BEST_EFFORT } from '../src/runtime/transport.js';
 import { runBringup } from './run-bringup.js';
 import { Wanderers } from './wanderer.js';

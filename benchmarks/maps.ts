@@ -1,4 +1,4 @@
-import { NoiseStream } from '../src/core/noise.js';
+import { NoiseStream } from '../src/math/noise.js';
 import { FREE, OCCUPIED, type OccupancyGrid, UNKNOWN } from '../src/world/grid.js';
 
 /** Draws a map as SLAM leaves one: thin outlines, ragged in stretches, around unknown insides. */

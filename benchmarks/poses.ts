@@ -1,6 +1,6 @@
 import { InputError } from '../src/core/errors.js';
-import { NoiseStream } from '../src/core/noise.js';
-import type { Pose2D } from '../src/core/pose.js';
+import { NoiseStream } from '../src/math/noise.js';
+import type { Pose2D } from '../src/math/pose.js';
 import { gridBounds, cellAt, FREE, type OccupancyGrid } from '../src/world/grid.js';
 
 /** Metres. */

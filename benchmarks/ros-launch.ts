@@ -9,7 +9,7 @@ import { Host } from '../src/runtime/host.js';
 import { loadNode } from '../src/runtime/load-node.js';
 import { createLog } from '../src/runtime/log.js';
 import { defineNode, type NodeContext } from '../src/runtime/node.js';
-import type { RosEnvironment } from '../src/runtime/ros/environment.js';
+import type { RosEnvironment } from '../src/ros/dds/environment.js';
 
 /** Left out of the CPU figure, while V8 is still compiling. */
 const WARM_UP_SECONDS = 3;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { usualTwistType } from '../nodes/twist-types.js';
+import { usualTwistType } from '../src/ros/topics/twist-types.js';
 import { blankHeader, blankTwist } from '../src/runtime/blank-messages.js';
 import type { NodeContext } from '../src/runtime/node.js';
-import type { RosEnvironment } from '../src/runtime/ros/environment.js';
+import type { RosEnvironment } from '../src/ros/dds/environment.js';
 import { withDepot } from './fleet-world.js';
 import { type Cost, costRows, measureCost, withLaunch, withObserver } from './ros-launch.js';
 import { type BenchOptions, formatTable, type SectionResult } from './section.js';

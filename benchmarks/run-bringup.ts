@@ -6,7 +6,7 @@ import type { Host } from '../src/runtime/host.js';
 import { loadNode } from '../src/runtime/load-node.js';
 import { createLog } from '../src/runtime/log.js';
 import { defineNode, type NodeContext } from '../src/runtime/node.js';
-import type { RosEnvironment } from '../src/runtime/ros/environment.js';
+import type { RosEnvironment } from '../src/ros/dds/environment.js';
 
 /** Runs the bringup description in this process, with one more node, until that calls `stop`. */
 export async function runBringup(

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { loadRangeSensor } from '../src/config/load-range-sensor.js';
+import { loadRangeSensor } from '../src/formats/sensor/load-range-sensor.js';
 import { Failure } from '../src/core/errors.js';
 import { packagePath } from '../src/core/paths.js';
 import { findAddon } from '../src/raycast/addons.js';

@@ -1,4 +1,4 @@
-import type { RosEnvironment } from '../src/runtime/ros/environment.js';
+import type { RosEnvironment } from '../src/ros/dds/environment.js';
 import type { World } from '../src/world/world.js';
 import type { Chart } from './chart.js';
 

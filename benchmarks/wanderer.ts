@@ -1,4 +1,4 @@
-import { usualTwistType } from '../nodes/twist-types.js';
+import { usualTwistType } from '../src/ros/topics/twist-types.js';
 import { blankHeader, blankTwist } from '../src/runtime/blank-messages.js';
 import type { LaserScan } from '../src/runtime/messages.js';
 import type { NodeContext } from '../src/runtime/node.js';

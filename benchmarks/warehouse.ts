@@ -1,4 +1,4 @@
-import { NoiseStream } from '../src/core/noise.js';
+import { NoiseStream } from '../src/math/noise.js';
 import { type RayPattern, sphericalPattern } from '../src/raycast/pattern.js';
 import { FREE, OCCUPIED, type OccupancyGrid } from '../src/world/grid.js';
 import type { Scene, SceneObject } from '../src/world/world.js';

@@ -1,6 +1,6 @@
-import { parseSpeed } from '../nodes/sim-clock.js';
-import { LONE_ROBOT } from '../nodes/sim_world/fleet.js';
-import { chooseRun, type Run } from '../src/config/run-mode.js';
+import { parseSpeed } from '../src/ros/topics/sim-clock.js';
+import { LONE_ROBOT } from '../src/sim/fleet.js';
+import { chooseRun, type Run } from '../src/compat/linorobot2/run-mode.js';
 import { InputError } from '../src/core/errors.js';
 import {
   type Action,

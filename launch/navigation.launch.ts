@@ -1,8 +1,8 @@
-import { parseSpeed } from '../nodes/sim-clock.js';
-import { isAtLeast, nearestDistro } from '../src/config/stack/nav2-distros.js';
-import { AMCL, MAP_SERVER, listServers } from '../src/config/stack/nav2-servers.js';
-import { nav2Settings } from '../src/config/stack/nav2.js';
-import { paramsText } from '../src/config/stack/settings.js';
+import { parseSpeed } from '../src/ros/topics/sim-clock.js';
+import { isAtLeast, nearestDistro } from '../src/compat/nav2/nav2-distros.js';
+import { AMCL, MAP_SERVER, listServers } from '../src/compat/nav2/nav2-servers.js';
+import { nav2Settings } from '../src/compat/nav2/nav2.js';
+import { paramsText } from '../src/compat/nav2/settings.js';
 import { InputError } from '../src/core/errors.js';
 import { arg, defineLaunch } from '../src/launcher/index.js';
 import { BRINGUP_ARGUMENTS } from './parts/bringup-arguments.js';

@@ -4,7 +4,7 @@
 export { Failure, InputError } from './core/errors.js';
 
 // Starting, steering and observing a simulation.
-export * from './scenario/index.js';
+export * from './api/index.js';
 export type {
   Command,
   Controller,
@@ -43,10 +43,10 @@ export {
 } from './runtime/transport.js';
 
 // Worlds, casters and sensors, which need no ROS.
-export { ensureAddons } from './cli/setup/addons.js';
-export { loadMesh } from './config/load-mesh.js';
-export { loadRangeSensor } from './config/load-range-sensor.js';
-export { loadWorld, type WorldOptions } from './config/load-world.js';
+export { ensureAddons } from './setup/addons.js';
+export { loadMesh } from './formats/mesh/load-mesh.js';
+export { loadRangeSensor } from './formats/sensor/load-range-sensor.js';
+export { loadWorld, type WorldOptions } from './formats/world/load-world.js';
 export {
   type Backend,
   type Caster,

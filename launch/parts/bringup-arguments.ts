@@ -1,4 +1,4 @@
-import { PROFILES } from '../../nodes/profiles.js';
+import { PROFILES } from '../../src/ros/parameters/profiles.js';
 import { arg, type ArgumentValues } from '../../src/launcher/arguments.js';
 import { BACKENDS } from '../../src/raycast/caster.js';
 

@@ -3,8 +3,8 @@ import {
   namedWorld,
   START_PARAMETERS,
   WORLD_PARAMETERS,
-} from '../../nodes/world-source.js';
-import { composePoses, invertPose, type Pose2D } from '../../src/core/pose.js';
+} from '../../src/ros/parameters/world-source.js';
+import { composePoses, invertPose, type Pose2D } from '../../src/math/pose.js';
 import type { Dock } from '../../src/world/population.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import { resolveNodeParameters } from './node-parameters.js';

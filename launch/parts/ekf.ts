@@ -1,5 +1,5 @@
-import type { LoadedRobot } from '../../src/config/load-robot.js';
-import { EKF_NODE, ekfParams } from '../../src/config/stack/ekf.js';
+import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
+import { EKF_NODE, ekfParams } from '../../src/compat/nav2/ekf.js';
 import { type Action, type LaunchContext, node } from '../../src/launcher/index.js';
 
 export interface EkfNodeOptions {

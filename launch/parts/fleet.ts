@@ -1,8 +1,8 @@
-import { fleetWiring } from '../../nodes/common.js';
-import { loadNodeRobot } from '../../nodes/robot-source.js';
-import { completeFleet, LONE_ROBOT } from '../../nodes/sim_world/fleet.js';
-import { namedWorld } from '../../nodes/world-source.js';
-import { parseFleet, readFleet } from '../../src/config/load-population.js';
+import { fleetWiring } from '../../src/ros/parameters/common.js';
+import { loadNodeRobot } from '../../src/ros/parameters/robot-source.js';
+import { completeFleet, LONE_ROBOT } from '../../src/sim/fleet.js';
+import { namedWorld } from '../../src/ros/parameters/world-source.js';
+import { parseFleet, readFleet } from '../../src/formats/world/load-population.js';
 import { InputError } from '../../src/core/errors.js';
 import { suggestName } from '../../src/core/suggest.js';
 import { joinNamespaces } from '../../src/runtime/names.js';

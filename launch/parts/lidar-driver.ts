@@ -1,10 +1,14 @@
 import { dirname, join } from 'node:path';
-import { ROBOT_PARAMETERS, SENSOR_PARAMETERS, loadSensors } from '../../nodes/robot-source.js';
-import { firstBeam, fullTurn } from '../../nodes/scan-layout.js';
-import { firstWith } from '../../nodes/sensor-changes.js';
+import {
+  ROBOT_PARAMETERS,
+  SENSOR_PARAMETERS,
+  loadSensors,
+} from '../../src/ros/parameters/robot-source.js';
+import { firstBeam, fullTurn } from '../../src/ros/parameters/scan-layout.js';
+import { firstWith } from '../../src/ros/parameters/sensor-changes.js';
 import { isSerialDevice } from '../../nodes/sim_laser/emulator-link.js';
-import { parseSpeed } from '../../nodes/sim-clock.js';
-import type { Hardware } from '../../src/config/run-mode.js';
+import { parseSpeed } from '../../src/ros/topics/sim-clock.js';
+import type { Hardware } from '../../src/compat/linorobot2/run-mode.js';
 import { InputError } from '../../src/core/errors.js';
 import { findLidarModel, LD19 } from '../../src/hardware/ld19/models.js';
 import type { ParameterValues } from '../../src/launcher/actions.js';

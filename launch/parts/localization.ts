@@ -4,10 +4,10 @@ import {
   namedWorld,
   START_PARAMETERS,
   WORLD_PARAMETERS,
-} from '../../nodes/world-source.js';
-import { loadMap, mendedMapYaml } from '../../src/config/load-map.js';
-import { assign, type NodeSettings, type Settings } from '../../src/config/stack/settings.js';
-import { mapHeights, mapImage, mapYaml } from '../../src/config/write-map.js';
+} from '../../src/ros/parameters/world-source.js';
+import { loadMap, mendedMapYaml } from '../../src/formats/map/load-map.js';
+import { assign, type NodeSettings, type Settings } from '../../src/compat/nav2/settings.js';
+import { mapHeights, mapImage, mapYaml } from '../../src/formats/map/write-map.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
 import { mapOfWorld } from '../../src/world/world-map.js';
 import type { BringupArguments } from './bringup-arguments.js';

@@ -1,7 +1,7 @@
 // Nav2's servers, wired as nav2_bringup wires them, each in a process of its own.
-import type { Distro } from '../../src/config/stack/nav2-distros.js';
-import type { Server } from '../../src/config/stack/nav2-servers.js';
-import type { NodeSettings } from '../../src/config/stack/settings.js';
+import type { Distro } from '../../src/compat/nav2/nav2-distros.js';
+import type { Server } from '../../src/compat/nav2/nav2-servers.js';
+import type { NodeSettings } from '../../src/compat/nav2/settings.js';
 import { type Actions, node, type Remaps } from '../../src/launcher/index.js';
 
 const MANAGER_PACKAGE = 'nav2_lifecycle_manager';

@@ -1,4 +1,4 @@
-import type { Hardware, Run } from '../../src/config/run-mode.js';
+import type { Hardware, Run } from '../../src/compat/linorobot2/run-mode.js';
 import { InputError } from '../../src/core/errors.js';
 import { findLidarModel } from '../../src/hardware/ld19/models.js';
 import type { ParameterValues } from '../../src/launcher/actions.js';

@@ -1,11 +1,15 @@
 import { extname } from 'node:path';
 import { recorderFor } from '../../nodes/recorder/node.js';
-import { FilesRead } from '../../nodes/recorder/provenance.js';
-import { parseSignals } from '../../nodes/recorder/signals.js';
-import { parseTopics } from '../../nodes/recorder/topic-choice.js';
-import { ROBOT_PARAMETERS, SENSOR_PARAMETERS, loadSensors } from '../../nodes/robot-source.js';
-import { loadRobot } from '../../src/config/load-robot.js';
-import type { Run } from '../../src/config/run-mode.js';
+import { FilesRead } from '../../src/recording/provenance.js';
+import { parseSignals } from '../../src/recording/signals.js';
+import { parseTopics } from '../../src/recording/topic-choice.js';
+import {
+  ROBOT_PARAMETERS,
+  SENSOR_PARAMETERS,
+  loadSensors,
+} from '../../src/ros/parameters/robot-source.js';
+import { loadRobot } from '../../src/formats/robot/load-robot.js';
+import type { Run } from '../../src/compat/linorobot2/run-mode.js';
 import { InputError } from '../../src/core/errors.js';
 import { type Action, group, type LaunchContext, node } from '../../src/launcher/index.js';
 import { joinNamespaces } from '../../src/runtime/names.js';

@@ -1,5 +1,5 @@
-import { SENSOR_CHANGES } from '../../nodes/sensor-changes.js';
-import { START_PARAMETERS, WORLD_PARAMETERS } from '../../nodes/world-source.js';
+import { SENSOR_CHANGES } from '../../src/ros/parameters/sensor-changes.js';
+import { START_PARAMETERS, WORLD_PARAMETERS } from '../../src/ros/parameters/world-source.js';
 import { InputError } from '../../src/core/errors.js';
 import type { ParameterValues } from '../../src/launcher/actions.js';
 import type { LaunchContext } from '../../src/launcher/index.js';

@@ -1,4 +1,4 @@
-import { SLAM_NODE, slamParams } from '../../src/config/stack/slam.js';
+import { SLAM_NODE, slamParams } from '../../src/compat/nav2/slam.js';
 import { InputError } from '../../src/core/errors.js';
 import { type Actions, arg, type LaunchContext, node } from '../../src/launcher/index.js';
 import { defineActivator } from './activator.js';

@@ -1,10 +1,14 @@
 // What the slam and navigation launches share: the robot as bringup will start it.
-import { ROBOT_PARAMETERS, SENSOR_PARAMETERS, loadSensors } from '../../nodes/robot-source.js';
-import { parseSpeed } from '../../nodes/sim-clock.js';
-import type { LoadedRobot } from '../../src/config/load-robot.js';
-import { findLidar, type StackOptions } from '../../src/config/stack/placement.js';
+import {
+  ROBOT_PARAMETERS,
+  SENSOR_PARAMETERS,
+  loadSensors,
+} from '../../src/ros/parameters/robot-source.js';
+import { parseSpeed } from '../../src/ros/topics/sim-clock.js';
+import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
+import { findLidar, type StackOptions } from '../../src/compat/nav2/placement.js';
 import { InputError } from '../../src/core/errors.js';
-import { readYamlFile } from '../../src/core/yaml-file.js';
+import { readYamlFile } from '../../src/formats/yaml/yaml-file.js';
 import {
   type Action,
   type Actions,

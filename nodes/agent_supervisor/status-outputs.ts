@@ -6,7 +6,7 @@ import { blankHeader } from '../../src/runtime/blank-messages.js';
 import type { AgentStatus } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { LATCHED, type Publisher } from '../../src/runtime/transport.js';
-import { type Finding, LEVELS, openDiagnostics } from '../diagnostics.js';
+import { type Finding, LEVELS, openDiagnostics } from '../../src/ros/topics/diagnostics.js';
 import { ChangeLog } from './change-log.js';
 
 const DIAGNOSTICS_PERIOD = 1;

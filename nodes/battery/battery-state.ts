@@ -1,11 +1,15 @@
-import type { BatteryPack, PackState } from '../../src/robot/battery-pack.js';
-import type { Chemistry, Robot } from '../../src/robot/robot.js';
+import type { BatteryPack, PackState } from '../../src/power/battery-pack.js';
+import type { Chemistry, Robot } from '../../src/model/robot.js';
 import { blankHeader } from '../../src/runtime/blank-messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import type { ParametersOf } from '../../src/runtime/parameters.js';
-import { type FRAME_PARAMETERS, baseFrames } from '../common.js';
-import type { Traffic } from '../faults/traffic.js';
-import { boardQos, isFirmware, type PROFILE_PARAMETERS } from '../profiles.js';
+import { type FRAME_PARAMETERS, baseFrames } from '../../src/ros/parameters/common.js';
+import type { Traffic } from '../../src/ros/topics/traffic.js';
+import {
+  boardQos,
+  isFirmware,
+  type PROFILE_PARAMETERS,
+} from '../../src/ros/parameters/profiles.js';
 
 const TYPE = 'sensor_msgs/msg/BatteryState';
 /**

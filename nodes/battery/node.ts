@@ -4,8 +4,8 @@ import {
   loadNodeRobot,
   SENSOR_PARAMETERS,
   loadSensors,
-} from '../robot-source.js';
-import { sensorsInEffect } from '../values-in-effect.js';
+} from '../../src/ros/parameters/robot-source.js';
+import { sensorsInEffect } from '../../src/ros/parameters/values-in-effect.js';
 import { BATTERY_PARAMETERS, runBattery } from './run-battery.js';
 
 export const battery = defineNode({

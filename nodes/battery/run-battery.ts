@@ -1,18 +1,23 @@
-import type { FittedSensor } from '../../src/config/fit-sensors.js';
-import { BatteryPack, type PackState } from '../../src/robot/battery-pack.js';
-import { sumIdleCurrent } from '../../src/robot/idle-current.js';
-import type { Robot } from '../../src/robot/robot.js';
-import { CONTROL_PERIOD } from '../../src/robot/wheel-pid.js';
+import type { FittedSensor } from '../../src/formats/robot/fit-sensors.js';
+import { BatteryPack, type PackState } from '../../src/power/battery-pack.js';
+import { sumIdleCurrent } from '../../src/power/idle-current.js';
+import type { Robot } from '../../src/model/robot.js';
+import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { parameter, type ParametersOf } from '../../src/runtime/parameters.js';
 import type { Scene } from '../../src/world/world.js';
-import { FRAME_PARAMETERS, baseFrames, NOISE_PARAMETERS, OWN_ROBOT } from '../common.js';
-import { ActiveFaults } from '../faults/active-faults.js';
-import { sumDriveFaults } from '../faults/effects.js';
-import { Traffic } from '../faults/traffic.js';
-import { isFirmware, PROFILE_PARAMETERS } from '../profiles.js';
-import { followPlacement, followWorld } from '../world-messages.js';
+import {
+  FRAME_PARAMETERS,
+  baseFrames,
+  NOISE_PARAMETERS,
+  OWN_ROBOT,
+} from '../../src/ros/parameters/common.js';
+import { ActiveFaults } from '../../src/sim/faults/active-faults.js';
+import { sumDriveFaults } from '../../src/sim/faults/effects.js';
+import { Traffic } from '../../src/ros/topics/traffic.js';
+import { isFirmware, PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
+import { followPlacement, followWorld } from '../../src/ros/topics/world-messages.js';
 import { batteryReporter } from './battery-state.js';
 import { type DockWatch, watchDocks } from './watch-docks.js';
 

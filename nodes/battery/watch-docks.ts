@@ -1,6 +1,6 @@
-import { NoiseStream } from '../../src/core/noise.js';
-import { type Pose2D, setRollPitchYaw } from '../../src/core/pose.js';
-import { DockFinder, MARKER_AHEAD } from '../../src/robot/dock-finder.js';
+import { NoiseStream } from '../../src/math/noise.js';
+import { type Pose2D, setRollPitchYaw } from '../../src/math/pose.js';
+import { DockFinder, MARKER_AHEAD } from '../../src/power/dock-finder.js';
 import { blankHeader, blankPose, readPlanarPose } from '../../src/runtime/blank-messages.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import type { Pose } from '../../src/runtime/messages.js';
@@ -8,7 +8,7 @@ import type { NodeContext } from '../../src/runtime/node.js';
 import type { ParametersOf } from '../../src/runtime/parameters.js';
 import type { Dock } from '../../src/world/population.js';
 import type { Scene } from '../../src/world/world.js';
-import { type NOISE_PARAMETERS, OWN_ROBOT } from '../common.js';
+import { type NOISE_PARAMETERS, OWN_ROBOT } from '../../src/ros/parameters/common.js';
 
 const DETECTION_SECONDS = 0.1;
 /** Standard deviations, in metres and radians. */

@@ -1,16 +1,16 @@
-import { describeRobot } from '../../src/config/urdf/describe-robot.js';
+import { describeRobot } from '../../src/formats/urdf/describe-robot.js';
 import { defineNode } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
 import { LATCHED } from '../../src/runtime/transport.js';
-import { FRAME_PARAMETERS } from '../common.js';
+import { FRAME_PARAMETERS } from '../../src/ros/parameters/common.js';
 import {
   ROBOT_PARAMETERS,
   loadNodeRobot,
   SENSOR_PARAMETERS,
   loadSensors,
-} from '../robot-source.js';
-import { RUN_PARAMETERS, runClock } from '../sim-clock.js';
-import { sensorsInEffect } from '../values-in-effect.js';
+} from '../../src/ros/parameters/robot-source.js';
+import { RUN_PARAMETERS, runClock } from '../../src/ros/topics/sim-clock.js';
+import { sensorsInEffect } from '../../src/ros/parameters/values-in-effect.js';
 import { HEALTH_PARAMETERS, watchHealth } from './health.js';
 import { publishFixedJoints, publishMovableJoints } from './transforms.js';
 

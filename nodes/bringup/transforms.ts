@@ -1,11 +1,11 @@
 // Publishes a description's joints on TF, as robot_state_publisher does.
-import type { Joint } from '../../src/config/urdf/joint.js';
-import { transformFromPose } from '../../src/config/urdf/pose.js';
+import type { Joint } from '../../src/formats/urdf/joint.js';
+import { transformFromPose } from '../../src/formats/urdf/pose.js';
 import { blankHeader, blankTime, fixedTransform } from '../../src/runtime/blank-messages.js';
 import type { JointState, Time, TransformStamped } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { BEST_EFFORT, LATCHED } from '../../src/runtime/transport.js';
-import { TF_QOS } from '../common.js';
+import { TF_QOS } from '../../src/ros/parameters/common.js';
 
 const TICK_SECONDS = 0.05;
 /** With no joint_states, as from most boards, the joints are repeated once in this many ticks. */

@@ -1,8 +1,8 @@
 import { defineNode } from '../../src/runtime/node.js';
-import { COCKPIT_PARAMETERS } from './parameters.js';
-import { readAccess } from './server/access.js';
-import { announce } from './server/links.js';
-import { listen } from './server/listen.js';
+import { COCKPIT_PARAMETERS } from '../../src/cockpit/parameters.js';
+import { readAccess } from '../../src/cockpit/server/access.js';
+import { announce } from '../../src/cockpit/server/links.js';
+import { listen } from '../../src/cockpit/server/listen.js';
 
 export const cockpit = defineNode({
   name: 'cockpit',

@@ -4,7 +4,7 @@ import type { Watchdog } from '../../src/hardware/ld19/watchdog.js';
 import type { ByteSource } from '../../src/hardware/links/byte-link.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import type { NodeContext } from '../../src/runtime/node.js';
-import { type Finding, LEVELS, openDiagnostics } from '../diagnostics.js';
+import { type Finding, LEVELS, openDiagnostics } from '../../src/ros/topics/diagnostics.js';
 
 /** Seconds. */
 const PERIOD = 1;

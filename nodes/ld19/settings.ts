@@ -1,12 +1,12 @@
 // What the parameters and the robot file make of a scan.
 import { InputError } from '../../src/core/errors.js';
-import type { LidarShadows, Sector } from '../../src/core/sensor-settings.js';
+import type { LidarShadows, Sector } from '../../src/model/sensor-settings.js';
 import { type LidarModel, requireLidarModel } from '../../src/hardware/ld19/models.js';
 import type { ScanLayout } from '../../src/hardware/ld19/scan-assembler.js';
 import { fanPattern } from '../../src/raycast/pattern.js';
-import type { Mount } from '../../src/robot/robot.js';
+import type { Mount } from '../../src/model/robot.js';
 import { LidarShadowing } from '../../src/sensors/lidar-shadows.js';
-import { loadNodeRobot } from '../robot-source.js';
+import { loadNodeRobot } from '../../src/ros/parameters/robot-source.js';
 import type { Ld19Parameters } from './parameters.js';
 
 const DEGREE = Math.PI / 180;

@@ -1,16 +1,21 @@
-import type { Pose2D } from '../../src/core/pose.js';
+import type { Pose2D } from '../../src/math/pose.js';
 import { defineNode } from '../../src/runtime/node.js';
-import { loadNodeRobot } from '../robot-source.js';
-import { publishClock, runClock, readSpeed } from '../sim-clock.js';
-import { robotInEffect, worldInEffect } from '../values-in-effect.js';
-import { followInitialPose } from '../sim_base/initial-pose.js';
+import { loadNodeRobot } from '../../src/ros/parameters/robot-source.js';
+import { publishClock, runClock, readSpeed } from '../../src/ros/topics/sim-clock.js';
+import { robotInEffect, worldInEffect } from '../../src/ros/parameters/values-in-effect.js';
+import { followInitialPose } from '../../src/ros/topics/initial-pose.js';
 import { readCastingOptions } from '../sim_laser/sensor-rig.js';
-import { describeStart, givenStart, loadPlacement, namedWorld } from '../world-source.js';
-import { LoopbackBase } from './loopback-base.js';
-import { LoopbackLidar } from './loopback-lidar.js';
-import { LOOPBACK_PARAMETERS, type LoopbackContext } from './parameters.js';
-import { loopbackLidar } from './scan-pattern.js';
-import { awaitServedMap } from './served-map.js';
+import {
+  describeStart,
+  givenStart,
+  loadPlacement,
+  namedWorld,
+} from '../../src/ros/parameters/world-source.js';
+import { LoopbackBase } from '../../src/compat/loopback/loopback-base.js';
+import { LoopbackLidar } from '../../src/compat/loopback/loopback-lidar.js';
+import { LOOPBACK_PARAMETERS, type LoopbackContext } from '../../src/compat/loopback/parameters.js';
+import { loopbackLidar } from '../../src/compat/loopback/scan-pattern.js';
+import { awaitServedMap } from '../../src/compat/loopback/served-map.js';
 
 const POLL_SECONDS = 0.2;
 

@@ -7,9 +7,9 @@ import {
 import { SECOND } from '../../src/runtime/clock.js';
 import { defineNode } from '../../src/runtime/node.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
-import { FRAME_PARAMETERS, baseFrames, TF_QOS } from '../common.js';
-import { ROBOT_PARAMETERS, loadNodeRobot } from '../robot-source.js';
-import { robotInEffect } from '../values-in-effect.js';
+import { FRAME_PARAMETERS, baseFrames, TF_QOS } from '../../src/ros/parameters/common.js';
+import { ROBOT_PARAMETERS, loadNodeRobot } from '../../src/ros/parameters/robot-source.js';
+import { robotInEffect } from '../../src/ros/parameters/values-in-effect.js';
 
 const ODOMETRY = 'nav_msgs/msg/Odometry';
 /** Seconds. A board whose stamps are further from our time has not set its clock. */

@@ -1,13 +1,13 @@
 import { packagePath } from '../../src/core/paths.js';
-import { CONTROL_PERIOD } from '../../src/robot/wheel-pid.js';
+import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
 import { defineNode, type NodeContext, type NodeDefinition } from '../../src/runtime/node.js';
-import type { FileHash, RecordedRun } from '../../src/runtime/recording/format.js';
-import { checkNewFile, OutputFile } from '../../src/runtime/recording/output-file.js';
-import { Capture } from './capture.js';
-import { CsvSink } from './csv-sink.js';
-import { type FilesRead, hashFile, describePlatform } from './provenance.js';
-import type { Signal } from './signals.js';
-import type { Sink } from './sink.js';
+import type { FileHash, RecordedRun } from '../../src/recording/format.js';
+import { checkNewFile, OutputFile } from '../../src/recording/output-file.js';
+import { Capture } from '../../src/recording/capture.js';
+import { CsvSink } from '../../src/recording/csv-sink.js';
+import { type FilesRead, hashFile, describePlatform } from '../../src/recording/provenance.js';
+import type { Signal } from '../../src/recording/signals.js';
+import type { Sink } from '../../src/recording/sink.js';
 
 /** Wall seconds. A kill loses no more than this. */
 const FLUSH_SECONDS = 0.5;
@@ -32,7 +32,7 @@ function hashFiles(files: Iterable<string>): FileHash[] {
 
 async function openSink(context: Context, plan: RecordingPlan, out: OutputFile): Promise<Sink> {
   if (plan.signals) return new CsvSink(context, out, plan.signals);
-  const { McapSink } = await import('./mcap-sink.js');
+  const { McapSink } = await import('../../src/recording/mcap-sink.js');
   return new McapSink(context, out, {
     ...plan.run,
     folder: process.cwd(),

@@ -1,8 +1,8 @@
-import { NoiseStream } from '../../src/core/noise.js';
-import type { LinkFaults } from '../../src/robot/robot.js';
+import { NoiseStream } from '../../src/math/noise.js';
+import type { LinkFaults } from '../../src/model/robot.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import type { NodeContext } from '../../src/runtime/node.js';
-import { DELIVERY_PERIOD, DelayLine, type Sink } from '../delay-line.js';
+import { DELIVERY_PERIOD, DelayLine, type Sink } from '../../src/ros/topics/delay-line.js';
 
 /** A serial line saves up no more than this many seconds of its budget. */
 const BUCKET_SECONDS = 0.02;

@@ -1,15 +1,15 @@
 // The sensors on a robot's own board: the IMU, the magnetometer and the barometer.
-import type { Robot } from '../../src/robot/robot.js';
+import type { Robot } from '../../src/model/robot.js';
 import { blankHeader, blankTime, diagonal } from '../../src/runtime/blank-messages.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import { Barometer } from '../../src/sensors/barometer.js';
 import { type BodyMotion, Imu } from '../../src/sensors/imu.js';
 import { Magnetometer } from '../../src/sensors/magnetometer.js';
-import { baseFrames } from '../common.js';
-import type { ActiveFaults } from '../faults/active-faults.js';
-import { biasImu } from '../faults/effects.js';
-import type { Traffic } from '../faults/traffic.js';
-import { boardQos, isFirmware } from '../profiles.js';
+import { baseFrames } from '../../src/ros/parameters/common.js';
+import type { ActiveFaults } from '../../src/sim/faults/active-faults.js';
+import { biasImu } from '../../src/sim/faults/effects.js';
+import type { Traffic } from '../../src/ros/topics/traffic.js';
+import { boardQos, isFirmware } from '../../src/ros/parameters/profiles.js';
 import { type Outlet, type Output, output, runAll } from './output.js';
 import type { BaseContext } from './parameters.js';
 

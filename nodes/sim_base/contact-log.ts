@@ -1,5 +1,5 @@
-import type { MobileBase } from '../../src/robot/mobile-base.js';
-import { CONTROL_PERIOD } from '../../src/robot/wheel-pid.js';
+import type { MobileBase } from '../../src/drive/mobile-base.js';
+import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 
 /** Says when the robot runs into something. It speaks on wall time, so a fast run cannot flood the log. */

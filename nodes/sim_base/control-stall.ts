@@ -1,5 +1,5 @@
-import type { Twist2D } from '../../src/robot/body-state.js';
-import type { LinkFaults } from '../../src/robot/robot.js';
+import type { Twist2D } from '../../src/drive/body-state.js';
+import type { LinkFaults } from '../../src/model/robot.js';
 import { SECOND } from '../../src/runtime/clock.js';
 
 /** A command that moves by less is the same command: m/s, and rad/s. */

@@ -1,7 +1,7 @@
 // The topics that tell how a base moves: what it believes, and what is true.
-import type { Pose2D } from '../../src/core/pose.js';
-import type { MobileBase, Motion } from '../../src/robot/mobile-base.js';
-import type { Covariances, Robot } from '../../src/robot/robot.js';
+import type { Pose2D } from '../../src/math/pose.js';
+import type { MobileBase, Motion } from '../../src/drive/mobile-base.js';
+import type { Covariances, Robot } from '../../src/model/robot.js';
 import {
   blankHeader,
   blankOdometry,
@@ -13,7 +13,7 @@ import {
 } from '../../src/runtime/blank-messages.js';
 import type { Odometry } from '../../src/runtime/messages.js';
 import type { Qos } from '../../src/runtime/transport.js';
-import { TF_QOS, WORLD_FRAME } from '../common.js';
+import { TF_QOS, WORLD_FRAME } from '../../src/ros/parameters/common.js';
 import { type Outlet, type Output, output } from './output.js';
 
 /** For the axes that a robot on a flat floor does not move along. Zero would mean "unknown". */

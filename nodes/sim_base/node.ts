@@ -1,27 +1,27 @@
-import type { DescribedRobot } from '../../src/config/urdf/adopt-urdf.js';
-import { MobileBase } from '../../src/robot/mobile-base.js';
+import type { DescribedRobot } from '../../src/formats/urdf/adopt-urdf.js';
+import { MobileBase } from '../../src/drive/mobile-base.js';
 import { defineNode, defineVariant } from '../../src/runtime/node.js';
 import { CloseSurroundings } from '../../src/world/close-surroundings.js';
 import { runBattery } from '../battery/run-battery.js';
-import { takeFaults } from '../faults/base-faults.js';
-import { watchClock } from '../graph-checks.js';
-import { isFirmware } from '../profiles.js';
-import { loadNodeRobot, loadSensors } from '../robot-source.js';
-import { runClock, readSpeed } from '../sim-clock.js';
-import { sensorsInEffect, worldInEffect } from '../values-in-effect.js';
-import { followBodies, followPlacement, type Order } from '../world-messages.js';
-import { expectSimWorld, givenParameters, offerWorld } from '../world-sharing.js';
+import { takeFaults } from '../../src/ros/topics/base-faults.js';
+import { watchClock } from '../../src/ros/topics/graph-checks.js';
+import { isFirmware } from '../../src/ros/parameters/profiles.js';
+import { loadNodeRobot, loadSensors } from '../../src/ros/parameters/robot-source.js';
+import { runClock, readSpeed } from '../../src/ros/topics/sim-clock.js';
+import { sensorsInEffect, worldInEffect } from '../../src/ros/parameters/values-in-effect.js';
+import { followBodies, followPlacement, type Order } from '../../src/ros/topics/world-messages.js';
+import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topics/world-sharing.js';
 import {
   describeStart,
   loadPlacement,
   type OwnPlacement,
   START_PARAMETERS,
   WORLD_PARAMETERS,
-} from '../world-source.js';
+} from '../../src/ros/parameters/world-source.js';
 import { startBarometer } from './board-sensors.js';
 import { logContacts } from './contact-log.js';
 import { type Rig, runControlLoop } from './control-loop.js';
-import { offerInitialPose } from './initial-pose.js';
+import { offerInitialPose } from '../../src/ros/topics/initial-pose.js';
 import { BASE_PARAMETERS, type BaseContext, readLinkFaults } from './parameters.js';
 import { safetySensors } from './safety-stop.js';
 

@@ -1,7 +1,7 @@
 import type { MessageType, MessageTypes, Time } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import type { Qos } from '../../src/runtime/transport.js';
-import type { Traffic } from '../faults/traffic.js';
+import type { Traffic } from '../../src/ros/topics/traffic.js';
 import type { BoardLink } from './board-link.js';
 
 /** Publishes one topic for the tick that has just run, if anybody listens. */

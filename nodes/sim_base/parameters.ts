@@ -1,15 +1,19 @@
 import { InputError } from '../../src/core/errors.js';
-import type { LinkFaults, Robot } from '../../src/robot/robot.js';
-import { CONTROL_PERIOD } from '../../src/robot/wheel-pid.js';
+import type { LinkFaults, Robot } from '../../src/model/robot.js';
+import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
 import type { NodeContext, NodeParameters } from '../../src/runtime/node.js';
 import { parameter, type ParameterSpec } from '../../src/runtime/parameters.js';
 import { CHARGE_PARAMETERS } from '../battery/run-battery.js';
-import { FRAME_PARAMETERS, NOISE_PARAMETERS } from '../common.js';
-import { PROFILE_PARAMETERS } from '../profiles.js';
-import { ROBOT_PARAMETERS, SENSOR_PARAMETERS } from '../robot-source.js';
-import { CLOCK_PARAMETERS } from '../sim-clock.js';
-import { SIM_WORLD_PARAMETERS, START_PARAMETERS, WORLD_PARAMETERS } from '../world-source.js';
-import { GOVERNOR_PARAMETERS } from './governor.js';
+import { FRAME_PARAMETERS, NOISE_PARAMETERS } from '../../src/ros/parameters/common.js';
+import { PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
+import { ROBOT_PARAMETERS, SENSOR_PARAMETERS } from '../../src/ros/parameters/robot-source.js';
+import { CLOCK_PARAMETERS } from '../../src/ros/topics/sim-clock.js';
+import {
+  SIM_WORLD_PARAMETERS,
+  START_PARAMETERS,
+  WORLD_PARAMETERS,
+} from '../../src/ros/parameters/world-source.js';
+import { GOVERNOR_PARAMETERS } from '../../src/ros/topics/governor.js';
 
 /** Milliseconds. It bounds what a delayed link holds in memory. */
 const MAX_FAULT_MS = 60_000;

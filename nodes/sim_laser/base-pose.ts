@@ -1,12 +1,12 @@
 // Where sim_laser learns the base's pose.
-import { composePoses, type Pose2D } from '../../src/core/pose.js';
+import { composePoses, type Pose2D } from '../../src/math/pose.js';
 import { blankTime, readPlanarPose } from '../../src/runtime/blank-messages.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import type { Time } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
-import { OWN_ROBOT } from '../common.js';
-import { POSE_PERIOD } from './pose-history.js';
+import { OWN_ROBOT } from '../../src/ros/parameters/common.js';
+import { POSE_PERIOD } from '../../src/sensors/pose-history.js';
 
 const TRUTH = 'ground_truth';
 const ODOMETRY = 'nav_msgs/msg/Odometry';

@@ -1,29 +1,29 @@
-import type { LoadedRobot } from '../../src/config/load-robot.js';
+import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
 import { findLidarModel, LD19, type LidarModel } from '../../src/hardware/ld19/models.js';
 import { defineNode, defineVariant } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
 import type { Scene } from '../../src/world/world.js';
-import { baseFrames } from '../common.js';
-import { laserFaults } from '../faults/laser-faults.js';
+import { baseFrames } from '../../src/ros/parameters/common.js';
+import { laserFaults } from '../../src/ros/topics/laser-faults.js';
 import {
   ROBOT_PARAMETERS,
   loadNodeRobot,
   SENSOR_PARAMETERS,
   loadSensors,
-} from '../robot-source.js';
-import { firstWith } from '../sensor-changes.js';
-import { sensorsInEffect, worldInEffect } from '../values-in-effect.js';
-import { followBodies, followPlacement, followWorld } from '../world-messages.js';
-import { expectSimWorld, givenParameters, offerWorld } from '../world-sharing.js';
+} from '../../src/ros/parameters/robot-source.js';
+import { firstWith } from '../../src/ros/parameters/sensor-changes.js';
+import { sensorsInEffect, worldInEffect } from '../../src/ros/parameters/values-in-effect.js';
+import { followBodies, followPlacement, followWorld } from '../../src/ros/topics/world-messages.js';
+import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topics/world-sharing.js';
 import {
   loadPlacement,
   SIM_WORLD_PARAMETERS,
   START_PARAMETERS,
   WORLD_PARAMETERS,
-} from '../world-source.js';
+} from '../../src/ros/parameters/world-source.js';
 import { followBestPose, followOdometry, followTruth, POSE_SOURCES } from './base-pose.js';
 import { checkEmulation, EMULATOR_PARAMETERS, openEmulatorLink } from './emulator-link.js';
-import { Ld19Emulator } from './ld19-emulator.js';
+import { Ld19Emulator } from '../../src/hardware/ld19/emulator.js';
 import {
   ADJUSTMENT_PARAMETERS,
   liveSensors,

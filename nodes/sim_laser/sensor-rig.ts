@@ -9,14 +9,14 @@ import { RangeSensor, type RangeSensorOptions } from '../../src/sensors/range-se
 import { MountPose, staysLevel } from '../../src/sensors/sensor-mount.js';
 import type { Surroundings } from '../../src/world/bodies.js';
 import type { Scene } from '../../src/world/world.js';
-import { NOISE_PARAMETERS, TF_QOS } from '../common.js';
-import { type Finding, LEVELS, openDiagnostics } from '../diagnostics.js';
-import type { LaserFaults } from '../faults/laser-faults.js';
-import { ScanFaults } from '../faults/scan-faults.js';
+import { NOISE_PARAMETERS, TF_QOS } from '../../src/ros/parameters/common.js';
+import { type Finding, LEVELS, openDiagnostics } from '../../src/ros/topics/diagnostics.js';
+import type { LaserFaults } from '../../src/ros/topics/laser-faults.js';
+import { ScanFaults } from '../../src/sim/faults/scan-faults.js';
 import type { PoseSink } from './base-pose.js';
-import type { Ld19Emulator } from './ld19-emulator.js';
-import { POSE_PERIOD, PoseHistory } from './pose-history.js';
-import type { LiveSensor } from './scan-outputs.js';
+import type { Ld19Emulator } from '../../src/hardware/ld19/emulator.js';
+import { POSE_PERIOD, PoseHistory } from '../../src/sensors/pose-history.js';
+import type { LiveSensor } from '../../src/ros/topics/scan-outputs.js';
 import { scanPeriod, Scanner } from './scanner.js';
 import { GlimpsedSurroundings, SeenBodies } from './seen-bodies.js';
 

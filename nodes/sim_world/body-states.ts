@@ -1,9 +1,9 @@
-import { setRollPitchYaw } from '../../src/core/pose.js';
+import { setRollPitchYaw } from '../../src/math/pose.js';
 import { blankHeader, blankPose, blankTwist } from '../../src/runtime/blank-messages.js';
 import type { BodyStates, Pose } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
-import { WORLD_FRAME } from '../common.js';
-import { repeatWhilePaused } from '../sim-clock.js';
+import { WORLD_FRAME } from '../../src/ros/parameters/common.js';
+import { repeatWhilePaused } from '../../src/ros/topics/sim-clock.js';
 import type { Entity } from './entity.js';
 import { RobotEntity } from './robot-entity.js';
 import type { Stage } from './stage.js';

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { SPAWNABLE_PROPS } from '../../src/config/load-prop.js';
-import { builtInRobots } from '../../src/config/load-robot.js';
-import { loadWorld, worldNames } from '../../src/config/load-world.js';
-import { refuseMissingAssets, refuseOmissions } from '../../src/config/prop-error.js';
+import { SPAWNABLE_PROPS } from '../../src/formats/world/load-prop.js';
+import { builtInRobots } from '../../src/formats/robot/load-robot.js';
+import { loadWorld, worldNames } from '../../src/formats/world/load-world.js';
+import { refuseMissingAssets, refuseOmissions } from '../../src/formats/world/prop-error.js';
 import { resolveUserPath } from '../../src/core/paths.js';
-import { CONTROL_PERIOD } from '../../src/robot/wheel-pid.js';
+import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import { nameIn } from '../../src/runtime/names.js';
 import { boxOfMeshes } from '../../src/world/bounds.js';
@@ -22,7 +22,7 @@ import {
   SimError,
   type SpawnRequest,
   type StepOptions,
-} from './control.js';
+} from '../../src/sim/control.js';
 import type { Entity } from './entity.js';
 import type { WorldContext } from './parameters.js';
 import type { Stage } from './stage.js';
@@ -264,7 +264,7 @@ export class Director implements SimControl {
   }
 
   async worldFile(): Promise<string> {
-    const { formatScene } = await import('./saving/world-file.js');
+    const { formatScene } = await import('../../src/sim/saving/world-file.js');
     return this.#inTurn(() => {
       this.#needWorld();
       return formatScene(this.#context, this.#stage);

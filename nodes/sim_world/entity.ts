@@ -1,7 +1,7 @@
-import type { Pose3D } from '../../src/core/pose.js';
-import type { Twist2D } from '../../src/robot/body-state.js';
+import type { Pose3D } from '../../src/math/pose.js';
+import type { Twist2D } from '../../src/drive/body-state.js';
 import type { Body } from '../../src/world/crowd.js';
-import type { EntityInfo, EntityState } from './control.js';
+import type { EntityInfo, EntityState } from '../../src/sim/control.js';
 
 /** A robot or a prop in the running world. */
 export interface Entity {

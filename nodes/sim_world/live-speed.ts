@@ -1,6 +1,6 @@
 import { InputError } from '../../src/core/errors.js';
 import { joinNamespaces } from '../../src/runtime/names.js';
-import { parseSpeed } from '../sim-clock.js';
+import { parseSpeed } from '../../src/ros/topics/sim-clock.js';
 import type { WorldContext } from './parameters.js';
 import type { Stage } from './stage.js';
 

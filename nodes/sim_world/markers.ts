@@ -4,7 +4,7 @@ import type { Marker, Vector3 } from '../../src/runtime/messages.js';
 import { boxOfMeshes } from '../../src/world/bounds.js';
 import type { Category } from '../../src/world/population.js';
 import { boxMesh } from '../../src/world/primitives.js';
-import { transformMesh, translation } from '../../src/world/transform.js';
+import { transformMesh, translation } from '../../src/math/transform.js';
 import type { Mesh } from '../../src/world/world.js';
 import type { Entity } from './entity.js';
 import type { WorldContext } from './parameters.js';

@@ -1,21 +1,25 @@
-import { parseFleet } from '../../src/config/load-population.js';
-import type { DescribedRobot } from '../../src/config/urdf/adopt-urdf.js';
+import { parseFleet } from '../../src/formats/world/load-population.js';
+import type { DescribedRobot } from '../../src/formats/urdf/adopt-urdf.js';
 import { InputError, errorMessage } from '../../src/core/errors.js';
-import type { Pose2D } from '../../src/core/pose.js';
+import type { Pose2D } from '../../src/math/pose.js';
 import { joinNamespaces, splitNodeName } from '../../src/runtime/names.js';
 import { defineNode } from '../../src/runtime/node.js';
 import type { World } from '../../src/world/world.js';
-import { watchForOtherWorlds } from '../graph-checks.js';
-import { loadNodeRobot, loadSensors } from '../robot-source.js';
-import { runClock, readSpeed } from '../sim-clock.js';
-import { robotInEffect, sensorsInEffect, worldInEffect } from '../values-in-effect.js';
-import { followInitialPose } from '../sim_base/initial-pose.js';
-import { chosenStart, describeStart, loadOwnWorld } from '../world-source.js';
+import { watchForOtherWorlds } from '../../src/ros/topics/graph-checks.js';
+import { loadNodeRobot, loadSensors } from '../../src/ros/parameters/robot-source.js';
+import { runClock, readSpeed } from '../../src/ros/topics/sim-clock.js';
+import {
+  robotInEffect,
+  sensorsInEffect,
+  worldInEffect,
+} from '../../src/ros/parameters/values-in-effect.js';
+import { followInitialPose } from '../../src/ros/topics/initial-pose.js';
+import { chosenStart, describeStart, loadOwnWorld } from '../../src/ros/parameters/world-source.js';
 import { publishBodyStates } from './body-states.js';
 import { Cast } from './cast.js';
-import type { SimControl } from './control.js';
+import type { SimControl } from '../../src/sim/control.js';
 import { Director } from './director.js';
-import { completeFleet, LONE_ROBOT, findStarts } from './fleet.js';
+import { completeFleet, LONE_ROBOT, findStarts } from '../../src/sim/fleet.js';
 import { followSpeed } from './live-speed.js';
 import { publishMarkers } from './markers.js';
 import {
@@ -25,7 +29,7 @@ import {
 } from './parameters.js';
 import { reportOnRun } from './reports.js';
 import type { RobotSlot } from './robot-entity.js';
-import { serveControl } from './services/index.js';
+import { serveControl } from '../../src/ros/run-control/services/index.js';
 import { Stage } from './stage.js';
 
 /** Its namespace is still relative to sim_world's. */

@@ -1,4 +1,4 @@
-import { quaternionYaw } from '../../src/core/pose.js';
+import { quaternionYaw } from '../../src/math/pose.js';
 import type { MessageTypes } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { LATCHED } from '../../src/runtime/transport.js';
@@ -8,7 +8,7 @@ import { Follower, type FollowerState } from '../../src/world/motion/follower.js
 import { type Motion, USUAL_GAIT } from '../../src/world/motion/itinerary.js';
 import { MAX_WAYPOINTS, type Waypoint, waypointMotion } from '../../src/world/motion/waypoints.js';
 import type { Prop } from '../../src/world/population.js';
-import { WORLD_FRAME } from '../common.js';
+import { WORLD_FRAME } from '../../src/ros/parameters/common.js';
 import type { ObstacleProgress, Steering } from './steering.js';
 
 type Path = MessageTypes['nav_msgs/msg/Path'];

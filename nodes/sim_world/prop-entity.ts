@@ -1,5 +1,5 @@
-import type { Pose3D } from '../../src/core/pose.js';
-import type { Twist2D } from '../../src/robot/body-state.js';
+import type { Pose3D } from '../../src/math/pose.js';
+import type { Twist2D } from '../../src/drive/body-state.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { meshShape } from '../../src/world/body-shapes.js';
 import type { Body, Crowd } from '../../src/world/crowd.js';
@@ -7,7 +7,7 @@ import { MAX_RATE } from '../../src/world/motion/itinerary.js';
 import type { Prop } from '../../src/world/population.js';
 import { posed, type Posed } from '../../src/world/tilt.js';
 import type { Mesh } from '../../src/world/world.js';
-import { type EntityInfo, type EntityState, SimError } from './control.js';
+import { type EntityInfo, type EntityState, SimError } from '../../src/sim/control.js';
 import { steerDoor } from './door-steering.js';
 import type { Entity } from './entity.js';
 import { steerObstacle } from './obstacle-steering.js';

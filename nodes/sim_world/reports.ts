@@ -1,8 +1,8 @@
 // What sim_world says of the run itself, on wall time: how fast it goes, and who has dropped out.
 import { SECOND } from '../../src/runtime/clock.js';
-import { LEVELS, openDiagnostics } from '../diagnostics.js';
-import { meterSpeed } from '../readout.js';
-import type { SimControl } from './control.js';
+import { LEVELS, openDiagnostics } from '../../src/ros/topics/diagnostics.js';
+import { meterSpeed } from '../../src/ros/topics/readout.js';
+import type { SimControl } from '../../src/sim/control.js';
 import type { WorldContext } from './parameters.js';
 import type { RobotEntity } from './robot-entity.js';
 import type { Stage } from './stage.js';

@@ -1,7 +1,7 @@
-import type { FittedSensor } from '../../src/config/fit-sensors.js';
+import type { FittedSensor } from '../../src/formats/robot/fit-sensors.js';
 import { InputError } from '../../src/core/errors.js';
-import type { Pose2D, Pose3D } from '../../src/core/pose.js';
-import type { Robot } from '../../src/robot/robot.js';
+import type { Pose2D, Pose3D } from '../../src/math/pose.js';
+import type { Robot } from '../../src/model/robot.js';
 import { blankHeader, readPlanarPose } from '../../src/runtime/blank-messages.js';
 import type { NearbyBodies, Odometry, Time } from '../../src/runtime/messages.js';
 import { nameIn } from '../../src/runtime/names.js';
@@ -13,9 +13,9 @@ import type { Body, Crowd } from '../../src/world/crowd.js';
 import { obstaclesFor } from '../../src/world/obstacles.js';
 import { checkSpawn } from '../../src/world/spawn.js';
 import type { World } from '../../src/world/world.js';
-import { WORLD_FRAME } from '../common.js';
-import { PlacementSender } from '../world-messages.js';
-import { type EntityInfo, type EntityState, SimError } from './control.js';
+import { WORLD_FRAME } from '../../src/ros/parameters/common.js';
+import { PlacementSender } from '../../src/ros/topics/world-messages.js';
+import { type EntityInfo, type EntityState, SimError } from '../../src/sim/control.js';
 import type { Entity } from './entity.js';
 
 /** Metres past its edge or its sensors' range within which a robot hears of a body. */

@@ -3,7 +3,7 @@ import { loadNode } from '../../src/runtime/load-node.js';
 import type { NodeDefinition, RunningNode } from '../../src/runtime/node.js';
 import { battery } from '../battery/node.js';
 import { bringup } from '../bringup/node.js';
-import { fleetWiring } from '../common.js';
+import { fleetWiring } from '../../src/ros/parameters/common.js';
 import { simBase } from '../sim_base/node.js';
 import { simLaser } from '../sim_laser/node.js';
 import type { WorldContext } from './parameters.js';

@@ -1,5 +1,5 @@
-import type { Pose2D, Pose3D } from '../../src/core/pose.js';
-import { CONTROL_PERIOD } from '../../src/robot/wheel-pid.js';
+import type { Pose2D, Pose3D } from '../../src/math/pose.js';
+import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
 import { blankTime } from '../../src/runtime/blank-messages.js';
 import type { ShapesMessage } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
@@ -7,7 +7,7 @@ import { LATCHED, type Publisher } from '../../src/runtime/transport.js';
 import { Crowd } from '../../src/world/crowd.js';
 import type { Prop } from '../../src/world/population.js';
 import type { World } from '../../src/world/world.js';
-import { shapesMessage, worldSender } from '../world-messages.js';
+import { shapesMessage, worldSender } from '../../src/ros/topics/world-messages.js';
 import type { Entity } from './entity.js';
 import { PropEntity } from './prop-entity.js';
 import { RobotEntity, type RobotSlot } from './robot-entity.js';

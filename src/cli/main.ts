@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { BAD_INPUT, Failure } from '../core/errors.js';
 import { VERSION } from '../core/paths.js';
-import { COMMANDS } from './commands/index.js';
+import { COMMANDS } from './commands.js';
 import { guardStandardStreams } from './standard-streams.js';
 
 guardStandardStreams();

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { worldNames } from '../config/load-world.js';
+import { worldNames } from '../formats/world/load-world.js';
 import { InputError } from '../core/errors.js';
 import { resolveUserPath } from '../core/paths.js';
 

@@ -3,7 +3,7 @@ import { inspect } from 'node:util';
 import { InputError, type SourceLocation } from '../core/errors.js';
 import { resolveUserPath } from '../core/paths.js';
 import { joinNamespaces } from '../runtime/names.js';
-import { findPrefix } from '../runtime/ros/environment.js';
+import { findPrefix } from '../ros/dds/environment.js';
 import type { Action, Actions, ExecutableAction, GroupSettings, IncludeAction } from './actions.js';
 import { resolveArguments } from './arguments.js';
 import { isRecord } from './check-settings.js';

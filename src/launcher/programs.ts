@@ -4,7 +4,7 @@ import { NODES } from '../../nodes/index.js';
 import { InputError } from '../core/errors.js';
 import { nearestName, suggestName } from '../core/suggest.js';
 import type { NodeDefinition } from '../runtime/node.js';
-import type { RosEnvironment } from '../runtime/ros/environment.js';
+import type { RosEnvironment } from '../ros/dds/environment.js';
 
 export const OUR_PACKAGE = 'rayrover';
 const PACKAGE_INDEX = 'share/ament_index/resource_index/packages';

@@ -3,9 +3,9 @@ import type { Logger } from 'pino';
 import type { Failure } from '../core/errors.js';
 import { Host, type HostOptions } from '../runtime/host.js';
 import type { LoadedNode } from '../runtime/load-node.js';
-import { forSimulation } from '../runtime/ros/discovery.js';
+import { forSimulation } from '../ros/dds/discovery.js';
 import { type ChildSettings, startChild } from '../core/process/child.js';
-import { OrphanReaper } from '../core/process/guardian.js';
+import { OrphanReaper } from '../core/process/orphan-reaper.js';
 import { guardBases, isSimulated } from './base-guard.js';
 import { closeHost, reportError } from './supervisor.js';
 

@@ -1,4 +1,4 @@
-import { OrphanReaper } from '../core/process/guardian.js';
+import { OrphanReaper } from '../core/process/orphan-reaper.js';
 
 /** Files that go on `remove`, or with this process, even if it is killed. */
 export class TemporaryFiles {

@@ -1,5 +1,5 @@
 // Messages are made once and then refilled, so that a tick allocates nothing.
-import { type Pose2D, type Pose3D, setRollPitchYaw, setYaw, quaternionYaw } from '../core/pose.js';
+import { type Pose2D, type Pose3D, setRollPitchYaw, setYaw, quaternionYaw } from '../math/pose.js';
 import type { Header, Odometry, Pose, Time, TransformStamped, Twist, Vector3 } from './messages.js';
 
 export function blankVector(): Vector3 {

@@ -1,4 +1,4 @@
-import { WallTimers } from './chores.js';
+import { WallTimers } from './wall-timers.js';
 import type { Time } from './messages.js';
 import { type Phase, Scheduler } from './scheduler.js';
 import { StallWatch } from './stall-watch.js';

@@ -6,8 +6,8 @@ import type { LoadedNode } from './load-node.js';
 import type { RunningNode } from './node.js';
 import { NodeInstance } from './node-instance.js';
 import { serveParameters } from './parameter-services.js';
-import type { RosEnvironment } from './ros/environment.js';
-import { withRosout } from './ros/rosout.js';
+import type { RosEnvironment } from '../ros/dds/environment.js';
+import { withRosout } from '../ros/dds/rosout.js';
 import type { TapPoint } from './tap.js';
 import { BEST_EFFORT, type Graph, type NodeLink, type Transport } from './transport.js';
 
@@ -42,7 +42,7 @@ export class Host {
   static async open(options: HostOptions): Promise<Host> {
     const time = new Timekeeper();
     if (!options.ros) return new Host(options, new Bus(), time);
-    const { RosTransport } = await import('./ros/ros-transport.js');
+    const { RosTransport } = await import('../ros/dds/ros-transport.js');
     return new Host(options, await RosTransport.open(options.ros, options.log, time.stalls), time);
   }
 

@@ -1,6 +1,6 @@
 // The ROS interfaces that our nodes speak, with ROS's own field names. A program adds others by
 // extending MessageTypes or ServiceTypes: the wire format comes from the installed definitions.
-import type { Quaternion } from '../core/pose.js';
+import type { Quaternion } from '../math/pose.js';
 import type { GoalStatusArray } from './actions.js';
 import type { SimulationServiceTypes } from './simulation-interfaces.js';
 

@@ -7,7 +7,7 @@ import {
   MAX_YAML_BYTES,
   parseDocuments,
   type ParsedYaml,
-} from '../core/yaml-syntax.js';
+} from '../formats/yaml/yaml-syntax.js';
 import type { ParameterOverride, ParameterValue } from './parameters.js';
 
 // rcl types scalars by its own rules and lets keys repeat, so our other YAML reader does not fit.

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { anglesFrom, coordinate, inRadians } from '../config/world-fields.js';
-import type { Pose2D } from '../core/pose.js';
+import { anglesFrom, coordinate, inRadians } from '../formats/world/world-fields.js';
+import type { Pose2D } from '../math/pose.js';
 
 /** The name of one of the world's poses, or a pose. With no yaw given, `yaw` is 0 and `hasYaw` false. */
 export type Place = string | Readonly<Pose2D & { hasYaw: boolean }>;

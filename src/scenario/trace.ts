@@ -1,6 +1,6 @@
 // Records what a report draws.
-import { ODOM_FRAME } from '../../nodes/common.js';
-import { composePoses, ORIGIN, type Pose2D } from '../core/pose.js';
+import { ODOM_FRAME } from '../ros/parameters/common.js';
+import { composePoses, ORIGIN, type Pose2D } from '../math/pose.js';
 import type { BodyStates } from '../runtime/messages.js';
 import { BEST_EFFORT } from '../runtime/transport.js';
 import { BODY_STRIDE } from '../world/bodies.js';

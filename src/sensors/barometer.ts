@@ -1,4 +1,4 @@
-import { type NoiseOptions, NoiseStream } from '../core/noise.js';
+import { type NoiseOptions, NoiseStream } from '../math/noise.js';
 
 /** Pascals and degrees Celsius. The deviations are of the order of a BMP280's. */
 const PRESSURE = { mean: 101_325, deviation: 2 };

@@ -1,9 +1,9 @@
-import { type NoiseOptions, NoiseStream, PER_BIT } from '../core/noise.js';
-import { type Pose3D, type Quaternion, setYaw } from '../core/pose.js';
-import type { ImuSettings, InertialErrors } from '../core/sensor-settings.js';
+import { type NoiseOptions, NoiseStream, PER_BIT } from '../math/noise.js';
+import { type Pose3D, type Quaternion, setYaw } from '../math/pose.js';
+import type { ImuSettings, InertialErrors } from '../model/sensor-settings.js';
 import { MadgwickFilter } from './madgwick.js';
 import type { Magnetometer } from './magnetometer.js';
-import { fromParent, multiply, chipOrientation, Rotation, Vector } from './rotation.js';
+import { fromParent, multiply, chipOrientation, Rotation, Vector } from '../math/rotation.js';
 
 const GRAVITY = 9.81;
 /** What the firmware takes gravity to be. */

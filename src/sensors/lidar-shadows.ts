@@ -1,7 +1,7 @@
-import type { Pose3D } from '../core/pose.js';
-import type { LidarShadows, Sector } from '../core/sensor-settings.js';
+import type { Pose3D } from '../math/pose.js';
+import type { LidarShadows, Sector } from '../model/sensor-settings.js';
 import type { SphericalPattern } from '../raycast/pattern.js';
-import { chipOrientation, toParent, Vector } from './rotation.js';
+import { chipOrientation, toParent, Vector } from '../math/rotation.js';
 
 const TURN = 2 * Math.PI;
 /** Radians. A beam on a sector's edge is inside it, however the two angles were rounded. */

@@ -1,7 +1,7 @@
 // The orientation filter of S. Madgwick, "An efficient orientation filter for inertial and
 // inertial/magnetic sensor arrays" (2010), in east-north-up and with no estimate of gyroscope bias.
-import { type Quaternion, setRollPitchYaw } from '../core/pose.js';
-import { Rotation, toParent, Vector } from './rotation.js';
+import { type Quaternion, setRollPitchYaw } from '../math/pose.js';
+import { Rotation, toParent, Vector } from '../math/rotation.js';
 
 /** A smaller gradient is rounding error, which normalising would blow up into a full step. */
 const FLAT = 1e-9;

@@ -1,7 +1,7 @@
-import { type NoiseOptions, NoiseStream, PER_BIT } from '../core/noise.js';
-import type { Pose3D, Quaternion } from '../core/pose.js';
-import type { ImuSettings, MagnetometerSettings } from '../core/sensor-settings.js';
-import { fromParent, chipOrientation, Vector } from './rotation.js';
+import { type NoiseOptions, NoiseStream, PER_BIT } from '../math/noise.js';
+import type { Pose3D, Quaternion } from '../math/pose.js';
+import type { ImuSettings, MagnetometerSettings } from '../model/sensor-settings.js';
+import { fromParent, chipOrientation, Vector } from '../math/rotation.js';
 
 /** Tesla. It is horizontal, and points north. */
 const EARTH_FIELD = 50e-6;

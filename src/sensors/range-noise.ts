@@ -1,4 +1,4 @@
-import { NoiseStream } from '../core/noise.js';
+import { NoiseStream } from '../math/noise.js';
 import type { RangeLimits } from '../raycast/pattern.js';
 import { gaussian } from './noise/gaussian.js';
 import type { NoiseModel, NoiseStage } from './noise/model.js';

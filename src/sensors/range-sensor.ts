@@ -1,4 +1,4 @@
-import type { Pose3D } from '../core/pose.js';
+import type { Pose3D } from '../math/pose.js';
 import { type Backend, type Caster, type CastExtras, POSE_STRIDE } from '../raycast/caster.js';
 import { type CasterOptions, createCaster } from '../raycast/create-caster.js';
 import { type RayPattern, rayCount } from '../raycast/pattern.js';

@@ -1,4 +1,4 @@
-import { type Pose3D, type Quaternion, setRollPitchYaw } from '../core/pose.js';
+import { type Pose3D, type Quaternion, setRollPitchYaw } from '../math/pose.js';
 
 type Vector = readonly [x: number, y: number, z: number];
 

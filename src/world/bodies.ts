@@ -1,5 +1,5 @@
 // Bodies are what can move, come and go: robots, obstacles and doors.
-import type { Pose2D } from '../core/pose.js';
+import type { Pose2D } from '../math/pose.js';
 import type { Mesh } from './world.js';
 
 /** Metres, in the body's own frame. */

@@ -1,7 +1,7 @@
 import type { BodyPose, BodyShape } from './bodies.js';
 import { BodyGap } from './body-gap.js';
 import { Band, cutProfile } from './body-profile.js';
-import { SKIN } from './contact/pair.js';
+import { SKIN } from './edge-wall-pair.js';
 import { type Placement, TOUCHING } from './footprint.js';
 import { stepOverFor } from './obstacles.js';
 

@@ -1,7 +1,7 @@
 import type { BodyShape } from './bodies.js';
 import type { Profile } from './body-profile.js';
 import { shapeFootprint } from './body-shapes.js';
-import { NearestPoint, Segment } from './contact/walls.js';
+import { NearestPoint, Segment } from './wall-grid.js';
 import { Footprint, Placement } from './footprint.js';
 
 const footprints = new WeakMap<BodyShape, Footprint>();

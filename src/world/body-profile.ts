@@ -1,7 +1,7 @@
 // What a robot can bump into of a body: the part that lies at the robot's own heights.
 import type { BodyShape } from './bodies.js';
 import { boundsOfWalls } from './bounds.js';
-import { NearestPoint, Segment } from './contact/walls.js';
+import { NearestPoint, Segment } from './wall-grid.js';
 import { CURVE_TOLERANCE } from './primitives.js';
 import { shadowEdges } from './shadow-edges.js';
 import { thinWalls } from './thin-walls.js';

@@ -1,5 +1,5 @@
-import type { Pose2D } from '../core/pose.js';
-import { NearestPoint, Segment } from './contact/walls.js';
+import type { Pose2D } from '../math/pose.js';
+import { NearestPoint, Segment } from './wall-grid.js';
 import { Footprint, Placement } from './footprint.js';
 import { cellAt, isSolid } from './grid.js';
 import { DEFAULT_HEIGHT } from './obstacles.js';

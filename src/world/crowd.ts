@@ -1,6 +1,6 @@
 import { BODY_STRIDE, type BodyPose, type BodyShape } from './bodies.js';
 import { Encounter } from './body-encounter.js';
-import { SKIN } from './contact/pair.js';
+import { SKIN } from './edge-wall-pair.js';
 import { CrowdGrid, Neighbourhood } from './crowd-grid.js';
 
 /** Metres that a body may move from where it was filed, before all are filed again. */

@@ -1,4 +1,4 @@
-import type { Pose2D } from '../core/pose.js';
+import type { Pose2D } from '../math/pose.js';
 import { FloorPlan } from './floor-plan.js';
 import { cellAt, UNKNOWN } from './grid.js';
 import type { World } from './world.js';

@@ -1,5 +1,5 @@
 // How things were described, kept so that a running world can be written down again.
-import type { Transform } from './transform.js';
+import type { Transform } from '../math/transform.js';
 
 /** An item of a world file's list. Its paths are absolute. */
 export type Entry = Readonly<Record<string, unknown>>;

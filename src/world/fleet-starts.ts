@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import type { Pose2D } from '../core/pose.js';
+import type { Pose2D } from '../math/pose.js';
 import { innerRadius, isInsideSolid } from './clearance.js';
 import { FloorFlood, type Spot } from './floor-flood.js';
 import type { FloorShape } from './footprint.js';

@@ -1,5 +1,5 @@
 import { isInsideWall } from './clearance.js';
-import { NearbyWalls, NearestPoint } from './contact/walls.js';
+import { NearbyWalls, NearestPoint } from './wall-grid.js';
 import { cellAt, FREE } from './grid.js';
 import { obstaclesFor } from './obstacles.js';
 import type { World } from './world.js';

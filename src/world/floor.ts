@@ -1,6 +1,6 @@
 import { widen } from './bounds.js';
 import { planeMesh } from './primitives.js';
-import { transformMesh, translation } from './transform.js';
+import { transformMesh, translation } from '../math/transform.js';
 import type { Bounds, SceneObject } from './world.js';
 
 /** Metres of floor beyond the walls: more than a lidar sees of flat ground. */

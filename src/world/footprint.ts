@@ -1,5 +1,5 @@
-import type { Pose2D } from '../core/pose.js';
-import { Segment } from './contact/walls.js';
+import type { Pose2D } from '../math/pose.js';
+import { Segment } from './wall-grid.js';
 
 /** Metres of overlap that count as touching, so that a start flush with a wall is accepted. */
 export const TOUCHING = 1e-6;

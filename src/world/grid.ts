@@ -1,4 +1,4 @@
-import type { Pose2D } from '../core/pose.js';
+import type { Pose2D } from '../math/pose.js';
 import type { Bounds } from './world.js';
 
 export const FREE = 0;

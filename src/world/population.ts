@@ -1,6 +1,6 @@
 // Who and what lives in a world, besides its fixed geometry.
 import type { SourceLocation } from '../core/errors.js';
-import type { Pose2D } from '../core/pose.js';
+import type { Pose2D } from '../math/pose.js';
 import type { BodyPose } from './bodies.js';
 import type { PropEntry } from './entries.js';
 import type { DoorPlan } from './motion/door.js';

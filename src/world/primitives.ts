@@ -1,6 +1,6 @@
 // Closed meshes, centred on the origin, with their axis along z and their faces looking outwards.
 // A curved one lies inside the true shape, and within CURVE_TOLERANCE of it.
-import { scaling, transformMesh } from './transform.js';
+import { scaling, transformMesh } from '../math/transform.js';
 import type { Mesh } from './world.js';
 
 const SEGMENTS = 64;

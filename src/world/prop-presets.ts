@@ -3,7 +3,7 @@ import { mergeMeshes } from './mesh.js';
 import { type Gait, USUAL_GAIT } from './motion/itinerary.js';
 import type { Category } from './population.js';
 import { boxMesh, coneMesh, cylinderMesh } from './primitives.js';
-import { transformMesh, translation } from './transform.js';
+import { transformMesh, translation } from '../math/transform.js';
 import type { Mesh } from './world.js';
 
 export interface Preset {

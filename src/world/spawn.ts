@@ -1,5 +1,5 @@
 import { InputError, type SourceLocation } from '../core/errors.js';
-import type { Pose2D } from '../core/pose.js';
+import type { Pose2D } from '../math/pose.js';
 import {
   distanceToWalls,
   innerRadius,

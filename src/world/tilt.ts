@@ -1,6 +1,6 @@
-import type { Pose3D } from '../core/pose.js';
+import type { Pose3D } from '../math/pose.js';
 import type { Prop } from './population.js';
-import { poseTransform, transformMesh } from './transform.js';
+import { poseTransform, transformMesh } from '../math/transform.js';
 import type { Mesh } from './world.js';
 
 /** Radians. A level pose that came as a quaternion is out by less. */

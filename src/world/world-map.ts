@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import type { Pose2D } from '../core/pose.js';
+import type { Pose2D } from '../math/pose.js';
 import { boundsOfWalls, joinBounds, widen } from './bounds.js';
 import { FloorPlan } from './floor-plan.js';
 import {

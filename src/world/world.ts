@@ -1,4 +1,4 @@
-import type { Pose2D } from '../core/pose.js';
+import type { Pose2D } from '../math/pose.js';
 import type { WorldEntries } from './entries.js';
 import type { OccupancyGrid } from './grid.js';
 import type { Omission } from './omissions.js';

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { packagePath } from '../../src/core/paths.js';
-import { findPrefix } from '../../src/runtime/ros/environment.js';
+import { findPrefix } from '../../src/ros/dds/environment.js';
 import { standInAgent } from '../support/agent.js';
 import { rayrover, startProgram } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';

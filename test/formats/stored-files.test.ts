@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { readSpawnList } from '../../src/cli/sim/spawn-list.js';
-import { loadRobot } from '../../src/config/load-robot.js';
+import { loadRobot } from '../../src/formats/robot/load-robot.js';
 import { packagePath } from '../../src/core/paths.js';
 import {
   InputError,
@@ -13,7 +13,7 @@ import {
   rayCount,
   startSimulation,
 } from '../../src/index.js';
-import { BagReader } from '../../src/runtime/recording/bag-reader.js';
+import { BagReader } from '../../src/recording/bag-reader.js';
 import { replayRecording } from '../../src/scenario/replay/replay-recording.js';
 import { mergeResults } from '../../src/scenario/reports/results-file.js';
 import { loadScenario } from '../../src/scenario/run/load-scenario.js';

@@ -7,7 +7,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import bringup from '../../launch/bringup.launch.js';
 import { planLaunch } from '../../src/launcher/plan.js';
 import { TemporaryFiles } from '../../src/launcher/temporary-files.js';
-import { launchSimulation } from '../../src/scenario/start-simulation.js';
+import { launchSimulation } from '../../src/api/start-simulation.js';
 import { startProgram, startRayrover } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';
 import { hasHosts, twoHosts } from '../support/hosts.js';

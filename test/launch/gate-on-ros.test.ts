@@ -1,7 +1,7 @@
 // linorobot2's acceptance gate, with its own limits, measured by an rclpy node.
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
-import { usualTwistType } from '../../nodes/twist-types.js';
+import { usualTwistType } from '../../src/ros/topics/twist-types.js';
 import { startRayrover } from '../support/cli.js';
 import { hasRos, ros, startPython } from '../support/ros.js';
 

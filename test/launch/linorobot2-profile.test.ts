@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { twist } from '../nodes/simulate.js';
-import { mean } from '../robot/robots.js';
+import { mean } from '../drive/robots.js';
 import { hasSamples, samplePath, scratchFolder } from '../support/files.js';
 import { launchRobot, paramsFor, secondsAt, yamlFile } from './in-process.js';
 

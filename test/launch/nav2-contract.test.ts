@@ -1,6 +1,6 @@
 // What Nav2, SLAM Toolbox, robot_localization and RViz need of a robot, checked by an rclpy node.
 import { describe, expect, it } from 'vitest';
-import { sensorPresets } from '../../src/config/load-range-sensor.js';
+import { sensorPresets } from '../../src/formats/sensor/load-range-sensor.js';
 import { startRayrover } from '../support/cli.js';
 import { eventually } from '../support/nodes.js';
 import { secondsOf, startPeer } from '../support/peer.js';

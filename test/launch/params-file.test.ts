@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import bringup from '../../launch/bringup.launch.js';
 import { planLaunch } from '../../src/launcher/plan.js';
 import { TemporaryFiles } from '../../src/launcher/temporary-files.js';
-import { startSimulation } from '../../src/scenario/start-simulation.js';
+import { startSimulation } from '../../src/api/start-simulation.js';
 import { scenarioFile } from '../scenario/support.js';
 import { rayrover } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';

@@ -1,6 +1,6 @@
 import { Quaternion, Vector3, Euler } from 'three';
 import { describe, expect, it } from 'vitest';
-import { PlacementSender } from '../../nodes/world-messages.js';
+import { PlacementSender } from '../../src/ros/topics/world-messages.js';
 import { twist } from '../nodes/simulate.js';
 import { rayrover, startRayrover } from '../support/cli.js';
 import { eventually, openHost, record } from '../support/nodes.js';

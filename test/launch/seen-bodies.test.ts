@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { worldSender } from '../../nodes/world-messages.js';
+import { worldSender } from '../../src/ros/topics/world-messages.js';
 import { FIRST_MOVING_ID } from '../../src/raycast/moving-objects.js';
 import { digestOf, twist } from '../nodes/simulate.js';
 import { lacks } from '../raycast/backends.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { twist } from '../nodes/simulate.js';
-import { mean } from '../robot/robots.js';
+import { mean } from '../drive/robots.js';
 import { launchRobot, yamlFile } from './in-process.js';
 
 const ALL = 'odom ground_truth scan sonar imu/data imu/mag pressure temperature battery'.split(' ');

@@ -1,7 +1,7 @@
 // Runs only with RAYROVER_NAV2=1, on the ROS 2 that is sourced, which must have Nav2.
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/core/paths.js';
-import { findPrefix } from '../../src/runtime/ros/environment.js';
+import { findPrefix } from '../../src/ros/dds/environment.js';
 import { startRayrover } from '../support/cli.js';
 import { ros, startPython } from '../support/ros.js';
 

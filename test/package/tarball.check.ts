@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { localNodeHeaders } from '../../src/cli/setup/tools.js';
+import { localNodeHeaders } from '../../src/setup/tools.js';
 import { packagePath, VERSION } from '../../src/core/paths.js';
 import { startProgram } from '../support/cli.js';
 

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { NODES } from '../../nodes/index.js';
 import { homePath, packagePath } from '../../src/core/paths.js';
 import { builtInNames, loadLaunch } from '../../src/launcher/load-launch.js';
-import { findRos, findPrefix } from '../../src/runtime/ros/environment.js';
+import { findRos, findPrefix } from '../../src/ros/dds/environment.js';
 import { startProgram } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';
 import { startPeer } from '../support/peer.js';

@@ -1,4 +1,4 @@
-import { ensureAddons } from '../../src/cli/setup/addons.js';
+import { ensureAddons } from '../../src/setup/addons.js';
 import { Failure } from '../../src/core/errors.js';
 import { findAddon } from '../../src/raycast/addons.js';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { BoxGeometry, IcosahedronGeometry, PlaneGeometry, TorusGeometry } from 'three';
 import { afterEach, describe, expect, it } from 'vitest';
 import { LIDARS, warehouse, courses } from '../../benchmarks/warehouse.js';
-import { NoiseStream } from '../../src/core/noise.js';
+import { NoiseStream } from '../../src/math/noise.js';
 import { NO_HIT } from '../../src/raycast/caster.js';
 import { createCaster } from '../../src/raycast/create-caster.js';
 import { MovingObjects } from '../../src/raycast/moving-objects.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { loadWorld } from '../../src/config/load-world.js';
-import { NoiseStream } from '../../src/core/noise.js';
+import { loadWorld } from '../../src/formats/world/load-world.js';
+import { NoiseStream } from '../../src/math/noise.js';
 import { createCaster } from '../../src/raycast/create-caster.js';
 import { createNativeCaster } from '../../src/raycast/native-caster.js';
 import { fanPattern } from '../../src/raycast/pattern.js';

@@ -1,6 +1,6 @@
 // Many robots' scans in one cast.
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { NoiseStream } from '../../src/core/noise.js';
+import { NoiseStream } from '../../src/math/noise.js';
 import { NO_HIT } from '../../src/raycast/caster.js';
 import { createCaster } from '../../src/raycast/create-caster.js';
 import { FIRST_MOVING_ID } from '../../src/raycast/moving-objects.js';

@@ -1,4 +1,4 @@
-import { setRollPitchYaw } from '../../src/core/pose.js';
+import { setRollPitchYaw } from '../../src/math/pose.js';
 
 export const TURN = 2 * Math.PI;
 

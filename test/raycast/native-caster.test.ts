@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { IcosahedronGeometry } from 'three';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { courses, LIDARS, warehouse } from '../../benchmarks/warehouse.js';
-import { NoiseStream } from '../../src/core/noise.js';
+import { NoiseStream } from '../../src/math/noise.js';
 import { packagePath } from '../../src/core/paths.js';
 import { loadAddon } from '../../src/raycast/addons.js';
 import { packetKernel, singleRayKernel } from '../../src/raycast/baselines.js';

@@ -3,16 +3,16 @@ import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, it, vi } from 'vitest';
 // The cockpit loads these on demand, which on a busy machine outlasts a handshake.
-import '../../nodes/cockpit/foxglove/index.js';
-import '../../nodes/cockpit/page/index.js';
-import { VelocityInput } from '../../nodes/sim_base/velocity-input.js';
+import '../../src/cockpit/foxglove/index.js';
+import '../../src/cockpit/page/index.js';
+import { VelocityInput } from '../../src/ros/topics/velocity-input.js';
 import { teleop } from '../../nodes/teleop/node.js';
-import { TWIST } from '../../nodes/twist-types.js';
+import { TWIST } from '../../src/ros/topics/twist-types.js';
 import { blankTwist } from '../../src/runtime/blank-messages.js';
 import { parameter } from '../../src/runtime/parameters.js';
 import { StallWatch } from '../../src/runtime/stall-watch.js';
-import { connectFoxglove } from '../nodes/cockpit/foxglove-client.js';
-import { simulationWithPage } from '../nodes/cockpit/page-client.js';
+import { connectFoxglove } from '../cockpit/foxglove-client.js';
+import { simulationWithPage } from '../cockpit/page-client.js';
 import { eventually, openHost, record } from '../support/nodes.js';
 import { hasRos, ros } from '../support/ros.js';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { Barometer } from '../../src/sensors/barometer.js';
-import { meanSquare } from '../robot/robots.js';
+import { meanSquare } from '../drive/robots.js';
 
 const makeBarometer = (noise, seed = 1) => new Barometer({ seed, source: 'air', noise });
 const STILL = { pressure: 101325, temperature: 25 };

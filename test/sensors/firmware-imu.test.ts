@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { wrapAngle, quaternionYaw } from '../../src/core/pose.js';
+import { wrapAngle, quaternionYaw } from '../../src/math/pose.js';
 import { MadgwickFilter } from '../../src/sensors/madgwick.js';
-import { mean, meanSquare, TICK } from '../robot/robots.js';
+import { mean, meanSquare, TICK } from '../drive/robots.js';
 import {
   angleBetween,
   ANY_MOUNT,

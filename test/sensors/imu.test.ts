@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { Vector3 } from 'three';
 import { expect, it } from 'vitest';
-import { quaternionYaw } from '../../src/core/pose.js';
-import { mean, meanSquare, robotWith, TICK } from '../robot/robots.js';
+import { quaternionYaw } from '../../src/math/pose.js';
+import { mean, meanSquare, robotWith, TICK } from '../drive/robots.js';
 import {
   angleBetween,
   ANY_MOUNT,

@@ -3,7 +3,7 @@ import { Euler, Quaternion } from 'three';
 import { expect } from 'vitest';
 import { Imu } from '../../src/sensors/imu.js';
 import { Magnetometer } from '../../src/sensors/magnetometer.js';
-import { robotWith, TICK } from '../robot/robots.js';
+import { robotWith, TICK } from '../drive/robots.js';
 
 const ROBOT = robotWith();
 export const REST = { yaw: 0, vx: 0, vy: 0, wz: 0 };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Box3, Vector3 } from 'three';
 import { expect, it, onTestFinished } from 'vitest';
-import { loadRangeSensor } from '../../src/config/load-range-sensor.js';
+import { loadRangeSensor } from '../../src/formats/sensor/load-range-sensor.js';
 import { NO_HIT } from '../../src/raycast/caster.js';
 import { fanPattern } from '../../src/raycast/pattern.js';
 import { LidarShadowing } from '../../src/sensors/lidar-shadows.js';

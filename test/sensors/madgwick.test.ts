@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { Quaternion, Vector3 } from 'three';
 import { expect, it } from 'vitest';
 import { MadgwickFilter } from '../../src/sensors/madgwick.js';
-import { TICK } from '../robot/robots.js';
+import { TICK } from '../drive/robots.js';
 import { angleBetween, ANY_MOUNT, rotationOf, SEEDED } from './inertial.js';
 
 const ZERO = new Vector3();

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Vector3 } from 'three';
 import { expect, it } from 'vitest';
-import { meanSquare } from '../robot/robots.js';
+import { meanSquare } from '../drive/robots.js';
 import {
   ANY_MOUNT,
   ANY_TILT,

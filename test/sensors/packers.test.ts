@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Quaternion, Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { plainSensor } from '../../src/config/sensor-overrides.js';
+import { plainSensor } from '../../src/formats/sensor/sensor-overrides.js';
 import { FIRST_MOVING_ID } from '../../src/raycast/moving-objects.js';
 import { pinholePattern, sphericalPattern, tablePattern } from '../../src/raycast/pattern.js';
 import { DepthPacker, OPTICAL_ROTATION } from '../../src/sensors/depth-image.js';

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { loadRangeSensor } from '../../src/config/load-range-sensor.js';
+import { loadRangeSensor } from '../../src/formats/sensor/load-range-sensor.js';
 import { NO_HIT } from '../../src/raycast/caster.js';
 import { MovingObjects } from '../../src/raycast/moving-objects.js';
 import { RangeSensor } from '../../src/sensors/range-sensor.js';

@@ -1,5 +1,5 @@
 import { prepareCheckout } from '../../bin/checkout.js';
-import { findRos } from '../../src/runtime/ros/environment.js';
+import { findRos } from '../../src/ros/dds/environment.js';
 
 export default async function setup() {
   // Workers and child processes run the compiled modules.

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Triangle, Vector3 } from 'three';
 import { expect } from 'vitest';
-import { loadWorld } from '../../src/config/load-world.js';
+import { loadWorld } from '../../src/formats/world/load-world.js';
 import { scratchFolder } from './files.js';
 
 export function facesOf({ vertices, triangles }) {

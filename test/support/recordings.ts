@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse } from '@foxglove/rosmsg';
 import { MessageReader } from '@foxglove/rosmsg2-serialization';
 import { McapIndexedReader, McapStreamReader } from '@mcap/core';
-import { startSimulation } from '../../src/scenario/index.js';
+import { startSimulation } from '../../src/api/index.js';
 import { scratchFolder } from './files.js';
 
 /** Records what `script` does to a paused simulation, and resolves to the file. */

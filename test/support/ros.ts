@@ -1,4 +1,4 @@
-import { findRos } from '../../src/runtime/ros/environment.js';
+import { findRos } from '../../src/ros/dds/environment.js';
 import { startProgram } from './cli.js';
 
 export const ros = findRos();

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { encodeMessage } from '../../nodes/cockpit/protocol.js';
+import { encodeMessage } from '../../src/cockpit/protocol.js';
 import { loadWorld } from '../../src/index.js';
 import { scratchFolder } from '../support/files.js';
 import { eventually } from '../support/nodes.js';

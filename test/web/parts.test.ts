@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { DRIVE_REPEAT_MS } from '../../nodes/cockpit/protocol.js';
+import { DRIVE_REPEAT_MS } from '../../src/cockpit/protocol.js';
 import { Driver } from '../../web/drive/driver.js';
 import { fitted, panned, roundLength, toScreen, toWorld, zoomed } from '../../web/map/camera.js';
 import { heightAbove, missBy } from '../../web/map/footprint.js';

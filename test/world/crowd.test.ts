@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { NoiseStream } from '../../src/core/noise.js';
+import { NoiseStream } from '../../src/math/noise.js';
 import { meshShape } from '../../src/world/body-shapes.js';
 import { Crowd } from '../../src/world/crowd.js';
 import { boxMesh } from '../../src/world/primitives.js';

@@ -1,14 +1,14 @@
 // Crowds, and a brute-force check of them that shares no code with the colliders.
 import { Surroundings } from '../../src/world/bodies.js';
 import { meshShape, robotShape } from '../../src/world/body-shapes.js';
-import { NearbyBodies } from '../../src/world/contact/nearby-bodies.js';
-import { SlidingDisc } from '../../src/world/contact/sliding-disc.js';
-import { SlidingPolygon } from '../../src/world/contact/sliding-polygon.js';
+import { NearbyBodies } from '../../src/physics/planar/nearby-bodies.js';
+import { SlidingDisc } from '../../src/physics/planar/sliding-disc.js';
+import { SlidingPolygon } from '../../src/physics/planar/sliding-polygon.js';
 import { mergeMeshes } from '../../src/world/mesh.js';
 import { prismMesh } from '../../src/world/polygons.js';
 import { boxMesh, cylinderMesh } from '../../src/world/primitives.js';
-import { transformMesh, translation } from '../../src/world/transform.js';
-import { OPEN_FLOOR } from '../robot/robots.js';
+import { transformMesh, translation } from '../../src/math/transform.js';
+import { OPEN_FLOOR } from '../drive/robots.js';
 import { box, cornersAt, FOOTPRINTS } from './footprints.js';
 
 export const at = (x, y, yaw = 0, z = 0) => ({ x, y, z, yaw });

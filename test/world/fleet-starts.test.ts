@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { loadWorld } from '../../src/config/load-world.js';
+import { loadWorld } from '../../src/formats/world/load-world.js';
 import { builtinWorld } from '../../src/world/builtin.js';
 import { distanceToWalls } from '../../src/world/clearance.js';
 import { spreadStarts } from '../../src/world/fleet-starts.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { loadWorld } from '../../src/config/load-world.js';
+import { loadWorld } from '../../src/formats/world/load-world.js';
 import { InputError } from '../../src/core/errors.js';
 import { builtinWorld } from '../../src/world/builtin.js';
 import { cellAt } from '../../src/world/grid.js';

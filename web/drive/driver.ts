@@ -1,5 +1,5 @@
 // Turns held keys and the stick into velocities. Once halted, only a new press drives again.
-import { DRIVE_REPEAT_MS, type Twist2D } from '../../nodes/cockpit/protocol.js';
+import { DRIVE_REPEAT_MS, type Twist2D } from '../../src/cockpit/protocol.js';
 
 export type Direction = 'ahead' | 'back' | 'left' | 'right' | 'strafeLeft' | 'strafeRight';
 

@@ -1,5 +1,5 @@
 // Robots, obstacles and docks, and the marks that are laid on them.
-import type { Pose2D } from '../../nodes/cockpit/protocol.js';
+import type { Pose2D } from '../../src/cockpit/protocol.js';
 import type { PlacedBody } from '../state/slots.js';
 import { drawnRadius, screenFootprint, HANDLE_GAP } from './footprint.js';
 import { type Pen, trace } from './pen.js';

@@ -1,5 +1,5 @@
 // All that moves, from the bottom up.
-import type { Pose2D, RobotView, Sweep } from '../../nodes/cockpit/protocol.js';
+import type { Pose2D, RobotView, Sweep } from '../../src/cockpit/protocol.js';
 import type { Cockpit } from '../state/cockpit.js';
 import { believedPose, bestPose, type PlacedBody, readSlot, listScans } from '../state/slots.js';
 import { type Point, toScreen } from './camera.js';

@@ -1,5 +1,5 @@
 // The occupancy grid of SLAM or a map server.
-import type { Slots } from '../../nodes/cockpit/protocol.js';
+import type { Slots } from '../../src/cockpit/protocol.js';
 import { type Palette, packColour } from './palette.js';
 import type { Pen } from './pen.js';
 

@@ -1,5 +1,5 @@
 // The floor, its grid, and the walls of a simulated world.
-import type { Slots } from '../../nodes/cockpit/protocol.js';
+import type { Slots } from '../../src/cockpit/protocol.js';
 import { type Bounds, pointBounds, overlap, type Point, visibleBounds } from './camera.js';
 import { type Chain, chainSegments, encloses } from './outline.js';
 import { packColour } from './palette.js';

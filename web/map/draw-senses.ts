@@ -1,6 +1,6 @@
 // What a robot senses, and where it has been.
-import type { Pose2D, RobotView } from '../../nodes/cockpit/protocol.js';
-import { composePoses } from '../../src/core/pose.js';
+import type { Pose2D, RobotView } from '../../src/cockpit/protocol.js';
+import { composePoses } from '../../src/math/pose.js';
 import type { TrailPoint } from '../state/trails.js';
 import { ORIGIN, type Pen, type Stroke, trace } from './pen.js';
 

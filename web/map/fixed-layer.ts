@@ -1,5 +1,5 @@
 // What seldom changes, drawn once onto a sheet that is larger than the view.
-import type { Slots } from '../../nodes/cockpit/protocol.js';
+import type { Slots } from '../../src/cockpit/protocol.js';
 import { type Camera, toScreen } from './camera.js';
 import { drawGridMap, type GridPicture, pictureGrid } from './draw-grid-map.js';
 import { drawFloor, drawWalls, type Floorplan } from './draw-scene.js';

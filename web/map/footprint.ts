@@ -1,5 +1,5 @@
 // How much of the canvas a body takes.
-import type { Shape } from '../../nodes/cockpit/protocol.js';
+import type { Shape } from '../../src/cockpit/protocol.js';
 import type { PlacedBody } from '../state/slots.js';
 import { type Bounds, pointBounds, type Camera, distance, type Point, toScreen } from './camera.js';
 import { type Chain, chainSegments } from './outline.js';

@@ -1,5 +1,5 @@
 // What pointers do on the map: pan, pinch, pick, drag, turn and place.
-import type { Pose2D } from '../../nodes/cockpit/protocol.js';
+import type { Pose2D } from '../../src/cockpit/protocol.js';
 import type { Cockpit } from '../state/cockpit.js';
 import type { PlacedBody } from '../state/slots.js';
 import { type Camera, distance, type Point, toScreen, toWorld } from './camera.js';

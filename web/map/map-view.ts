@@ -1,5 +1,5 @@
 // The 2D view: its canvas, and where its camera looks.
-import { composePoses } from '../../src/core/pose.js';
+import { composePoses } from '../../src/math/pose.js';
 import type { Cockpit } from '../state/cockpit.js';
 import { readSlot } from '../state/slots.js';
 import {

@@ -1,4 +1,4 @@
-import type { Pose2D } from '../../nodes/cockpit/protocol.js';
+import type { Pose2D } from '../../src/cockpit/protocol.js';
 import { type Camera, toScreen } from './camera.js';
 import type { Palette } from './palette.js';
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FaultField, RobotView } from '../../nodes/cockpit/protocol.js';
+import type { FaultField, RobotView } from '../../src/cockpit/protocol.js';
 import { readSlot } from '../state/slots.js';
 import { Button } from '../widgets/button.js';
 import { inWords } from '../widgets/format.js';

@@ -1,7 +1,7 @@
 // The legend of the three poses, with how far the beliefs are from the best account.
 import type { VNode } from 'preact';
-import type { Pose2D, RobotView } from '../../nodes/cockpit/protocol.js';
-import { wrapAngle } from '../../src/core/pose.js';
+import type { Pose2D, RobotView } from '../../src/cockpit/protocol.js';
+import { wrapAngle } from '../../src/math/pose.js';
 import { distance } from '../map/camera.js';
 import { ACCOUNTS, believedPose, bestPose } from '../state/slots.js';
 import { Button } from '../widgets/button.js';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { RobotView } from '../../nodes/cockpit/protocol.js';
+import type { RobotView } from '../../src/cockpit/protocol.js';
 import { Button } from '../widgets/button.js';
 import { fixed, inWords } from '../widgets/format.js';
 import { Select } from '../widgets/select.js';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { RobotView, Twist2D } from '../../nodes/cockpit/protocol.js';
+import type { RobotView, Twist2D } from '../../src/cockpit/protocol.js';
 import { HISTORY_MS, type SpeedSample } from '../state/speed-history.js';
 import { fixed } from '../widgets/format.js';
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Slots } from '../../nodes/cockpit/protocol.js';
+import type { Slots } from '../../src/cockpit/protocol.js';
 import { readSlot } from '../state/slots.js';
 import { Button } from '../widgets/button.js';
 import { clockTime, fixed } from '../widgets/format.js';

@@ -1,5 +1,5 @@
 // All that the page knows, and when it is drawn.
-import type { Pose2D, Request, RobotView, Slots } from '../../nodes/cockpit/protocol.js';
+import type { Pose2D, Request, RobotView, Slots } from '../../src/cockpit/protocol.js';
 import { Driver } from '../drive/driver.js';
 import { Link } from './link.js';
 import { placeBodies, type PlacedBody, readSlot, type SlotMap } from './slots.js';

@@ -6,7 +6,7 @@ import {
   type Request,
   type ServerMessage,
   STATUS_MS,
-} from '../../nodes/cockpit/protocol.js';
+} from '../../src/cockpit/protocol.js';
 import type { SlotMap } from './slots.js';
 
 /** `silent` is open but mute. With `refused`, the server gives out files but not the socket. */

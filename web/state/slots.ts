@@ -7,7 +7,7 @@ import {
   type SlotKind,
   type Slots,
   type Sweep,
-} from '../../nodes/cockpit/protocol.js';
+} from '../../src/cockpit/protocol.js';
 
 export type SlotMap = ReadonlyMap<string, unknown>;
 

@@ -1,4 +1,4 @@
-import type { RobotView } from '../../nodes/cockpit/protocol.js';
+import type { RobotView } from '../../src/cockpit/protocol.js';
 
 export const HISTORY_MS = 15_000;
 const SAMPLE_MS = 80;

@@ -1,4 +1,4 @@
-import type { RobotView } from '../../nodes/cockpit/protocol.js';
+import type { RobotView } from '../../src/cockpit/protocol.js';
 import { type Account, ACCOUNTS } from './slots.js';
 
 /** Metres between the points that are kept. */

@@ -13,7 +13,7 @@ import {
   type Material,
   type Raycaster,
 } from 'three';
-import type { Body, Slots } from '../../nodes/cockpit/protocol.js';
+import type { Body, Slots } from '../../src/cockpit/protocol.js';
 import { atHeight, meshGeometry, pointGeometry } from './geometry.js';
 import { changeDetector, free, ORDER, slot, type Frame, type Layer } from './layer.js';
 import { headedRing } from './marks.js';

@@ -1,5 +1,5 @@
 import { Box3, BufferAttribute, BufferGeometry, Triangle, Vector3 } from 'three';
-import type { Mesh } from '../../nodes/cockpit/protocol.js';
+import type { Mesh } from '../../src/cockpit/protocol.js';
 
 /** Metres. What is nowhere higher is floor, and what is everywhere higher may be a roof. */
 const FLOOR_TOP = 0.02;

@@ -13,7 +13,7 @@ import {
   Vector2,
   type Object3D,
 } from 'three';
-import type { Slots } from '../../nodes/cockpit/protocol.js';
+import type { Slots } from '../../src/cockpit/protocol.js';
 import { atHeight, pointGeometry } from './geometry.js';
 import { FLAT, ORDER, rebuiltLayer, slot, type Layer } from './layer.js';
 import type { Palette } from './palette.js';

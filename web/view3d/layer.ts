@@ -1,5 +1,5 @@
 import { Group, InstancedMesh, type BufferGeometry, type Material, type Object3D } from 'three';
-import type { SlotKind, Slots } from '../../nodes/cockpit/protocol.js';
+import type { SlotKind, Slots } from '../../src/cockpit/protocol.js';
 import type { Palette } from './palette.js';
 
 export type SlotMap = ReadonlyMap<string, unknown>;

@@ -8,7 +8,7 @@ import {
   Vector2,
   type Object3D,
 } from 'three';
-import type { Pose2D } from '../../nodes/cockpit/protocol.js';
+import type { Pose2D } from '../../src/cockpit/protocol.js';
 import { atHeight, pointGeometry } from './geometry.js';
 import { FLAT, ORDER, rebuiltLayer, slot, type Layer } from './layer.js';
 

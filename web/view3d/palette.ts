@@ -1,5 +1,5 @@
 import { Color } from 'three';
-import type { Category } from '../../nodes/cockpit/protocol.js';
+import type { Category } from '../../src/cockpit/protocol.js';
 import { readPalette } from '../map/palette.js';
 
 export interface Palette {

@@ -10,7 +10,7 @@ import {
   type BufferGeometry,
   type Object3D,
 } from 'three';
-import type { Slots } from '../../nodes/cockpit/protocol.js';
+import type { Slots } from '../../src/cockpit/protocol.js';
 import { atHeight, meshGeometry, pointGeometry, standingMesh, wallMesh } from './geometry.js';
 import { rebuiltLayer, slot, type Layer } from './layer.js';
 import type { Palette } from './palette.js';

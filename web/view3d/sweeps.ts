@@ -8,7 +8,7 @@ import {
   Points,
   ShaderMaterial,
 } from 'three';
-import type { Sweep } from '../../nodes/cockpit/protocol.js';
+import type { Sweep } from '../../src/cockpit/protocol.js';
 import { atHeight } from './geometry.js';
 import { changeDetector, free, ORDER, type Frame, type Layer } from './layer.js';
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Pose2D } from '../../nodes/cockpit/protocol.js';
+import type { Pose2D } from '../../src/cockpit/protocol.js';
 import { toDegrees } from './format.js';
 
 const FIELDS = [

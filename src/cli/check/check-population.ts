@@ -1,5 +1,5 @@
-import { loadNodeRobot } from '../../../nodes/robot-source.js';
-import { findStarts } from '../../../nodes/sim_world/fleet.js';
+import { loadNodeRobot } from '../../ros/parameters/robot-source.js';
+import { findStarts } from '../../sim/fleet.js';
 import { isInsideSolid } from '../../world/clearance.js';
 import { NOBODY } from '../../world/population.js';
 import { checkSpawn } from '../../world/spawn.js';

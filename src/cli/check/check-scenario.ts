@@ -1,14 +1,14 @@
 // Follows what a scenario refers to, and runs none of the user's programs.
 import bringup from '../../../launch/bringup.launch.js';
-import { fromHere } from '../../../nodes/sim_world/client/requests.js';
-import { loadMap } from '../../config/load-map.js';
-import { loadProp } from '../../config/load-prop.js';
+import { fromHere } from '../../ros/run-control/requests.js';
+import { loadMap } from '../../formats/map/load-map.js';
+import { loadProp } from '../../formats/world/load-prop.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { MEBIBYTE, readUserFile } from '../../core/read-file.js';
-import { readYamlFile } from '../../core/yaml-file.js';
+import { readYamlFile } from '../../formats/yaml/yaml-file.js';
 import { bundle } from '../../launcher/compile.js';
 import { checkProgram } from '../../launcher/programs.js';
-import { loadDescription } from '../../scenario/run/launch-of.js';
+import { loadDescription } from '../../scenario/run/scenario-launch.js';
 import { readScenarioFile, type Scenario } from '../../scenario/run/load-scenario.js';
 import { atLine } from '../../scenario/run/open-arena.js';
 import { runScenario } from '../../scenario/run/run-scenario.js';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { LoadedRobot } from '../../config/load-robot.js';
-import { chooseRun, type Run } from '../../config/run-mode.js';
+import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import { chooseRun, type Run } from '../../compat/linorobot2/run-mode.js';
 import { describeLocation, InputError } from '../../core/errors.js';
-import { DEVICES } from '../../robot/robot.js';
+import { DEVICES } from '../../model/robot.js';
 
 function describeRun({ path, hardware: { board }, notices }: Run): string {
   const link = board.transport === 'udp4' ? `UDP port ${board.udpPort}` : board.serialPort;

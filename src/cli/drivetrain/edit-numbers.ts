@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { isAlias, isCollection, isMap, isNode, isScalar } from 'yaml';
-import type { YamlPath } from '../../config/nav2-demands.js';
+import type { YamlPath } from '../../compat/nav2/nav2-demands.js';
 import { InputError } from '../../core/errors.js';
 import { decodeText } from '../../core/read-file.js';
-import { parseYaml, type YamlFile } from '../../core/yaml-file.js';
+import { parseYaml, type YamlFile } from '../../formats/yaml/yaml-file.js';
 
 export interface Edit {
   readonly path: YamlPath;

@@ -1,6 +1,6 @@
-import type { Figure } from '../../config/nav2-demands.js';
-import type { StepResponse } from '../../robot/performance.js';
-import type { GainCheck } from '../../robot/pid-tuning.js';
+import type { Figure } from '../../compat/nav2/nav2-demands.js';
+import type { StepResponse } from '../../drive/performance.js';
+import type { GainCheck } from '../../drive/pid-tuning.js';
 import type { Report } from './report.js';
 
 function stepJson({ peakSpeed, peakAcceleration, riseTime, coast }: StepResponse): object {

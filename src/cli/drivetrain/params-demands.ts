@@ -1,4 +1,4 @@
-import { readDemands, NAV2_NODES, type Nav2Node } from '../../config/nav2-demands.js';
+import { readDemands, NAV2_NODES, type Nav2Node } from '../../compat/nav2/nav2-demands.js';
 import { InputError } from '../../core/errors.js';
 import { overridesFor, readParamsFile } from '../../runtime/params-file.js';
 

@@ -1,25 +1,25 @@
-import type { LoadedRobot } from '../../config/load-robot.js';
-import { type Nav2Node, readNav2Nodes } from '../../config/nav2-demands.js';
-import { derivedLimits } from '../../config/nav2-limits.js';
-import { readTuning } from '../../config/tuning-schema.js';
+import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import { type Nav2Node, readNav2Nodes } from '../../compat/nav2/nav2-demands.js';
+import { derivedLimits } from '../../compat/nav2/nav2-limits.js';
+import { readTuning } from '../../formats/robot/tuning-schema.js';
 import { describeLocation } from '../../core/errors.js';
-import { createKinematics } from '../../robot/bases/index.js';
-import { areUsable, Budget, type RoundedLimits } from '../../robot/budget.js';
-import type { Kinematics } from '../../robot/kinematics.js';
+import { createKinematics } from '../../drive/bases/index.js';
+import { areUsable, Budget, type RoundedLimits } from '../../drive/budget.js';
+import type { Kinematics } from '../../drive/kinematics.js';
 import {
   type ClosedForms,
   closedForms,
   type MeasuredStep,
   type StepResponse,
   stepTest,
-} from '../../robot/performance.js';
+} from '../../drive/performance.js';
 import {
   checkGains,
   fitPlant,
   type GainCheck,
   type Plant,
   suggestGains,
-} from '../../robot/pid-tuning.js';
+} from '../../drive/pid-tuning.js';
 import { weighDemands, type Weighing } from './weigh-demands.js';
 
 export type Verdict = 'within_budget' | 'over_budget' | 'too_weak';

@@ -1,6 +1,6 @@
-import { TICKS_PER_PHASE } from '../../robot/performance.js';
-import { type GainCheck, LOOP_SECONDS } from '../../robot/pid-tuning.js';
-import { CONTROL_PERIOD } from '../../robot/wheel-pid.js';
+import { TICKS_PER_PHASE } from '../../drive/performance.js';
+import { type GainCheck, LOOP_SECONDS } from '../../drive/pid-tuning.js';
+import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
 import { COLOURS, drawPanels, type Panel, type Series } from '../../core/line-chart.js';
 import type { Report } from './report.js';
 import { describeGains } from './text.js';

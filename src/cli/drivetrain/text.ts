@@ -1,7 +1,7 @@
-import type { Figure, Quantity } from '../../config/nav2-demands.js';
+import type { Figure, Quantity } from '../../compat/nav2/nav2-demands.js';
 import { describeLocation } from '../../core/errors.js';
-import type { StepResponse } from '../../robot/performance.js';
-import type { GainCheck, Gains, LoopResponse } from '../../robot/pid-tuning.js';
+import type { StepResponse } from '../../drive/performance.js';
+import type { GainCheck, Gains, LoopResponse } from '../../drive/pid-tuning.js';
 import { asDouble } from './edit-numbers.js';
 import type { Report } from './report.js';
 import type { Weighing } from './weigh-demands.js';

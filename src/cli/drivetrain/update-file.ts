@@ -1,11 +1,11 @@
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { LoadedRobot } from '../../config/load-robot.js';
+import type { LoadedRobot } from '../../formats/robot/load-robot.js';
 import { describeLocation, Failure, InputError } from '../../core/errors.js';
 import { packagePath } from '../../core/paths.js';
 import { decodeText, MEBIBYTE, readUserFile } from '../../core/read-file.js';
 import { rewriteInput } from '../../core/write-file.js';
-import { parseYaml, type YamlFile } from '../../core/yaml-file.js';
+import { parseYaml, type YamlFile } from '../../formats/yaml/yaml-file.js';
 import { asDouble, editNumbers } from './edit-numbers.js';
 import { planUpdate } from './plan-update.js';
 

@@ -3,8 +3,8 @@ import {
   type Figure,
   type Nav2Node,
   type Quantity,
-} from '../../config/nav2-demands.js';
-import { type Budget, exceeds, type RoundedLimits } from '../../robot/budget.js';
+} from '../../compat/nav2/nav2-demands.js';
+import { type Budget, exceeds, type RoundedLimits } from '../../drive/budget.js';
 
 export interface Cut {
   readonly figure: Figure;

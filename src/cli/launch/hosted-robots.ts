@@ -1,5 +1,5 @@
 // The simulated robots whose nodes run in this process.
-import type { FittedSensor } from '../../config/fit-sensors.js';
+import type { FittedSensor } from '../../formats/robot/fit-sensors.js';
 import type { Host } from '../../runtime/host.js';
 import type { LoadedNode } from '../../runtime/load-node.js';
 import { splitNodeName } from '../../runtime/names.js';

@@ -1,11 +1,11 @@
 // The simulation's end of `rayrover teleop` without ROS: keys come in, and lines of state go back.
 import { PassThrough } from 'node:stream';
-import { LONE_ROBOT } from '../../../nodes/sim_world/fleet.js';
+import { LONE_ROBOT } from '../../sim/fleet.js';
 import { InputError } from '../../core/errors.js';
 import { nearestName } from '../../core/suggest.js';
 import type { Host } from '../../runtime/host.js';
 import { loadNode } from '../../runtime/load-node.js';
-import type { Methods, Peer } from '../../scenario/socket/peer.js';
+import type { Methods, Peer } from '../../api/socket/peer.js';
 import { robotNamespaces } from './hosted-robots.js';
 
 const MAX_NAMES_SHOWN = 10;

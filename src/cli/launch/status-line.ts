@@ -1,6 +1,6 @@
-import { followRobot, meterSpeed } from '../../../nodes/readout.js';
-import { OUTPUT_TYPES } from '../../../nodes/sim_laser/scan-outputs.js';
-import { filtersMessage } from '../../../nodes/sim_world/client/requests.js';
+import { followRobot, meterSpeed } from '../../ros/topics/readout.js';
+import { OUTPUT_TYPES } from '../../ros/topics/scan-outputs.js';
+import { filtersMessage } from '../../ros/run-control/requests.js';
 import { SECOND } from '../../runtime/clock.js';
 import type { Host } from '../../runtime/host.js';
 import { type LoadedNode, loadNode } from '../../runtime/load-node.js';
@@ -8,8 +8,8 @@ import { CLEAR_LINE } from '../../runtime/log.js';
 import { defineNode, type NodeContext } from '../../runtime/node.js';
 import { nameOfCode, STATE } from '../../runtime/simulation-interfaces.js';
 import { BEST_EFFORT, type Subscription } from '../../runtime/transport.js';
-import { serveLocally } from '../../scenario/socket/local-socket.js';
-import { channelMethods } from '../../scenario/socket/socket-channel.js';
+import { serveLocally } from '../../api/socket/local-socket.js';
+import { channelMethods } from '../../api/socket/socket-channel.js';
 import { nodeNamespace, nodesDoing, robotNamespaces, listScanOutputs } from './hosted-robots.js';
 import { teleopMethods } from './serve-teleop.js';
 

@@ -1,6 +1,6 @@
 import { rayCount, rayDirections, rayOrigins, type RayPattern } from '../../raycast/pattern.js';
 import type { Readings } from '../../sensors/readings.js';
-import { rotation } from '../../world/transform.js';
+import { rotation } from '../../math/transform.js';
 
 /** Turns scans into the records of a cloud file: point, normal, object id, face id, pose number. */
 export class LabelledPoints {

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { createLog } from '../../runtime/log.js';
-import { findRos, type RosEnvironment } from '../../runtime/ros/environment.js';
-import { reachSimulation } from '../../scenario/connect-simulation.js';
-import type { Simulation } from '../../scenario/simulation.js';
-import { prepareRos } from '../setup/prepare.js';
+import { findRos, type RosEnvironment } from '../../ros/dds/environment.js';
+import { reachSimulation } from '../../api/connect-simulation.js';
+import type { Simulation } from '../../api/simulation.js';
+import { prepareRos } from '../../setup/prepare.js';
 
 export interface Answer {
   readonly json: unknown;

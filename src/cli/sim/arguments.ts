@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
-import type { Place } from '../../../nodes/sim_world/client/requests.js';
-import type { Pose3D } from '../../core/pose.js';
+import type { Place } from '../../ros/run-control/requests.js';
+import type { Pose3D } from '../../math/pose.js';
 import { parseNumber } from '../options.js';
 
 /** X, Y, and then YAW and Z if they are there. */

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Simulation } from '../../scenario/simulation.js';
+import type { Simulation } from '../../api/simulation.js';
 import { WORLD_HELP } from '../options.js';
 import { type Answer, answer } from './action.js';
 import { parseSteps } from './arguments.js';

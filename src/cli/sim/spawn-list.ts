@@ -1,12 +1,12 @@
 // `sim spawn --from FILE`: a YAML or JSON list of things to spawn together.
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import { block, flag, numeric, validate } from '../../config/validate.js';
+import { block, flag, numeric, validate } from '../../formats/yaml/validate.js';
 import { InputError } from '../../core/errors.js';
-import { readYamlFile } from '../../core/yaml-file.js';
-import { SpawnError } from '../../../nodes/sim_world/client/entity-client.js';
-import { fromHere } from '../../../nodes/sim_world/client/requests.js';
-import type { Simulation } from '../../scenario/simulation.js';
+import { readYamlFile } from '../../formats/yaml/yaml-file.js';
+import { SpawnError } from '../../ros/run-control/entity-client.js';
+import { fromHere } from '../../ros/run-control/requests.js';
+import type { Simulation } from '../../api/simulation.js';
 import { poseFrom } from './arguments.js';
 
 const MAX_ENTRIES = 10_000;

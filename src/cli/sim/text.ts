@@ -1,6 +1,6 @@
-import { fixed } from '../../../nodes/readout.js';
-import type { EntityReport } from '../../../nodes/sim_world/control.js';
-import type { Pose2D } from '../../core/pose.js';
+import { fixed } from '../../ros/topics/readout.js';
+import type { EntityReport } from '../../sim/control.js';
+import type { Pose2D } from '../../math/pose.js';
 
 export function table(rows: readonly (readonly string[])[], ifEmpty: string): string {
   if (rows.length === 0) return ifEmpty;

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { parseYaml } from '../../core/yaml-file.js';
+import { parseYaml } from '../../formats/yaml/yaml-file.js';
 import { MAX_CASES, type Shard, type ValueLists } from '../../scenario/sweep/plan.js';
 import { MAX_TIMEOUT } from '../../scenario/sweep/run-cases.js';
 import { parsePositive } from '../options.js';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { mapImage, mapYaml } from '../../config/write-map.js';
+import { mapImage, mapYaml } from '../../formats/map/write-map.js';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { writeOutputs } from '../../core/write-file.js';

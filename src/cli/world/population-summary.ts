@@ -1,9 +1,9 @@
 // What `world` and `check` say of a world's robots, obstacles, doors, docks and poses.
-import type { Pose2D } from '../../core/pose.js';
+import type { Pose2D } from '../../math/pose.js';
 import { stepOverFor } from '../../world/obstacles.js';
 import { NOBODY, type Population, type Prop } from '../../world/population.js';
 import { shadowEdges } from '../../world/shadow-edges.js';
-import { poseTransform, transformMesh } from '../../world/transform.js';
+import { poseTransform, transformMesh } from '../../math/transform.js';
 import type { World } from '../../world/world.js';
 
 /** Of names on a line. */

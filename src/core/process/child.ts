@@ -5,7 +5,7 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Failure, errorMessage } from '../errors.js';
-import type { OrphanReaper } from './guardian.js';
+import type { OrphanReaper } from './orphan-reaper.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 5;
 const POLL_MS = 10;

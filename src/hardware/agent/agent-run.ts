@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Logger } from 'pino';
 import { Failure } from '../../core/errors.js';
 import { type Child, startChild } from '../../core/process/child.js';
-import type { OrphanReaper } from '../../core/process/guardian.js';
+import type { OrphanReaper } from '../../core/process/orphan-reaper.js';
 import { type AgentLine, AgentLogParser } from './agent-log.js';
 import { deviceIdentity } from './board-port.js';
 import { BoardWatch } from './board-watch.js';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { errorMessage } from '../../core/errors.js';
 import { BackOff } from '../../core/process/back-off.js';
-import { OrphanReaper } from '../../core/process/guardian.js';
+import { OrphanReaper } from '../../core/process/orphan-reaper.js';
 import { AgentRun } from './agent-run.js';
 import { BoardPort } from './board-port.js';
 import { type Condition, restarting, starting, waitingForPort } from './conditions.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
 import type { Logger } from 'pino';
 import { errorCode, InputError, errorMessage } from '../../core/errors.js';
-import { OrphanReaper } from '../../core/process/guardian.js';
+import { OrphanReaper } from '../../core/process/orphan-reaper.js';
 import type { Link } from './lockstep.js';
 import { excerpt } from './protocol.js';
 import { SIDE_CHANNEL } from './wire.js';

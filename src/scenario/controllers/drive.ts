@@ -1,5 +1,5 @@
 // Runs a driver on the clock, between a robot's sensors and its cmd_vel.
-import { TWIST, TWIST_STAMPED, usualTwistType } from '../../../nodes/twist-types.js';
+import { TWIST, TWIST_STAMPED, usualTwistType } from '../../ros/topics/twist-types.js';
 import { blankHeader, blankVector } from '../../runtime/blank-messages.js';
 import type { Arena, ArenaRobot } from '../run/arena.js';
 import type { Command } from './controller.js';

@@ -1,6 +1,6 @@
 // The controllers that drive a scenario's robots without ROS. docs/controllers.md describes them.
 import { z } from 'zod';
-import { byType } from '../../config/world-fields.js';
+import { byType } from '../../formats/world/world-fields.js';
 import { InputError, errorMessage } from '../../core/errors.js';
 import type { Arena, ArenaRobot } from '../run/arena.js';
 import { braitenberg } from './braitenberg.js';

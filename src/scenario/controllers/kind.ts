@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { block, numeric } from '../../config/validate.js';
+import { block, numeric } from '../../formats/yaml/validate.js';
 import { MAX_RATE } from '../../world/motion/itinerary.js';
 import type { Arena, ArenaRobot } from '../run/arena.js';
 import type { Command, Observation, Sense } from './controller.js';

@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.js';
-import type { Pose3D } from '../../core/pose.js';
+import type { Pose3D } from '../../math/pose.js';
 import type { ArenaRobot } from '../run/arena.js';
 import type { ObservedScan } from './controller.js';
 import { sensorWith } from './senses.js';

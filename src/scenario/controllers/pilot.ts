@@ -1,5 +1,5 @@
 // Takes a robot to one point, clear of what its lidar sees.
-import { type Pose2D, wrapAngle } from '../../core/pose.js';
+import { type Pose2D, wrapAngle } from '../../math/pose.js';
 import type { Nearby } from './nearby.js';
 
 /** Metres of free way that it looks for. */

@@ -1,4 +1,4 @@
-import { type Pose2D, wrapAngle } from '../../core/pose.js';
+import { type Pose2D, wrapAngle } from '../../math/pose.js';
 import type { Command } from './controller.js';
 import type { Leg, Pilot } from './pilot.js';
 

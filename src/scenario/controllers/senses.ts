@@ -1,6 +1,6 @@
 // Fills an observation from a robot's topics.
-import type { LoadedRobot } from '../../config/load-robot.js';
-import { type Pose3D, quaternionYaw } from '../../core/pose.js';
+import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import { type Pose3D, quaternionYaw } from '../../math/pose.js';
 import type { MessageType, MessageTypes } from '../../runtime/messages.js';
 import { BEST_EFFORT, type Subscription } from '../../runtime/transport.js';
 import type { OutputType } from '../../sensors/range-outputs.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { numeric } from '../../config/validate.js';
+import { numeric } from '../../formats/yaml/validate.js';
 import { errorCode, errorMessage } from '../../core/errors.js';
 import { defineController } from './kind.js';
 import { type Link, lockstepKeys, startLockstep } from './lockstep.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { block, flag, numeric } from '../../config/validate.js';
-import { text, word } from '../../config/world-fields.js';
+import { block, flag, numeric } from '../../formats/yaml/validate.js';
+import { text, word } from '../../formats/world/world-fields.js';
 import { InputError } from '../../core/errors.js';
-import { composePoses, invertPose, type Pose2D } from '../../core/pose.js';
+import { composePoses, invertPose, type Pose2D } from '../../math/pose.js';
 import { suggestName } from '../../core/suggest.js';
-import { BASES } from '../../robot/bases/index.js';
+import { BASES } from '../../drive/bases/index.js';
 import { placeSchema } from '../place.js';
 import type { Arena, ArenaRobot } from '../run/arena.js';
 import type { Observation, Sense } from './controller.js';

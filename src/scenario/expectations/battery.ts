@@ -1,5 +1,5 @@
-import { block, flag } from '../../config/validate.js';
-import { seconds } from '../../config/world-fields.js';
+import { block, flag } from '../../formats/yaml/validate.js';
+import { seconds } from '../../formats/world/world-fields.js';
 import { followCharge } from './gauges/charge.js';
 import { defineExpectation, ROUNDING, shareSchema, needsAnyKey } from './kind.js';
 import { Least } from './least.js';

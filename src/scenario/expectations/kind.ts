@@ -1,7 +1,7 @@
 // What the kinds of expectation are made of.
 import { z } from 'zod';
-import { numeric } from '../../config/validate.js';
-import { CONTROL_PERIOD } from '../../robot/wheel-pid.js';
+import { numeric } from '../../formats/yaml/validate.js';
+import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
 import type { Arena, ExpectationKind } from '../run/arena.js';
 
 /** Far more than rounding errs by, and far less than any limit that is worth setting. */

@@ -1,4 +1,4 @@
-import type { Pose2D } from '../../core/pose.js';
+import type { Pose2D } from '../../math/pose.js';
 import { Placement } from '../../world/footprint.js';
 
 /** The least of a figure so far, with when and where it was. */

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { BASE_FRAME, ODOM_FRAME } from '../../../nodes/common.js';
-import { block, numeric } from '../../config/validate.js';
-import { size } from '../../config/world-fields.js';
-import { composePoses, wrapAngle } from '../../core/pose.js';
+import { BASE_FRAME, ODOM_FRAME } from '../../ros/parameters/common.js';
+import { block, numeric } from '../../formats/yaml/validate.js';
+import { size } from '../../formats/world/world-fields.js';
+import { composePoses, wrapAngle } from '../../math/pose.js';
 import { blankTime } from '../../runtime/blank-messages.js';
 import { placeSchema } from '../place.js';
 import type { Verdict } from '../run/arena.js';
 import { locator, MAP_FRAME, mapOrigins, odometryOrigin } from './gauges/belief.js';
-import { KEPT_SECONDS, PoseTrack } from '../../../nodes/pose-track.js';
+import { KEPT_SECONDS, PoseTrack } from '../../ros/tf/pose-track.js';
 import { Fix } from './gauges/transform-tree.js';
 import { defineExpectation, eachTick, ROUNDING, needsAnyKey } from './kind.js';
 import { Least } from './least.js';

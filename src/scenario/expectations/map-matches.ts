@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { block, numeric } from '../../config/validate.js';
-import { mapHeights } from '../../config/write-map.js';
+import { block, numeric } from '../../formats/yaml/validate.js';
+import { mapHeights } from '../../formats/map/write-map.js';
 import { readPlanarPose } from '../../runtime/blank-messages.js';
 import type { OccupancyGridMessage } from '../../runtime/messages.js';
 import { BEST_EFFORT, LATCHED } from '../../runtime/transport.js';

@@ -1,5 +1,5 @@
 // Compares a map with the true one.
-import { composePoses, type Pose2D } from '../../core/pose.js';
+import { composePoses, type Pose2D } from '../../math/pose.js';
 import { cellAt, cellCorner, FREE, OCCUPIED, type OccupancyGrid } from '../../world/grid.js';
 import type { World } from '../../world/world.js';
 import { mapOfWorld, type MapRequest } from '../../world/world-map.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { block, numeric } from '../../config/validate.js';
-import { CONTROL_PERIOD } from '../../robot/wheel-pid.js';
+import { block, numeric } from '../../formats/yaml/validate.js';
+import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
 import { Placement } from '../../world/footprint.js';
 import { defineExpectation, eachTick, ROUNDING, needsAnyKey } from './kind.js';
 import { Least } from './least.js';

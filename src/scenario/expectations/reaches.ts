@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { block, numeric } from '../../config/validate.js';
-import { seconds, size } from '../../config/world-fields.js';
-import { type Pose2D, wrapAngle } from '../../core/pose.js';
+import { block, numeric } from '../../formats/yaml/validate.js';
+import { seconds, size } from '../../formats/world/world-fields.js';
+import { type Pose2D, wrapAngle } from '../../math/pose.js';
 import { type Place, placeSchema } from '../place.js';
 import type { Arena, Verdict } from '../run/arena.js';
 import { defineExpectation, eachTick, ROUNDING } from './kind.js';

@@ -1,5 +1,5 @@
 // Figures as a verdict gives them.
-import type { Pose2D } from '../../core/pose.js';
+import type { Pose2D } from '../../math/pose.js';
 
 /** To the thousandth, and never -0. */
 export function rounded(value: number): number {

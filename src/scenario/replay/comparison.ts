@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { SECOND } from '../../runtime/clock.js';
-import type { RecordedMessage } from '../../runtime/recording/bag-reader.js';
+import type { RecordedMessage } from '../../recording/bag-reader.js';
 
 const MAX_SHOWN = 120;
 

@@ -5,19 +5,19 @@ import {
   type DigestedTopics,
   digestedTopics,
   watchTopics,
-} from '../../../nodes/recorder/digest.js';
+} from '../../recording/digest.js';
 import {
   isRepeatable,
   linkWith,
   Progress,
   watchedPublisher,
-} from '../../../nodes/recorder/simulation-nodes.js';
-import { topicMatcher } from '../../../nodes/recorder/topic-choice.js';
+} from '../../recording/simulation-nodes.js';
+import { topicMatcher } from '../../recording/topic-choice.js';
 import { SECOND } from '../../runtime/clock.js';
 import type { LoadedNode } from '../../runtime/load-node.js';
 import type { NodeContext } from '../../runtime/node.js';
-import type { BagReader } from '../../runtime/recording/bag-reader.js';
-import type { FileHash, JournalEntry } from '../../runtime/recording/format.js';
+import type { BagReader } from '../../recording/bag-reader.js';
+import type { FileHash, JournalEntry } from '../../recording/format.js';
 import { RESET_SCOPE, RESULT, STATE } from '../../runtime/simulation-interfaces.js';
 import type { NodeTap, Tap } from '../../runtime/tap.js';
 import type { NodeLink, Subscription } from '../../runtime/transport.js';

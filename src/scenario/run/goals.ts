@@ -1,5 +1,5 @@
 import { errorMessage } from '../../core/errors.js';
-import type { Pose2D } from '../../core/pose.js';
+import type { Pose2D } from '../../math/pose.js';
 import { blankHeader, blankPose, setPlanarPose } from '../../runtime/blank-messages.js';
 import type { Arena, ArenaRobot, Judge, Verdict } from './arena.js';
 import type { Goal } from './scenario-schema.js';

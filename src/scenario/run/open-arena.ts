@@ -1,8 +1,8 @@
 import type { FirstRobot } from '../../../nodes/sim_world/node.js';
-import { FLEET_TEXT } from '../../config/load-population.js';
-import type { LoadedRobot } from '../../config/load-robot.js';
+import { FLEET_TEXT } from '../../formats/world/load-population.js';
+import type { LoadedRobot } from '../../formats/robot/load-robot.js';
 import { InputError, type SourceLocation } from '../../core/errors.js';
-import type { Pose2D } from '../../core/pose.js';
+import type { Pose2D } from '../../math/pose.js';
 import { suggestName } from '../../core/suggest.js';
 import { readPlanarPose } from '../../runtime/blank-messages.js';
 import { SECOND } from '../../runtime/clock.js';

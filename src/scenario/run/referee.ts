@@ -1,8 +1,8 @@
-import { watchDigest } from '../../../nodes/recorder/digest.js';
-import { CONTROL_PERIOD } from '../../robot/wheel-pid.js';
+import { watchDigest } from '../../recording/digest.js';
+import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
 import { startController } from '../controllers/index.js';
 import { EXPECTATIONS } from '../expectations/index.js';
-import type { Simulation } from '../simulation.js';
+import type { Simulation } from '../../api/simulation.js';
 import { recordTrace } from '../trace.js';
 import type { Arena, ArenaRobot, Judge } from './arena.js';
 import type { Scenario } from './load-scenario.js';

@@ -1,4 +1,4 @@
-import { describeFault } from '../../../nodes/faults/index.js';
+import { describeFault } from '../../sim/faults/index.js';
 import {
   describeLocation,
   InputError,
@@ -6,9 +6,9 @@ import {
   type SourceLocation,
 } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
-import { CONTROL_PERIOD } from '../../robot/wheel-pid.js';
-import { fromHere } from '../../../nodes/sim_world/client/requests.js';
-import type { Simulation } from '../simulation.js';
+import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
+import { fromHere } from '../../ros/run-control/requests.js';
+import type { Simulation } from '../../api/simulation.js';
 import type { Arena, ArenaRobot } from './arena.js';
 import { GoalJudge, poseAt } from './goals.js';
 import type { Scenario } from './load-scenario.js';

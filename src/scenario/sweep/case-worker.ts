@@ -1,5 +1,5 @@
 // What a sweep's worker thread runs.
-import { parseYaml } from '../../core/yaml-file.js';
+import { parseYaml } from '../../formats/yaml/yaml-file.js';
 import { keepModuleHosts } from '../controllers/module-link.js';
 import { type Scenario, readScenario } from '../run/load-scenario.js';
 import { type CaseOptions, type Outcome, runCase } from './run-case.js';

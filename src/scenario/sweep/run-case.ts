@@ -1,6 +1,6 @@
 import { Failure, InputError, errorMessage } from '../../core/errors.js';
 import { createLog } from '../../runtime/log.js';
-import type { RosEnvironment } from '../../runtime/ros/environment.js';
+import type { RosEnvironment } from '../../ros/dds/environment.js';
 import type { Scenario } from '../run/load-scenario.js';
 import type { ScenarioResult } from '../run/result.js';
 import { repeatCommand, runScenario } from '../run/run-scenario.js';

@@ -1,6 +1,6 @@
 // Shares cases out among this thread and workers.
 import { setMaxListeners } from 'node:events';
-import type { RosEnvironment } from '../../runtime/ros/environment.js';
+import type { RosEnvironment } from '../../ros/dds/environment.js';
 import { keepModuleHosts } from '../controllers/module-link.js';
 import type { Scenario } from '../run/load-scenario.js';
 import { CaseThread, type ThreadOptions } from './case-thread.js';

@@ -1,4 +1,4 @@
-import { DrawBlock, type NoiseStream } from '../../core/noise.js';
+import { DrawBlock, type NoiseStream } from '../../math/noise.js';
 import type { Readings } from '../readings.js';
 
 export interface NoiseParameter {

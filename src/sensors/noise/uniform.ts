@@ -1,4 +1,4 @@
-import { DrawBlock } from '../../core/noise.js';
+import { DrawBlock } from '../../math/noise.js';
 import { MAX_ERROR, type NoiseModel, SHARED_BLOCK } from './model.js';
 
 /** Adds an error that is uniform between -peak and peak. */

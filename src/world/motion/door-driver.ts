@@ -1,4 +1,4 @@
-import { composePoses } from '../../core/pose.js';
+import { composePoses } from '../../math/pose.js';
 import type { BodyPose, BodyShape } from '../bodies.js';
 import { meshShape } from '../body-shapes.js';
 import type { Body, Crowd } from '../crowd.js';

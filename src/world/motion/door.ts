@@ -1,4 +1,4 @@
-import type { Pose2D } from '../../core/pose.js';
+import type { Pose2D } from '../../math/pose.js';
 
 /** A leaf that lies along its own +x, from its origin. Metres, radians and seconds. */
 export interface DoorPlan {

@@ -1,5 +1,5 @@
-import type { Pose2D } from '../../core/pose.js';
-import { wrapAngle } from '../../core/pose.js';
+import type { Pose2D } from '../../math/pose.js';
+import { wrapAngle } from '../../math/pose.js';
 
 export type Activity = 'moving' | 'waiting' | 'done';
 

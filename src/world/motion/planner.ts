@@ -1,4 +1,4 @@
-import { type Pose2D, wrapAngle } from '../../core/pose.js';
+import { type Pose2D, wrapAngle } from '../../math/pose.js';
 import { followLeg, type Gait, Itinerary, type Leg, Moment } from './itinerary.js';
 
 /** Metres or radians: less is rounding. */

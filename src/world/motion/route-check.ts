@@ -1,5 +1,5 @@
 import { describeLocation } from '../../core/errors.js';
-import type { Pose2D } from '../../core/pose.js';
+import type { Pose2D } from '../../math/pose.js';
 import { boxOfMeshes } from '../bounds.js';
 import { DEFAULT_HEIGHT, obstaclesFor, STEP_OVER } from '../obstacles.js';
 import type { World } from '../world.js';

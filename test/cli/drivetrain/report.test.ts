@@ -6,9 +6,9 @@ import { readNav2Nodes } from '../../../src/cli/drivetrain/params-demands.js';
 import { reportOn } from '../../../src/cli/drivetrain/report.js';
 import { drawStepChart } from '../../../src/cli/drivetrain/step-chart.js';
 import { toText } from '../../../src/cli/drivetrain/text.js';
-import { loadRobot, parseRobot } from '../../../src/config/load-robot.js';
-import { parseYaml } from '../../../src/core/yaml-file.js';
-import { robotWith } from '../../robot/robots.js';
+import { loadRobot, parseRobot } from '../../../src/formats/robot/load-robot.js';
+import { parseYaml } from '../../../src/formats/yaml/yaml-file.js';
+import { robotWith } from '../../drive/robots.js';
 import { hasSamples, samplePath, scratchFolder } from '../../support/files.js';
 
 const jsonOf = (report) => JSON.parse(JSON.stringify(toJson(report)));

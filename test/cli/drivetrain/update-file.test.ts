@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { editNumbers } from '../../../src/cli/drivetrain/edit-numbers.js';
 import { reportOn } from '../../../src/cli/drivetrain/report.js';
 import { prepareUpdate } from '../../../src/cli/drivetrain/update-file.js';
-import { loadRobot } from '../../../src/config/load-robot.js';
+import { loadRobot } from '../../../src/formats/robot/load-robot.js';
 import { hasSamples, samplePath, scratchFolder } from '../../support/files.js';
 
 /** Each `old>new` is a value before the update and after it. */

@@ -9,7 +9,7 @@ import {
   encodeSubmessage,
 } from '../../../src/hardware/xrce/messages.js';
 import { addCdrPrefix } from '../../../src/hardware/xrce/names.js';
-import { codecOfSchema, schemaText } from '../../../src/runtime/recording/schemas.js';
+import { codecOfSchema, schemaText } from '../../../src/recording/schemas.js';
 import { hasSamples, samplePath } from '../../support/files.js';
 
 const FILES = [

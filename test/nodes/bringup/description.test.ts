@@ -2,7 +2,7 @@ import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Matrix4, Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { loadNodeRobot } from '../../../nodes/robot-source.js';
+import { loadNodeRobot } from '../../../src/ros/parameters/robot-source.js';
 import { blankHeader } from '../../../src/runtime/blank-messages.js';
 import { LATCHED } from '../../../src/runtime/transport.js';
 import { scratchFolder } from '../../support/files.js';

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { Quaternion, Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
-import { loadRobot } from '../../../src/config/load-robot.js';
+import { loadRobot } from '../../../src/formats/robot/load-robot.js';
 import { blankTwist } from '../../../src/runtime/blank-messages.js';
 import { hasSamples, samplePath, scratchFolder } from '../../support/files.js';
 import { eventually, openHost, record } from '../../support/nodes.js';

@@ -7,7 +7,7 @@ import { Surroundings } from '../../../src/world/bodies.js';
 import { meshShape } from '../../../src/world/body-shapes.js';
 import { CloseSurroundings } from '../../../src/world/close-surroundings.js';
 import { boxMesh } from '../../../src/world/primitives.js';
-import { transformMesh, translation } from '../../../src/world/transform.js';
+import { transformMesh, translation } from '../../../src/math/transform.js';
 import { lacks } from '../../raycast/backends.js';
 import { posesOf } from '../../raycast/geometry.js';
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PropEntity } from '../../../nodes/sim_world/prop-entity.js';
-import { loadProp } from '../../../src/config/load-prop.js';
-import { loadRobot } from '../../../src/config/load-robot.js';
-import { loadWorld } from '../../../src/config/load-world.js';
-import { quaternionYaw } from '../../../src/core/pose.js';
+import { loadProp } from '../../../src/formats/world/load-prop.js';
+import { loadRobot } from '../../../src/formats/robot/load-robot.js';
+import { loadWorld } from '../../../src/formats/world/load-world.js';
+import { quaternionYaw } from '../../../src/math/pose.js';
 import { blankHeader, blankPose, setPlanarPose } from '../../../src/runtime/blank-messages.js';
 import { LATCHED } from '../../../src/runtime/transport.js';
 import { robotShape } from '../../../src/world/body-shapes.js';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { parseSeeds, parseSet, parseShard, parseVary } from '../../../src/cli/test/arguments.js';
-import { parseYaml } from '../../../src/core/yaml-file.js';
+import { parseYaml } from '../../../src/formats/yaml/yaml-file.js';
 import { listRanges } from '../../../src/scenario/reports/wording.js';
 import { isInShard, planCases } from '../../../src/scenario/sweep/plan.js';
 

@@ -1,6 +1,6 @@
 // Where a robot takes itself to be, and where its frames lie in the world.
-import { BASE_FRAME, ODOM_FRAME } from '../../../../nodes/common.js';
-import { ORIGIN, type Pose2D } from '../../../core/pose.js';
+import { BASE_FRAME, ODOM_FRAME } from '../../../ros/parameters/common.js';
+import { ORIGIN, type Pose2D } from '../../../math/pose.js';
 import type { Place } from '../../place.js';
 import type { Arena, ArenaRobot } from '../../run/arena.js';
 import { type Fix, followTree } from './transform-tree.js';

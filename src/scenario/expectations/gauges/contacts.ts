@@ -1,4 +1,4 @@
-import { OWN_ROBOT } from '../../../../nodes/common.js';
+import { OWN_ROBOT } from '../../../ros/parameters/common.js';
 import type { Contact } from '../../../runtime/messages.js';
 import type { Arena, ArenaRobot } from '../../run/arena.js';
 

@@ -1,12 +1,12 @@
-import { frameName, MAX_LINKS } from '../../../../nodes/tf-frames.js';
-import { composePoses, type Pose2D, quaternionYaw } from '../../../core/pose.js';
+import { frameName, MAX_LINKS } from '../../../ros/tf/tf-frames.js';
+import { composePoses, type Pose2D, quaternionYaw } from '../../../math/pose.js';
 import type { TransformStamped } from '../../../runtime/messages.js';
 import type { NodeContext } from '../../../runtime/node.js';
 import { BEST_EFFORT, LATCHED, TRANSFORMS } from '../../../runtime/transport.js';
 import { Placement } from '../../../world/footprint.js';
 import type { Arena, ArenaRobot } from '../../run/arena.js';
 import { oncePer } from '../kind.js';
-import { PoseTrack } from '../../../../nodes/pose-track.js';
+import { PoseTrack } from '../../../ros/tf/pose-track.js';
 
 const DEPTH = 100;
 

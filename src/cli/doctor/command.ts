@@ -1,0 +1,74 @@
+import type { Command } from 'commander';
+import { isProblem, passed, type Result } from '../../ros/checks/finding.js';
+import { loadRobot } from '../../formats/robot/load-robot.js';
+import { InputError } from '../../core/errors.js';
+import { joinNamespaces } from '../../runtime/names.js';
+import { findRos } from '../../ros/dds/environment.js';
+import { checkAddons } from '../../doctor/addon-checks.js';
+import {
+  checkAgent,
+  checkPermissions,
+  checkPortThieves,
+  checkRobot,
+  listPorts,
+} from '../../doctor/hardware-checks.js';
+import { lookAtGraph } from '../../doctor/look-at-graph.js';
+import { asJson, asText } from '../../doctor/report.js';
+import { checkRos } from '../../doctor/ros-checks.js';
+
+const LEAST_SECONDS = 1;
+const MOST_SECONDS = 600;
+
+interface Flags {
+  readonly seconds: string;
+  readonly namespace?: string;
+  readonly json?: boolean;
+}
+
+function parseSeconds(given: string): number {
+  const seconds = Number(given);
+  if (seconds >= LEAST_SECONDS && seconds <= MOST_SECONDS) return seconds;
+  throw new InputError(
+    `--seconds must be a number from ${LEAST_SECONDS} to ${MOST_SECONDS}, but is "${given}".`,
+    'Give one such as --seconds 10, or leave it out.',
+  );
+}
+
+async function run(robot: string | undefined, flags: Flags): Promise<void> {
+  const options = {
+    seconds: parseSeconds(flags.seconds),
+    namespace: joinNamespaces(flags.namespace),
+  };
+  const hardware = robot === undefined ? undefined : loadRobot(robot).hardware;
+  const real = hardware?.real ?? false;
+  const ports = hardware?.real ? listPorts(hardware).map(([, path]) => path) : [];
+  const ros = findRos();
+  const [{ results, usable }, addons] = await Promise.all([checkRos(ros, real), checkAddons()]);
+
+  const sections: Record<string, Result[]> = {
+    // The entry point has already refused a Node that is too old.
+    Install: [passed('node', `Node ${process.versions.node}`), ...results, ...addons],
+    Hardware: [
+      checkAgent(ros, real),
+      ...checkPermissions(ports),
+      ...checkPortThieves(ports.length > 0),
+      ...(hardware ? checkRobot(hardware) : []),
+    ],
+  };
+  if (ros && usable) {
+    if (process.stderr.isTTY) process.stderr.write('Listening to the ROS graph...\n');
+    sections.Graph = await lookAtGraph(ros, options);
+  }
+  process.stdout.write(flags.json ? asJson(sections) : asText(sections));
+  if (Object.values(sections).flat().some(isProblem)) process.exitCode = 1;
+}
+
+export function define(command: Command): void {
+  command
+    .description('find what is wrong with the install, the ports or the running graph')
+    .argument('[robot]', 'a robot file or a built-in robot, whose ports and domain are checked too')
+    .option('--seconds <seconds>', 'how long to listen to the graph', '3')
+    .option('--namespace <namespace>', 'look only at this namespace')
+    .option('--json', 'print one JSON value')
+    .action(run);
+}

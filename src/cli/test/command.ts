@@ -1,0 +1,119 @@
+import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Command, Option } from 'commander';
+import { BAD_INPUT, InputError } from '../../core/errors.js';
+import { resolveUserPath } from '../../core/paths.js';
+import { runUntilStopped } from '../../launcher/signals.js';
+import { createLog } from '../../runtime/log.js';
+import { mergeResults } from '../../scenario/reports/results-file.js';
+import { jsonReport, textReport } from '../../scenario/reports/text.js';
+import { printable } from '../../scenario/reports/wording.js';
+import {
+  isInShard,
+  planCases,
+  type Shard,
+  type SweepChoice,
+  type ValueLists,
+  WHOLE,
+} from '../../scenario/sweep/plan.js';
+import { hasPassed, type Run, runSweep } from '../../scenario/sweep/run-sweep.js';
+import { printWarnings } from '../options.js';
+import { prepareToRun } from '../../setup/prepare.js';
+import * as parse from './arguments.js';
+import { findScenarios } from './find-scenarios.js';
+import { prepareRecordings, prepareReports, type ReportFiles } from './outputs.js';
+import { showProgress } from './progress.js';
+
+/** Under npx one Ctrl-C arrives twice, and the second would cancel the writing of a report. */
+const ECHO_MS = 200;
+const RUN_OPTIONS = ['seed', 'seeds', 'set', 'vary', 'jobs', 'shard', 'timeout', 'record'];
+
+interface Options extends ReportFiles {
+  readonly seed?: number;
+  readonly seeds?: SweepChoice['seeds'];
+  readonly set?: ValueLists;
+  readonly vary?: ValueLists;
+  readonly jobs?: number;
+  readonly shard?: Shard;
+  readonly timeout?: number;
+  readonly record?: string;
+  readonly force?: boolean;
+  readonly merge?: boolean;
+  readonly json?: boolean;
+  readonly verbose?: boolean;
+}
+
+function readSweepChoice({ seed, seeds, set = {}, vary = {} }: Options): SweepChoice {
+  const both = Object.keys(set).find((key) => Object.hasOwn(vary, key));
+  if (both) throw new InputError(`"${both}" is both set and varied.`, 'Leave one of them out.');
+  return { seeds: seed === undefined ? seeds : [seed], values: { ...set, ...vary } };
+}
+
+function print(run: Run, { json, verbose }: Options): void {
+  printWarnings((run.warnings ?? []).map(printable));
+  (json ? process.stderr : process.stdout).write(textReport(run, verbose));
+  if (json) process.stdout.write(jsonReport(run));
+}
+
+async function merge(files: string[], options: Options): Promise<void> {
+  const run = mergeResults(files.map((file) => resolveUserPath(file)));
+  const writeReports = prepareReports(options, options.force);
+  print(run, options);
+  await writeReports(run);
+  process.exitCode = hasPassed(run) ? 0 : 1;
+}
+
+async function test(paths: string[], options: Options): Promise<void> {
+  const {
+    shard = WHOLE,
+    jobs = availableParallelism(),
+    timeout,
+    record,
+    force,
+    verbose = false,
+  } = options;
+  const plan = planCases(findScenarios(paths), readSweepChoice(options));
+  const cases = plan.cases.filter(({ index }) => isInShard(index, shard));
+  const recordingOf = record === undefined ? undefined : prepareRecordings(record, cases, force);
+  const writeReports = prepareReports(options, force);
+  const needsRos = cases.some(({ scenario }) => scenario.stack);
+  const ros = await prepareToRun(needsRos ? 'true' : 'false', createLog());
+  await runUntilStopped(async (signal) => {
+    const progress = showProgress(cases.length, verbose);
+    const { run, badInput } = await runSweep(plan, {
+      ...{ shard, jobs, ros, signal },
+      traced: (options.html ?? options.results) !== undefined,
+      optionsFor: (one) => ({ timeout, verbose, record: recordingOf?.(one) }),
+      onResult: (result) => progress.add(result),
+    }).finally(() => progress.stop());
+    if (badInput) process.stderr.write(`rayrover: ${printable(badInput)}\n`);
+    if (!badInput || run.results.length > 1) print(run, options);
+    if (signal.aborted) await sleep(ECHO_MS);
+    await writeReports(run);
+    return badInput ? BAD_INPUT : Number(!hasPassed(run));
+  });
+}
+
+export function define(command: Command): void {
+  command
+    .description('run scenarios to a verdict')
+    .argument('<scenarios...>', 'scenario files, or folders of them')
+    .addOption(
+      new Option('--seed <n>', 'run this seed only').argParser(parse.parseSeed).conflicts('seeds'),
+    )
+    .option('--seeds <seeds>', 'how many seeds, or which: 100, 10..19 or 3,5,8', parse.parseSeeds)
+    .option('--set <key=value>', 'change a value of the file, by its dotted key', parse.parseSet)
+    .option('--vary <key=a,b,c>', 'run with each of these values', parse.parseVary)
+    .option('--jobs <n>', 'how many cases run at once (default: the cores)', parse.parseJobs)
+    .option('--shard <i/n>', 'run the i-th of n shares of the cases', parse.parseShard)
+    .option('--timeout <seconds>', 'fail a case after this much wall time', parse.parseTimeout)
+    .option('--record <folder|file>', 'record each case as MCAP')
+    .option('--json', 'print one JSON value, and the summary on stderr')
+    .option('--junit <file>', 'write JUnit XML')
+    .option('--html <file>', 'write a page with maps and plots')
+    .option('--results <file>', 'write results that --merge reads')
+    .option('--force', 'replace recordings, and files that are no earlier report')
+    .addOption(new Option('--merge', "report on the shards' results files").conflicts(RUN_OPTIONS))
+    .option('--verbose', "show the nodes' log, all verdicts and all failures")
+    .action((paths: string[], options: Options) => (options.merge ? merge : test)(paths, options));
+}

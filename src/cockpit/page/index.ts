@@ -1,0 +1,133 @@
+// The node's end of the pages' WebSockets. With no page open, it watches nothing.
+import type { WebSocket } from 'ws';
+import { Failure, errorMessage } from '../../core/errors.js';
+import { nameIn } from '../../runtime/names.js';
+import type { NodeContext } from '../../runtime/node.js';
+import { type PageMessage, type Request, STATUS_MS } from '../protocol.js';
+import { Driver } from './driver.js';
+import { Goals } from './goals.js';
+import { type Audience, Lookout } from './lookout.js';
+import { PageLink } from './page-link.js';
+import { parsePageMessage } from './page-messages.js';
+import { carryOut } from './requests.js';
+
+const FRAME_MS = 40;
+/** A survey of a large graph takes long, so pages cannot have one more often than this. */
+const SURVEY_GAP_MS = 100;
+const MAX_OPEN_REQUESTS = 32;
+/** The WebSocket close code for a message that breaks the protocol. */
+const BAD_MESSAGE = 1008;
+
+/** All the pages that are open at one time. They share one lookout. */
+class Gallery {
+  readonly pages = new Set<PageLink>();
+  readonly lookout: Lookout;
+  readonly #context: NodeContext;
+  readonly #frames: NodeJS.Timeout;
+  #surveyedAt = -Infinity;
+  #surveyGap = 0;
+
+  constructor(context: NodeContext, goals: Goals) {
+    this.#context = context;
+    this.lookout = new Lookout(context, goals, () => this.#audience());
+    this.#frames = setInterval(() => this.#frame(), FRAME_MS);
+  }
+
+  surveySoon(): void {
+    this.#surveyGap = SURVEY_GAP_MS;
+  }
+
+  close(): void {
+    clearInterval(this.#frames);
+    this.lookout.close();
+  }
+
+  #audience(): Audience {
+    const pages = [...this.pages];
+    return {
+      picks: pages.map(({ pick }) => pick),
+      isWatching: pages.some(({ isStalled }) => !isStalled),
+    };
+  }
+
+  #frame(): void {
+    const fail = (error: unknown): void => this.#context.exit(error);
+    try {
+      if (performance.now() - this.#surveyedAt >= this.#surveyGap) {
+        [this.#surveyedAt, this.#surveyGap] = [performance.now(), STATUS_MS - FRAME_MS];
+        this.lookout.survey().catch(fail);
+      }
+      const ready = [...this.pages].filter(({ isReady }) => isReady);
+      if (ready.length > 0) this.lookout.show();
+      for (const page of ready) page.sendFrame(this.lookout);
+    } catch (error) {
+      fail(error);
+    }
+  }
+}
+
+function describeRefusal(error: unknown): { problem: string; fix: string } {
+  return error instanceof Failure
+    ? { problem: error.problem, fix: error.fix }
+    : { problem: errorMessage(error), fix: "Read the launch's log." };
+}
+
+/** Returns the function that takes each page's socket. */
+export function pageServer(context: NodeContext): (socket: WebSocket) => void {
+  const [driver, goals] = [new Driver(context), new Goals(context)];
+  let open: Gallery | undefined;
+  context.onStop(() => open?.close());
+
+  return (socket) => {
+    const gallery = (open ??= new Gallery(context, goals));
+    const { lookout, pages } = gallery;
+    const page = new PageLink(socket);
+    let openRequests = 0;
+
+    const answer = async ({ id, ...request }: Request & { id: number }): Promise<void> => {
+      try {
+        const isBusy = openRequests++ >= MAX_OPEN_REQUESTS || page.isBehind;
+        // A poor link must not keep anyone from stopping a robot.
+        if (isBusy && request.type !== 'cancel_goal')
+          throw new Failure('Too much is under way.', 'Wait a moment, and try again.');
+        const result = await carryOut(request, { context, lookout, goals });
+        page.send({ type: 'reply', id, result: typeof result === 'string' ? result : undefined });
+      } catch (error) {
+        page.send({ type: 'refusal', id, ...describeRefusal(error) });
+      }
+      openRequests--;
+      gallery.surveySoon();
+    };
+    const obey = (message: PageMessage): void => {
+      if (message.type === 'ack') return page.acknowledge();
+      if (message.type === 'watch') {
+        [page.pick, page.in3d] = [message.robot, message.in3d];
+        return gallery.surveySoon();
+      }
+      if (message.type !== 'drive') return void answer(message);
+      const robot = lookout.find(message.robot);
+      if (!robot) return driver.release(page);
+      // So that the command is shown from its first message.
+      driver.drive(page, nameIn(robot.namespace, 'cmd_vel'), message, () => robot.feed.survey());
+    };
+
+    pages.add(page);
+    socket.on('message', (data: Buffer) => {
+      const message = parsePageMessage(data.toString());
+      try {
+        if (message) return obey(message);
+        socket.close(BAD_MESSAGE, 'That is not in the protocol.');
+      } catch (error) {
+        context.log.warn(`A page's command failed: ${errorMessage(error)}`);
+      }
+      driver.release(page);
+    });
+    socket.once('close', () => {
+      driver.release(page);
+      pages.delete(page);
+      if (pages.size > 0) return;
+      gallery.close();
+      open = undefined;
+    });
+  };
+}

@@ -1,0 +1,212 @@
+import { InputError } from '../../core/errors.js';
+import { ORIGIN } from '../../math/pose.js';
+import { SECOND } from '../../runtime/clock.js';
+import { nameIn, splitNodeName } from '../../runtime/names.js';
+import type { NodeContext } from '../../runtime/node.js';
+import { robotShape } from '../../world/body-shapes.js';
+import { isWithin } from '../../ros/checks/observation.js';
+import { LONE_ROBOT } from '../../sim/fleet.js';
+import { MAX_DETAILED_ROBOTS } from '../protocol.js';
+import { Board } from './board.js';
+import { Feed } from './feed.js';
+import type { Goals } from './goals.js';
+import { HealthWatch } from './health-watch.js';
+import { Mounts } from './mounts.js';
+import { type RobotName, RobotWatch } from './robot-watch.js';
+import { RunWatch } from './run-watch.js';
+import { showRoster, WorldWatch } from './world-watch.js';
+
+/** For a robot whose file cannot be read here. */
+const USUAL_SHAPE = robotShape({ radius: 0.2, height: 0.3, footprint: undefined });
+
+/** What the pages want to see. */
+export interface Audience {
+  /** The robots that they name. Undefined stands for the first. */
+  readonly picks: readonly (string | undefined)[];
+  /** False while every page has stalled. Nothing is then listened to, nor computed for them. */
+  readonly isWatching: boolean;
+}
+
+/** Watches the robots in the cockpit's namespace for as long as a page is open, and fills a board. */
+export class Lookout {
+  readonly board = new Board();
+  readonly run: RunWatch;
+  readonly #context: NodeContext;
+  readonly #goals: Goals;
+  readonly #audience: () => Audience;
+  readonly #namespace: string;
+  readonly #feed: Feed;
+  readonly #world: WorldWatch;
+  readonly #health: HealthWatch;
+  readonly #watches = new Map<string, RobotWatch>();
+  /** By their `tf` topics. Robots may share one. */
+  readonly #trees = new Map<string, { feed: Feed; mounts: Mounts }>();
+  #robots: readonly RobotName[] = [];
+  #isSimulated = false;
+  #isClosed = false;
+  #loneShape: unknown;
+
+  constructor(context: NodeContext, goals: Goals, audience: () => Audience) {
+    this.#context = context;
+    this.#goals = goals;
+    this.#audience = audience;
+    this.#namespace = splitNodeName(context.name).namespace;
+    this.#feed = new Feed(context);
+    this.run = new RunWatch(context, this.#feed, this.board);
+    this.#health = new HealthWatch(context, this.#feed, this.board);
+    // Not within sim_world's own tick.
+    const onNewRobots = (): void =>
+      void setImmediate(() => void this.survey().catch((error: unknown) => context.exit(error)));
+    this.#world = new WorldWatch(context, this.#feed, this.board, onNewRobots);
+  }
+
+  /** The robot that a page sees in full. */
+  picked(pick: string | undefined): string | undefined {
+    return (this.#robots.find(({ name }) => name === pick) ?? this.#robots.at(0))?.name;
+  }
+
+  get showsAllRobots(): boolean {
+    return this.#robots.length <= MAX_DETAILED_ROBOTS;
+  }
+
+  find(name: string): RobotWatch | undefined {
+    return this.#watches.get(name);
+  }
+
+  robot(name: string): RobotWatch {
+    const watch = this.find(name);
+    if (watch) return watch;
+    throw new InputError(`No robot "${name}" is in view.`, 'Pick a robot first.');
+  }
+
+  /** Looks at the graph, which costs more than a frame. Resolves once the status is up to date. */
+  async survey(): Promise<void> {
+    if (this.#isClosed) return;
+    const { graph } = this.#context;
+    const audience = this.#audience();
+    const isPublished = (name: string): boolean =>
+      graph.publishers(nameIn(this.#namespace, name)).length > 0;
+    // A robot passes for real unless it is plainly simulated.
+    const hasBoard = isPublished('agent_status');
+    const hasWorld = !hasBoard && isPublished('body_states');
+    const odometry = graph.publishers(nameIn(this.#namespace, 'odom'));
+    const isLoopback = odometry.some(({ node }) => node.includes('loopback'));
+    this.#isSimulated = !hasBoard && (hasWorld || isLoopback || isPublished('ground_truth'));
+    if (!hasWorld) this.#world.robots = undefined;
+    const alone = [{ name: LONE_ROBOT, namespace: this.#namespace }];
+    this.#robots = hasWorld ? (this.#world.robots ?? []) : alone;
+    this.#feed.survey(audience.isWatching);
+    this.#surveyRobots(audience);
+    this.#surveyHealth(audience);
+    this.#showStatus();
+    await this.run.survey(hasBoard);
+    this.#showStatus();
+  }
+
+  /** Posts what has changed since the last frame. */
+  show(): void {
+    this.#world.show();
+    for (const watch of this.#watches.values())
+      watch.show(this.#world.robots && this.#world.poseOf(watch.name));
+    const lone = this.#world.robots ? undefined : this.find(LONE_ROBOT);
+    if (lone) this.#showAlone(lone);
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    const feeds = [...this.#trees.values()].map(({ feed }) => feed);
+    for (const part of [this.#feed, this.#health, ...this.#watches.values(), ...feeds])
+      part.close();
+  }
+
+  #showStatus(): void {
+    const status = {
+      simulated: this.#isSimulated,
+      ros: this.#context.graph.distro,
+      time: this.#context.clock.now / SECOND,
+      backends: [...this.#health.backends],
+      run: this.run.shown,
+    };
+    this.board.post('status', () => status);
+  }
+
+  /** With no sim_world to list the bodies, the robot is the only one. */
+  #showAlone({ name, facts, whereabouts }: RobotWatch): void {
+    const shape = facts?.shape ?? USUAL_SHAPE;
+    if (shape !== this.#loneShape)
+      showRoster(this.board, [{ name, category: 'robot', shape: 0 }], new Map([[0, shape]]));
+    this.#loneShape = shape;
+    const { truth, localised, odometry } = whereabouts.at();
+    const { x, y, yaw } = truth ?? localised ?? odometry ?? ORIGIN;
+    this.board.post('poses', () => ({ poses: Float32Array.of(x, y, 0, yaw) }));
+  }
+
+  #surveyRobots({ picks, isWatching }: Audience): void {
+    const { graph } = this.#context;
+    const picked = new Set(picks.map((pick) => this.picked(pick)));
+    const detailed = this.#robots.filter(({ name }) => this.showsAllRobots || picked.has(name));
+    for (const [name, watch] of this.#watches) {
+      if (detailed.some((one) => one.name === name && one.namespace === watch.namespace)) continue;
+      watch.close();
+      this.#watches.delete(name);
+    }
+    const [topics, services] = [graph.topics(), new Set(graph.services())];
+    const treesInUse = new Set<string>();
+    for (const robot of detailed) {
+      const { name, namespace } = robot;
+      const tree = this.#treeOf(namespace);
+      treesInUse.add(tree);
+      const mounts = this.#mountsOn(tree);
+      if (this.find(name)?.mounts !== mounts) {
+        this.find(name)?.close();
+        const shared = {
+          board: this.board,
+          goals: this.#goals,
+          start: () => this.run.starts.get(name),
+        };
+        this.#watches.set(name, new RobotWatch(this.#context, shared, robot, mounts));
+      }
+      const inner = this.#robots.filter((other) => isWithin(namespace, other.namespace));
+      const isOwn = (topic: string): boolean =>
+        isWithin(namespace, topic) &&
+        !inner.some((other) => other !== robot && isWithin(other.namespace, topic));
+      this.robot(name).survey({
+        topics: topics.filter(isOwn),
+        services,
+        isPicked: picked.has(name),
+        isWatched: isWatching,
+      });
+    }
+    for (const [topic, { feed }] of this.#trees) {
+      if (treesInUse.has(topic)) feed.survey(isWatching);
+      else if (this.#trees.delete(topic)) feed.close();
+    }
+  }
+
+  /** The `tf` topic that a robot uses: its own, or else one that a fleet shares. */
+  #treeOf(namespace: string): string {
+    const nearer = [namespace, this.#namespace].map((one) => nameIn(one, 'tf'));
+    return nearer.find((topic) => this.#context.graph.publishers(topic).length > 0) ?? '/tf';
+  }
+
+  #mountsOn(topic: string): Mounts {
+    const known = this.#trees.get(topic);
+    if (known) return known.mounts;
+    const feed = new Feed(this.#context);
+    const mounts = new Mounts(feed, topic);
+    this.#trees.set(topic, { feed, mounts });
+    return mounts;
+  }
+
+  #surveyHealth({ picks, isWatching }: Audience): void {
+    const picked = picks.flatMap((pick) => this.find(this.picked(pick) ?? '') ?? []);
+    const others = this.#robots.filter(({ name }) => !picked.some((one) => one.name === name));
+    const prefixes = new Set(others.map(({ namespace }) => namespace.slice(1)));
+    const runs = isWatching && (this.run.shown?.state ?? 'playing') === 'playing';
+    this.#health.survey({
+      now: this.#context.clock.now / SECOND,
+      patient: runs ? picked.at(0)?.namespace : undefined,
+      isOfInterest: (name) => !prefixes.has(name.replace(/\/?[^/:]*:.*/s, '') || '/'),
+    });
+  }
+}

@@ -1,0 +1,65 @@
+// The points of scans and clouds, in the robot's frame.
+import type { LaserScan, PointCloud2 } from '../../runtime/messages.js';
+import { STEP_OVER } from '../../world/obstacles.js';
+import type { Transform } from '../../math/transform.js';
+
+const MAX_CLOUD_POINTS = 70_000;
+const MAX_FLAT_POINTS = 4000;
+/** From above, a ceiling would hide all beneath it. Metres. */
+const HIGHEST_FLAT_POINT = 2;
+/** From sensor_msgs/msg/PointField. */
+const FLOAT32 = 7;
+
+/** x, y for each return. */
+export function scanPoints(scan: LaserScan, m: Transform): Float32Array {
+  const { ranges, angle_min, angle_increment, range_min, range_max } = scan;
+  const points = new Float32Array(2 * ranges.length);
+  let count = 0;
+  ranges.forEach((range, beam) => {
+    if (!(range >= range_min && range <= range_max && range > 0)) return;
+    const angle = angle_min + beam * angle_increment;
+    const [x, y] = [range * Math.cos(angle), range * Math.sin(angle)];
+    points[count++] = m[0] * x + m[1] * y + m[3];
+    points[count++] = m[4] * x + m[5] * y + m[7];
+  });
+  return points.subarray(0, count);
+}
+
+/** x, y, z for each return, of an even share of a large cloud. Empty for a layout that is not known. */
+export function cloudPoints(cloud: PointCloud2, m: Transform): Float32Array {
+  const { fields, data, point_step: step, row_step: rowStep, width, height } = cloud;
+  const [atX, atY, atZ] = ['x', 'y', 'z'].map(
+    (axis) => fields.find(({ name, datatype }) => name === axis && datatype === FLOAT32)?.offset,
+  );
+  if (atX === undefined || atY === undefined || atZ === undefined) return new Float32Array();
+  const [total, last] = [width * height, data.length - Math.max(atX, atY, atZ) - 4];
+  // Odd, so as not to pick the same ring every time.
+  const stride = Math.ceil(total / MAX_CLOUD_POINTS) | 1;
+  const bytes = new DataView(data.buffer, data.byteOffset, data.length);
+  const isLittle = !cloud.is_bigendian;
+  const points = new Float32Array(3 * Math.ceil(total / stride));
+  let count = 0;
+  for (let point = 0; point < total; point += stride) {
+    const at = Math.floor(point / width) * rowStep + (point % width) * step;
+    if (at > last) break;
+    const x = bytes.getFloat32(at + atX, isLittle);
+    const y = bytes.getFloat32(at + atY, isLittle);
+    const z = bytes.getFloat32(at + atZ, isLittle);
+    // Ouster's driver gives zeros for no return.
+    if (!Number.isFinite(x + y + z) || (x === 0 && y === 0 && z === 0)) continue;
+    for (let row = 0; row < 12; row += 4)
+      points[count++] = m[row] * x + m[row + 1] * y + m[row + 2] * z + m[row + 3];
+  }
+  return points.subarray(0, count);
+}
+
+/** x, y for some of a cloud's points: those that could be in a robot's way. */
+export function flattened(cloud: Float32Array): Float32Array {
+  const stride = 3 * (Math.ceil(cloud.length / 3 / MAX_FLAT_POINTS) | 1);
+  const points: number[] = [];
+  for (let at = 0; at < cloud.length; at += stride) {
+    if (cloud[at + 2] > 2 * STEP_OVER && cloud[at + 2] < HIGHEST_FLAT_POINT)
+      points.push(cloud[at], cloud[at + 1]);
+  }
+  return Float32Array.from(points);
+}

@@ -1,0 +1,132 @@
+import type { Pose2D } from '../../math/pose.js';
+import { SECOND } from '../../runtime/clock.js';
+import { nameIn } from '../../runtime/names.js';
+import type { NodeContext } from '../../runtime/node.js';
+import type { Subscription } from '../../runtime/transport.js';
+import type { Board } from './board.js';
+import { Feed } from './feed.js';
+import type { Goals } from './goals.js';
+import type { Mounts } from './mounts.js';
+import { describedRobot, type RobotFacts } from './robot-facts.js';
+import { SensorWatch } from './sensor-watch.js';
+import { watchStack } from './stack-watch.js';
+import { Vitals } from './vitals.js';
+import { type StartSource, Whereabouts } from './whereabouts.js';
+
+/** Nodes that make their map from where the robot starts. A saved map has the world's coordinates. */
+const MAPPER = /slam|cartographer|rtabmap/i;
+
+export interface RobotName {
+  readonly name: string;
+  /** Absolute. */
+  readonly namespace: string;
+}
+
+export interface RobotSurvey {
+  /** Those in its namespace that are no other robot's. */
+  readonly topics: readonly string[];
+  readonly services: ReadonlySet<string>;
+  readonly isPicked: boolean;
+  readonly isWatched: boolean;
+}
+
+/** All that is shown of one robot in detail. */
+export class RobotWatch implements RobotName {
+  readonly name: string;
+  readonly namespace: string;
+  readonly feed: Feed;
+  readonly whereabouts: Whereabouts;
+  readonly vitals: Vitals;
+  facts: RobotFacts | undefined;
+  readonly #context: NodeContext;
+  readonly #board: Board;
+  readonly #goals: Goals;
+  readonly #sensors: SensorWatch;
+  #stack: { readonly key: string; readonly subscription: Subscription } | undefined;
+  #takesGoals = false;
+  #askedForFacts = false;
+
+  constructor(
+    context: NodeContext,
+    {
+      board,
+      goals,
+      start,
+    }: { readonly board: Board; readonly goals: Goals; readonly start: StartSource },
+    { name, namespace }: RobotName,
+    readonly mounts: Mounts,
+  ) {
+    this.name = name;
+    this.namespace = namespace;
+    this.#context = context;
+    this.#board = board;
+    this.#goals = goals;
+    this.feed = new Feed(context);
+    this.whereabouts = new Whereabouts(this.feed, mounts, namespace, start);
+    this.vitals = new Vitals(this.feed, namespace, () => this.now);
+    this.#sensors = new SensorWatch(this.feed, board, this);
+    let resets: number | undefined;
+    this.feed.follow(nameIn(namespace, 'placement'), 'rayrover_msgs/msg/Placement', (placement) => {
+      if (resets !== undefined && placement.resets !== resets) {
+        this.whereabouts.alignment = undefined;
+        this.vitals.forgetContacts();
+      }
+      resets = placement.resets;
+    });
+  }
+
+  get now(): number {
+    return this.#context.clock.now / SECOND;
+  }
+
+  survey({ topics, services, isPicked, isWatched }: RobotSurvey): void {
+    const { graph } = this.#context;
+    const own = nameIn(this.namespace, 'map');
+    const map = [own, this.#context.resolve('map'), '/map'].find(
+      (topic) => graph.publishers(topic).length > 0,
+    );
+    this.whereabouts.isMapping =
+      !!map && graph.publishers(map).some(({ node }) => MAPPER.test(node));
+    this.#takesGoals = this.#goals.areTaken(this, services);
+    this.#sensors.survey(graph, topics, isPicked);
+    this.#followStack(isPicked ? (map ?? own) : undefined);
+    this.feed.survey(isWatched);
+    if (this.#askedForFacts) return;
+    const asking = describedRobot(this.#context, this.namespace, services);
+    this.#askedForFacts = asking !== undefined;
+    void asking?.then((facts) => (this.facts = facts));
+  }
+
+  /** @param truth Where sim_world has it, which is known while time stands still too. */
+  show(truth: Pose2D | undefined): void {
+    const { whereabouts } = this;
+    this.#sensors.show();
+    const view = {
+      ...whereabouts.at(),
+      ...(truth && { truth }),
+      ...this.vitals.shown,
+      actual: whereabouts.speed,
+      sonars: this.#sensors.sonars,
+      goal: this.#goals.of(this),
+      takesGoals: this.#takesGoals,
+      strafes: this.facts?.strafes ?? false,
+    };
+    this.#board.postIfChanged('robot', view, this.name);
+  }
+
+  close(): void {
+    this.feed.close();
+    this.#board.removeAllOf(this.name);
+  }
+
+  /** A latched map comes once, so it is asked for again when its frame is found to lie elsewhere. */
+  #followStack(map: string | undefined): void {
+    const key = map && JSON.stringify([map, this.whereabouts.mapOrigin]);
+    if (key === this.#stack?.key) return;
+    this.#stack?.subscription.close();
+    this.#stack = undefined;
+    if (!map || !key) return;
+    const topics = { map, plan: nameIn(this.namespace, 'plan') };
+    this.#stack = { key, subscription: watchStack(this.feed, this.#board, this, topics) };
+  }
+}

@@ -1,0 +1,165 @@
+import { basename } from 'node:path';
+import { type Pose2D, quaternionYaw } from '../../math/pose.js';
+import { readPlanarPose } from '../../runtime/blank-messages.js';
+import type { BodyStates, WorldMessage } from '../../runtime/messages.js';
+import { nameIn } from '../../runtime/names.js';
+import type { NodeContext } from '../../runtime/node.js';
+import type { Subscription } from '../../runtime/transport.js';
+import type { BodyShape } from '../../world/bodies.js';
+import type { Mesh } from '../../world/world.js';
+import { readShapes } from '../../ros/topics/world-messages.js';
+import type { Body, Category, Slots } from '../protocol.js';
+import type { Board } from './board.js';
+import type { Feed } from './feed.js';
+import type { RobotName } from './robot-watch.js';
+
+/** Of all that is sent for the 3D view: about 50 MB. */
+const MAX_TRIANGLES = 2_000_000;
+const POSE_STRIDE = 4;
+
+function packMesh({ vertices, triangles }: Mesh): Slots['shapeMeshes'][number] {
+  return { vertices: new Float32Array(vertices), triangles };
+}
+
+function packWorldMeshes({ walls, wall_height, objects }: WorldMessage): Slots['meshes'] {
+  let left = 3 * MAX_TRIANGLES;
+  const kept = objects
+    .toSorted((a, b) => a.triangles.length - b.triangles.length)
+    .filter(({ triangles }) => (left -= triangles.length) >= 0);
+  return {
+    walls: new Float32Array(walls),
+    wallHeight: wall_height,
+    objects: kept.map((object) => ({ name: object.name, ...packMesh(object) })),
+    omitted: objects.length - kept.length,
+  };
+}
+
+export function showRoster(
+  board: Board,
+  bodies: readonly Body[],
+  shapes: ReadonlyMap<number, BodyShape>,
+): void {
+  const each = <Value>(make: (shape: BodyShape) => Value): Record<number, Value> =>
+    Object.fromEntries([...shapes].map(([id, shape]) => [id, make(shape)]));
+  board.post('roster', () => ({
+    bodies,
+    shapes: each(({ outline, radius }) => ({ outline: new Float32Array(outline), radius })),
+  }));
+  board.post('shapeMeshes', () => each(({ mesh }) => packMesh(mesh)));
+}
+
+/** The fixed world of a simulation, and the bodies in it. */
+export class WorldWatch {
+  /** Undefined unless a sim_world has told of them. */
+  robots: readonly RobotName[] | undefined;
+  readonly #feed: Feed;
+  readonly #board: Board;
+  readonly #onNewRobots: () => void;
+  #world: WorldMessage | undefined;
+  /** What stops the first robot, which in a world of meshes is more than the walls. */
+  #outline: { topic: string; subscription: Subscription; walls?: Float64Array } | undefined;
+  #shapes: ReadonlyMap<number, BodyShape> = new Map();
+  #bodies: readonly Body[] = [];
+  #indices = new Map<string, number>();
+  #poses = new Float32Array();
+  #shownPoses = new Float32Array();
+  #isRosterShown = true;
+
+  constructor(context: NodeContext, feed: Feed, board: Board, onNewRobots: () => void) {
+    this.#feed = feed;
+    this.#board = board;
+    this.#onNewRobots = onNewRobots;
+    feed.follow(context.resolve('world'), 'rayrover_msgs/msg/World', (world) => {
+      this.#world = world;
+      board.post('meshes', () => packWorldMeshes(world));
+      this.#showScene();
+    });
+    feed.follow(context.resolve('shapes'), 'rayrover_msgs/msg/Shapes', (shapes) => {
+      this.#shapes = readShapes(shapes);
+      this.#isRosterShown = false;
+    });
+    feed.follow(context.resolve('body_states'), 'rayrover_msgs/msg/BodyStates', (states) =>
+      this.#hear(states),
+    );
+  }
+
+  poseOf(name: string): Pose2D | undefined {
+    const index = this.#indices.get(name);
+    if (index === undefined) return undefined;
+    const [x, y, , yaw] = this.#poses.subarray(POSE_STRIDE * index);
+    return { x, y, yaw };
+  }
+
+  show(): void {
+    // Bodies and their shapes come on two topics, in either order.
+    if (!this.robots || !this.#bodies.every(({ shape }) => this.#shapes.has(shape))) return;
+    if (!this.#isRosterShown) showRoster(this.#board, this.#bodies, this.#shapes);
+    const moved = this.#poses.some((value, i) => value !== this.#shownPoses[i]);
+    if (moved || !this.#isRosterShown) {
+      const poses = (this.#shownPoses = this.#poses.slice());
+      this.#board.post('poses', () => ({ poses }));
+    }
+    this.#isRosterShown = true;
+  }
+
+  #hear(states: BodyStates): void {
+    const { names, shapes, categories, poses } = states;
+    const isSame = ({ name, shape, category }: Body, i: number): boolean =>
+      name === names[i] && shape === shapes[i] && category === categories[i];
+    const isNew =
+      !this.robots || names.length !== this.#bodies.length || !this.#bodies.every(isSame);
+    if (isNew) this.#enrol(states);
+    const out = this.#poses;
+    for (let i = 0, at = 0; i < names.length; i++) {
+      const { position, orientation } = poses[i];
+      out[at++] = position.x;
+      out[at++] = position.y;
+      out[at++] = position.z;
+      out[at++] = quaternionYaw(orientation);
+    }
+    if (isNew) this.#onNewRobots();
+  }
+
+  #enrol({ names, shapes, categories, namespaces }: BodyStates): void {
+    this.#bodies = names.map((name, i) => ({
+      name,
+      shape: shapes[i],
+      category: categories[i] as Category,
+    }));
+    this.#indices = new Map(names.map((name, i) => [name, i]));
+    this.#poses = new Float32Array(POSE_STRIDE * names.length);
+    this.#isRosterShown = false;
+    this.robots = names
+      .map((name, i) => ({ name, namespace: namespaces[i] }))
+      .filter(({ namespace }) => namespace !== '');
+    if (this.robots.length > 0) this.#followOutline(nameIn(this.robots[0].namespace, 'placement'));
+  }
+
+  #followOutline(topic: string): void {
+    if (topic === this.#outline?.topic) return;
+    this.#outline?.subscription.close();
+    const subscription = this.#feed.follow(
+      topic,
+      'rayrover_msgs/msg/Placement',
+      ({ obstacles }) => {
+        const { walls } = outline;
+        if (walls?.length === obstacles.length && walls.every((one, i) => one === obstacles[i]))
+          return;
+        outline.walls = obstacles;
+        this.#showScene();
+      },
+    );
+    const outline = (this.#outline = { topic, subscription, walls: this.#outline?.walls });
+  }
+
+  #showScene(): void {
+    if (!this.#world) return;
+    const { name, walls, docks } = this.#world;
+    const outline = this.#outline?.walls ?? walls;
+    this.#board.post('scene', () => ({
+      name: basename(name),
+      outline: new Float32Array(outline),
+      docks: docks.map((dock) => ({ name: dock.name, pose: readPlanarPose(dock.pose) })),
+    }));
+  }
+}

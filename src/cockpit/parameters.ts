@@ -1,0 +1,27 @@
+import type { NodeContext } from '../runtime/node.js';
+import { parameter } from '../runtime/parameters.js';
+
+export type CockpitContext = NodeContext<{ readonly use_sim_time: boolean }>;
+
+/** Foxglove's web app, and its desktop app, whose page is a file. */
+const FOXGLOVE_ORIGINS = ['https://app.foxglove.dev', 'file://'];
+
+export const COCKPIT_PARAMETERS = {
+  port: parameter('integer', 8765, 'If it is taken, the next free one serves. 0 means any.', {
+    min: 0,
+    max: 65535,
+  }),
+  address: parameter(
+    'string',
+    '127.0.0.1',
+    'The IP address to listen on. Any but loopback needs a token.',
+  ),
+  token: parameter('string', '', 'What a client must know. Unset, one is made where needed.', {
+    secret: true,
+  }),
+  origins: parameter(
+    'string',
+    FOXGLOVE_ORIGINS.join(),
+    'Other sites whose pages may connect, with commas between, or none.',
+  ),
+};

@@ -1,0 +1,70 @@
+// The WebSocket clients. The code of each protocol loads when its first client comes.
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { errorMessage } from '../../core/errors.js';
+import type { CockpitContext } from '../parameters.js';
+import { PAGE_PROTOCOL } from '../protocol.js';
+import type { Refusal } from './access.js';
+import { CLOSE_CODES, GuardedSocket } from './guarded-socket.js';
+import { MAX_CLIENTS, MAX_MESSAGE_BYTES } from './limits.js';
+
+type Serve = (socket: WebSocket) => void;
+type Load = (context: CockpitContext) => Promise<Serve>;
+
+const page: Load = async (context) => (await import('../page/index.js')).pageServer(context);
+const foxglove: Load = async (context) =>
+  (await import('../foxglove/index.js')).foxgloveServer(context);
+
+const PROTOCOLS = new Map([
+  [PAGE_PROTOCOL, page],
+  ['foxglove.websocket.v1', foxglove],
+  ['foxglove.sdk.v1', foxglove],
+]);
+
+function chooseProtocol({ headers }: IncomingMessage): string {
+  const offered = headers['sec-websocket-protocol']?.split(',') ?? [];
+  return offered.map((one) => one.trim()).find((one) => PROTOCOLS.has(one)) ?? '';
+}
+
+export class Clients {
+  readonly #context: CockpitContext;
+  readonly #loaded = new Map<Load, Promise<Serve>>();
+  readonly #server = new WebSocketServer({
+    noServer: true,
+    maxPayload: MAX_MESSAGE_BYTES,
+    WebSocket: GuardedSocket,
+    handleProtocols: (_, request) => chooseProtocol(request),
+  });
+
+  constructor(context: CockpitContext) {
+    this.#context = context;
+  }
+
+  /** Completes the upgrade only once the protocol is ready, so that no early message is lost. */
+  async admit(request: IncomingMessage, raw: Duplex, head: Buffer): Promise<Refusal | undefined> {
+    const load = PROTOCOLS.get(chooseProtocol(request));
+    if (!load)
+      return { status: 400, reason: `Offer a subprotocol: ${[...PROTOCOLS.keys()].join(', ')}.` };
+    const loading = this.#loaded.get(load) ?? load(this.#context);
+    this.#loaded.set(load, loading);
+    const serve = await loading;
+    if (this.#server.clients.size >= MAX_CLIENTS)
+      return { status: 503, reason: `There are ${MAX_CLIENTS} clients already.` };
+    this.#server.handleUpgrade(request, raw, head, (socket) => {
+      socket.watch((error) =>
+        this.#context.log.error({ err: error }, `A client was dropped: ${errorMessage(error)}`),
+      );
+      serve(socket);
+    });
+    return undefined;
+  }
+
+  /** Resolves once every client's protocol has seen it go. */
+  async close(): Promise<void> {
+    const closed = new Promise((resolve) => this.#server.close(resolve));
+    for (const socket of this.#server.clients)
+      socket.dismiss(CLOSE_CODES.goingAway, 'The cockpit has stopped.');
+    await Promise.allSettled([closed, ...this.#loaded.values()]);
+  }
+}

@@ -1,0 +1,118 @@
+import { BASES } from '../../drive/bases/index.js';
+import type { Dock } from '../../world/population.js';
+import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import { nav2Limits } from './nav2-limits.js';
+import { fitDocking } from './docking.js';
+import { type Distro, isAtLeast, translate } from './nav2-distros.js';
+import { AMCL, MAP_SERVER, listServers } from './nav2-servers.js';
+import { ownSource, place, navigationScan, type StackOptions } from './placement.js';
+import { EVERY_NODE, readNodes, template } from './read-block.js';
+import { assign, mapTexts, type NodeSettings, overlay, type Settings } from './settings.js';
+
+const COSTMAPS = ['local_costmap/local_costmap', 'global_costmap/global_costmap'];
+const STAMPED = 'enable_stamped_cmd_vel';
+/** Metres that the costmaps add to the robot, for its error in following a path. */
+const MARGIN = 0.02;
+/** Metres beyond the robot's radius at which a wall stops costing anything. */
+const INFLATION = 0.5;
+
+export interface Nav2Options extends StackOptions {
+  readonly distro: Distro;
+  /** Those of the simulated world, with their poses in the map. */
+  readonly docks?: readonly Dock[];
+}
+
+const toMillimetres = (metres: number): number => Math.round(metres * 1000) / 1000;
+
+function fitCostmap(costmap: Settings, robot: LoadedRobot): void {
+  const { radius, footprint } = robot;
+  const { topic, range } = navigationScan(robot);
+  const side = Math.max(3, Math.ceil(6 * radius));
+  const values = {
+    robot_radius: toMillimetres(radius + MARGIN),
+    'inflation_layer.inflation_radius': toMillimetres(radius + INFLATION),
+    'obstacle_layer.scan.topic': topic,
+    'obstacle_layer.scan.obstacle_max_range': toMillimetres(Math.min(0.9 * range, side - 0.5)),
+    'obstacle_layer.scan.raytrace_max_range': Math.min(range, side),
+  };
+  assign(costmap, values, true);
+  if (costmap.has('width')) assign(costmap, { width: side, height: side });
+  if (!footprint) return;
+  const corners = footprint.flatMap((x, i) => (i % 2 === 0 ? [[x, footprint[i + 1]]] : []));
+  assign(costmap, { footprint: JSON.stringify(corners), footprint_padding: MARGIN }, true);
+}
+
+function fittedTemplate(robot: LoadedRobot): NodeSettings {
+  const nodes = readNodes(template('nav2'), {});
+  const of = (node: string): Settings => nodes.get(node) as Settings;
+  const { topic, range } = navigationScan(robot);
+  assign(of('amcl'), { scan_topic: topic, laser_max_range: range }, true);
+  if (BASES[robot.kinematics.baseType].holonomic) {
+    assign(of('amcl'), { robot_model_type: 'nav2_amcl::OmniMotionModel' });
+  }
+  assign(of('collision_monitor'), { 'scan.topic': topic });
+  for (const costmap of COSTMAPS) fitCostmap(of(costmap), robot);
+  for (const [node, limits] of Object.entries(nav2Limits(robot))) assign(of(node), limits, true);
+  return nodes;
+}
+
+function layOver(nodes: NodeSettings, given: NodeSettings): void {
+  const shared = given.get(EVERY_NODE) ?? (new Map() as Settings);
+  for (const node of new Set([...nodes.keys(), ...given.keys()])) {
+    if (node === EVERY_NODE) continue;
+    const ours = nodes.get(node) ?? (new Map() as Settings);
+    const theirs = new Map([...shared, ...(given.get(node) ?? [])]);
+    // A footprint would win over their radius.
+    if (theirs.has('robot_radius')) ours.delete('footprint');
+    overlay(ours, theirs);
+    nodes.set(node, ours);
+  }
+}
+
+/** One server that differs from the rest would cut the chain of commands without a word. */
+function agreeOnCommands(nodes: NodeSettings, robot: LoadedRobot, options: Nav2Options): void {
+  const { distro, notify } = options;
+  const drivers = listServers(distro).flatMap(
+    ({ name, drives }) => (drives && nodes.get(name)) || [],
+  );
+  const filed = drivers.find((settings) => settings.has(STAMPED))?.get(STAMPED)?.value;
+  const usual = filed === undefined ? isAtLeast(distro, 'kilted') : filed === true;
+  const stamped = robot.stampedCmdVel === 'auto' ? usual : robot.stampedCmdVel;
+  for (const settings of drivers) {
+    if (distro === 'humble') settings.delete(STAMPED);
+    else assign(settings, { [STAMPED]: stamped });
+  }
+  if (distro === 'humble' && robot.stampedCmdVel === true) {
+    notify?.(
+      "Humble's Nav2 sends only Twist, which this robot ignores. Set stamped_cmd_vel to auto.",
+    );
+  }
+}
+
+/** Ours, fitted to the robot, under the user's own, for every server of this release. */
+export function nav2Settings(robot: LoadedRobot, options: Nav2Options): NodeSettings {
+  const { distro } = options;
+  const nodes = fittedTemplate(robot);
+  fitDocking(nodes.get('docking_server') as Settings, options.docks ?? []);
+  const started = [MAP_SERVER, AMCL, ...listServers(distro)].map(({ name }) => name);
+  for (const node of nodes.keys())
+    if (![...started, ...COSTMAPS].includes(node)) nodes.delete(node);
+  const given = readNodes(ownSource(robot, 'nav2', options), options);
+  translate(nodes, distro);
+  translate(given, distro);
+  layOver(nodes, given);
+  agreeOnCommands(nodes, robot, options);
+
+  for (const [node, settings] of nodes) {
+    mapTexts(settings, /topic$/, (topic) => topic.replace(/^\/?<robot_namespace>/, ''));
+    // Before Kilted, a relative topic would be looked for inside the costmap's own namespace.
+    if (COSTMAPS.includes(node) && !isAtLeast(distro, 'kilted')) {
+      mapTexts(settings, /\.topic$/, (topic) => topic.replace(/^\/?/, '/'));
+    }
+    // Humble's nav2_bringup sets it only where the file has it, and later ones only where it has not.
+    if (distro === 'humble') assign(settings, { use_sim_time: false });
+    else settings.delete('use_sim_time');
+    place(settings, options);
+  }
+  return nodes;
+}

@@ -1,0 +1,16 @@
+import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import { ownSource, place, navigationScan, type StackOptions } from './placement.js';
+import { readNode, template } from './read-block.js';
+import { assign, overlay, paramsText } from './settings.js';
+
+export const SLAM_NODE = 'slam_toolbox';
+
+export function slamParams(robot: LoadedRobot, options: StackOptions = {}): string {
+  const settings = readNode(template('slam'), {}, SLAM_NODE);
+  const { topic, range } = navigationScan(robot);
+  assign(settings, { scan_topic: topic, max_laser_range: range }, true);
+  overlay(settings, readNode(ownSource(robot, 'slam', options), options, SLAM_NODE));
+  place(settings, options);
+  const nodes = new Map([[SLAM_NODE, settings]]);
+  return paramsText(`SLAM Toolbox for ${robot.name}.`, nodes, options.namespace);
+}

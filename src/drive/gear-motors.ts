@@ -1,0 +1,105 @@
+import type { DriveFaults } from './drive-faults.js';
+import { WHEEL_SLOTS } from './kinematics.js';
+import type { Battery, Drivetrain, Motor } from '../model/robot.js';
+
+/** Per second. */
+export const VISCOUS_DRAG = 0.06;
+/** The most that the tyres transmit, rpm/s. */
+export const MAX_ACCELERATION = 900;
+
+const SECONDS_PER_KILOGRAM = 0.15 / 3.5;
+const MIN_TIME_CONSTANT = 0.001;
+const SUBSTEPS_PER_TIME_CONSTANT = 4;
+const MAX_SUBSTEPS = 64;
+/** Below this speed, drag stops a wheel whose motor cannot overcome it. */
+const STICTION_RPM = 0.5;
+
+/** What the motors ask of the pack. */
+export interface MotorLoad {
+  /** Of all motors together, amperes. */
+  current: number;
+  /** How far the pack has sagged: 0 when rested, 1 after a long stall of four motors. */
+  sag: number;
+}
+
+/** The mechanical time constant in seconds, for a robot's mass in kg. */
+export function timeConstant(mass: number): number {
+  return Math.max(mass * SECONDS_PER_KILOGRAM, MIN_TIME_CONSTANT);
+}
+
+/** The rpm/s that a wheel loses at a speed of `rpm`, which is not negative, with no duty. */
+export function brakingRate({ motor, kinematics }: Drivetrain, rpm: number): number {
+  const backEmf = Math.min(rpm, (motor.noLoadRpm * motor.currentLimit) / motor.stallCurrent);
+  const electric = (motor.gearEfficiency * backEmf) / timeConstant(kinematics.mass);
+  return Math.min(electric + VISCOUS_DRAG * rpm + motor.gearDrag, MAX_ACCELERATION);
+}
+
+/** Four brushed DC gear motors, which affect each other through the pack that they share. */
+export class GearMotors {
+  /** The true speed of each wheel. */
+  readonly rpm = new Float64Array(WHEEL_SLOTS);
+  readonly load: MotorLoad = { current: 0, sag: 0 };
+  /** The pack's open-circuit voltage, as a share of full. */
+  supply = 1;
+
+  readonly #motor: Motor;
+  readonly #battery: Battery;
+  readonly #timeConstant: number;
+  /** Each motor's latest current, as a share of its stall current. */
+  readonly #draws = new Float64Array(WHEEL_SLOTS);
+
+  constructor({ motor, battery, kinematics }: Drivetrain) {
+    this.#motor = motor;
+    this.#battery = battery;
+    this.#timeConstant = timeConstant(kinematics.mass);
+  }
+
+  /** At rest, on a rested pack. The supply is the pack's to set. */
+  reset(): void {
+    this.rpm.fill(0);
+    this.#draws.fill(0);
+    this.load.current = this.load.sag = 0;
+  }
+
+  /** Holds each duty, in [-1, 1], for `dt` seconds. */
+  step(duties: Float64Array, dt: number, faults?: DriveFaults): void {
+    const motor = this.#motor;
+    const { noLoadRpm, gearDrag, stallCurrent } = motor;
+    const { sag, sagTime } = this.#battery;
+    const fullDriveRpm = noLoadRpm * this.supply * (faults ? faults.supply : 1);
+    const draws = this.#draws;
+    const load = this.load;
+    const maxDraw = motor.currentLimit / stallCurrent;
+    const gain = motor.gearEfficiency / this.#timeConstant;
+    const needed = Math.floor((SUBSTEPS_PER_TIME_CONSTANT * dt) / this.#timeConstant) + 1;
+    const substeps = Math.min(needed, MAX_SUBSTEPS);
+    const substep = dt / substeps;
+
+    for (let wheel = 0; wheel < WHEEL_SLOTS; wheel++) {
+      const jammed = faults !== undefined && faults.jammed[wheel] === 1;
+      let rpm = jammed ? 0 : this.rpm[wheel];
+      const leastDuty = rpm === 0 ? motor.breakawayDuty : motor.stallDuty;
+      const driveRpm = Math.abs(duties[wheel]) < leastDuty ? 0 : duties[wheel] * fullDriveRpm;
+
+      // Current follows the gap between the drive voltage and the back EMF.
+      const demand = Math.abs(driveRpm - rpm) / noLoadRpm;
+      const limiter = demand > maxDraw ? maxDraw / demand : 1;
+      draws[wheel] = demand * limiter;
+      const packLoad = Math.min((draws[0] + draws[1] + draws[2] + draws[3]) / WHEEL_SLOTS, 1);
+      if (wheel === 0) load.sag += (packLoad - load.sag) * Math.min(dt / sagTime, 1);
+      const losses = 1 + sag * load.sag + motor.driverResistance * packLoad;
+      const effectiveRpm = (driveRpm * (1 - motor.driverDrop)) / losses;
+      const heldByDrag = Math.abs(limiter * gain * effectiveRpm) <= gearDrag;
+
+      for (let i = 0; i < substeps; i++) {
+        const drag = VISCOUS_DRAG * rpm + gearDrag * Math.sign(rpm);
+        const rate = limiter * gain * (effectiveRpm - rpm) - drag;
+        const next = rpm + Math.max(-MAX_ACCELERATION, Math.min(rate, MAX_ACCELERATION)) * substep;
+        const stops = heldByDrag && (next * rpm <= 0 || Math.abs(next) < STICTION_RPM);
+        rpm = stops ? 0 : Math.max(-noLoadRpm, Math.min(next, noLoadRpm));
+      }
+      this.rpm[wheel] = jammed ? 0 : rpm;
+    }
+    load.current = stallCurrent * (draws[0] + draws[1] + draws[2] + draws[3]);
+  }
+}

@@ -1,0 +1,149 @@
+import { createKinematics } from './bases/index.js';
+import { GearMotors } from './gear-motors.js';
+import { WHEEL_SLOTS } from './kinematics.js';
+import { type MeasuredStep, stepTest } from './performance.js';
+import type { Drivetrain, PidSettings } from '../model/robot.js';
+import { CONTROL_PERIOD, WheelPid } from './wheel-pid.js';
+
+/** How long a closed loop is watched, in seconds. */
+export const LOOP_SECONDS = 10;
+/** Shares of the peak speed. The high one meets the pack's sag and the PWM's limit. */
+const SETPOINT_SHARES = [0.25, 0.9];
+/** The closed loop's time constant, in units of the plant's. */
+const LAMBDAS = [1, 1.25, 1.5, 2, 2.5, 3, 4, 6];
+/** Shares of the setpoint. */
+const SETTLED_BAND = 0.02;
+const CROSSING_BAND = 0.005;
+const MAX_OVERSHOOT = 0.02;
+const GAIN_DIGITS = 3;
+
+export type Gains = Pick<PidSettings, 'kp' | 'ki' | 'kd'>;
+
+/** A wheel as a first-order lag. */
+export interface Plant {
+  /** Rpm for each PWM count. */
+  readonly gain: number;
+  /** Seconds to 63.2 % of a step. */
+  readonly timeConstant: number;
+}
+
+export interface LoopResponse {
+  /** M/s. */
+  readonly setpoint: number;
+  /** M/s, sampled before each tick. */
+  readonly speeds: readonly number[];
+  /** As a share of the setpoint. */
+  readonly overshoot: number;
+  /** Seconds until the speed stays within 2 % of the setpoint; infinite if it never does. */
+  readonly settlingTime: number;
+  /** How often the speed swings back below the setpoint. */
+  readonly crossings: number;
+}
+
+export interface GainCheck {
+  readonly gains: Gains;
+  /** One for each setpoint, the slowest first. */
+  readonly responses: readonly LoopResponse[];
+}
+
+type Wheels = Pick<GearMotors, 'rpm' | 'step'>;
+
+function laggingWheels({ gain, timeConstant }: Plant, maxPwm: number): Wheels {
+  const rpm = new Float64Array(WHEEL_SLOTS);
+  const step = (duties: Float64Array, dt: number): void => {
+    for (let wheel = 0; wheel < WHEEL_SLOTS; wheel++) {
+      rpm[wheel] += (rpm[wheel] - gain * maxPwm * duties[wheel]) * Math.expm1(-dt / timeConstant);
+    }
+  };
+  return { rpm, step };
+}
+
+export function fitPlant(drivetrain: Drivetrain, measured?: MeasuredStep): Plant {
+  const perCount = 1 / (createKinematics(drivetrain).speedPerRpm * drivetrain.pid.maxPwm);
+  if (measured) {
+    return { gain: measured.peakSpeed * perCount, timeConstant: measured.riseTime / Math.LN10 };
+  }
+  const { speeds, peakSpeed } = stepTest(drivetrain, 'straight');
+  const risen = speeds.findIndex((speed) => speed > (1 - 1 / Math.E) * peakSpeed);
+  return {
+    gain: peakSpeed * perCount,
+    timeConstant: risen < 0 ? Infinity : risen * CONTROL_PERIOD,
+  };
+}
+
+export function judgeResponse(speeds: readonly number[], setpoint: number): LoopResponse {
+  const errors = speeds.map((speed) => speed / setpoint - 1);
+  const settled = errors.findLastIndex((error) => !(Math.abs(error) <= SETTLED_BAND)) + 1;
+  const swings = errors.filter((error) => Math.abs(error) > CROSSING_BAND);
+  // A swing that is merely passing through the band as the watch ends has not settled.
+  const holds = settled < 0.9 * speeds.length;
+  return {
+    setpoint,
+    speeds,
+    overshoot: Math.max(0, ...errors.filter(Number.isFinite)),
+    settlingTime: holds ? settled * CONTROL_PERIOD : Infinity,
+    crossings: swings.filter((error, i) => error < 0 && swings[i - 1] > 0).length,
+  };
+}
+
+/**
+ * Drives straight from rest under the drivetrain's own gains, without noise. With a measured step
+ * the wheels are the plant fitted to it, since the model has then been overruled.
+ */
+export function closedLoop(
+  drivetrain: Drivetrain,
+  setpoint: number,
+  measured?: MeasuredStep,
+): LoopResponse {
+  const { speedPerRpm, wheelCount } = createKinematics(drivetrain);
+  const wheels = measured
+    ? laggingWheels(fitPlant(drivetrain, measured), drivetrain.pid.maxPwm)
+    : new GearMotors(drivetrain);
+  const pid = new WheelPid(drivetrain.pid);
+  const targets = new Float64Array(WHEEL_SLOTS).fill(setpoint / speedPerRpm, 0, wheelCount);
+  const duties = new Float64Array(WHEEL_SLOTS);
+  const speeds: number[] = [];
+  for (let tick = 0; tick < LOOP_SECONDS / CONTROL_PERIOD; tick++) {
+    speeds.push((wheels.rpm.reduce((sum, rpm) => sum + rpm) / wheelCount) * speedPerRpm);
+    pid.update(targets, wheels.rpm, duties);
+    wheels.step(duties, CONTROL_PERIOD);
+  }
+  return judgeResponse(speeds, setpoint);
+}
+
+export function checkGains(
+  drivetrain: Drivetrain,
+  { kp, ki, kd }: Gains,
+  measured?: MeasuredStep,
+): GainCheck {
+  const { peakSpeed } = measured ?? stepTest(drivetrain, 'straight');
+  const tuned = { ...drivetrain, pid: { ...drivetrain.pid, kp, ki, kd } };
+  return {
+    gains: { kp, ki, kd },
+    responses: SETPOINT_SHARES.map((share) => closedLoop(tuned, share * peakSpeed, measured)),
+  };
+}
+
+function slowestSettling({ responses }: GainCheck): number {
+  return Math.max(...responses.map(({ settlingTime }) => settlingTime));
+}
+
+function isCalm({ overshoot, crossings, settlingTime }: LoopResponse): boolean {
+  return overshoot <= MAX_OVERSHOOT && crossings === 0 && settlingTime < Infinity;
+}
+
+/** Lambda tuning: of the PI gains that neither overshoot nor ring, those that settle soonest. */
+export function suggestGains(
+  drivetrain: Drivetrain,
+  measured?: MeasuredStep,
+): GainCheck | undefined {
+  const { gain, timeConstant } = fitPlant(drivetrain, measured);
+  if (gain === 0) return undefined;
+  const rounded = (value: number): number => Number(value.toPrecision(GAIN_DIGITS));
+  return LAMBDAS.map((lambda) => 1 / (gain * lambda))
+    .map((kp) => ({ kp: rounded(kp), ki: rounded((kp * CONTROL_PERIOD) / timeConstant), kd: 0 }))
+    .map((gains) => checkGains(drivetrain, gains, measured))
+    .filter(({ responses }) => responses.every(isCalm))
+    .sort((a, b) => slowestSettling(a) - slowestSettling(b))
+    .at(0);
+}

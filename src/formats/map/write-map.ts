@@ -1,0 +1,44 @@
+// A world as map_server's two files.
+import { yamlText } from '../../core/parameter-text.js';
+import { FREE, OCCUPIED, type OccupancyGrid } from '../../world/grid.js';
+import type { MapRequest } from '../../world/world-map.js';
+import type { LoadedRobot } from '../robot/load-robot.js';
+import { findLidar } from '../../compat/nav2/placement.js';
+
+/** As map_saver draws them. */
+const GREYS = { occupied: 0, free: 254, unknown: 205 };
+
+/** The heights that decide what is on this robot's map. */
+export function mapHeights(robot: LoadedRobot): Pick<MapRequest, 'height' | 'lidarHeight'> {
+  const lidar = findLidar(robot);
+  return { height: robot.height, lidarHeight: lidar && robot.geometry.baseHeight + lidar.z };
+}
+
+/** A binary PGM, whose top row is the grid's last. */
+export function mapImage({ width, height, cells }: OccupancyGrid): Uint8Array {
+  const header = Buffer.from(`P5\n${width} ${height}\n255\n`);
+  const image = Buffer.alloc(header.length + cells.length, GREYS.unknown);
+  let at = header.copy(image);
+  for (let row = height - 1; row >= 0; row--) {
+    for (let cell = row * width; cell < (row + 1) * width; cell++, at++) {
+      if (cells[cell] === FREE) image[at] = GREYS.free;
+      else if (cells[cell] === OCCUPIED) image[at] = GREYS.occupied;
+    }
+  }
+  return image;
+}
+
+/** @param image Its path: absolute, or from the YAML file's folder. */
+export function mapYaml({ resolution, origin }: OccupancyGrid, image: string): string {
+  const corner = [origin.x, origin.y, origin.yaw].map((value) => +value.toFixed(9));
+  return [
+    `image: ${yamlText({ value: image })}`,
+    'mode: trinary',
+    `resolution: ${yamlText({ value: resolution, double: true })}`,
+    `origin: ${yamlText({ value: corner, double: true })}`,
+    'negate: 0',
+    'occupied_thresh: 0.65',
+    `free_thresh: 0.15 # well below the 0.196 of grey ${GREYS.unknown}, which so stays unknown`,
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,171 @@
+import { dirname } from 'node:path';
+import { describeLocation, InputError, type SourceLocation } from '../../core/errors.js';
+import { resolveUserPath } from '../../core/paths.js';
+import type { Pose3D } from '../../math/pose.js';
+import type { Mount, Robot } from '../../model/robot.js';
+import { cameraInfoTopic, type SensorOutput } from '../../sensors/range-outputs.js';
+import type { RangeSensorSpec } from '../../sensors/range-sensor.js';
+import type { MountMotion, SensorMount } from '../../sensors/sensor-mount.js';
+import { type Fitting, MAX_SENSORS } from './fitting-schema.js';
+import { loadRangeSensors, sensorPresets } from '../sensor/load-range-sensor.js';
+import { withOverrides } from '../sensor/sensor-overrides.js';
+
+/** A range sensor on a robot. Its name and topics are unique there. */
+export interface FittedSensor {
+  readonly spec: RangeSensorSpec;
+  readonly mount: SensorMount;
+  readonly frame: string;
+  /** That of its images, if it makes any: z ahead, x to the right, y down. */
+  readonly opticalFrame: string;
+  /** False if something else publishes these frames. */
+  readonly publishTf: boolean;
+}
+
+/** A robot file's entry and its line, or a bare name from the command line. */
+export type FittingRequest = Partial<Fitting> & { sensor: string; location?: SourceLocation };
+
+function readMountMotion(
+  { spin, nod, location }: FittingRequest,
+  { name, rate, skew }: RangeSensorSpec,
+): MountMotion | undefined {
+  if (spin && skew && Math.abs(spin.speed) / rate >= Math.PI) {
+    throw new InputError(
+      `${name} spins half a turn or more during one skewed scan.`,
+      'Lower the speed, raise the rate, or set "skew: false".',
+      location,
+    );
+  }
+  const motion = spin
+    ? { type: 'spin' as const, ...spin }
+    : nod && { type: 'nod' as const, ...nod, step: skew ? 1 / rate : 0 };
+  if (!motion) return undefined;
+  const [x, y, z] = motion.axis.map((part) => part / Math.hypot(...motion.axis));
+  return { ...motion, axis: [x, y, z] };
+}
+
+/** `wanted`, or the first of wanted_2, wanted_3, ... that is not yet taken. */
+function claim(wanted: string, taken: Set<string>): string {
+  let name = wanted;
+  for (let count = 2; taken.has(name); count++) name = `${wanted}_${count}`;
+  taken.add(name);
+  return name;
+}
+
+type Body = Pick<Robot, 'geometry' | 'radius'>;
+
+class Fitter {
+  readonly #body: Body;
+  readonly #names = new Set<string>();
+  readonly #topics = new Set<string>();
+  readonly #frames: Set<string>;
+  /** The mounts of `geometry` that are in use. Their frames may be shared. */
+  readonly #shared = new Set<Mount>();
+
+  constructor(body: Body) {
+    this.#body = body;
+    this.#frames = new Set(['map', 'odom', 'base_link', 'base_footprint', body.geometry.imu.frame]);
+  }
+
+  fit(loaded: RangeSensorSpec, request: FittingRequest): FittedSensor {
+    const adjusted = withOverrides(loaded, request, request.location);
+    const legal = (request.name ?? loaded.name).replace(/\W/g, '_').replace(/^(?=\d)/, '_');
+    const name = claim(legal, this.#names);
+    const outputs = this.#claimTopics(adjusted, name);
+    const spec = { ...adjusted, name, outputs, warnings: [...adjusted.warnings] };
+    const motion = readMountMotion(request, spec);
+    const { laser, sonar } = this.#body.geometry;
+    const usual = outputs.every(({ type }) => type === 'range') ? sonar : laser;
+    const pose = request.pose ?? spec.mount;
+    const mount = { pose: pose ?? usual, motion };
+    if (pose) spec.warnings.push(...this.#doubtsOf(name, pose, request.location));
+
+    const asUsual =
+      !pose && !motion && (request.frame ?? spec.frame ?? usual.frame) === usual.frame;
+    const frame = asUsual && this.#share(usual) ? usual.frame : this.#claimFrame(spec, request);
+    const opticalFrame = spec.opticalFrame ?? `${frame.replace(/_link$/, '')}_optical_frame`;
+    return { spec, mount, frame, opticalFrame, publishTf: request.publish_tf ?? true };
+  }
+
+  #doubtsOf(name: string, { x, y, z }: Pose3D, location?: SourceLocation): string[] {
+    const { radius, geometry } = this.#body;
+    const subject = `${location ? `${describeLocation(location)}: ` : ''}${name} is`;
+    if (z + geometry.baseHeight < 0) return [`${subject} beneath the floor. Check its pose.`];
+    if (Math.hypot(x, y) < radius) return [];
+    return [
+      `${subject} outside the robot's radius of ${radius} m, so it can pass through walls. ` +
+        'Move it in, or raise "robot_radius".',
+    ];
+  }
+
+  /** A sensor whose topics clash with an earlier one's gets them under its own name. */
+  #claimTopics({ outputs }: RangeSensorSpec, name: string): RangeSensorSpec['outputs'] {
+    const topicsOf = ({ type, topic }: SensorOutput): string[] =>
+      [topic, ...(type === 'depth_image' ? [cameraInfoTopic(topic)] : [])].map((one) =>
+        one.replace(/^\//, ''),
+      );
+    const clash = outputs.flatMap(topicsOf).some((topic) => this.#topics.has(topic));
+    const claimed = outputs.map((output) =>
+      clash ? { ...output, topic: `${name}/${output.topic.replace(/^~?\//, '')}` } : output,
+    );
+    for (const topic of claimed.flatMap(topicsOf)) this.#topics.add(topic);
+    return claimed;
+  }
+
+  /** False if a sensor with a place of its own has taken the mount's frame. */
+  #share(mount: Mount): boolean {
+    if (!this.#frames.has(mount.frame)) this.#shared.add(mount);
+    this.#frames.add(mount.frame);
+    return this.#shared.has(mount);
+  }
+
+  /** A frame has one place, so a definition's frame that is in use gives way to one of our naming. */
+  #claimFrame(
+    spec: RangeSensorSpec,
+    { frame, location, publish_tf = true }: FittingRequest,
+  ): string {
+    const named = frame ?? spec.frame;
+    if (named && (!publish_tf || !this.#frames.has(named))) {
+      this.#frames.add(named);
+      return named;
+    }
+    if (frame) {
+      throw new InputError(
+        `The frame "${frame}" already has a place on this robot.`,
+        'Name another.',
+        location,
+      );
+    }
+    const given = claim(`${spec.name}_link`, this.#frames);
+    if (named)
+      spec.warnings.push(`The frame "${named}" is in use, so ${spec.name} gets "${given}".`);
+    return given;
+  }
+}
+
+/** Loads the sensors that are asked for, and gives each its mount, frame and topics. */
+export function fitSensors(body: Body, requests: readonly FittingRequest[]): FittedSensor[] {
+  const fitter = new Fitter(body);
+  const fitted: FittedSensor[] = [];
+  for (const request of requests) {
+    const { sensor, location } = request;
+    const isFile = location && /[./]/.test(sensor) && !sensorPresets().includes(sensor);
+    const source = isFile ? resolveUserPath(sensor, dirname(location.file)) : sensor;
+    const specs = loadRangeSensors(source, location);
+    if (specs.length > 1 && (request.pose || request.frame)) {
+      throw new InputError(
+        `${sensor} holds ${specs.length} sensors, which cannot share one pose or frame.`,
+        `Give each an entry of its own, such as "${sensor}#${specs[0].name}".`,
+        location,
+      );
+    }
+    fitted.push(...specs.map((spec) => fitter.fit(spec, request)));
+    if (fitted.length > MAX_SENSORS) {
+      throw new InputError(
+        `A robot can have ${MAX_SENSORS} range sensors.`,
+        'Remove some.',
+        location,
+      );
+    }
+  }
+  return fitted;
+}

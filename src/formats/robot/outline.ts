@@ -1,0 +1,55 @@
+import type { Robot } from '../../model/robot.js';
+import { footprintSchema } from './footprint.js';
+import type { RobotFile } from './schema.js';
+import type { Warn } from './source.js';
+
+/** Metres: the radius with no costmap to go by, and the margin round a costmap's. */
+const USUAL_RADIUS = 0.2;
+const COSTMAP_MARGIN = 0.05;
+
+type Outline = Pick<Robot, 'radius' | 'footprint'>;
+
+function polygon(corners: readonly (readonly [number, number])[]): Outline {
+  const radius = Math.max(...corners.map(([x, y]) => Math.hypot(x, y)));
+  return { radius, footprint: corners.flat() };
+}
+
+/** Every place where a costmap's parameters may be, the local one's first. */
+function listCostmaps({
+  local_costmap: local,
+  global_costmap: global,
+}: RobotFile['nav2']): [path: string, keys: { robot_radius?: number; footprint?: unknown }][] {
+  return Object.entries({
+    local_costmap: local,
+    'local_costmap.local_costmap': local.local_costmap,
+    global_costmap: global,
+    'global_costmap.global_costmap': global.global_costmap,
+  }).flatMap(([path, level]) => [
+    [`nav2.${path}`, level],
+    [`nav2.${path}.ros__parameters`, level.ros__parameters],
+  ]);
+}
+
+/** What collides: the simulation's own polygon or disc, or else what Nav2 plans with. */
+export function readFootprint({ base_controller, nav2 }: RobotFile, warn: Warn): Outline {
+  const { footprint, robot_radius: radius } = base_controller.simulation;
+  if (footprint && radius) {
+    warn('base_controller.simulation.robot_radius', 'The footprint collides, not this disc.');
+  }
+  if (footprint) return polygon(footprint);
+  if (radius) return { radius, footprint: undefined };
+
+  const costmaps = listCostmaps(nav2);
+  for (const [path, keys] of costmaps) {
+    // "[]" is Nav2's default, and means none.
+    if (!/\d/.test(JSON.stringify(keys.footprint ?? ''))) continue;
+    const { data, error } = footprintSchema.safeParse(keys.footprint);
+    if (data) return polygon(data);
+    warn(
+      `${path}.footprint`,
+      `This footprint is not simulated: it must be ${error.issues[0].message}.`,
+    );
+  }
+  const largest = Math.max(...costmaps.map(([, keys]) => keys.robot_radius ?? 0));
+  return { radius: largest > 0 ? largest + COSTMAP_MARGIN : USUAL_RADIUS, footprint: undefined };
+}

@@ -1,0 +1,155 @@
+import { z } from 'zod';
+import { BASE_TYPES, BASES } from '../../drive/bases/index.js';
+import { fittingSchema, frameSchema, MAX_SENSORS } from './fitting-schema.js';
+import { numeric } from '../yaml/validate.js';
+import { controllerSchema } from './controller-schema.js';
+import {
+  angle,
+  between,
+  block,
+  choice,
+  isOff,
+  mass,
+  offset,
+  optional,
+  passedOver,
+  setting,
+  size,
+  stamped,
+  text,
+  toggle,
+  whole,
+} from './keys.js';
+
+const FORMAT_VERSION = 1;
+
+const volts = between(0.1, 1000, 'volts');
+const gain = between(0, 1e6);
+const count = between(0, 1e9);
+
+const baseSpellings = BASE_TYPES.flatMap((type) =>
+  (BASES[type].spellings ?? []).map((spelling) => [spelling, type] as const),
+);
+
+const kinematics = block('The wheels, motors and speed control.', {
+  base_type: setting(
+    choice(BASE_TYPES, Object.fromEntries(baseSpellings)),
+    '2wd',
+    `${BASE_TYPES.map((type) => `${type}: ${BASES[type].description}`).join('; ')}.`,
+  ),
+  wheel_diameter: setting(size, 0.1, 'Across the tyre, m.'),
+  lr_wheels_distance: setting(size, 0.271, 'From the left wheels to the right ones, m.'),
+  fr_wheels_distance: setting(between(0, 10, 'metres'), 0, 'From the front axle to the rear, m.'),
+  angular_scale: setting(between(0.1, 10), 1, 'Multiplies the track, for tyres that scrub.'),
+  wheel_radius: optional(
+    between(0.0005, 5, 'metres'),
+    "ros2_control's name: half of wheel_diameter.",
+  ),
+  wheel_separation: optional(size, "ros2_control's name for lr_wheels_distance."),
+  wheelbase: optional(between(0, 10, 'metres'), "ros2_control's name for fr_wheels_distance."),
+  wheel_separation_multiplier: optional(between(0.1, 10), "ros2_control's name for angular_scale."),
+  max_rpm: setting(between(1, 100_000, 'rpm'), 140, 'Of a free wheel at the rated voltage, rpm.'),
+  max_rpm_ratio: setting(between(0.01, 1), 0.8, 'The share of that speed that commands may use.'),
+  motor_operating_voltage: setting(volts, 12, "The motor's rating, V."),
+  motor_power_max_voltage: setting(volts, 12, 'The supply, V.'),
+  counts_per_rev: optional(count, 'Encoder counts per turn of the wheel.'),
+  encoder_ppr: optional(count, 'Encoder pulses per turn of the motor.'),
+  quadrature: optional(count, 'Counts per pulse. The default is 4.'),
+  gear_ratio: optional(count, 'Turns of the motor per turn of the wheel. The default is 1.'),
+  pwm_bits: setting(whole(1, 24), 10, 'Full duty is 2^bits - 1 counts.'),
+  pid: block("Each wheel's speed control, at 50 Hz.", {
+    kp: setting(gain, 1, 'PWM counts per rpm of error.'),
+    ki: setting(gain, 0.5, 'PWM counts per rpm of error, summed over ticks.'),
+    kd: setting(gain, 0.1, 'PWM counts per rpm that the error changes in a tick.'),
+    pwm_deadzone: setting(
+      z
+        .preprocess((value) => (isOff(value) ? 0 : (value ?? 0)), between(0, 2 ** 24, 'PWM counts'))
+        .meta({ type: ['number', 'boolean', 'string', 'null'] }),
+      0,
+      'PWM counts that the output skips, or off.',
+    ),
+  }),
+  stamped_cmd_vel: stamped,
+  auto_nav2_limits: z.unknown().optional().describe("False keeps the file's own Nav2 limits."),
+  heading_turn_max_vel: z.unknown().optional().describe('Caps turns to a heading, rad/s.'),
+  step_response: z.unknown().optional().describe('As measured: max_vel in m/s, t_to_90 in s.'),
+  ...passedOver('auto_pid pwm_frequency motor_power_measured_voltage'),
+});
+
+const mountKeys = {
+  x: optional(offset, 'Ahead of base_link, m.'),
+  y: optional(offset, 'To the left of base_link, m.'),
+  z: optional(offset, 'Above base_link, m.'),
+  roll: setting(angle, 0, 'About x, rad.'),
+  pitch: setting(angle, 0, 'About y, rad.'),
+  yaw: setting(angle, 0, 'About z, rad.'),
+  frame: optional(frameSchema, 'The name of its TF frame.'),
+};
+
+const geometry = block('The shape, and where the sensors sit. Defaults follow from the wheels.', {
+  urdf: optional(text, 'Your own URDF or xacro file, relative to this file.'),
+  body: block('The chassis, a box.', {
+    length: optional(size, 'Along x, m.'),
+    width: optional(size, 'Along y, m.'),
+    height: optional(size, 'Along z, m.'),
+    mass: setting(mass, 1, 'For the robot description only, kg.'),
+  }),
+  wheel: block('Each wheel.', {
+    width: optional(size, 'Of the tyre, m.'),
+    mass: optional(mass, 'For the robot description only, kg.'),
+    z: setting(offset, 0, 'The axle above base_link, m.'),
+  }),
+  casters: block('Only a 2wd base has them.', {
+    front: setting(toggle, true, 'Whether there is one in front.'),
+    rear: setting(toggle, true, 'Whether there is one behind.'),
+  }),
+  laser: block("The lidar's mount.", mountKeys),
+  imu: block("The IMU's mount.", mountKeys),
+  sonar: block("The sonar's mount.", mountKeys),
+  mesh: block('Meshes to show in place of a box and a cylinder.', {
+    base: optional(text, 'A package:// or file:// URI, or a path relative to this file.'),
+    wheel: optional(text, 'A package:// or file:// URI, or a path relative to this file.'),
+  }),
+  ...passedOver('depth_camera camera tof'),
+});
+
+const outlineKeys = {
+  // Nav2 ignores the radius of a costmap with a footprint, where people leave it at 0.
+  robot_radius: optional(between(0, 10, 'metres'), 'The radius that Nav2 plans with, m.'),
+  footprint: z.unknown().optional().describe('The polygon that Nav2 plans with, m.'),
+};
+const costmapKeys = { ...outlineKeys, ros__parameters: block('Its parameters.', outlineKeys) };
+const costmapNode = block("The costmap's node.", costmapKeys);
+
+/** linorobot2's robot configuration, with our own keys added. */
+export const robotFileSchema = z.object({
+  format_version: setting(
+    numeric(
+      z.literal(FORMAT_VERSION, `${FORMAT_VERSION}, the only format that this rayrover reads`),
+    ),
+    FORMAT_VERSION,
+    "The version of rayrover's format.",
+  ),
+  robot: block('What the robot is called.', {
+    name: optional(text, "The default is the file's name, less _config."),
+    reference: optional(text, 'The design that it was built from. This makes the robot real.'),
+    ...passedOver('description kit'),
+  }),
+  kinematics,
+  base_controller: controllerSchema,
+  geometry,
+  range_sensors: optional(
+    z.array(fittingSchema).max(MAX_SENSORS),
+    'Lidars, sonars and depth cameras, in place of the usual lidar and sonar.',
+  ),
+  nav2: block("Nav2's parameters, by node.", {
+    local_costmap: block('The local costmap.', { ...costmapKeys, local_costmap: costmapNode }),
+    global_costmap: block('The global costmap.', { ...costmapKeys, global_costmap: costmapNode }),
+  }),
+  ekf: z.unknown().optional().describe("The parameters of robot_localization's EKF."),
+  slam: z.unknown().optional().describe("SLAM Toolbox's parameters."),
+  ...passedOver('supervisor ros_distro agent laser network'),
+});
+
+export type RobotFile = z.output<typeof robotFileSchema>;
+export type Controller = RobotFile['base_controller'];

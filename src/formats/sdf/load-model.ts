@@ -1,0 +1,49 @@
+import { parse } from 'node:path';
+import type { Prop } from '../../world/population.js';
+import { posed } from '../../world/tilt.js';
+import { invertRigid, poseOfTransform, poseTransform } from '../../math/transform.js';
+import { PropError, refuseMissingAssets } from '../world/prop-error.js';
+import { meshOfContent } from '../world/prop-reader.js';
+import { loadSdf } from './load-sdf.js';
+import { readPose } from './pose.js';
+import { parseXml, readXmlFile } from '../xml/xml-file.js';
+
+/**
+ * An SDF model as one rigid prop in the model's own frame. Its <pose> is only where it begins.
+ * @param text In place of the file's.
+ */
+export async function loadModel(file: string, text?: string): Promise<Prop> {
+  const root = text === undefined ? readXmlFile(file, 'SDF file') : parseXml(text, file);
+  if (!['sdf', 'gazebo'].includes(root.name)) {
+    throw new PropError(
+      'unsupported_format',
+      `XML that begins with <${root.name}> cannot be spawned.`,
+      root.name === 'robot'
+        ? 'Spawn a robot by its robot file, or convert this URDF with "gz sdf -p".'
+        : 'Put the model inside <sdf>.',
+      root.location,
+    );
+  }
+  const content = await loadSdf(file, undefined, root);
+  refuseMissingAssets(content.omissions);
+  const models = root.children('model');
+  const model = models.length === 1 ? models[0] : undefined;
+  const pose = poseOfTransform(readPose(model?.child('pose')));
+  const { x, y, z, roll, pitch, yaw } = pose;
+  const transform = invertRigid(poseTransform([x, y, z, roll, pitch, yaw]));
+  const isMoved = Object.values(pose).some((part) => part !== 0);
+  return {
+    name: model?.attribute('name') ?? parse(file).name,
+    category: 'static_object',
+    tags: [],
+    ...posed(meshOfContent({ ...content, transform }, { file }), pose),
+    written:
+      text === undefined
+        ? {
+            entry: { type: 'sdf', file },
+            offset: isMoved ? transform : undefined,
+            takesAt: !isMoved,
+          }
+        : undefined,
+  };
+}

@@ -1,0 +1,191 @@
+import type { SourceLocation } from '../../core/errors.js';
+import { compose, IDENTITY, invertRigid, scaling, type Transform } from '../../math/transform.js';
+import type { SceneObject, Solid } from '../../world/world.js';
+import { PartList, type Remarks } from '../mesh/parts.js';
+import {
+  describeSensor,
+  describeUnread,
+  isRangeSensor,
+  mayMeasureRanges,
+} from '../sensor-xml/sensor-block.js';
+import type { XmlElement } from '../xml/xml-file.js';
+import { ModelTree } from './model-tree.js';
+import { readPose } from './pose.js';
+import { findModelFile } from './resources.js';
+import type { Scope } from './scope.js';
+import { leastTriangles, ShapeReader } from './shapes.js';
+import { warnOfStrayPlacing } from './strays.js';
+
+export interface SdfContent extends Remarks {
+  /** The visuals that rays hit. */
+  readonly objects: readonly SceneObject[];
+  /** Each link's collision shapes, or else its visuals. */
+  readonly solids: readonly Solid[];
+}
+
+/** What a model hands down to its links and models. */
+interface Context {
+  readonly path: readonly string[];
+  readonly pose: Transform;
+  readonly isHidden: boolean;
+  /** Its entry under <state>, where Gazebo Classic saves poses in the world frame. */
+  readonly state?: XmlElement;
+}
+
+function isIgnored(element?: XmlElement): boolean {
+  return element?.child('rmagine_ignore') !== undefined;
+}
+
+/** The names that rmagine's map plugins list under a tag. */
+function listedIn(world: XmlElement, tag: string): Set<string> {
+  const plugins = world
+    .children('plugin')
+    .filter((plugin) =>
+      /rmagine/i.test(`${plugin.attribute('filename')} ${plugin.attribute('name')}`),
+    );
+  return new Set(plugins.flatMap((plugin) => plugin.children(tag)).map(({ text }) => text));
+}
+
+function statesIn(
+  state: XmlElement | undefined,
+  kind: string,
+): Map<string | undefined, XmlElement> {
+  return new Map(state?.children(kind).map((entry) => [entry.attribute('name'), entry]));
+}
+
+function savedPose(state?: XmlElement): Transform | undefined {
+  return state?.child('pose') && readPose(state.child('pose'));
+}
+
+/** Of the round shapes that robots bump into. */
+function countTriangles({ element, models }: Scope): number {
+  const owners = element
+    .children('link')
+    .flatMap((link) => link.children(link.child('collision') ? 'collision' : 'visual'));
+  return [...owners.map(leastTriangles), ...models.map(countTriangles)].reduce((a, b) => a + b, 0);
+}
+
+class SdfReader {
+  readonly solids: PartList;
+  readonly #shapes: ShapeReader;
+  readonly #ignoredModels: Set<string>;
+  readonly #ignoredLinks: Set<string>;
+
+  constructor(
+    readonly visuals: PartList,
+    world: XmlElement,
+  ) {
+    this.solids = new PartList(visuals.file);
+    this.#shapes = new ShapeReader(visuals);
+    this.#ignoredModels = listedIn(world, 'ignore_model');
+    this.#ignoredLinks = listedIn(world, 'ignore_link');
+    for (const name of this.#ignoredLinks) {
+      if (!name.includes('::'))
+        visuals.warn(`<ignore_link> "${name}" hides nothing. Write MODEL::LINK.`);
+    }
+  }
+
+  /** As in rmagine, any model round a link may stand for it, however deep either is nested. */
+  #isListed(models: readonly string[], link = ''): boolean {
+    return models.some(
+      (model) => this.#ignoredModels.has(model) || this.#ignoredLinks.has(`${model}::${link}`),
+    );
+  }
+
+  /** The file's own range sensors are for the sensor reader, which follows no <include>. */
+  #noteSensor(sensor: XmlElement): void {
+    if (!isRangeSensor(sensor)) {
+      if (mayMeasureRanges(sensor)) this.visuals.passOver(describeUnread(sensor), sensor.location);
+    } else if (sensor.file !== this.visuals.file) {
+      this.visuals.warn(
+        `The ${describeSensor(sensor)} of an included model is passed over. To use it, name this file as a sensor.`,
+        sensor.location,
+      );
+    }
+  }
+
+  async addScope(scope: Scope, context: Context): Promise<void> {
+    const linkStates = statesIn(context.state, 'link');
+    for (const link of scope.element.children('link')) {
+      await this.#addLink(scope, link, context, linkStates.get(link.attribute('name')));
+    }
+    const modelStates = statesIn(context.state, 'model');
+    for (const model of scope.models) {
+      if (model.include) warnOfStrayPlacing(model.include, this.visuals);
+      const state = modelStates.get(model.name);
+      await this.addScope(model, {
+        path: model.isMerged ? context.path : [...context.path, model.name],
+        pose: savedPose(state) ?? compose(context.pose, scope.poseOf(model)),
+        isHidden: context.isHidden || isIgnored(model.element) || isIgnored(model.include),
+        state,
+      });
+    }
+  }
+
+  async #addLink(
+    scope: Scope,
+    link: XmlElement,
+    context: Context,
+    state?: XmlElement,
+  ): Promise<void> {
+    warnOfStrayPlacing(link, this.visuals);
+    const inModel = scope.poseOf(link);
+    const [x, y, z] = context.state?.child('scale')?.numbers(3) ?? [1, 1, 1];
+    const inWorld = savedPose(state) ?? compose(context.pose, inModel);
+    const toWorld = compose(inWorld, scaling(x, y, z), invertRigid(inModel));
+    const add = async (owner: XmlElement, lists: readonly PartList[]): Promise<void> => {
+      warnOfStrayPlacing(owner, this.visuals);
+      const pose = compose(
+        toWorld,
+        scope.place(owner, () => inModel),
+      );
+      const path = [...context.path, link.attribute('name'), owner.attribute('name')];
+      for (const { mesh, transform = IDENTITY, part } of await this.#shapes.read(owner, pose)) {
+        const name = [...path, part].filter(Boolean).join('::');
+        for (const list of lists) list.add(name, mesh, compose(pose, transform), owner.location);
+      }
+    };
+
+    const before = this.solids.count;
+    for (const collision of link.children('collision')) await add(collision, [this.solids]);
+    const standIn = this.solids.count === before ? [this.solids] : [];
+    const isHidden =
+      context.isHidden || isIgnored(link) || this.#isListed(context.path, link.attribute('name'));
+    for (const visual of link.children('visual')) {
+      const lists = isHidden || isIgnored(visual) ? standIn : [this.visuals, ...standIn];
+      if (lists.length > 0) await add(visual, lists);
+    }
+    for (const sensor of link.children('sensor')) this.#noteSensor(sensor);
+    for (const emitter of link.children('particle_emitter')) {
+      this.visuals.passOver('The <particle_emitter> is left out.', emitter.location);
+    }
+  }
+}
+
+/**
+ * Reads an SDF world, an SDF model, or a model's folder.
+ * @param root Its content, if that is parsed already. The file then need not exist.
+ */
+export async function loadSdf(
+  path: string,
+  namedAt?: SourceLocation,
+  root?: XmlElement,
+): Promise<SdfContent> {
+  const file = findModelFile(path);
+  const visuals = new PartList(file);
+  const world = new ModelTree(visuals).read(file, namedAt, root);
+  visuals.expect(countTriangles(world));
+  const reader = new SdfReader(visuals, world.element);
+  await reader.addScope(world, {
+    path: [],
+    pose: IDENTITY,
+    isHidden: false,
+    state: world.element.child('state'),
+  });
+  if (visuals.count === 0) visuals.warn('There is no <visual> here for rays to hit.');
+  return {
+    objects: visuals.objects,
+    solids: reader.solids.objects,
+    ...visuals.remarks,
+  };
+}

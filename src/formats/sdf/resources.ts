@@ -1,0 +1,122 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { unescape } from 'node:querystring';
+import type { SourceLocation } from '../../core/errors.js';
+import { resolveUserPath } from '../../core/paths.js';
+import { isModelFolder } from '../mesh/formats.js';
+import type { PartList } from '../mesh/parts.js';
+import { readXmlFile } from '../xml/xml-file.js';
+
+const PATH_VARIABLES = [
+  'GZ_SIM_RESOURCE_PATH',
+  'IGN_GAZEBO_RESOURCE_PATH',
+  'GAZEBO_MODEL_PATH',
+  'SDF_PATH',
+  'GAZEBO_RESOURCE_PATH',
+];
+const FUEL_URL =
+  /^https?:\/\/[^/]+\/[\d.]+\/([^/]+)\/models\/([^/]+)(?:\/(\d+|tip))?(?:\/files)?(\/.*)?$/i;
+/** How many folders above a file are searched. A model's meshes are named from above its folder. */
+const LEVELS_UP = 2;
+
+function foldersIn(variable: string): string[] {
+  return (process.env[variable] ?? '')
+    .split(delimiter)
+    .filter(Boolean)
+    .map((folder) => resolveUserPath(folder));
+}
+
+function listFolder(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+/** The cached copies of a Fuel model, the newest first. The cache has names in lower case. */
+function fuelCopies(name: string, owner?: string): string[] {
+  const isCalled = (wanted?: string) => (path: string) =>
+    wanted === undefined ||
+    unescape(basename(path)).toLowerCase() === unescape(wanted).toLowerCase();
+  return [
+    ...['GZ_FUEL_CACHE_PATH', 'IGN_FUEL_CACHE_PATH'].flatMap(foldersIn),
+    ...['.gz', '.ignition'].map((folder) => join(homedir(), folder, 'fuel')),
+  ]
+    .flatMap(listFolder)
+    .flatMap(listFolder)
+    .filter(isCalled(owner))
+    .flatMap((folder) => listFolder(join(folder, 'models')))
+    .filter(isCalled(name))
+    .flatMap(listFolder)
+    .sort((a, b) => Number(basename(b)) - Number(basename(a)));
+}
+
+function* candidatesFor(uri: string, fromFile: string): Generator<string> {
+  const fuel = FUEL_URL.exec(uri);
+  if (fuel) {
+    const [, owner, name, version = 'tip', rest = ''] = fuel;
+    for (const copy of fuelCopies(name, owner)) {
+      if (version === 'tip' || basename(copy) === version) yield join(copy, unescape(rest));
+    }
+  }
+  const [, scheme = 'file', path] = /^(?:(\w+):\/\/)?(.*)$/s.exec(uri.replaceAll('\\', '/')) ?? [];
+  if (!['file', 'model', 'package'].includes(scheme) || path === '') return;
+
+  const nearby = [dirname(fromFile)];
+  for (let level = 0; level < LEVELS_UP; level++) nearby.push(dirname(nearby[level]));
+  const roots = [
+    ...(scheme === 'file' ? [nearby[0]] : []),
+    ...PATH_VARIABLES.flatMap(foldersIn),
+    ...nearby.flatMap((folder) => [folder, join(folder, 'models')]),
+    join(homedir(), '.gazebo', 'models'),
+    ...foldersIn('AMENT_PREFIX_PATH').map((prefix) => join(prefix, 'share')),
+  ];
+  for (const root of roots)
+    yield* [path, unescape(path)].map((spelling) => resolveUserPath(spelling, root));
+  if (scheme !== 'model') return;
+  const [name, ...rest] = path.split('/');
+  // A model's own files are often found though its folder has been renamed.
+  if (rest.length > 0 && existsSync(join(nearby[0], 'model.config')))
+    yield resolve(nearby[0], ...rest);
+  for (const copy of fuelCopies(name)) yield join(copy, ...rest);
+}
+
+/** The local file or folder that a URI in an SDF file means. Nothing is ever fetched. */
+export function findResource(
+  uri: string,
+  fromFile: string,
+  accept: (path: string) => boolean = existsSync,
+): string | undefined {
+  for (const path of candidatesFor(uri, fromFile)) if (accept(path)) return path;
+  return undefined;
+}
+
+export function noteMissing(uri: string, parts: PartList, at: SourceLocation): void {
+  const [problem, fix] = /^https?:/i.test(uri)
+    ? [
+        'is not in the local Fuel cache',
+        'rayrover fetches nothing: download it with "gz fuel download -u URL".',
+      ]
+    : ['was not found', 'Add the folder that holds it to GZ_SIM_RESOURCE_PATH.'];
+  parts.lack('missing_assets', `${uri} ${problem}`, fix, at);
+}
+
+/** The SDF file of a model, given its folder, its model.config, or that file itself. */
+export function findModelFile(path: string): string {
+  const config = isModelFolder(path) ? join(path, 'model.config') : path;
+  if (basename(config) !== 'model.config') return path;
+  const versions = existsSync(config) ? readXmlFile(config, 'model.config').children('sdf') : [];
+  const [newest] = versions
+    .map((sdf) => ({ name: sdf.text, version: sdf.attribute('version') ?? '' }))
+    .sort((a, b) => b.version.localeCompare(a.version, 'en', { numeric: true }));
+  return join(dirname(config), newest?.name || 'model.sdf');
+}
+
+export function findModel(uri: string, fromFile: string): string | undefined {
+  const isModel = (path: string): boolean =>
+    isModelFolder(path) || (existsSync(path) && statSync(path).isFile());
+  const path = findResource(uri, fromFile, isModel);
+  return path && findModelFile(path);
+}

@@ -1,0 +1,119 @@
+// What a <sensor> block publishes: by rmagine's plugin, gazebo_ros's plugins, or Gazebo's <topic>.
+import { suggestName } from '../../core/suggest.js';
+import { isFan, type RayPattern } from '../../raycast/pattern.js';
+import type { OutputRequest, OutputType } from '../../sensors/range-outputs.js';
+import { TOPIC } from '../sensor/sensor-schema.js';
+import type { Tracked } from './tracked.js';
+
+const MESSAGES = new Map<string, OutputType>([
+  ['LaserScan', 'laser_scan'],
+  ['PointCloud', 'point_cloud'],
+  ['PointCloud2', 'point_cloud2'],
+  ['Range', 'range'],
+]);
+
+/** The ray plugins that have one kind of output, or a default one, by the end of their names. */
+const RAY_PLUGINS: [RegExp, OutputType][] = [
+  [/ros_(ray_sensor|velodyne_(gpu_)?laser)(\.so)?$/, 'point_cloud2'],
+  [/ros_block_laser(\.so)?$/, 'point_cloud'],
+  [/ros_(gpu_)?laser(\.so)?$/, 'laser_scan'],
+  [/ros_(range|sonar)(\.so)?$/, 'range'],
+];
+const CAMERA_PLUGINS = /ros_(camera|depth_camera|openni_kinect)(\.so)?$/;
+
+export interface Publishing {
+  readonly outputs: OutputRequest[];
+  readonly frame?: string;
+}
+
+function readOutputType({ element }: Tracked): OutputType {
+  const name = element.text.replace(/^sensor_msgs\/(msg\/)?/, '');
+  const type = MESSAGES.get(name);
+  if (type) return type;
+  throw element.refuse(`names the unknown message "${name}"`, suggestName(name, MESSAGES.keys()));
+}
+
+export function checkedTopic(topic: string | undefined, { element }: Tracked): string | undefined {
+  if (topic === undefined || TOPIC.test(topic)) return topic;
+  throw element.refuse(
+    `gives the topic "${topic}", which is no ROS name`,
+    /\$[({]/.test(topic) ? 'Run the file through xacro first.' : 'Use letters, digits, _ and /.',
+  );
+}
+
+/** Names topics as a gazebo_ros plugin does. Its namespace stays relative to the robot's. */
+function topicNamer(plugin: Tracked): (topic: string | undefined) => string | undefined {
+  const ros = plugin.one('ros');
+  const namespace = ros?.text('namespace') ?? plugin.text('robotNamespace') ?? '';
+  const rules = ros?.all('remapping', 'argument').map(({ element }) => element.text.split(':='));
+  return (topic) => {
+    const remapped = rules?.find(([from]) => from.trim() === topic)?.[1]?.trim() ?? topic;
+    if (remapped === undefined || remapped === '~/out') return undefined;
+    const parts = [...namespace.split('/').filter(Boolean), remapped];
+    return checkedTopic(/^[~/]/.test(remapped) ? remapped : parts.join('/'), plugin);
+  };
+}
+
+function rmaginePlugin(plugin: Tracked): Publishing {
+  const outputs = (plugin.one('outputs')?.all('output') ?? []).map((output): OutputRequest => {
+    const topic = checkedTopic(output.text('topic'), output);
+    const dense = output.one('ordered')?.element.flag() === false;
+    return {
+      type: readOutputType(output.need('msg')),
+      topic,
+      layout: dense ? 'velodyne' : 'organized',
+    };
+  });
+  return { outputs, frame: plugin.text('frame') };
+}
+
+function rayPlugin(plugin: Tracked, usual: OutputType): Publishing {
+  const chosen = plugin.one('output_type');
+  const type = chosen ? readOutputType(chosen) : usual;
+  const topic = topicNamer(plugin)(plugin.text('topicName') ?? '~/out');
+  const given = plugin.text('radiation_type', 'radiation')?.toLowerCase();
+  const sound = given ? given === 'ultrasound' : usual === 'range';
+  return {
+    outputs: [{ type, topic, radiation: sound ? 'ultrasound' : 'infrared' }],
+    frame: plugin.text('frame_name', 'frameName'),
+  };
+}
+
+function cameraPlugin(plugin: Tracked, sensor: string): Publishing {
+  const camera = plugin.text('camera_name', 'cameraName') ?? sensor.replace(/\W/g, '_');
+  const nameTopic = topicNamer(plugin);
+  const topicOf = (tag: string, usual: string): string | undefined => {
+    const topic = plugin.text(tag) ?? usual;
+    return nameTopic(topic.startsWith('/') ? topic : `${camera}/${topic}`);
+  };
+  return {
+    outputs: [
+      { type: 'depth_image', topic: topicOf('depthImageTopicName', 'depth/image_raw') },
+      { type: 'point_cloud2', topic: topicOf('pointCloudTopicName', 'points') },
+    ],
+    frame: plugin.text('frame_name', 'frameName'),
+  };
+}
+
+/** Undefined for a plugin that we do not know. */
+export function readPlugin(plugin: Tracked, sensor: string): Publishing | undefined {
+  const file = plugin.element.attribute('filename') ?? '';
+  if (file.includes('rmagine') || plugin.one('outputs')) return rmaginePlugin(plugin);
+  if (CAMERA_PLUGINS.test(file)) return cameraPlugin(plugin, sensor);
+  const usual = RAY_PLUGINS.find(([name]) => name.test(file))?.[1];
+  return usual && rayPlugin(plugin, usual);
+}
+
+/** What Gazebo itself publishes under a sensor's <topic>. */
+export function ownOutputs(sensor: Tracked, pattern: RayPattern): OutputRequest[] {
+  const topic = checkedTopic(sensor.text('topic'), sensor);
+  const type = sensor.element.attribute('type');
+  if (type === 'sonar') return [{ type: 'range', topic }];
+  if (!topic) return [];
+  const points: OutputRequest = { type: 'point_cloud2', topic: `${topic}/points` };
+  if (pattern.model === 'pinhole') {
+    const image = type?.startsWith('rgbd') ? `${topic}/depth_image` : topic;
+    return [{ type: 'depth_image', topic: image }, points];
+  }
+  return isFan(pattern) ? [{ type: 'laser_scan', topic }, points] : [points];
+}

@@ -1,0 +1,167 @@
+import { z } from 'zod';
+import { MAX_RAYS } from '../../raycast/pattern.js';
+import type { NoiseParameter } from '../../sensors/noise/model.js';
+import { NOISE_MODELS, type RangeNoise } from '../../sensors/range-noise.js';
+import {
+  CLOUD_LAYOUTS,
+  DEFAULT_TOPICS,
+  type OutputRequest,
+  type OutputType,
+  RADIATIONS,
+} from '../../sensors/range-outputs.js';
+import { block, flag, numeric } from '../yaml/validate.js';
+import { byType, MAX_ANGLE, word } from '../world/world-fields.js';
+
+/** Metres. */
+export const MAX_RANGE = 10_000;
+const MAX_RINGS = 100;
+export const TOPIC = /^(~?\/)?[A-Za-z_]\w*(\/[A-Za-z_]\w*)*$/;
+const DEGREES = /^\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+))\s*(?:deg|degrees|°)\s*$/i;
+
+/** Radians, or text such as "15 deg". */
+function angleField(schema: z.ZodNumber): z.ZodType<number> {
+  const toRadians = (value: unknown): unknown => {
+    const degrees = typeof value === 'string' ? DEGREES.exec(value) : null;
+    return degrees ? (Number(degrees[1]) / 180) * Math.PI : value;
+  };
+  return z.preprocess(toRadians, numeric(schema)).meta({ type: ['number', 'string'] });
+}
+
+/** Blocks told apart by their `type`. */
+function oneOf<Blocks extends [z.ZodObject, ...z.ZodObject[]]>(
+  blocks: Blocks,
+): ReturnType<typeof byType<Blocks>> {
+  const types = blocks.map(({ shape }) => (shape.type as z.ZodLiteral<string>).value);
+  return byType(types, blocks);
+}
+
+const inRadians = `in radians, from -${MAX_ANGLE} to ${MAX_ANGLE}, or in degrees like "15 deg"`;
+export const angle = angleField(
+  z.number(inRadians).min(-MAX_ANGLE, inRadians).max(MAX_ANGLE, inRadians),
+);
+const halfTurn = 'in radians, above 0 and below pi, or in degrees like "60 deg"';
+const fieldOfView = angleField(z.number(halfTurn).gt(0, halfTurn).lt(Math.PI, halfTurn));
+const metres = numeric(z.number().min(0).max(MAX_RANGE));
+const count = numeric(z.int().min(1).max(MAX_RAYS));
+const coordinate = numeric(z.number().min(-MAX_RANGE).max(MAX_RANGE));
+const vector = z.array(coordinate).length(3, 'three numbers: [x, y, z]');
+const focalLength = numeric(z.number().positive());
+const pixel = numeric(z.number());
+
+const axis = block({
+  samples: count.describe('The number of beams.'),
+  min_angle: angle.optional().describe("The first beam's angle."),
+  max_angle: angle.optional().describe("The last beam's angle, instead of an increment."),
+  increment: angle
+    .refine((step) => step !== 0, 'other than 0')
+    .optional()
+    .describe('The step from one beam to the next.'),
+});
+
+const patternSchema = oneOf([
+  block({
+    type: z.literal('spherical'),
+    horizontal: axis.describe('Counter-clockwise from ahead. By default, a full circle from -pi.'),
+    vertical: axis.optional().describe('Evenly spaced rows, upward from level.'),
+    elevations: z.array(angle).min(1).optional().describe("Each row's angle, instead."),
+  }),
+  block({
+    type: z.literal('pinhole'),
+    width: count,
+    height: count,
+    fx: focalLength.optional().describe('The focal length, in pixels.'),
+    fy: focalLength.optional().describe('By default, fx.'),
+    cx: pixel.optional().describe("The optical axis's column. By default, (width - 1) / 2."),
+    cy: pixel.optional().describe("The optical axis's row. By default, (height - 1) / 2."),
+    horizontal_fov: fieldOfView.optional().describe('From edge to edge, instead of fx.'),
+    vertical_fov: fieldOfView.optional().describe('From edge to edge, instead of fy.'),
+  }),
+  block({
+    type: z.literal('cone'),
+    fov: fieldOfView.describe('The angle across the cone, which points ahead.'),
+    rings: numeric(z.int().min(1).max(MAX_RINGS))
+      .default(4)
+      .describe('Circles of 6, 12, 18, ... rays round the middle one.'),
+  }),
+  block({
+    type: z.literal('rays'),
+    directions: z.array(vector).min(1).describe('One for each ray, row by row, of any length.'),
+    origin: vector.optional().describe("Where all rays start. By default, the sensor's origin."),
+    origins: z.array(vector).optional().describe('Where each ray starts, instead.'),
+    rows: count.default(1),
+  }),
+]);
+
+function parameterSchema({ min, max, description, default: usual }: NoiseParameter): z.ZodType {
+  const schema = numeric(z.number().min(min).max(max));
+  return (usual === undefined ? schema : schema.default(usual)).describe(description);
+}
+
+const [firstNoise, ...otherNoise] = Object.entries(NOISE_MODELS).map(([type, { parameters }]) => {
+  const keys = Object.entries<NoiseParameter>(parameters);
+  return block({
+    type: z.literal(type),
+    ...Object.fromEntries(keys.map(([name, one]) => [name, parameterSchema(one)])),
+  });
+});
+
+/** One model of a chain. */
+export const noiseSchema = oneOf([firstNoise, ...otherNoise]) as z.ZodType as z.ZodType<RangeNoise>;
+
+function output(type: OutputType, shape: z.ZodRawShape = {}): z.ZodObject {
+  const topic = z.string().regex(TOPIC, 'a ROS topic name, such as "front/scan"').optional();
+  return block({
+    type: z.literal(type),
+    topic: topic.describe(`By default, ${DEFAULT_TOPICS[type]}.`),
+    ...shape,
+  });
+}
+
+/** One output. */
+export const outputSchema = oneOf([
+  output('laser_scan'),
+  output('point_cloud2', {
+    layout: word(CLOUD_LAYOUTS)
+      .optional()
+      .describe('By default, velodyne for a spherical pattern and organized for the others.'),
+  }),
+  output('point_cloud'),
+  output('range', { radiation: word(RADIATIONS).optional().describe('By default, ultrasound.') }),
+  output('depth_image'),
+]) as z.ZodType as z.ZodType<OutputRequest>;
+
+/** Gives the keys of a spec's `extras`. */
+export const extrasSchema = block({
+  normals: flag.optional(),
+  object_ids: flag.optional(),
+  face_ids: flag.optional(),
+}).transform(({ normals, object_ids, face_ids }) => ({
+  normals,
+  objectIds: object_ids,
+  faceIds: face_ids,
+}));
+
+export const rateSchema = numeric(z.number().min(0.001).max(1000)).describe('Scans per second.');
+
+export const ampsSchema = numeric(z.number().min(0).max(1000)).describe(
+  "Amperes that it draws from the robot's pack.",
+);
+
+export const sensorFileSchema = block({
+  rayrover_sensor: numeric(
+    z.literal(1, '1, the version of sensor files that this rayrover reads'),
+  ).describe('The version of this format.'),
+  description: z.string().nullish(),
+  rate: rateSchema,
+  amps: ampsSchema.nullish(),
+  range: block({ min: metres, max: metres })
+    .refine(({ min, max }) => max > min, { path: ['max'], error: 'more than "min"' })
+    .describe('The nearest and the farthest reading, in metres.'),
+  pattern: patternSchema.describe('Where the rays point.'),
+  noise: z.array(noiseSchema).nullish().describe('Noise models, applied in this order.'),
+  skew: flag.nullish().describe('Whether the columns fire in turn while the sensor moves.'),
+  extras: extrasSchema.nullish().describe('What is computed besides ranges.'),
+  outputs: z.array(outputSchema).nullish().describe('By default, one that suits the pattern.'),
+}).meta({ title: 'rayrover range sensor' });
+
+export type SensorFile = z.output<typeof sensorFileSchema>;

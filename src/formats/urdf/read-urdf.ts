@@ -1,0 +1,164 @@
+// Reads a user's URDF or xacro file, and holds it to one tree of links.
+import { existsSync } from 'node:fs';
+import type { SourceLocation } from '../../core/errors.js';
+import { resolveUserPath } from '../../core/paths.js';
+import { readUserText } from '../../core/read-file.js';
+import { nearestName, suggestName } from '../../core/suggest.js';
+import { MAX_XML_BYTES, parseXml, type XmlElement } from '../xml/xml-file.js';
+import { BASE, DRIVEN_TYPES, type Joint, JOINT_TYPES } from './joint.js';
+import { readLinkName, LinkTree, readNumbers, readOrigin, UNEXPANDED } from './link-tree.js';
+import { expandXacro } from './xacro.js';
+
+const MAX_LINKS = 1000;
+/** Frames that lie above a mobile robot's. */
+const OUTER_FRAMES = ['world', 'map', 'odom'];
+
+export interface Urdf {
+  /** The absolute path. */
+  readonly file: string;
+  /** With any macros expanded. */
+  readonly text: string;
+  readonly element: XmlElement;
+  readonly tree: LinkTree;
+  readonly root: string;
+  readonly joints: readonly Joint[];
+}
+
+type Named = Map<string, XmlElement>;
+
+function byName(robot: XmlElement, tag: string): Named {
+  const named: Named = new Map();
+  for (const element of robot.children(tag)) {
+    const name = element.attribute('name');
+    if (!name) throw element.refuse('has no name', 'Add name="...".');
+    if (UNEXPANDED.test(name)) {
+      throw element.refuse(`is called "${name}"`, 'Run the file through xacro first.');
+    }
+    const first = named.get(name);
+    if (first) {
+      const problem = `"${name}" is already defined on line ${first.location.line}`;
+      throw element.refuse(problem, 'Rename or remove one of them.');
+    }
+    if (named.set(name, element).size > MAX_LINKS) {
+      throw element.refuse(`is one too many: the limit is ${MAX_LINKS}`, 'Remove some.');
+    }
+  }
+  return named;
+}
+
+function readJointEnd(joint: XmlElement, end: 'parent' | 'child', links: Named): string {
+  const link = readLinkName(joint, end);
+  if (links.has(link)) return link;
+  if (!link) throw joint.refuse(`names no ${end}`, `Add <${end} link="..."/>.`);
+  const nearest = nearestName(link, links.keys());
+  throw (joint.child(end) ?? joint).refuse(
+    `names the link "${link}", which is not defined`,
+    nearest ? `Did you mean "${nearest}"?` : `Add <link name="${link}"/>.`,
+  );
+}
+
+function readAxis(joint: XmlElement): number[] {
+  const element = joint.child('axis');
+  const axis = readNumbers(element, 'xyz', [1, 0, 0]);
+  const length = Math.hypot(...axis);
+  if (length > 0) return axis.map((part) => part / length);
+  throw (element ?? joint).refuse('has no direction', 'Give one, such as xyz="0 1 0".');
+}
+
+function readMimic(element: XmlElement | undefined, joints: Named): Joint['mimic'] {
+  if (!element) return undefined;
+  const joint = element.attribute('joint') ?? '';
+  if (!joints.has(joint)) {
+    const fix = suggestName(joint, joints.keys());
+    throw element.refuse(`names the joint "${joint}", which is not defined`, fix);
+  }
+  const [multiplier] = readNumbers(element, 'multiplier', [1]);
+  return { joint, multiplier, offset: readNumbers(element, 'offset', [0])[0] };
+}
+
+function readJoints(robot: XmlElement, links: Named): Joint[] {
+  const elements = byName(robot, 'joint');
+  const holders = new Map<string, string>();
+  return [...elements].map(([name, element]) => {
+    const given = element.attribute('type') ?? '';
+    const type = JOINT_TYPES.find((known) => known === given);
+    if (!type) throw element.refuse(`has the type "${given}"`, suggestName(given, JOINT_TYPES));
+    const [parent, child] = [
+      readJointEnd(element, 'parent', links),
+      readJointEnd(element, 'child', links),
+    ];
+    if (holders.has(child)) {
+      throw element.refuse(
+        `gives "${child}" a second parent, after the joint "${holders.get(child)}"`,
+        'Remove one of the two: the links must form a tree, with no loop.',
+      );
+    }
+    holders.set(child, name);
+    const joint = { name, type, parent, child, origin: readOrigin(element) };
+    if (!DRIVEN_TYPES.some((driven) => driven === type)) return joint;
+    return {
+      ...joint,
+      axis: readAxis(element),
+      mimic: readMimic(element.child('mimic'), elements),
+    };
+  });
+}
+
+function findRoot(tree: LinkTree, links: Named): string {
+  const roots = new Set([...links.keys()].map((link) => tree.climb(link).root));
+  const [root, second] = roots;
+  for (const [name, link] of links) {
+    if (name === second) {
+      throw link.refuse(
+        `"${second}" is a second root, beside "${root}"`,
+        'Join them with a <joint>, or remove one.',
+      );
+    }
+    if (name === root && !links.has(BASE) && /\/base_(link|footprint)$/.test(name)) {
+      throw link.refuse(
+        `"${name}" has a prefix`,
+        'Leave it out of the URDF, and set "frame_prefix", which goes before every frame.',
+      );
+    }
+    if (OUTER_FRAMES.includes(name)) {
+      throw link.refuse(
+        `"${name}" is no part of a mobile robot`,
+        'Remove it and its joint. Odometry places the robot.',
+      );
+    }
+  }
+  return root;
+}
+
+/** Splits "FILE name:=value ...", unless a file has that very name. */
+function splitSettings(source: string): string[] {
+  return existsSync(resolveUserPath(source)) ? [source] : source.trim().split(/\s+(?=[\w-]+:=)/);
+}
+
+/** The line of the first xacro tag. Many files called .urdf have some. */
+function firstMacroLine(element: XmlElement): number | undefined {
+  if (element.name.startsWith('xacro:')) return element.location.line;
+  return element.children().map(firstMacroLine).find(Boolean);
+}
+
+/** @param source A path, and after it any `name:=value` arguments for xacro. */
+export function readUrdf(source: string, namedAt?: SourceLocation): Urdf {
+  const [path, ...settings] = splitSettings(source);
+  const file = resolveUserPath(path);
+  const written = readUserText(file, { kind: 'URDF', maxBytes: MAX_XML_BYTES, namedAt });
+  const unexpanded = parseXml(written, file);
+  const line = firstMacroLine(unexpanded);
+  const isXacro = line !== undefined || settings.length > 0 || /\.xacro$/i.test(file);
+  const text = isXacro ? expandXacro({ file, line }, settings) : written;
+  const element = isXacro ? parseXml(text, `${file} (as xacro prints it)`) : unexpanded;
+  if (element.name !== 'robot') {
+    throw element.refuse('begins no URDF', 'Name a file whose outermost element is <robot>.');
+  }
+  const links = byName(element, 'link');
+  if (links.size === 0) {
+    throw element.refuse('has no <link>', 'Name the file that puts the whole robot together.');
+  }
+  const joints = readJoints(element, links);
+  const tree = new LinkTree(element);
+  return { file, text, element, tree, root: findRoot(tree, links), joints };
+}

@@ -1,0 +1,142 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../../core/errors.js';
+import { resolveUserPath } from '../../core/paths.js';
+import { suggestName } from '../../core/suggest.js';
+import { parseYaml, readYamlFile, type YamlFile } from '../yaml/yaml-file.js';
+import { isBuiltinName } from '../../world/builtin.js';
+import type { FleetMember, Population, Prop } from '../../world/population.js';
+import { isPresetName } from '../../world/prop-presets.js';
+import { refuseTooManyShapes } from './count-shapes.js';
+import { isWorldFile, SHIPPED_FOLDER, worldNames } from './load-world.js';
+import { isMeshFile, isSdfFile } from '../mesh/formats.js';
+import type { Remarks } from '../mesh/parts.js';
+import { type DockEntry, type PopulationEntries, populationKeys } from './population-schema.js';
+import { planarPoseFrom, PropReader } from './prop-reader.js';
+import { builtInRobots } from '../robot/find-file.js';
+import { validate } from '../yaml/validate.js';
+import { worldFileSchema, type WorldObject } from './world-schema.js';
+
+/** Metres: deep, wide and high. */
+const CHARGER_SIZE = [0.15, 0.4, 0.4];
+
+function checkNames(yaml: YamlFile, entries: PopulationEntries): void {
+  const taken = new Map<string, PropertyKey[]>();
+  for (const list of Object.keys(populationKeys) as (keyof PopulationEntries)[]) {
+    for (const [i, { name }] of (entries[list] ?? []).entries()) {
+      const [path, first] = [[list, i, 'name'], taken.get(name)];
+      taken.set(name, path);
+      if (!first) continue;
+      throw new InputError(
+        `The name "${name}" is taken, on line ${yaml.locate(first).line}.`,
+        'Give each robot, obstacle, door, dock and pose a name of its own.',
+        yaml.locate(path),
+      );
+    }
+  }
+}
+
+function fleetIn(yaml: YamlFile, { robots }: PopulationEntries): FleetMember[] {
+  const builtIn = builtInRobots();
+  const fileOf = (given: string, i: number): string => {
+    if (builtIn.includes(given)) return given;
+    const file = resolveUserPath(given, dirname(yaml.file));
+    if (existsSync(file)) return file;
+    throw new InputError(
+      `"${given}" is neither a built-in robot nor a file.`,
+      `${suggestName(given, builtIn)} A path is from this file's folder.`,
+      yaml.locate(['robots', i, 'config_file']),
+    );
+  };
+  return (robots ?? []).map(({ name, config_file: given, start }, i) => ({
+    name,
+    file: given ? fileOf(given, i) : undefined,
+    start: start ? planarPoseFrom(start) : undefined,
+    namedAt: yaml.locate(['robots', i]),
+  }));
+}
+
+/** The docks' bodies, which are fixed objects like any other. */
+export function makeChargers(docks: readonly DockEntry[]): WorldObject[] {
+  const [depth, , height] = CHARGER_SIZE;
+  return docks
+    .filter(({ charger }) => charger !== 'none')
+    .map(({ name, pose: [x, y, yaw], charger, charger_distance: distance }) => {
+      const ahead = (charger === 'ahead' ? 1 : -1) * (distance + depth / 2);
+      const pose = [x + ahead * Math.cos(yaw), y + ahead * Math.sin(yaw), height / 2, 0, 0, yaw];
+      return { type: 'box', name: `${name} charger`, size: CHARGER_SIZE, pose };
+    });
+}
+
+export async function loadPopulation(
+  yaml: YamlFile,
+  entries: PopulationEntries,
+): Promise<Remarks & { population: Population }> {
+  checkNames(yaml, entries);
+  const reader = new PropReader();
+  const props: Prop[] = [];
+  for (const [i, entry] of (entries.obstacles ?? []).entries()) {
+    const namedAt = yaml.locate(['obstacles', i]);
+    const prop = await reader.obstacle(entry, namedAt);
+    if (prop) props.push({ ...prop, namedAt, listed: true });
+    if (!isPresetName(entry.type) || entry.pose?.length !== 3 || entry.pose[2] === 0) continue;
+    reader.parts.warn(
+      `${entry.name} is off the floor, at z = ${entry.pose[2]}. If that is a yaw, write "at" for "pose".`,
+      namedAt,
+    );
+  }
+  for (const [i, entry] of (entries.doors ?? []).entries()) {
+    const namedAt = yaml.locate(['doors', i]);
+    props.push({ ...reader.door(entry, namedAt), namedAt, listed: true });
+  }
+  const docks = (entries.docks ?? []).map(({ name, pose, current }) => ({
+    name,
+    pose: planarPoseFrom(pose),
+    current,
+  }));
+  const poses = (entries.poses ?? []).map(({ name, description, tags, pose }) => ({
+    name,
+    description: description ?? '',
+    tags: tags ?? [],
+    pose: planarPoseFrom(pose),
+  }));
+  const population = { robots: fleetIn(yaml, entries), props, docks, poses };
+  return { population, ...reader.parts.remarks };
+}
+
+/** What cannot be read as YAML is left for `loadWorld` to explain. */
+function yamlOfWorld(nameOrFile: string): YamlFile | undefined {
+  if (isBuiltinName(nameOrFile)) return undefined;
+  const file = worldNames().includes(nameOrFile)
+    ? join(SHIPPED_FOLDER, `${nameOrFile}.yaml`)
+    : resolveUserPath(nameOrFile);
+  try {
+    if (isMeshFile(file) || isSdfFile(file)) return undefined;
+    refuseTooManyShapes(file);
+    return readYamlFile(file, 'world file');
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** The robots that a world lists, without loading its geometry. Only a world file lists any. */
+export function readFleet(nameOrFile: string): readonly FleetMember[] {
+  const yaml = yamlOfWorld(nameOrFile);
+  if (!yaml || !isWorldFile(yaml.value)) return [];
+  const entries = validate(yaml, worldFileSchema);
+  checkNames(yaml, entries);
+  return fleetIn(yaml, entries);
+}
+
+/** Stands for the file, in messages about a list that was given as text. */
+export const FLEET_TEXT = 'fleet';
+
+/** The robots of a list that is given as text. Their files' paths start at the current folder. */
+export function parseFleet(text: string): readonly FleetMember[] {
+  const yaml = parseYaml(`robots: ${text}`, FLEET_TEXT);
+  const entries = validate(yaml, z.object(populationKeys));
+  checkNames(yaml, entries);
+  return fleetIn(yaml, entries);
+}

@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import { dirname, parse } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import { resolveUserPath } from '../../core/paths.js';
+import { nearestName } from '../../core/suggest.js';
+import type { YamlFile } from '../yaml/yaml-file.js';
+import { boundsOfWalls, boxOfMeshes, joinBounds } from '../../world/bounds.js';
+import { BUILTIN_NAMES, builtinWorld, isBuiltinName } from '../../world/builtin.js';
+import { floorUnder } from '../../world/floor.js';
+import { misplacements } from '../../world/misplacement.js';
+import { routeWarnings } from '../../world/motion/route-check.js';
+import { joinWalls } from '../../world/obstacles.js';
+import { compose, IDENTITY, poseTransform } from '../../math/transform.js';
+import { WALL_HEIGHT, type World } from '../../world/world.js';
+import { loadMap } from '../map/load-map.js';
+import type { MeshFile } from '../mesh/load-mesh.js';
+import { makeChargers, loadPopulation } from './load-population.js';
+import { type Content, loadContent, withFullPath } from './load-shape.js';
+import type { WorldOptions } from './load-world.js';
+import { PartList } from '../mesh/parts.js';
+import { validate } from '../yaml/validate.js';
+import { worldFileSchema, type WorldObject } from './world-schema.js';
+
+async function readObjects(
+  yaml: YamlFile,
+  entries: readonly WorldObject[],
+): Promise<Required<Omit<Content, 'transform'>>> {
+  const [visuals, solids] = [new PartList(yaml.file), new PartList(yaml.file)];
+  const meshes = new Map<string, MeshFile>();
+  for (const [i, entry] of entries.entries()) {
+    const at = yaml.locate(['objects', i]);
+    const content = await loadContent(entry, at, meshes);
+    const transform = compose(poseTransform(entry.pose), content.transform ?? IDENTITY);
+    const stem = 'file' in entry ? parse(entry.file).name : entry.type;
+    const prefix = entry.name ?? stem;
+    for (const object of content.objects) {
+      visuals.add(
+        content.objects.length > 1 ? `${prefix}::${object.name}` : prefix,
+        object,
+        transform,
+        at,
+      );
+    }
+    for (const solid of content.solids ?? content.objects) solids.add(prefix, solid, transform, at);
+    visuals.adopt(content, content.objects.length > 0 ? at : undefined);
+  }
+  return { objects: visuals.objects, solids: solids.objects, ...visuals.remarks };
+}
+
+async function loadBase(map: string, from: string, options: WorldOptions): Promise<World> {
+  if (isBuiltinName(map)) return builtinWorld(map, options.room);
+  const file = resolveUserPath(map, dirname(from));
+  const nearest = existsSync(file) ? undefined : nearestName(map, BUILTIN_NAMES);
+  if (!nearest) return loadMap(file, options);
+  throw new InputError(
+    `There is no map called "${map}".`,
+    `Did you mean "${nearest}"?`,
+    options.namedAt,
+  );
+}
+
+/** Reads one of our own world files. */
+export async function loadWorldFile(yaml: YamlFile, options: WorldOptions = {}): Promise<World> {
+  const { file } = yaml;
+  const { map, room, floor, start, ...keys } = validate(yaml, worldFileSchema);
+  if (map && room) {
+    throw new InputError(
+      'There is both a "map" and a "room".',
+      'Remove one of them.',
+      yaml.locate(['room']),
+    );
+  }
+  const unknownIsSolid = keys.unknown_is_solid || options.unknownIsSolid;
+  const base = map
+    ? await loadBase(map, file, { ...options, unknownIsSolid, namedAt: yaml.locate(['map']) })
+    : room && builtinWorld('wall', { width: room[0], height: room[1], obstacle: null });
+  const { objects, solids, warnings, omissions } = await readObjects(yaml, [
+    ...(keys.objects ?? []),
+    ...makeChargers(keys.docks ?? []),
+  ]);
+  const { population, ...ofProps } = await loadPopulation(yaml, keys);
+  const walls = joinWalls(base?.walls ?? new Float64Array(), keys.walls?.flat() ?? []);
+  const box = boxOfMeshes([...objects, ...solids]);
+  const bounds = [
+    ...(base ? [base.bounds] : []),
+    ...(walls.length > 0 || box.minX > box.maxX ? [boundsOfWalls(walls)] : []),
+  ].reduce(joinBounds, box);
+  // Where there are walls or a floor, objects may be furniture at any height.
+  const doubts = misplacements(solids, { expectsFloor: walls.length === 0 && !floor });
+  const world = {
+    ...base,
+    name: file,
+    walls,
+    wallHeight: keys.wall_height ?? WALL_HEIGHT,
+    bounds,
+    objects: floor ? [floorUnder(bounds), ...objects] : objects,
+    solids,
+    start: start ? { x: start[0], y: start[1], yaw: start[2] } : undefined,
+    population,
+    entries: {
+      givenWalls: 0,
+      ...base?.entries,
+      floor,
+      objects: await Promise.all((keys.objects ?? []).map((entry) => withFullPath(entry, file))),
+      docks: keys.docks ?? [],
+    },
+    omissions: [...omissions, ...ofProps.omissions],
+    warnings: [
+      ...(base?.warnings ?? []),
+      ...warnings,
+      ...ofProps.warnings,
+      ...doubts.map((text) => `${file}: ${text}`),
+    ],
+  };
+  return { ...world, warnings: [...world.warnings, ...routeWarnings(world)] };
+}

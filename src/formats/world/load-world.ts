@@ -1,0 +1,150 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join, parse } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import { packagePath, resolveUserPath } from '../../core/paths.js';
+import { nearestName } from '../../core/suggest.js';
+import { boundsOfWalls, boxOfMeshes } from '../../world/bounds.js';
+import {
+  BUILTIN_NAMES,
+  builtinWorld,
+  isBuiltinName,
+  type RoomOptions,
+} from '../../world/builtin.js';
+import { floorUnder } from '../../world/floor.js';
+import { misplacements } from '../../world/misplacement.js';
+import { joinWalls } from '../../world/obstacles.js';
+import { WALL_HEIGHT, type World } from '../../world/world.js';
+import type { MapOptions } from '../map/load-map.js';
+import { isMeshFile, isSdfFile, refuseOtherFormat } from '../mesh/formats.js';
+import { refuseMissingAssets } from './prop-error.js';
+import type { SdfContent } from '../sdf/load-sdf.js';
+
+export const SHIPPED_FOLDER = packagePath('config', 'worlds');
+/** Metres. */
+const MAX_WALL_HEIGHT = 1000;
+
+export interface WorldOptions extends MapOptions {
+  /** The room of a built-in world. Other worlds ignore it. */
+  readonly room?: RoomOptions;
+  /** Walls to add to any world, as x1, y1, x2, y2 for each. */
+  readonly extraWalls?: readonly number[];
+  /** Metres. It overrides a world file's own. */
+  readonly wallHeight?: number;
+  /** Leaves out the models and meshes that are missing or unreadable, in place of refusing. */
+  readonly allowMissing?: boolean;
+}
+
+/** The worlds that can be loaded by name. */
+export function worldNames(): string[] {
+  return [...BUILTIN_NAMES, ...readdirSync(SHIPPED_FOLDER).map((file) => parse(file).name)];
+}
+
+/** Whether parsed YAML is meant as a world file, valid or not. A map may have any other keys. */
+export function isWorldFile(value: unknown): boolean {
+  if (!(value instanceof Object) || Array.isArray(value)) return false;
+  const keys = ['objects', 'walls', 'wall_height', 'map', 'obstacles', 'doors', 'docks'];
+  return 'rayrover_world' in value || (!('image' in value) && keys.some((key) => key in value));
+}
+
+function withFloor(world: World): World {
+  return { ...world, objects: [floorUnder(world.bounds)] };
+}
+
+function worldOfMeshes(
+  file: string,
+  type: 'mesh' | 'sdf',
+  { objects, solids, warnings, omissions }: SdfContent,
+): World {
+  const walls = new Float64Array();
+  const all = [...new Set([...objects, ...solids])];
+  const doubts = misplacements(solids, { expectsFloor: true }).map((text) => `${file}: ${text}`);
+  const bounds = all.length > 0 ? boxOfMeshes(all) : boundsOfWalls(walls);
+  return {
+    name: file,
+    walls,
+    wallHeight: WALL_HEIGHT,
+    bounds,
+    objects,
+    solids,
+    entries: { givenWalls: 0, floor: false, objects: [{ type, file }] },
+    warnings: [...warnings, ...doubts],
+    omissions,
+  };
+}
+
+/** Each kind's readers are loaded only when a file needs them. */
+async function loadFile(file: string, options: WorldOptions): Promise<World> {
+  const { namedAt } = options;
+  if (isMeshFile(file)) {
+    const { loadMeshParts } = await import('../mesh/load-mesh.js');
+    const mesh = await loadMeshParts(file, { namedAt });
+    return worldOfMeshes(file, 'mesh', { ...mesh, solids: mesh.objects });
+  }
+  if (isSdfFile(file)) {
+    const { loadSdf } = await import('../sdf/load-sdf.js');
+    return worldOfMeshes(file, 'sdf', await loadSdf(file, namedAt));
+  }
+  refuseOtherFormat(file);
+  const { loadMap, refuseImage } = await import('../map/load-map.js');
+  const { readYamlFile } = await import('../yaml/yaml-file.js');
+  const { refuseTooManyShapes } = await import('./count-shapes.js');
+  refuseImage(file);
+  refuseTooManyShapes(file);
+  const yaml = readYamlFile(file, 'world file', namedAt);
+  if (!isWorldFile(yaml.value)) return withFloor(await loadMap(file, options));
+  const { loadWorldFile } = await import('./load-world-file.js');
+  return loadWorldFile(yaml, options);
+}
+
+async function loadBareWorld(nameOrFile: string, options: WorldOptions): Promise<World> {
+  if (isBuiltinName(nameOrFile)) return withFloor(builtinWorld(nameOrFile, options.room));
+  const names = worldNames();
+  if (names.includes(nameOrFile)) {
+    return {
+      ...(await loadFile(join(SHIPPED_FOLDER, `${nameOrFile}.yaml`), options)),
+      name: nameOrFile,
+    };
+  }
+  const file = resolveUserPath(nameOrFile);
+  if (nameOrFile === '' || (!/[./]/.test(nameOrFile) && !existsSync(file))) {
+    const nearest = nearestName(nameOrFile, names);
+    throw new InputError(
+      `There is no world called "${nameOrFile}".`,
+      nearest
+        ? `Did you mean "${nearest}"?`
+        : `Use ${names.join(', ')}, or the path of a map, a mesh, an SDF file or a world file.`,
+      options.namedAt,
+    );
+  }
+  return loadFile(file, options);
+}
+
+/** Loads a world by its name, or by the path of a map, a mesh, an SDF file or a world file. */
+export async function loadWorld(nameOrFile: string, options: WorldOptions = {}): Promise<World> {
+  const { extraWalls = [], wallHeight, namedAt } = options;
+  if (extraWalls.length % 4 !== 0 || !extraWalls.every(Number.isFinite)) {
+    throw new InputError(
+      `Extra walls must be four finite numbers each, but are [${extraWalls.join(', ')}].`,
+      'Give x1, y1, x2, y2 for each wall.',
+      namedAt,
+    );
+  }
+  if (wallHeight !== undefined && !(wallHeight > 0 && wallHeight <= MAX_WALL_HEIGHT)) {
+    throw new InputError(
+      `The walls' height must be above 0 and at most ${MAX_WALL_HEIGHT}, but is ${wallHeight}.`,
+      'Give it in metres.',
+    );
+  }
+  const world = await loadBareWorld(nameOrFile, options);
+  if (!options.allowMissing) {
+    refuseMissingAssets(
+      world.omissions ?? [],
+      'To go without, give a launch allow_missing:=true, a command --allow-missing, or loadWorld allowMissing.',
+    );
+  }
+  return {
+    ...world,
+    walls: joinWalls(world.walls, extraWalls),
+    wallHeight: wallHeight ?? world.wallHeight,
+  };
+}

@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { CATEGORIES, MAX_ROBOTS } from '../../world/population.js';
+import { PRESET_NAMES } from '../../world/prop-presets.js';
+import { motionSchema } from './motions/index.js';
+import { gaitKeys } from './motions/kind.js';
+import { SHAPE_TYPES, shapeBlocks } from './shape-schema.js';
+import { block, flag, numeric } from '../yaml/validate.js';
+import {
+  byType,
+  inRadians,
+  MAX_ANGLE,
+  path,
+  planarPose,
+  point,
+  seconds,
+  size,
+  spatialPose,
+  text,
+  word,
+} from './world-fields.js';
+
+export const MAX_OBSTACLES = 5000;
+/** Of doors, of docks and of poses. */
+const MAX_OTHERS = 2000;
+/** Amperes. */
+const MAX_CURRENT = 1000;
+/** Seconds. */
+const QUICKEST_DOOR = 0.1;
+
+const NAME = 'a ROS name: up to 100 letters, digits and single underscores, with no digit first';
+const name = z.string(NAME).regex(/^(?!.*__)[A-Za-z_]\w{0,99}$/, NAME);
+const labels = { description: text.nullish(), tags: z.array(text).nullish() };
+
+const obstacleKeys = {
+  ...labels,
+  category: word(CATEGORIES).optional().describe('As run control reports it.'),
+  at: planarPose.optional().describe('Where it stands on the floor: x, y, yaw.'),
+  pose: spatialPose.optional(),
+  ...gaitKeys,
+  motion: motionSchema.nullish(),
+};
+const OBSTACLE_TYPES = [...PRESET_NAMES, ...SHAPE_TYPES];
+
+const named = { name, ...obstacleKeys };
+const obstacle = byType(OBSTACLE_TYPES, [
+  block({ type: z.literal(PRESET_NAMES), ...named }),
+  ...shapeBlocks(named),
+]);
+
+const nameless = { name: name.optional(), ...obstacleKeys };
+/** One that is spawned may take its name from the request. */
+export const spawnedObstacleSchema = byType(OBSTACLE_TYPES, [
+  block({ type: z.literal(PRESET_NAMES), ...nameless }),
+  ...shapeBlocks(nameless),
+]);
+
+const robot = block({
+  name: name.refine((given) => given !== 'world', 'other than "world", which only:= uses'),
+  config_file: path.nullish().describe("A built-in robot, or a file. By default, the launch's."),
+  start: planarPose.nullish().describe('By default, a free place.'),
+});
+
+const door = block({
+  name,
+  ...labels,
+  type: word(['swing', 'slide']).default('swing'),
+  from: point.describe('The hinge, or the side that it slides to.'),
+  to: point.describe('The other side of the doorway.'),
+  height: size.default(2),
+  thickness: size.default(0.04),
+  angle: numeric(
+    z.number().refine((angle) => Math.abs(angle) <= MAX_ANGLE, `an angle ${inRadians}`),
+  )
+    .optional()
+    .describe('How far it swings, counter-clockwise. By default, a quarter turn.'),
+  duration: seconds
+    .refine((time) => time >= QUICKEST_DOOR, `at least ${QUICKEST_DOOR}`)
+    .default(2)
+    .describe('Seconds from shut to open.'),
+  open: flag.default(false).describe('Whether it begins open.'),
+  ajar: numeric(z.number().min(0).max(1))
+    .optional()
+    .describe('How far open it begins, if it is still on its way: 0 is shut, and 1 open.'),
+  timer: block({ open: seconds, shut: seconds }).nullish().describe('How long it stays so.'),
+  sensor: block({ range: size, hold: seconds.default(2) })
+    .nullish()
+    .describe("It opens for a robot in range of the doorway's middle, and for `hold` s more."),
+});
+
+const dock = block({
+  name,
+  pose: planarPose.describe("Of a docked robot's base_link."),
+  current: numeric(z.number().positive().max(MAX_CURRENT)).default(2).describe('In amperes.'),
+  charger: word(['ahead', 'behind', 'none']).default('ahead').describe('Where its body stands.'),
+  charger_distance: size.default(0.4).describe("From the pose to that body's face."),
+});
+
+const namedPose = block({ name, ...labels, pose: planarPose });
+
+export const populationKeys = {
+  robots: z.array(robot).max(MAX_ROBOTS).nullish(),
+  obstacles: z.array(obstacle).max(MAX_OBSTACLES).nullish(),
+  doors: z.array(door).max(MAX_OTHERS).nullish(),
+  docks: z.array(dock).max(MAX_OTHERS).nullish(),
+  poses: z.array(namedPose).max(MAX_OTHERS).nullish(),
+};
+
+export type PopulationEntries = z.output<z.ZodObject<typeof populationKeys>>;
+export type ObstacleEntry = z.output<typeof spawnedObstacleSchema>;
+export type DoorEntry = z.output<typeof door>;
+export type DockEntry = z.output<typeof dock>;

@@ -1,0 +1,167 @@
+import { InputError, type SourceLocation } from '../../core/errors.js';
+import type { Pose2D, Pose3D } from '../../math/pose.js';
+import { boxOfMeshes } from '../../world/bounds.js';
+import { mergeMeshes } from '../../world/mesh.js';
+import { type DoorPlan, placeDoor } from '../../world/motion/door.js';
+import { USUAL_GAIT } from '../../world/motion/itinerary.js';
+import type { Category, Prop } from '../../world/population.js';
+import { boxMesh } from '../../world/primitives.js';
+import { isPresetName, presetMesh, findPreset } from '../../world/prop-presets.js';
+import { posed } from '../../world/tilt.js';
+import { transformMesh, translation } from '../../math/transform.js';
+import type { Mesh } from '../../world/world.js';
+import type { MeshFile } from '../mesh/load-mesh.js';
+import { type Content, loadContent, withFullPath } from './load-shape.js';
+import { PartList } from '../mesh/parts.js';
+import { readMotion } from './motions/index.js';
+import { readGait } from './motions/kind.js';
+import type { DoorEntry, ObstacleEntry } from './population-schema.js';
+import type { ShapeEntry } from './shape-schema.js';
+
+const SHAPE_KEYS = [
+  'type',
+  'size',
+  'radius',
+  'length',
+  'radii',
+  'file',
+  'scale',
+  'up',
+  'vertices',
+  'faces',
+];
+/** Metres. */
+const [MIN_DOOR, MAX_DOOR] = [0.05, 100];
+
+export function planarPoseFrom([x, y, yaw]: readonly number[]): Pose2D {
+  return { x, y, yaw };
+}
+
+/** Equal for entries whose upright meshes are. */
+export function appearanceKey(entry: ObstacleEntry): string {
+  return JSON.stringify([!entry.pose, entry], SHAPE_KEYS);
+}
+
+export function usualCategory(type: string, moves: boolean): Category {
+  const preset = isPresetName(type) ? findPreset(type) : undefined;
+  return preset?.category ?? (moves || preset?.gait ? 'dynamic_object' : 'static_object');
+}
+
+/** Whether its shape is made round its centre. */
+function isPrimitive(entry: ObstacleEntry): boolean {
+  return !isPresetName(entry.type) && entry.type !== 'triangles' && !('file' in entry);
+}
+
+function readPose({ at, pose }: ObstacleEntry, usual?: Readonly<Pose2D>): Pose3D {
+  const [x = 0, y = 0, z = 0, roll = 0, pitch = 0, yaw = 0] = pose ?? [];
+  return { x, y, z, roll, pitch, yaw, ...(!pose && (at ? planarPoseFrom(at) : usual)) };
+}
+
+/** What rays hit, as one mesh; or what robots bump into, where rays would hit nothing. */
+export function meshOfContent(content: Content, at: SourceLocation): Mesh {
+  const { objects, solids = [], warnings = [], transform } = content;
+  const parts = new PartList(at.file);
+  for (const part of objects.length > 0 ? objects : solids) parts.add('it', part, transform, at);
+  if (parts.count > 0) return mergeMeshes(parts.objects);
+  throw new InputError(
+    ['This obstacle has no triangles.', ...warnings].join('\n  '),
+    'Give it a shape.',
+    at,
+  );
+}
+
+/** Makes props of entries. Those that look alike share one Mesh. */
+export class PropReader {
+  readonly #meshes = new Map<string, Mesh>();
+  readonly #files = new Map<string, MeshFile>();
+  /** Holds all the meshes together to the limits, and gathers the remarks on them. */
+  readonly parts = new PartList('');
+
+  /** Undefined for one whose whole shape is missing, which `parts` then names. */
+  async obstacle(entry: ObstacleEntry, at: SourceLocation): Promise<Prop | undefined> {
+    const { type, name = type } = entry;
+    if (entry.at && entry.pose)
+      throw new InputError(`${name} has both "at" and "pose".`, 'Remove one of them.', at);
+    const preset = isPresetName(type) ? findPreset(type) : undefined;
+    const gait = readGait(entry, preset?.gait ?? USUAL_GAIT);
+    const motion = entry.motion ? readMotion(entry.motion, gait) : undefined;
+    const mesh = isPresetName(type)
+      ? presetMesh(type)
+      : await this.#shape(entry as ShapeEntry & ObstacleEntry, at);
+    if (!mesh) return undefined;
+    const isLifted = isPrimitive(entry) && !entry.pose;
+    return {
+      name,
+      category: entry.category ?? usualCategory(type, motion !== undefined),
+      description: entry.description ?? preset?.description,
+      tags: entry.tags ?? [],
+      ...posed(mesh, readPose(entry, motion?.start)),
+      gait: motion?.gait ?? gait,
+      motion,
+      written: {
+        entry: await withFullPath(entry, at.file),
+        offset: isLifted ? translation(0, 0, boxOfMeshes([mesh]).maxZ / 2) : undefined,
+        takesAt: isLifted || !isPrimitive(entry),
+      },
+    };
+  }
+
+  door(entry: DoorEntry, at: SourceLocation): Prop {
+    const { name, type, from, to, height, thickness, angle } = entry;
+    const [east, north] = [to[0] - from[0], to[1] - from[1]];
+    const width = +Math.hypot(east, north).toFixed(9);
+    if (width < MIN_DOOR || width > MAX_DOOR) {
+      throw new InputError(
+        `A door must be ${MIN_DOOR} to ${MAX_DOOR} m wide, but ${name} is ${width} m.`,
+        'Make "from" and "to" the two sides of the doorway.',
+        at,
+      );
+    }
+    if (type === 'slide' && angle !== undefined)
+      throw new InputError(`${name} slides, and so has no "angle".`, 'Remove it.', at);
+    const door: DoorPlan = {
+      shut: { x: from[0], y: from[1], yaw: Math.atan2(north, east) },
+      width,
+      swing: type === 'swing' ? (angle ?? Math.PI / 2) : 0,
+      slide: type === 'slide' ? -width : 0,
+      duration: entry.duration,
+      startsOpen: entry.open,
+      ajar: entry.ajar,
+      timer: entry.timer ?? undefined,
+      sensor: entry.sensor ?? undefined,
+    };
+    const key = `door ${width} ${thickness} ${height}`;
+    const mesh =
+      this.#meshes.get(key) ??
+      transformMesh(boxMesh(width, thickness, height), translation(width / 2, 0, height / 2));
+    this.#meshes.set(key, mesh);
+    return {
+      name,
+      category: 'dynamic_object',
+      description: entry.description ?? `A door that ${type}s.`,
+      tags: [...new Set(['door', ...(entry.tags ?? [])])],
+      mesh,
+      pose: { ...placeDoor(door, entry.ajar ?? Number(entry.open), { ...door.shut }), z: 0 },
+      door,
+      written: { entry, takesAt: false },
+    };
+  }
+
+  /** A primitive's origin is beneath it, unless a `pose` places its centre. */
+  async #shape(entry: ShapeEntry & ObstacleEntry, at: SourceLocation): Promise<Mesh | undefined> {
+    const lifts = isPrimitive(entry) && !entry.pose;
+    const key = appearanceKey(entry);
+    const known = this.#meshes.get(key);
+    if (known) return known;
+    const content = await loadContent(entry, at, this.#files);
+    this.parts.adopt(content);
+    const { objects, solids = [], omissions = [] } = content;
+    const lacksAssets = omissions.some(({ kind }) => kind !== 'unsupported_elements');
+    if (lacksAssets && objects.length + solids.length === 0) return undefined;
+    const own = meshOfContent(content, at);
+    const mesh = lifts ? transformMesh(own, translation(0, 0, -boxOfMeshes([own]).minZ)) : own;
+    this.parts.add(entry.type, mesh, undefined, at);
+    this.#meshes.set(key, mesh);
+    return mesh;
+  }
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { populationKeys } from './population-schema.js';
+import { SHAPE_TYPES, shapeBlocks } from './shape-schema.js';
+import { block, flag, numeric } from '../yaml/validate.js';
+import {
+  byType,
+  coordinate,
+  namedList,
+  path,
+  planarPose,
+  size,
+  spatialPose,
+  text,
+} from './world-fields.js';
+
+const worldObject = byType(
+  SHAPE_TYPES,
+  shapeBlocks({ name: text.nullish(), pose: spatialPose.default([0, 0, 0]) }),
+);
+
+export type WorldObject = z.output<typeof worldObject>;
+
+export const worldFileSchema = block({
+  rayrover_world: numeric(
+    z.literal(1, '1, the version of world files that this rayrover reads'),
+  ).describe('The version of this format.'),
+  description: z.string().nullish(),
+  map: path.nullish().describe("A map's YAML file, from this file's folder; or wall, or rooms."),
+  unknown_is_solid: flag.default(false).describe("Whether the map's unknown cells are walls."),
+  room: namedList(size, 'x, y')
+    .nullish()
+    .describe('In place of a map: the size of an empty room, centred on the origin.'),
+  walls: z
+    .array(namedList(coordinate, 'x1, y1, x2, y2'))
+    .nullish()
+    .describe('Walls without thickness.'),
+  wall_height: size.nullish().describe("Of these walls and the map's, in metres. By default, 2."),
+  floor: flag.default(true).describe('Whether to add a floor at z = 0.'),
+  start: planarPose.nullish().describe('Where the robot starts.'),
+  objects: z.array(worldObject).nullish(),
+  ...populationKeys,
+}).meta({ title: 'rayrover world' });

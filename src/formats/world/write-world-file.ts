@@ -1,0 +1,41 @@
+import { Document, isMap, isSeq, type YAMLMap } from 'yaml';
+import { InputError } from '../../core/errors.js';
+import { MEBIBYTE } from '../../core/read-file.js';
+import { MAX_YAML_BYTES } from '../yaml/yaml-syntax.js';
+import type { Entry } from '../../world/entries.js';
+
+/** Coarser, and a robot that touches a wall might be written into it. */
+const DECIMALS = 9;
+
+function tidied(key: unknown, value: unknown): unknown {
+  if (typeof value === 'number') return key === 'scale' ? value : Number(value.toFixed(DECIMALS));
+  return value === null || (Array.isArray(value) && value.length === 0) ? undefined : value;
+}
+
+/**
+ * A world file with these keys, one line for each item of a list. Empty keys are left out.
+ * @param notes What it does not bring back, for a comment at its top.
+ */
+export function worldFileText(keys: Entry, notes: readonly string[]): string {
+  const document = new Document<YAMLMap>(
+    JSON.parse(JSON.stringify({ rayrover_world: 1, ...keys }, tidied)),
+  );
+  for (const { value } of document.contents?.items ?? []) {
+    if (!isSeq(value)) continue;
+    const collections = value.items.filter((item) => isSeq(item) || isMap(item));
+    for (const collection of collections.length > 0 ? collections : [value]) collection.flow = true;
+  }
+  const comment = [
+    'A saved scene. Load it with: npm start -- world:=THIS_FILE',
+    ...(notes.length > 0 ? ['What this file cannot say:'] : []),
+    ...notes.map((note) => `- ${note.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, ' ')}`),
+  ];
+  const text =
+    comment.map((line) => `# ${line}\n`).join('') +
+    document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  if (Buffer.byteLength(text) <= MAX_YAML_BYTES) return text;
+  throw new InputError(
+    `This scene needs more than the ${MAX_YAML_BYTES / MEBIBYTE} MiB that a world file may have.`,
+    'Delete some obstacles, or spawn them from files and not from text.',
+  );
+}

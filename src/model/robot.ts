@@ -1,0 +1,220 @@
+import type { SourceLocation } from '../core/errors.js';
+import type { Pose2D, Pose3D } from '../math/pose.js';
+import type { ImuSettings, LidarShadows, MagnetometerSettings, Triple } from './sensor-settings.js';
+import type { BaseType } from '../drive/bases/index.js';
+
+export type * from './sensor-settings.js';
+
+/** Lengths in metres. */
+export interface Chassis {
+  readonly baseType: BaseType;
+  readonly wheelDiameter: number;
+  /** From the left wheels to the right ones. */
+  readonly track: number;
+  /** From the front axle to the rear one. */
+  readonly wheelbase: number;
+  /** Widens the track of a base that scrubs as it turns. Mecanum ignores it. */
+  readonly angularScale: number;
+  /** The share of the motors' no-load speed that a command may ask for. */
+  readonly maxRpmRatio: number;
+  /** Of the whole robot, kg. */
+  readonly mass: number;
+}
+
+/** One gear motor with its driver. Speeds are at the wheel. */
+export interface Motor {
+  /** At the supply voltage. */
+  readonly noLoadRpm: number;
+  readonly gearEfficiency: number;
+  /** Coulomb drag, rpm/s. */
+  readonly gearDrag: number;
+  /** The share of the voltage that the driver always loses. */
+  readonly driverDrop: number;
+  /** The driver's further loss at stall current. */
+  readonly driverResistance: number;
+  /** Amperes. */
+  readonly stallCurrent: number;
+  /** Amperes; infinite with no limiter. */
+  readonly currentLimit: number;
+  /** The least duty that drives a turning wheel. */
+  readonly stallDuty: number;
+  /** The least duty that drives a stopped wheel. */
+  readonly breakawayDuty: number;
+  /** Peak of the encoder's uniform noise. */
+  readonly encoderNoiseRpm: number;
+}
+
+/** Where real wheels depart from the kinematics. With all at zero they are ideal. */
+export interface WheelErrors {
+  /** The mean share of a wheel's surface speed that is lost to the floor. */
+  readonly slip: number;
+  /** For each of the four wheels, how much larger it truly is than the file says, as a share. */
+  readonly sizeErrors: readonly number[];
+  /** Encoder counts per turn of the wheel; 0 measures speed without quantising it. */
+  readonly encoderTicks: number;
+}
+
+/** Gains turn rpm of error into PWM counts, per control tick. */
+export interface PidSettings {
+  readonly kp: number;
+  readonly ki: number;
+  readonly kd: number;
+  /** The count for full duty. */
+  readonly maxPwm: number;
+  /** Counts that the output skips when driving towards the target. */
+  readonly deadZone: number;
+}
+
+export const CHEMISTRIES = ['linear', 'li_ion', 'lipo', 'lifepo4', 'nimh'] as const;
+export type Chemistry = (typeof CHEMISTRIES)[number];
+
+export interface Battery {
+  /** Shapes the voltage between empty and full. */
+  readonly chemistry: Chemistry;
+  readonly emptyVoltage: number;
+  readonly fullVoltage: number;
+  /** Ampere-hours. */
+  readonly capacity: number;
+  /** The share of the capacity that it holds at the start. */
+  readonly initialCharge: number;
+  /** An empty pack is swapped for a full one, or stops the motors until it is charged. */
+  readonly onEmpty: 'swap' | 'stop';
+  /** Amperes that each part draws, if the robot has it. Range sensors carry their own figures. */
+  readonly draws: Readonly<
+    Record<'board' | 'imu' | 'magnetometer' | 'barometer' | 'payload', number>
+  >;
+  /** With four motors stalled, the voltage settles at 1 / (1 + sag) of the open-circuit one. */
+  readonly sag: number;
+  /** The time constant of sag and recovery, seconds; 0 is instant. */
+  readonly sagTime: number;
+  /** Whether the motors slow as the pack's voltage falls. */
+  readonly affectsMotors: boolean;
+}
+
+/** The diagonals that a robot file wants published, in place of the profile's own. */
+export interface Covariances {
+  readonly accelerometer?: Triple;
+  readonly gyro?: Triple;
+  readonly orientation?: Triple;
+  readonly magnetometer?: Triple;
+  /** Pressure, temperature and humidity. */
+  readonly environment?: Triple;
+  /** Six each: x, y, z, roll, pitch, yaw. */
+  readonly pose?: readonly number[];
+  readonly twist?: readonly number[];
+}
+
+export const DEVICES = [
+  'wheels',
+  'imu',
+  'magnetometer',
+  'barometer',
+  'lidar',
+  'sonar',
+  'battery',
+] as const;
+export type Device = (typeof DEVICES)[number];
+
+/** How the link to a board delays and loses what it carries, and how its control loop hiccups. */
+export interface LinkFaults {
+  /** Seconds. */
+  readonly delay: number;
+  readonly jitter: number;
+  readonly stall: number;
+  readonly stallEvery: number;
+  /** Infinite with no limit. */
+  readonly bytesPerSecond: number;
+}
+
+/** A sensor's frame and its pose in `base_link`. */
+export interface Mount extends Readonly<Pose3D> {
+  readonly frame: string;
+}
+
+/** A wheel's names in the robot description, and its centre in `base_link`. */
+export interface Wheel {
+  readonly joint: string;
+  readonly link: string;
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+}
+
+/** Metres and kilograms. */
+export interface Geometry {
+  /** The root of the robot's frames, which odometry moves: `base_link` unless a URDF has another. */
+  readonly rootFrame: string;
+  /** Of that frame above the floor, which is the plane of `odom`. */
+  readonly rootHeight: number;
+  /** The absolute path of the user's own URDF or xacro file. */
+  readonly urdf: string | undefined;
+  /** URIs of meshes that show the body and a wheel in place of a box and a cylinder. */
+  readonly meshes: Readonly<Record<'base' | 'wheel', string | undefined>>;
+  /** Of `base_link` above the floor, where `base_footprint` lies. */
+  readonly baseHeight: number;
+  readonly body: Readonly<Record<'length' | 'width' | 'height' | 'mass', number>>;
+  readonly wheel: Readonly<Record<'width' | 'mass' | 'z', number>>;
+  readonly casters: Readonly<Record<'front' | 'rear', boolean>>;
+  /** Left and right; or front left, front right, rear left and rear right. */
+  readonly wheels: readonly Wheel[];
+  readonly laser: Mount;
+  readonly imu: Mount;
+  readonly sonar: Mount;
+}
+
+/** The world that a robot file asks for. */
+export interface WorldSettings {
+  /** `wall`, `rooms`, or the absolute path of a map. */
+  readonly source: string;
+  /** The line that chose `source`, if any did. */
+  readonly namedAt: SourceLocation | undefined;
+  readonly room: {
+    readonly width: number;
+    readonly height: number;
+    readonly obstacle: readonly [x1: number, y1: number, x2: number, y2: number] | null;
+  };
+  /** x1, y1, x2, y2 for each. */
+  readonly extraWalls: readonly number[];
+  readonly start: Readonly<Pose2D> | undefined;
+}
+
+/** All that moves the wheels. */
+export interface Drivetrain {
+  readonly kinematics: Chassis;
+  readonly motor: Motor;
+  readonly pid: PidSettings;
+  readonly battery: Battery;
+  readonly wheelErrors: WheelErrors;
+}
+
+/** A robot file, checked and with every default filled in. */
+export interface Robot extends Drivetrain {
+  readonly name: string;
+  /** The absolute path that it was read from. */
+  readonly file: string;
+  /** Of the disc that collides, or of the least that holds the `footprint`. Metres. */
+  readonly radius: number;
+  /** The polygon that collides in place of the disc: x, y for each corner, in `base_link`. */
+  readonly footprint: readonly number[] | undefined;
+  /** Metres. The robot passes beneath anything higher. */
+  readonly height: number;
+  readonly geometry: Geometry;
+  /** Whether `cmd_vel` carries TwistStamped. */
+  readonly stampedCmdVel: 'auto' | boolean;
+  /** The devices that the robot has when it is simulated. */
+  readonly has: Readonly<Record<Device, boolean>>;
+  readonly imu: ImuSettings;
+  readonly magnetometer: MagnetometerSettings;
+  readonly covariances: Covariances;
+  readonly lidarShadows: LidarShadows;
+  /** With a safety stop: the base will not drive ahead with anything this many metres before a sensor. */
+  readonly safetyRange: number | undefined;
+  readonly linkFaults: LinkFaults;
+  /** The namespace, and the prefix of the frames, with no outer slashes. It may be empty. */
+  readonly topicPrefix: string;
+  /** Whether the board's publishers are reliable. */
+  readonly reliable: boolean;
+  readonly world: WorldSettings;
+  /** What is allowed but probably not meant, each with its file and line. */
+  readonly warnings: readonly string[];
+}

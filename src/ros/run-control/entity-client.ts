@@ -1,0 +1,182 @@
+import {
+  type EntityInfo,
+  type EntityReport,
+  type EntityState,
+  type Resource,
+  SimError,
+} from '../../sim/control.js';
+import {
+  readBox,
+  infoMessage,
+  readEntityInfo,
+  readPose,
+  spawnMessage,
+  stateMessage,
+  readEntityState,
+} from './services/conversions.js';
+import { checkResult } from './services/results.js';
+import type { Pose3D } from '../../math/pose.js';
+import { suggestName } from '../../core/suggest.js';
+import type { Twist2D } from '../../drive/body-state.js';
+import { RESULT, type SpawnMessage, TAGS_MODE } from '../../runtime/simulation-interfaces.js';
+import type { NamedPose } from '../../world/population.js';
+import {
+  type EntityFilter,
+  filtersMessage,
+  fromHere,
+  fullPose,
+  fullTwist,
+  type Place,
+  type Spawn,
+} from './requests.js';
+import { RunClient } from './run-client.js';
+
+const MAX_NAMES_OFFERED = 30;
+
+/** The refusal of one of several things to spawn. */
+export class SpawnError extends SimError {
+  constructor(
+    { code, problem, fix }: SimError,
+    /** Which of them, from 0. */
+    readonly index: number,
+  ) {
+    super(code, problem, fix);
+  }
+}
+
+function refusalAt(index: number, error: unknown): unknown {
+  return error instanceof SimError ? new SpawnError(error, index) : error;
+}
+
+/** Adds the standard's services for robots and obstacles. */
+export class EntityClient extends RunClient {
+  /** Of the robots that this client spawned into a namespace other than their name. */
+  protected readonly namespaces = new Map<string, string>();
+
+  async entities(filter: EntityFilter = {}): Promise<({ name: string } & EntityState)[]> {
+    const { entities, states } = await this.ask('GetEntitiesStates', {
+      filters: filtersMessage(filter),
+    });
+    return entities.map((name, i) => ({ name, ...readEntityState(states[i]) }));
+  }
+
+  /** All that is known of one. */
+  async entity(name: string): Promise<EntityReport> {
+    const state = await this.getEntityState(name);
+    const { info } = await this.ask('GetEntityInfo', { entity: name });
+    const { bounds } = await this.ask('GetEntityBounds', { entity: name });
+    return { name, ...readEntityInfo(info), ...state, bounds: readBox(bounds) };
+  }
+
+  async getEntityState(name: string): Promise<EntityState> {
+    return readEntityState((await this.ask('GetEntityState', { entity: name })).state);
+  }
+
+  /** A twist, in the entity's own frame, keeps an obstacle moving. For a robot, see `drive`. */
+  async setEntityState(
+    name: string,
+    change: { readonly pose?: Place; readonly twist?: Readonly<Partial<Twist2D>> },
+  ): Promise<void> {
+    const twist = fullTwist(change.twist ?? {});
+    // Before version 2.1, the standard sets every part.
+    const pose = await this.#poseAt(change.pose ?? (await this.getEntityState(name)).pose);
+    await this.ask('SetEntityState', {
+      entity: name,
+      state: stateMessage({ pose, twist }),
+      set_pose: change.pose !== undefined,
+      set_twist: change.twist !== undefined,
+      set_acceleration: false,
+    });
+  }
+
+  async setEntityInfo(name: string, change: Partial<EntityInfo>): Promise<void> {
+    const { info } = await this.ask('GetEntityInfo', { entity: name });
+    const changed = infoMessage({ ...readEntityInfo(info), ...change });
+    await this.ask('SetEntityInfo', { entity: name, info: changed });
+  }
+
+  /** Resolves to its name. */
+  spawn(what: Spawn | string): Promise<string>;
+  /** Spawns all of them, or else none and throws a SpawnError. */
+  spawn(what: readonly (Spawn | string)[]): Promise<string[]>;
+  async spawn(what: Spawn | string | readonly (Spawn | string)[]): Promise<string | string[]> {
+    if (Array.isArray(what)) return this.#spawnAll(what);
+    const message = await this.#spawnMessage(what as Spawn | string);
+    return this.#note(message, (await this.ask('SpawnEntity', message)).entity_name);
+  }
+
+  /** Deletes none unless all of them exist. */
+  async delete(...names: string[]): Promise<void> {
+    for (const name of names.slice(1)) await this.getEntityState(name);
+    for (const entity of new Set(names)) await this.ask('DeleteEntity', { entity });
+  }
+
+  /** What can be spawned by name. */
+  async spawnables(): Promise<Resource[]> {
+    const { spawnables } = await this.ask('GetSpawnables', { sources: [] });
+    return spawnables.map(({ uri = '', entity_resource: resource, description }) => ({
+      uri: resource?.uri ?? uri,
+      description,
+    }));
+  }
+
+  async namedPoses(): Promise<(NamedPose & { pose: Pose3D })[]> {
+    const { poses } = await this.ask('GetNamedPoses', {
+      tags: { tags: [], filter_mode: TAGS_MODE.any },
+    });
+    return poses.map(({ name, description, tags, pose }) => {
+      return { name, description, tags, pose: readPose(pose) };
+    });
+  }
+
+  async #poseAt(place: Place): Promise<Pose3D> {
+    if (typeof place !== 'string') return fullPose(place);
+    const poses = await this.namedPoses();
+    const found = poses.find(({ name }) => name === place);
+    if (found) return found.pose;
+    const names = poses.map(({ name }) => name);
+    const canOffer = names.length > 0 && names.length <= MAX_NAMES_OFFERED;
+    throw new SimError(
+      'not_found',
+      `There is no pose named "${place}".`,
+      canOffer ? suggestName(place, names) : 'Give numbers, or list the named poses first.',
+    );
+  }
+
+  async #spawnMessage(what: Spawn | string): Promise<SpawnMessage> {
+    const { uri, text, name, rename, namespace, pose }: Spawn =
+      typeof what === 'string' ? { uri: what } : what;
+    return spawnMessage({
+      ...{ text, name, namespace },
+      uri: uri && fromHere(uri),
+      allowRenaming: rename ?? !name,
+      pose: pose === undefined ? undefined : await this.#poseAt(pose),
+    });
+  }
+
+  async #spawnAll(list: readonly (Spawn | string)[]): Promise<string[]> {
+    const messages: SpawnMessage[] = [];
+    for (const [index, what] of list.entries()) {
+      const message = await this.#spawnMessage(what).catch((error: unknown) => {
+        throw refusalAt(index, error);
+      });
+      messages.push(message);
+    }
+    const { result, results } = await this.request('SpawnEntities', { spawn_requests: messages });
+    const index = results.findIndex((one) => one.result.result !== RESULT.ok);
+    if (index < 0) checkResult('SpawnEntities', result);
+    try {
+      if (index >= 0) checkResult('SpawnEntity', results[index].result);
+    } catch (error) {
+      for (const { entity_name: name } of results) if (name) await this.delete(name);
+      throw refusalAt(index, error);
+    }
+    return results.map(({ entity_name: name }, i) => this.#note(messages[i], name));
+  }
+
+  #note({ entity_namespace: namespace }: SpawnMessage, name: string): string {
+    if (namespace) this.namespaces.set(name, namespace);
+    else this.namespaces.delete(name);
+    return name;
+  }
+}

@@ -1,0 +1,149 @@
+import type { FittedSensor } from '../../formats/robot/fit-sensors.js';
+import { isFan } from '../../raycast/pattern.js';
+import { blankHeader } from '../../runtime/blank-messages.js';
+import type { Header, LaserScan, MessageType, MessageTypes, Time } from '../../runtime/messages.js';
+import type { NodeContext } from '../../runtime/node.js';
+import { type Qos, RELIABLE } from '../../runtime/transport.js';
+import { DepthPacker } from '../../sensors/depth-image.js';
+import type { LidarShadowing } from '../../sensors/lidar-shadows.js';
+import { RangePacker } from '../../sensors/nearest-range.js';
+import { CloudPacker } from '../../sensors/point-cloud.js';
+import { PointListPacker } from '../../sensors/point-list.js';
+import { cameraInfoTopic, type SensorOutput } from '../../sensors/range-outputs.js';
+import type { RangeSensor } from '../../sensors/range-sensor.js';
+import { withExtraBeams } from '../../sim/faults/lidar-beam-count.js';
+import type { ScanFaults } from '../../sim/faults/scan-faults.js';
+import type { Traffic } from './traffic.js';
+
+/** A cloud can be megabytes, and DDS keeps this many for a slow subscriber. */
+const SENSOR_QOS: Qos = { ...RELIABLE, depth: 5 };
+
+export const OUTPUT_TYPES = {
+  laser_scan: 'sensor_msgs/msg/LaserScan',
+  point_cloud2: 'sensor_msgs/msg/PointCloud2',
+  point_cloud: 'sensor_msgs/msg/PointCloud',
+  range: 'sensor_msgs/msg/Range',
+  depth_image: 'sensor_msgs/msg/Image',
+} as const satisfies Record<SensorOutput['type'], MessageType>;
+
+/** A sensor on a running robot, and what is done to its LaserScan on the way out. */
+export interface LiveSensor extends FittedSensor {
+  readonly shadowing?: LidarShadowing;
+  /** The intensity of each return. Without it a scan has none. */
+  readonly intensity?: number;
+  /** The range that stands for no return, in place of +Inf. */
+  readonly noReturn?: number;
+}
+
+/** One topic of a sensor. */
+export interface ScanOutput {
+  isWanted(): boolean;
+  /** Packs and publishes the sensor's latest scan. */
+  send(): void;
+}
+
+/** `angle_max` is the last beam's, which is the layout that SLAM Toolbox counts right. */
+function blankLaserScan({ spec, pattern, ranges }: RangeSensor): Omit<LaserScan, 'header'> {
+  if (!isFan(pattern)) throw new TypeError('Only one level row of beams makes a LaserScan.');
+  return {
+    angle_min: pattern.angleMin,
+    angle_max: pattern.angleMin + (pattern.columns - 1) * pattern.angleIncrement,
+    angle_increment: pattern.angleIncrement,
+    time_increment: spec.skew ? 1 / spec.rate / pattern.columns : 0,
+    scan_time: 1 / spec.rate,
+    range_min: pattern.rangeMin,
+    range_max: pattern.rangeMax,
+    ranges,
+    intensities: new Float32Array(0),
+  };
+}
+
+/** Returns the function that makes the message of the sensor's latest scan. */
+function scanPacker(
+  sensor: RangeSensor,
+  { shadowing, intensity, noReturn }: Partial<LiveSensor>,
+): () => Omit<LaserScan, 'header'> {
+  const scan = blankLaserScan(sensor);
+  if (!shadowing?.masks && intensity === undefined && noReturn === undefined) return () => scan;
+  const ranges = (scan.ranges = sensor.ranges.slice());
+  const intensities = (scan.intensities = new Float32Array(intensity ? ranges.length : 0));
+  return () => {
+    if (shadowing?.masks) shadowing.mask(sensor.ranges, ranges);
+    else ranges.set(sensor.ranges);
+    for (let beam = 0; beam < ranges.length; beam++) {
+      if (intensity) intensities[beam] = Number.isFinite(ranges[beam]) ? intensity : 0;
+      if (noReturn && ranges[beam] === Infinity) ranges[beam] = noReturn;
+    }
+    return scan;
+  };
+}
+
+/** Opens a sensor's topics. Their messages all carry `stamp`, which the caller sets. */
+export function openOutputs(
+  context: NodeContext,
+  sensor: RangeSensor,
+  live: LiveSensor,
+  stamp: Time,
+  faults?: ScanFaults,
+  traffic?: Traffic,
+): ScanOutput[] {
+  const { frame, opticalFrame } = live;
+  /** @param pack Gives the same object each time, refilled. */
+  const open = <Type extends MessageType>(
+    topic: string,
+    type: Type,
+    pack: () => Omit<MessageTypes[Type], 'header'>,
+    header: Header = blankHeader(frame, stamp),
+  ): ScanOutput => {
+    const publisher = context.publisher(topic, type, SENSOR_QOS);
+    const sink = traffic?.through(topic, publisher) ?? publisher;
+    const part = { header };
+    return {
+      isWanted: () => publisher.wanted,
+      send: () => sink.publish(Object.assign(pack(), part) as MessageTypes[Type]),
+    };
+  };
+
+  const packerOf = (changes: Partial<LiveSensor>): ReturnType<typeof scanPacker> => {
+    const pack = scanPacker(sensor, changes);
+    return () => withExtraBeams(pack(), faults?.extraBeams ?? 0);
+  };
+
+  const openOutput = ({
+    type,
+    topic,
+    layout = 'organized',
+    radiation,
+  }: SensorOutput): ScanOutput[] => {
+    switch (type) {
+      case 'laser_scan': {
+        const scan = open(topic, OUTPUT_TYPES[type], packerOf(live));
+        if (!live.shadowing?.masks) return [scan];
+        const unmasked = packerOf({ ...live, shadowing: undefined });
+        return [open(`${topic}_raw`, OUTPUT_TYPES[type], unmasked), scan];
+      }
+      case 'point_cloud2': {
+        const packer = new CloudPacker(sensor, layout);
+        return [open(topic, OUTPUT_TYPES[type], () => packer.pack())];
+      }
+      case 'point_cloud': {
+        const packer = new PointListPacker(sensor);
+        return [open(topic, OUTPUT_TYPES[type], () => packer.pack())];
+      }
+      case 'range': {
+        const packer = new RangePacker(sensor, radiation);
+        return [open(topic, OUTPUT_TYPES[type], () => packer.pack())];
+      }
+      case 'depth_image': {
+        const packer = new DepthPacker(sensor);
+        const header = blankHeader(opticalFrame, stamp);
+        const infoTopic = cameraInfoTopic(topic);
+        return [
+          open(infoTopic, 'sensor_msgs/msg/CameraInfo', () => packer.cameraInfo, header),
+          open(topic, OUTPUT_TYPES[type], () => packer.pack(), header),
+        ];
+      }
+    }
+  };
+  return sensor.spec.outputs.flatMap(openOutput);
+}

@@ -1,0 +1,182 @@
+// How a world travels between nodes: what its owner sends, and what a robot's nodes make of it.
+import type { Pose2D } from '../../math/pose.js';
+import {
+  blankHeader,
+  blankPose,
+  readPlanarPose,
+  setPlanarPose,
+} from '../../runtime/blank-messages.js';
+import type { PlacementMessage, ShapesMessage, WorldMessage } from '../../runtime/messages.js';
+import type { NodeContext } from '../../runtime/node.js';
+import { BEST_EFFORT, LATCHED, type Publisher, type Qos } from '../../runtime/transport.js';
+import type { BodyShape, Surroundings } from '../../world/bodies.js';
+import type { Dock } from '../../world/population.js';
+import { type Scene, WALL_HEIGHT, type World } from '../../world/world.js';
+import { WORLD_FRAME } from '../parameters/common.js';
+
+const OWN_WORLD: Qos = { ...LATCHED, reach: 'nearest' };
+
+/** Nodes that get the same data get the same result, and so share what is built on it. */
+function shared<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const made = new WeakMap<Key, Value>();
+  return (key) => {
+    const value = made.get(key) ?? make(key);
+    made.set(key, value);
+    return value;
+  };
+}
+
+export function worldSender(context: NodeContext): (world: World) => void {
+  const publisher = context.publisher('world', 'rayrover_msgs/msg/World', LATCHED);
+  return ({ name, walls, wallHeight, objects = [], population }) => {
+    const docks = (population?.docks ?? []).map((dock) => ({
+      ...dock,
+      pose: setPlanarPose(blankPose(), dock.pose),
+    }));
+    publisher.publish({
+      header: blankHeader(WORLD_FRAME),
+      name,
+      walls,
+      wall_height: wallHeight,
+      objects,
+      docks,
+    });
+  };
+}
+
+const readScene = shared(({ walls, wall_height: wallHeight, objects }: WorldMessage): Scene => ({
+  walls,
+  wallHeight,
+  objects,
+}));
+
+/** Calls `use` with each world that is published. */
+export function followWorld(
+  context: NodeContext,
+  use: (scene: Scene, docks: readonly Dock[]) => void,
+): void {
+  const receive = (message: WorldMessage): void =>
+    use(
+      readScene(message),
+      message.docks.map((dock) => ({ ...dock, pose: readPlanarPose(dock.pose) })),
+    );
+  context.subscribe('world', 'rayrover_msgs/msg/World', receive, OWN_WORLD);
+}
+
+interface PlacementChange {
+  readonly present?: boolean;
+  readonly pose?: Readonly<Pose2D>;
+  readonly obstacles?: Float64Array;
+  /** Whether a robot that is already running must go to the pose. */
+  readonly move?: boolean;
+  readonly reset?: boolean;
+}
+
+export class PlacementSender {
+  readonly #publisher: Publisher<PlacementMessage>;
+  #message: PlacementMessage = {
+    present: true,
+    pose: blankPose(),
+    moves: 0,
+    resets: 0,
+    obstacles: new Float64Array(),
+  };
+
+  constructor(context: NodeContext, topic = 'placement') {
+    this.#publisher = context.publisher(topic, 'rayrover_msgs/msg/Placement', LATCHED);
+  }
+
+  /** Makes a change that goes out with the next. */
+  prepare({ pose, move = false, reset = false, ...rest }: PlacementChange): void {
+    const last = this.#message;
+    this.#message = {
+      ...last,
+      ...rest,
+      pose: pose ? setPlanarPose(blankPose(), pose) : last.pose,
+      moves: last.moves + Number(move),
+      resets: last.resets + Number(reset),
+    };
+  }
+
+  send(change: PlacementChange): void {
+    this.prepare(change);
+    this.#publisher.publish(this.#message);
+  }
+
+  close(): void {
+    this.#publisher.close();
+  }
+}
+
+/** What a placement asks of a robot. The first one counts as a move. */
+export interface Order {
+  readonly present: boolean;
+  readonly pose: Pose2D;
+  readonly obstacles: Scene;
+  readonly move: boolean;
+  readonly reset: boolean;
+}
+
+const readObstacles = shared((walls: Float64Array): Scene => ({ walls, wallHeight: WALL_HEIGHT }));
+
+export function followPlacement(context: NodeContext, obey: (order: Order) => void): void {
+  let last: Pick<PlacementMessage, 'moves' | 'resets'> | undefined;
+  const receive = ({ present, pose, obstacles, moves, resets }: PlacementMessage): void => {
+    // A count that falls is that of a sim_world which has started again, and moves nobody.
+    const [move, reset] = last ? [moves > last.moves, resets > last.resets] : [true, false];
+    last = { moves, resets };
+    obey({ present, pose: readPlanarPose(pose), obstacles: readObstacles(obstacles), move, reset });
+  };
+  context.subscribe('placement', 'rayrover_msgs/msg/Placement', receive, OWN_WORLD);
+}
+
+export function shapesMessage(shapes: ReadonlyMap<number, BodyShape>): ShapesMessage {
+  return {
+    shapes: [...shapes].map(([id, { mesh, ...rest }]) => ({
+      id,
+      vertices: mesh.vertices,
+      triangles: mesh.triangles,
+      ...rest,
+    })),
+  };
+}
+
+export const readShapes = shared(
+  ({ shapes }: ShapesMessage) => new Map(shapes.map((shape) => [shape.id, readShape(shape)])),
+);
+
+/** By its vertices, which stay the same array from one list to the next within a process. */
+const meshes = new WeakMap<object, BodyShape['mesh']>();
+
+function readShape({
+  vertices,
+  triangles,
+  outline,
+  radius,
+  bottom,
+  top,
+  drives,
+}: ShapesMessage['shapes'][number]): BodyShape {
+  const mesh = meshes.get(vertices) ?? { vertices, triangles };
+  meshes.set(vertices, mesh);
+  return { mesh, outline, radius, bottom, top, drives };
+}
+
+/** Keeps track of the bodies that sim_world says are near this robot. */
+export function followBodies(context: NodeContext, surroundings: Surroundings): void {
+  context.subscribe(
+    'shapes',
+    'rayrover_msgs/msg/Shapes',
+    (message) => surroundings.setShapes(readShapes(message)),
+    OWN_WORLD,
+  );
+  context.subscribe(
+    'nearby_bodies',
+    'rayrover_msgs/msg/NearbyBodies',
+    ({ states }) => surroundings.setStates(states),
+    {
+      ...BEST_EFFORT,
+      reach: 'nearest',
+    },
+  );
+}

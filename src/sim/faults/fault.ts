@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { block, validate } from '../../formats/yaml/validate.js';
+import { byType, word } from '../../formats/world/world-fields.js';
+import { InputError } from '../../core/errors.js';
+import { parseYaml } from '../../formats/yaml/yaml-file.js';
+import { batterySag } from './battery-sag.js';
+import { imuBias } from './imu-bias.js';
+import { kidnap } from './kidnap.js';
+import type { FaultKind } from './kind.js';
+import { lidarBeamCount } from './lidar-beam-count.js';
+import { lidarDropout } from './lidar-dropout.js';
+import { lidarDust } from './lidar-dust.js';
+import { lidarFreeze } from './lidar-freeze.js';
+import { lidarLateStamps } from './lidar-late-stamps.js';
+import { messageDelay } from './message-delay.js';
+import { messageLoss } from './message-loss.js';
+import { motorStall } from './motor-stall.js';
+import { obstacle } from './obstacle.js';
+import { wheelSlip } from './wheel-slip.js';
+
+/**
+ * Every kind of fault. A new one is a file of its own, and a line here. They act in this order: a
+ * lidar's on the light, then in the device, then in its driver.
+ */
+export const KINDS = [
+  lidarDust,
+  lidarFreeze,
+  lidarDropout,
+  lidarLateStamps,
+  lidarBeamCount,
+  wheelSlip,
+  motorStall,
+  imuBias,
+  batterySag,
+  messageDelay,
+  messageLoss,
+  kidnap,
+  obstacle,
+] as const;
+
+/** Characters. */
+const MAX_TEXT = 4096;
+
+export const FAULT_TYPES = KINDS.map(({ schema }) => schema.shape.type.value);
+
+const clear = block({
+  type: z.literal('clear'),
+  only: word(FAULT_TYPES).optional().describe('The type of fault to end. Unset, all.'),
+}).describe("Ends the robot's faults.");
+
+export const faultSchema = byType(
+  [...FAULT_TYPES, 'clear'],
+  [clear, ...KINDS.map(({ schema }) => schema)],
+);
+
+export type Fault = z.output<(typeof KINDS)[number]['schema'] | typeof clear>;
+
+/** A fault as one writes it: whatever has a default may be left out. */
+export type FaultRequest = Fault extends infer One
+  ? One extends Fault
+    ? Pick<One, 'type'> & Partial<One>
+    : never
+  : never;
+
+/** A fault that a robot can have. */
+export type RobotFault = Exclude<Fault, { type: 'clear' }>;
+
+export function faultKind({ type }: RobotFault): FaultKind<RobotFault> {
+  return KINDS[FAULT_TYPES.indexOf(type)];
+}
+
+/** A phrase, such as "the lidar freezes for 2 s". */
+export function describeFault(fault: Fault): string {
+  if (fault.type === 'clear') return `${fault.only ?? 'every fault'} is cleared`;
+  const phrase = faultKind(fault).describe(fault);
+  return fault.duration === undefined ? phrase : `${phrase} for ${fault.duration} s`;
+}
+
+/** Reads one JSON or YAML object. It throws an InputError. */
+export function parseFault(text: string): Fault {
+  const fix = 'Give one object, such as {type: lidar_dropout, duration: 2}.';
+  if (text.length > MAX_TEXT)
+    throw new InputError(`A fault has at most ${MAX_TEXT} characters.`, fix);
+  const yaml = parseYaml(text, '(fault)');
+  if (!(yaml.value instanceof Object) || Array.isArray(yaml.value))
+    throw new InputError(`${JSON.stringify(text.slice(0, 60))} is not a fault.`, fix);
+  try {
+    return validate(yaml, faultSchema);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(error.problem, error.fix) : error;
+  }
+}

@@ -1,0 +1,49 @@
+// The kinds of value that faults share.
+import { z } from 'zod';
+import { block, numeric } from '../../formats/yaml/validate.js';
+import { seconds, word } from '../../formats/world/world-fields.js';
+
+/** The block of one type of fault, with the keys that all have. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- zod infers it
+export function faultBlock<const Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  description: string,
+  shape: Shape,
+) {
+  const duration = seconds
+    .refine((value) => value > 0, 'more than 0')
+    .optional()
+    .describe('Seconds that it lasts. Unset, until it is cleared.');
+  return block({ type: z.literal(type), ...shape, duration }).describe(description);
+}
+
+export function between(least: number, most: number): z.ZodPreprocess<z.ZodNumber> {
+  return numeric(z.number().min(least).max(most));
+}
+
+export const share = between(0, 1);
+export const name = z.string().min(1).max(255);
+export const sensor = name.optional().describe("A sensor's name or topic. Unset, every lidar.");
+export const topic = name.describe("One of the robot's topics, such as odom, scan or cmd_vel.");
+
+/** In the order of the wheel slots. */
+const WHEELS = ['front_left', 'front_right', 'rear_left', 'rear_right'] as const;
+export const wheel = word(['left', 'right', ...WHEELS]);
+
+/** The slots of the wheels that a name means, of those that the robot has. No name means all. */
+export function selectWheels(
+  named: z.output<typeof wheel> | undefined,
+  wheelCount: number,
+): number[] {
+  return [...WHEELS.keys()].filter(
+    (slot) => slot < wheelCount && WHEELS[slot].endsWith(named ?? ''),
+  );
+}
+
+export function percent(value: number): string {
+  return `${Number((100 * value).toPrecision(3))}%`;
+}
+
+export function lidarNamed({ sensor }: { readonly sensor?: string }): string {
+  return sensor ?? 'the lidar';
+}

@@ -1,0 +1,70 @@
+// Which robots a simulation starts with, and where.
+import { InputError } from '../core/errors.js';
+import type { Pose2D } from '../math/pose.js';
+import type { Robot } from '../model/robot.js';
+import { meshShape } from '../world/body-shapes.js';
+import { Crowd } from '../world/crowd.js';
+import { spreadStarts } from '../world/fleet-starts.js';
+import type { FleetMember } from '../world/population.js';
+import { checkSpawn, chooseSpawn } from '../world/spawn.js';
+import type { World } from '../world/world.js';
+import { sharedRobotShape } from '../../nodes/sim_world/robot-entity.js';
+
+/** The name of a robot that is alone, and so needs no namespace. */
+export const LONE_ROBOT = 'robot';
+
+/**
+ * The robots that have a namespace of their own, or undefined for one robot that needs none.
+ * @param count Negative for as many as are listed.
+ */
+export function completeFleet(
+  listed: readonly FleetMember[],
+  count: number,
+): readonly FleetMember[] | undefined {
+  if (listed.length === 0 && (count < 0 || count === 1)) return undefined;
+  if (count < 0) return listed;
+  const fleet = listed.slice(0, count);
+  const taken = new Set(fleet.map(({ name }) => name));
+  for (let number = fleet.length + 1; fleet.length < count; number++) {
+    if (!taken.has(`robot${number}`)) fleet.push({ name: `robot${number}` });
+  }
+  return fleet;
+}
+
+export interface Starter extends Pick<FleetMember, 'name' | 'start' | 'namedAt'> {
+  readonly robot: Robot;
+}
+
+/** Checks the starts that are given, and finds the others. The first robot's is the usual one. */
+export function findStarts(world: World, starters: readonly Starter[]): Readonly<Pose2D>[] {
+  const crowd = new Crowd();
+  for (const { mesh, pose } of world.population?.props ?? []) crowd.add(meshShape(mesh), pose);
+  crowd.update();
+  const isTaken = (robot: Robot, pose: Readonly<Pose2D>): boolean =>
+    crowd.overlapped(sharedRobotShape(robot), { ...pose, z: 0 }) !== undefined;
+  const take = (robot: Robot, pose: Readonly<Pose2D>): Readonly<Pose2D> => {
+    crowd.add(sharedRobotShape(robot), { ...pose, z: 0 });
+    crowd.update();
+    return pose;
+  };
+
+  const starts = starters.map(({ name, robot, start, namedAt }) => {
+    if (!start) return undefined;
+    checkSpawn(world, start, robot, namedAt, robot.height);
+    if (!isTaken(robot, start)) return take(robot, start);
+    throw new InputError(
+      `${name} would start inside another body, at (${start.x}, ${start.y}).`,
+      'Move one of them.',
+      namedAt,
+    );
+  });
+  const first = starts.indexOf(undefined);
+  if (first < 0) return starts.filter((start) => start !== undefined);
+  const { robot } = starters[first];
+  const from = starts[0] ?? chooseSpawn(world, robot, robot.height);
+  if (first === 0 && !isTaken(robot, from)) starts[0] = take(robot, from);
+  const homeless = starters.filter((_, i) => !starts[i]).map((starter) => starter.robot);
+  const found = homeless.length > 0 ? spreadStarts(world, from, homeless, isTaken) : [];
+  let next = 0;
+  return starts.map((start) => start ?? found[next++]);
+}
