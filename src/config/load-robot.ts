@@ -34,7 +34,7 @@ export interface LoadedRobot extends Robot {
   readonly hardware: Hardware;
   /** The parsed file. Its `value` is in today's spelling, and its `document` is as written. */
   readonly yaml: YamlFile;
-  /** Misspelt or misplaced keys. They are among the warnings, and a test refuses them. */
+  /** Keys that were meant to take effect and do not. They are warned of, and a test refuses them. */
   readonly nearMisses: readonly InputError[];
 }
 
@@ -104,6 +104,7 @@ export function parseRobot(written: YamlFile): LoadedRobot {
   const warn = warnInto(warnings, yaml);
   const file = validate(yaml, robotFileSchema);
   const nearMisses = findNearMisses(yaml);
+  const outline = outlineOf(file, yaml, warn, nearMisses);
   warnings.push(...nearMisses.map(asWarning));
 
   const { base_controller: controller } = file;
@@ -111,7 +112,7 @@ export function parseRobot(written: YamlFile): LoadedRobot {
   const has = hardware.real
     ? mapDevices((device) => hardware.devices[device] !== 'absent')
     : bareDevicesOf(controller);
-  const body = { ...outlineOf(file, warn), has, hardware, yaml };
+  const body = { ...outline, has, hardware, yaml };
   const robot = {
     name: file.robot.name ?? parse(yaml.file).name.replace(/_config$/, ''),
     file: yaml.file,

@@ -1,7 +1,9 @@
+import { InputError } from '../../core/errors.js';
+import type { YamlFile } from '../../core/yaml-file.js';
 import type { Robot } from '../../robot/robot.js';
 import { footprintSchema } from './footprint.js';
 import type { RobotFile } from './schema.js';
-import type { Warn } from './source.js';
+import { lineOf, type Warn } from './source.js';
 
 /** Metres: the radius with no costmap to go by, and the margin round a costmap's. */
 const USUAL_RADIUS = 0.2;
@@ -30,8 +32,16 @@ function costmapsOf({
   ]);
 }
 
-/** What collides: the simulation's own polygon or disc, or else what Nav2 plans with. */
-export function outlineOf({ base_controller, nav2 }: RobotFile, warn: Warn): Outline {
+/**
+ * What collides: the simulation's own polygon or disc, or else what Nav2 plans with.
+ * @param unusable Takes each of Nav2's footprints that had to be passed over.
+ */
+export function outlineOf(
+  { base_controller, nav2 }: RobotFile,
+  yaml: YamlFile,
+  warn: Warn,
+  unusable: InputError[],
+): Outline {
   const { footprint, robot_radius: radius } = base_controller.simulation;
   if (footprint && radius) {
     warn('base_controller.simulation.robot_radius', 'The footprint collides, not this disc.');
@@ -45,9 +55,12 @@ export function outlineOf({ base_controller, nav2 }: RobotFile, warn: Warn): Out
     if (!/\d/.test(JSON.stringify(keys.footprint ?? ''))) continue;
     const { data, error } = footprintSchema.safeParse(keys.footprint);
     if (data) return polygon(data);
-    warn(
-      `${path}.footprint`,
-      `This footprint is not simulated: it must be ${error.issues[0].message}.`,
+    unusable.push(
+      new InputError(
+        `This footprint is not simulated: it must be ${error.issues[0].message}.`,
+        'Correct it, or give "base_controller.simulation" a "footprint" or a "robot_radius".',
+        lineOf(yaml, `${path}.footprint`),
+      ),
     );
   }
   const largest = Math.max(...costmaps.map(([, keys]) => keys.robot_radius ?? 0));

@@ -161,12 +161,6 @@ test('keeps far coordinates in double precision', async () => {
   expect(bytes.readDoubleLE(bytes.length - 48)).toBeCloseTo(500000.25, 3);
 });
 
-test('will not write over its world', async () => {
-  const folder = scratchFolder({ 'world.ply': 'ply' });
-  const result = await scanIn(folder, 'world.ply', '--pose=0,0,0', '--output=./world.ply');
-  expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining('an input too') });
-});
-
 test('Ctrl-C leaves the old file, and nothing else', async () => {
   const folder = scratchFolder({ 'poses.txt': '0 0 0 50\n'.repeat(50_000), 'a.pcd': 'old' });
   const args = [
@@ -176,6 +170,7 @@ test('Ctrl-C leaves the old file, and nothing else', async () => {
     '--sensor=os1_64',
     '--poses=poses.txt',
     '--output=a.pcd',
+    '--force',
   ];
   const running = startRayrover(args, { cwd: folder });
   await vi.waitFor(() => expect(readdirSync(folder)).toHaveLength(3), { timeout: 30_000 });

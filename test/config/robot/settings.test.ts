@@ -188,6 +188,7 @@ describe('a footprint', () => {
     expect(simulated({}, nav2('[[1, 1], [2, 1], [2, 2]]'))).toMatchObject({
       radius: expect.closeTo(0.15, 9),
       warnings: [expect.stringMatching(/:6: This footprint is not simulated.*round \(0, 0\)/)],
+      nearMisses: [expect.objectContaining({ exitStatus: 2 })],
     });
   });
 
