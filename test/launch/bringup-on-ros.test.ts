@@ -75,7 +75,8 @@ describe.skipIf(!hasRos)('bringup on ROS 2', () => {
     await robot.printed(/Ready/);
     await robot.printed(/456 beams at 10 Hz, on the planar backend/);
     await eventually(async () => {
-      expect(await peer.ask('nodes')).toEqual(NODE_NAMES);
+      const nodes = await peer.ask('nodes');
+      expect(nodes.filter((name) => !name.startsWith('/_'))).toEqual(NODE_NAMES);
       const types = Object.entries(await peer.ask('topics')).map(([name, [type]]) => [name, type]);
       expect(Object.fromEntries(types)).toEqual(TOPICS);
     });
