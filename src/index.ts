@@ -47,6 +47,7 @@ export { ensureAddons } from './setup/addons.js';
 export { loadMesh } from './formats/mesh/load-mesh.js';
 export { loadRangeSensor } from './formats/sensor/load-range-sensor.js';
 export { loadWorld, type WorldOptions } from './formats/world/load-world.js';
+export type { RangeSensorSpec } from './model/range-sensor.js';
 export {
   type Backend,
   type Caster,
@@ -67,11 +68,7 @@ export {
   tablePattern,
 } from './raycast/pattern.js';
 export { CloudPacker, type PackedCloud } from './sensors/point-cloud.js';
-export {
-  RangeSensor,
-  type RangeSensorOptions,
-  type RangeSensorSpec,
-} from './sensors/range-sensor.js';
+export { RangeSensor, type RangeSensorOptions } from './sensors/range-sensor.js';
 export {
   boxMesh,
   capsuleMesh,

@@ -1,23 +1,23 @@
-import type { FittedSensor } from '../../src/formats/robot/fit-sensors.js';
+import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
+import type { FittedSensor } from '../../src/model/range-sensor.js';
+import type { Robot } from '../../src/model/robot.js';
 import { BatteryPack, type PackState } from '../../src/power/battery-pack.js';
 import { sumIdleCurrent } from '../../src/power/idle-current.js';
-import type { Robot } from '../../src/model/robot.js';
-import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
-import { SECOND } from '../../src/runtime/clock.js';
-import type { NodeContext } from '../../src/runtime/node.js';
-import { parameter, type ParametersOf } from '../../src/runtime/parameters.js';
-import type { Scene } from '../../src/world/world.js';
 import {
-  FRAME_PARAMETERS,
   baseFrames,
+  FRAME_PARAMETERS,
   NOISE_PARAMETERS,
   OWN_ROBOT,
 } from '../../src/ros/parameters/common.js';
+import { isFirmware, PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
+import { Traffic } from '../../src/ros/topics/traffic.js';
+import { followPlacement, followWorld } from '../../src/ros/topics/world-messages.js';
+import { SECOND } from '../../src/runtime/clock.js';
+import type { NodeContext } from '../../src/runtime/node.js';
+import { parameter, type ParametersOf } from '../../src/runtime/parameters.js';
 import { ActiveFaults } from '../../src/sim/faults/active-faults.js';
 import { sumDriveFaults } from '../../src/sim/faults/effects.js';
-import { Traffic } from '../../src/ros/topics/traffic.js';
-import { isFirmware, PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
-import { followPlacement, followWorld } from '../../src/ros/topics/world-messages.js';
+import type { Scene } from '../../src/world/world.js';
 import { batteryReporter } from './battery-state.js';
 import { type DockWatch, watchDocks } from './watch-docks.js';
 

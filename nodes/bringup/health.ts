@@ -1,13 +1,13 @@
-import type { FittedSensor } from '../../src/formats/robot/fit-sensors.js';
 import { BUILT_BY_COLCON } from '../../src/core/paths.js';
+import type { FittedSensor } from '../../src/model/range-sensor.js';
 import type { Robot } from '../../src/model/robot.js';
+import { PROFILES } from '../../src/ros/parameters/profiles.js';
+import { type Finding, LEVELS, openDiagnostics } from '../../src/ros/topics/diagnostics.js';
 import type { MessageType } from '../../src/runtime/messages.js';
 import { splitNodeName } from '../../src/runtime/names.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { parameter, type ParametersOf } from '../../src/runtime/parameters.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
-import { type Finding, LEVELS, openDiagnostics } from '../../src/ros/topics/diagnostics.js';
-import { PROFILES } from '../../src/ros/parameters/profiles.js';
 
 const REPORT_SECONDS = 1;
 /** Rates are averaged over this many reports, so that a 1 Hz topic's jitter raises no alarm. */

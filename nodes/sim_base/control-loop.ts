@@ -1,17 +1,18 @@
-import type { FittedSensor } from '../../src/formats/robot/fit-sensors.js';
-import { openCircuitVoltage } from '../../src/power/discharge.js';
 import type { MobileBase } from '../../src/drive/mobile-base.js';
+import type { FittedSensor } from '../../src/model/range-sensor.js';
 import type { LinkFaults, Robot } from '../../src/model/robot.js';
+import { openCircuitVoltage } from '../../src/power/discharge.js';
+import { baseFrames } from '../../src/ros/parameters/common.js';
+import { boardQos, isFirmware } from '../../src/ros/parameters/profiles.js';
+import type { BaseFaults } from '../../src/ros/topics/base-faults.js';
+import { Governor } from '../../src/ros/topics/governor.js';
+import { VelocityInput } from '../../src/ros/topics/velocity-input.js';
 import { blankTime } from '../../src/runtime/blank-messages.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
 import { DEAD_HEALTH } from '../battery/battery-state.js';
-import { baseFrames } from '../../src/ros/parameters/common.js';
-import type { BaseFaults } from '../../src/ros/topics/base-faults.js';
-import { boardQos, isFirmware } from '../../src/ros/parameters/profiles.js';
 import { BoardLink } from './board-link.js';
 import { inertialSensors } from './board-sensors.js';
 import { ControlStall } from './control-stall.js';
-import { Governor } from '../../src/ros/topics/governor.js';
 import {
   contactOutput,
   jointOutput,
@@ -23,7 +24,6 @@ import {
 import { type Outlet, type Output, output, runAll } from './output.js';
 import type { BaseContext } from './parameters.js';
 import { startSafetyStop } from './safety-stop.js';
-import { VelocityInput } from '../../src/ros/topics/velocity-input.js';
 
 /** What a message takes on a micro-ROS link. */
 const ODOMETRY_BYTES = 720;

@@ -1,9 +1,9 @@
 // Feeds the safety stop from the robot's sonars and 2D lidars.
-import type { FittedSensor } from '../../src/formats/robot/fit-sensors.js';
 import { InputError } from '../../src/core/errors.js';
 import type { MobileBase } from '../../src/drive/mobile-base.js';
-import type { LinkFaults, Robot } from '../../src/model/robot.js';
 import { coneBeams, SafetyStop } from '../../src/drive/safety-stop.js';
+import type { FittedSensor } from '../../src/model/range-sensor.js';
+import type { LinkFaults, Robot } from '../../src/model/robot.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
 import type { BaseContext } from './parameters.js';
 

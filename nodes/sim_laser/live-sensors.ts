@@ -1,17 +1,17 @@
 // The robot's sensors as this node's parameters and profile change them.
-import type { FittedSensor } from '../../src/formats/robot/fit-sensors.js';
 import { InputError } from '../../src/core/errors.js';
 import { WHITE_INTENSITY } from '../../src/hardware/ld19/models.js';
-import { isFan } from '../../src/raycast/pattern.js';
+import type { FittedSensor } from '../../src/model/range-sensor.js';
 import type { LidarShadows, Robot } from '../../src/model/robot.js';
-import { parameter, type ParametersOf } from '../../src/runtime/parameters.js';
-import { LidarShadowing } from '../../src/sensors/lidar-shadows.js';
+import { isFan } from '../../src/raycast/pattern.js';
 import { FRAME_PARAMETERS } from '../../src/ros/parameters/common.js';
 import { PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
 import { fullTurn } from '../../src/ros/parameters/scan-layout.js';
 import { firstWith } from '../../src/ros/parameters/sensor-changes.js';
 import { readList } from '../../src/ros/parameters/world-source.js';
 import type { LiveSensor } from '../../src/ros/topics/scan-outputs.js';
+import { parameter, type ParametersOf } from '../../src/runtime/parameters.js';
+import { LidarShadowing } from '../../src/sensors/lidar-shadows.js';
 
 const DEGREE = Math.PI / 180;
 

@@ -1,18 +1,18 @@
-import type { FittedSensor } from '../../src/formats/robot/fit-sensors.js';
+import type { FittedSensor } from '../../src/model/range-sensor.js';
 import { POSE_STRIDE } from '../../src/raycast/caster.js';
-import { blankTime } from '../../src/runtime/blank-messages.js';
-import { SECOND } from '../../src/runtime/clock.js';
-import type { NodeContext } from '../../src/runtime/node.js';
-import type { RangeSensor } from '../../src/sensors/range-sensor.js';
-import { MountPose } from '../../src/sensors/sensor-mount.js';
 import type { LaserFaults } from '../../src/ros/topics/laser-faults.js';
-import { ScanFaults } from '../../src/sim/faults/scan-faults.js';
-import { POSE_PERIOD, type PoseHistory } from '../../src/sensors/pose-history.js';
 import {
   type LiveSensor,
   openOutputs,
   type ScanOutput,
 } from '../../src/ros/topics/scan-outputs.js';
+import { blankTime } from '../../src/runtime/blank-messages.js';
+import { SECOND } from '../../src/runtime/clock.js';
+import type { NodeContext } from '../../src/runtime/node.js';
+import { POSE_PERIOD, type PoseHistory } from '../../src/sensors/pose-history.js';
+import type { RangeSensor } from '../../src/sensors/range-sensor.js';
+import { MountPose } from '../../src/sensors/sensor-mount.js';
+import { ScanFaults } from '../../src/sim/faults/scan-faults.js';
 
 const DROP_REPORT_SECONDS = 5;
 

@@ -1,21 +1,21 @@
-import type { FittedSensor } from '../../src/formats/robot/fit-sensors.js';
 import { InputError } from '../../src/core/errors.js';
 import type { Pose2D, Pose3D } from '../../src/math/pose.js';
+import type { FittedSensor } from '../../src/model/range-sensor.js';
 import type { Robot } from '../../src/model/robot.js';
+import { WORLD_FRAME } from '../../src/ros/parameters/common.js';
+import { PlacementSender } from '../../src/ros/topics/world-messages.js';
 import { blankHeader, readPlanarPose } from '../../src/runtime/blank-messages.js';
 import type { NearbyBodies, Odometry, Time } from '../../src/runtime/messages.js';
 import { nameIn } from '../../src/runtime/names.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { BEST_EFFORT, type Publisher, type Subscription } from '../../src/runtime/transport.js';
+import { type EntityInfo, type EntityState, SimError } from '../../src/sim/control.js';
 import type { BodyShape } from '../../src/world/bodies.js';
 import { robotShape } from '../../src/world/body-shapes.js';
 import type { Body, Crowd } from '../../src/world/crowd.js';
 import { obstaclesFor } from '../../src/world/obstacles.js';
 import { checkSpawn } from '../../src/world/spawn.js';
 import type { World } from '../../src/world/world.js';
-import { WORLD_FRAME } from '../../src/ros/parameters/common.js';
-import { PlacementSender } from '../../src/ros/topics/world-messages.js';
-import { type EntityInfo, type EntityState, SimError } from '../../src/sim/control.js';
 import type { Entity } from './entity.js';
 
 /** Metres past its edge or its sensors' range within which a robot hears of a body. */

@@ -1,9 +1,11 @@
 import type { SourceLocation } from '../core/errors.js';
 import type { Pose2D, Pose3D } from '../math/pose.js';
 import type { ImuSettings, LidarShadows, MagnetometerSettings, Triple } from './sensor-settings.js';
-import type { BaseType } from '../drive/bases/index.js';
 
 export type * from './sensor-settings.js';
+
+export const BASE_TYPES = ['2wd', '4wd', 'mecanum'] as const;
+export type BaseType = (typeof BASE_TYPES)[number];
 
 /** Lengths in metres. */
 export interface Chassis {

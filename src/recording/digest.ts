@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { FittedSensor } from '../formats/robot/fit-sensors.js';
+import type { FittedSensor } from '../model/range-sensor.js';
 import type { LaserScan, Odometry } from '../runtime/messages.js';
 import type { NodeContext } from '../runtime/node.js';
 import { BEST_EFFORT, type Qos } from '../runtime/transport.js';

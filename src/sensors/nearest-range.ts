@@ -1,5 +1,5 @@
+import type { SensorOutput } from '../model/range-sensor.js';
 import { rayDirections } from '../raycast/pattern.js';
-import type { SensorOutput } from './range-outputs.js';
 import type { Scan } from './range-sensor.js';
 
 /** sensor_msgs/Range without its header and variance. */

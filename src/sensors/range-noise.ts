@@ -1,4 +1,5 @@
 import { NoiseStream } from '../math/noise.js';
+import type { RangeNoise } from '../model/range-sensor.js';
 import type { RangeLimits } from '../raycast/pattern.js';
 import { gaussian } from './noise/gaussian.js';
 import type { NoiseModel, NoiseStage } from './noise/model.js';
@@ -16,13 +17,6 @@ export const NOISE_MODELS = {
 
 export type NoiseType = keyof typeof NOISE_MODELS;
 
-/** A model's name and the values of all its parameters. */
-export type RangeNoise = {
-  [Type in NoiseType]: { readonly type: Type } & Readonly<
-    Record<keyof (typeof NOISE_MODELS)[Type]['parameters'], number>
-  >;
-}[NoiseType];
-
 /** Turns a caster's true ranges into a sensor's: each noise model in turn, then REP 117. */
 export class NoiseChain {
   readonly #stages: NoiseStage[];
@@ -31,7 +25,10 @@ export class NoiseChain {
 
   constructor(noise: readonly RangeNoise[], limits: RangeLimits, seed: number, source: string) {
     this.#stages = noise.map(({ type, ...values }) =>
-      (NOISE_MODELS[type] as NoiseModel<string>).create(values, limits.rangeMax),
+      (NOISE_MODELS[type as NoiseType] as NoiseModel<string>).create(
+        values as Record<string, number>,
+        limits.rangeMax,
+      ),
     );
     this.#limits = limits;
     this.#draws = new NoiseStream(seed, source);

@@ -1,27 +1,5 @@
+import { DEFAULT_TOPICS, type OutputType, type SensorOutput } from '../model/range-sensor.js';
 import { isFan, rayDirections, type RayPattern } from '../raycast/pattern.js';
-
-export const DEFAULT_TOPICS = {
-  laser_scan: 'scan',
-  point_cloud2: 'points',
-  point_cloud: 'point_cloud',
-  range: 'range',
-  depth_image: 'depth/image_raw',
-};
-export const CLOUD_LAYOUTS = ['velodyne', 'ouster', 'organized'] as const;
-export const RADIATIONS = ['ultrasound', 'infrared'] as const;
-
-export type OutputType = keyof typeof DEFAULT_TOPICS;
-export type CloudLayout = (typeof CLOUD_LAYOUTS)[number];
-
-/** A message that a sensor publishes. */
-export interface SensorOutput {
-  readonly type: OutputType;
-  readonly topic: string;
-  /** Every loaded `point_cloud2` has one. */
-  readonly layout?: CloudLayout;
-  /** Every loaded `range` has one. */
-  readonly radiation?: (typeof RADIATIONS)[number];
-}
 
 /** An output as a user gives it. */
 export type OutputRequest = Partial<SensorOutput> & Pick<SensorOutput, 'type'>;

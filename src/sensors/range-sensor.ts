@@ -1,37 +1,10 @@
-import type { Pose3D } from '../math/pose.js';
+import type { RangeSensorSpec } from '../model/range-sensor.js';
 import { type Backend, type Caster, type CastExtras, POSE_STRIDE } from '../raycast/caster.js';
 import { type CasterOptions, createCaster } from '../raycast/create-caster.js';
-import { type RayPattern, rayCount } from '../raycast/pattern.js';
+import { rayCount, type RayPattern } from '../raycast/pattern.js';
 import type { Scene } from '../world/world.js';
-import { NoiseChain, type RangeNoise } from './range-noise.js';
-import type { SensorOutput } from './range-outputs.js';
-import { blankReadings, forgetSurface, type Readings, type SensorExtras } from './readings.js';
-
-export type { SensorOutput };
-
-/** A kind of range sensor. */
-export interface RangeSensorSpec {
-  readonly name: string;
-  /** Scans per second. */
-  readonly rate: number;
-  readonly pattern: RayPattern;
-  /** Applied one after another. */
-  readonly noise: readonly RangeNoise[];
-  /** Whether the columns fire one after another over a period, while the sensor moves. */
-  readonly skew: boolean;
-  readonly extras: SensorExtras;
-  readonly outputs: readonly SensorOutput[];
-  /** What it draws from the robot's pack, if its definition says. */
-  readonly amps?: number;
-  /** The frame that an SDF or URDF definition names. */
-  readonly frame?: string;
-  /** The frame of its images, if such a definition names one. */
-  readonly opticalFrame?: string;
-  /** Where such a definition puts the sensor, in `base_link` or else in its root link. */
-  readonly mount?: Pose3D;
-  /** What was passed over in the definition. */
-  readonly warnings: string[];
-}
+import { NoiseChain } from './range-noise.js';
+import { blankReadings, forgetSurface, type Readings } from './readings.js';
 
 /** A scan and the sensor that took it: what messages are made from. */
 export interface Scan extends Readings {

@@ -1,7 +1,5 @@
+import type { SensorExtras } from '../model/range-sensor.js';
 import { NO_HIT } from '../raycast/caster.js';
-
-/** Which results are wanted besides ranges. */
-export type SensorExtras = Readonly<Record<'normals' | 'objectIds' | 'faceIds', boolean>>;
 
 /** What rays found, row by row. A ray without a surface has a NaN normal and NO_HIT for its ids. */
 export interface Readings {

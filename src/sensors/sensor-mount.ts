@@ -1,32 +1,5 @@
-import { type Pose3D, type Quaternion, setRollPitchYaw } from '../math/pose.js';
-
-type Vector = readonly [x: number, y: number, z: number];
-
-interface Pivot {
-  /** A unit vector in the mount's frame. */
-  readonly axis: Vector;
-  /** From the pivot to the sensor, in the frame that turns. Metres. */
-  readonly offset: Vector;
-}
-
-/** Radians and seconds. At time 0, a spin is at 0 and a nod is midway and rising. */
-export type MountMotion =
-  | (Pivot & { readonly type: 'spin'; readonly speed: number })
-  | (Pivot & {
-      readonly type: 'nod';
-      readonly min: number;
-      readonly max: number;
-      readonly period: number;
-      /** Unless 0, it turns steadily between multiples of this, as a skewed scan takes it to. */
-      readonly step: number;
-    });
-
-/** Where a sensor is on its robot. */
-export interface SensorMount {
-  /** In `base_link`. */
-  readonly pose: Readonly<Pose3D>;
-  readonly motion?: MountMotion;
-}
+import { type Quaternion, setRollPitchYaw } from '../math/pose.js';
+import type { MountMotion, SensorMount } from '../model/range-sensor.js';
 
 /** Whether the sensor's xy plane is always horizontal, upright or upside down. */
 export function staysLevel({ pose, motion }: SensorMount): boolean {

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { BASE_TYPES, BASES, createKinematics } from '../../src/drive/bases/index.js';
+import { BASES, createKinematics } from '../../src/drive/bases/index.js';
 import { WHEEL_SLOTS } from '../../src/drive/kinematics.js';
+import { BASE_TYPES } from '../../src/model/robot.js';
 import { robotWith } from './robots.js';
 
 const speed = fc.double({ min: -3, max: 3, noNaN: true });

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { resolveUserPath } from '../../core/paths.js';
 import { writeOutputs } from '../../core/write-file.js';
 import { quote } from '../../launcher/print.js';
-import { BASE_TYPES, type BaseType } from '../../drive/bases/index.js';
+import { BASE_TYPES, type BaseType } from '../../model/robot.js';
 import { starterRobot } from './starter-robot.js';
 
 interface InitOptions {

@@ -1,7 +1,8 @@
 import { pathToFileURL } from 'node:url';
 import { packagePath } from '../../core/paths.js';
-import { BASE_TYPES, BASES, type BaseType } from '../../drive/bases/index.js';
+import { BASES } from '../../drive/bases/index.js';
 import type { Base } from '../../drive/kinematics.js';
+import { BASE_TYPES, type BaseType } from '../../model/robot.js';
 
 const WHEELBASE = '  fr_wheels_distance: 0.18 # m, from the front axle to the rear one\n';
 const SCRUB = '  angular_scale: 1.0 # raise it if scrubbing tyres make the robot turn too little\n';

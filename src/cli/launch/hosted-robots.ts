@@ -1,9 +1,8 @@
 // The simulated robots whose nodes run in this process.
-import type { FittedSensor } from '../../formats/robot/fit-sensors.js';
+import type { FittedSensor, SensorOutput } from '../../model/range-sensor.js';
 import type { Host } from '../../runtime/host.js';
 import type { LoadedNode } from '../../runtime/load-node.js';
 import { splitNodeName } from '../../runtime/names.js';
-import type { SensorOutput } from '../../sensors/range-outputs.js';
 
 /** The nodes that do this job, whether as themselves, as a variant, or as the loopback simulator. */
 export function nodesDoing(host: Host, job: 'sim_base' | 'sim_laser'): LoadedNode[] {

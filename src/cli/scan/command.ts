@@ -1,23 +1,24 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../../core/errors.js';
+import { checkOutputs, writeOutputs } from '../../core/write-file.js';
 import { loadPoses, MAX_COORDINATE, poseNumbers } from '../../formats/poses/load-poses.js';
 import { loadRangeSensor } from '../../formats/sensor/load-range-sensor.js';
 import { loadWorld } from '../../formats/world/load-world.js';
 import { MAX_ANGLE } from '../../formats/world/world-fields.js';
-import { InputError } from '../../core/errors.js';
 import type { Pose3D } from '../../math/pose.js';
-import { checkOutputs, writeOutputs } from '../../core/write-file.js';
+import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { type BackendChoice, BACKENDS, POSE_STRIDE } from '../../raycast/caster.js';
 import { isLevel } from '../../raycast/checks.js';
 import { createCaster, MAX_THREADS } from '../../raycast/create-caster.js';
 import { isFan } from '../../raycast/pattern.js';
-import { createNoiseChain, type RangeSensorSpec } from '../../sensors/range-sensor.js';
+import { createNoiseChain } from '../../sensors/range-sensor.js';
+import { ensureAddons } from '../../setup/addons.js';
 import { isInsideWall } from '../../world/clearance.js';
 import type { World } from '../../world/world.js';
 import { parseNumber, parsePath, printWarnings, WORLD_HELP } from '../options.js';
 import { describeScan, scanAsJson, scanAsTable } from './report.js';
 import { type PosedScan, survey } from './survey.js';
 import { cloudFiles, cloudHeaderFor, writeClouds } from './write-clouds.js';
-import { ensureAddons } from '../../setup/addons.js';
 
 /** Metres: about where a small robot carries its lidar. */
 const DEFAULT_HEIGHT = 0.2;

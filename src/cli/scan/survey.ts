@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { type Caster, POSE_STRIDE } from '../../raycast/caster.js';
 import { rayCount } from '../../raycast/pattern.js';
 import type { NoiseChain } from '../../sensors/range-noise.js';
-import type { RangeSensorSpec, Scan } from '../../sensors/range-sensor.js';
+import type { Scan } from '../../sensors/range-sensor.js';
 import { blankReadings, someReadings } from '../../sensors/readings.js';
 
 /** Enough to keep every thread busy, and at most 24 MB. */

@@ -2,24 +2,17 @@ import { dirname } from 'node:path';
 import { describeLocation, InputError, type SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import type { Pose3D } from '../../math/pose.js';
+import type {
+  FittedSensor,
+  MountMotion,
+  RangeSensorSpec,
+  SensorOutput,
+} from '../../model/range-sensor.js';
 import type { Mount, Robot } from '../../model/robot.js';
-import { cameraInfoTopic, type SensorOutput } from '../../sensors/range-outputs.js';
-import type { RangeSensorSpec } from '../../sensors/range-sensor.js';
-import type { MountMotion, SensorMount } from '../../sensors/sensor-mount.js';
-import { type Fitting, MAX_SENSORS } from './fitting-schema.js';
+import { cameraInfoTopic } from '../../sensors/range-outputs.js';
 import { loadRangeSensors, sensorPresets } from '../sensor/load-range-sensor.js';
 import { withOverrides } from '../sensor/sensor-overrides.js';
-
-/** A range sensor on a robot. Its name and topics are unique there. */
-export interface FittedSensor {
-  readonly spec: RangeSensorSpec;
-  readonly mount: SensorMount;
-  readonly frame: string;
-  /** That of its images, if it makes any: z ahead, x to the right, y down. */
-  readonly opticalFrame: string;
-  /** False if something else publishes these frames. */
-  readonly publishTf: boolean;
-}
+import { type Fitting, MAX_SENSORS } from './fitting-schema.js';
 
 /** A robot file's entry and its line, or a bare name from the command line. */
 export type FittingRequest = Partial<Fitting> & { sensor: string; location?: SourceLocation };

@@ -1,14 +1,16 @@
 import { dirname, parse } from 'node:path';
 import { asWarning, InputError } from '../../core/errors.js';
 import { nearestName } from '../../core/suggest.js';
-import { readYamlFile, type YamlFile } from '../yaml/yaml-file.js';
+import type { FittedSensor } from '../../model/range-sensor.js';
 import type { Geometry, Robot } from '../../model/robot.js';
 import { highestPoint } from '../../sensors/sensor-mount.js';
-import { fitSensors, type FittedSensor, type FittingRequest } from './fit-sensors.js';
+import { validate } from '../yaml/validate.js';
+import { readYamlFile, type YamlFile } from '../yaml/yaml-file.js';
 import { checkConsistency, warnOfDoubts } from './consistency.js';
 import { findBareDevices, lidarPreset, mapDevices } from './devices.js';
 import { readDrivetrain } from './drivetrain.js';
 import { builtInRobots, pathOfRobot } from './find-file.js';
+import { fitSensors, type FittingRequest } from './fit-sensors.js';
 import { readGeometry } from './geometry.js';
 import { type Hardware, readHardware } from './hardware.js';
 import { modernised } from './legacy.js';
@@ -19,7 +21,6 @@ import { type RobotFile, robotFileSchema } from './schema.js';
 import { readCovariances, readImu, readLidarShadows, readMagnetometer } from './sensing.js';
 import { asBlock, warnInto } from './source.js';
 import { readWorldSettings } from './world.js';
-import { validate } from '../yaml/validate.js';
 
 export { builtInRobots };
 

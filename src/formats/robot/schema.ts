@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { BASE_TYPES, BASES } from '../../drive/bases/index.js';
-import { fittingSchema, frameSchema, MAX_SENSORS } from './fitting-schema.js';
+import { BASES } from '../../drive/bases/index.js';
+import { BASE_TYPES } from '../../model/robot.js';
 import { numeric } from '../yaml/validate.js';
 import { controllerSchema } from './controller-schema.js';
+import { fittingSchema, frameSchema, MAX_SENSORS } from './fitting-schema.js';
 import {
   angle,
   between,

@@ -1,5 +1,5 @@
 // Tells a camera's optical frame (z ahead, x to the right) from its body frame (x ahead).
-import type { RangeSensorSpec } from '../../sensors/range-sensor.js';
+import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import type { Placement } from './mount.js';
 
 export interface NamedFrame {

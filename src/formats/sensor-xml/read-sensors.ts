@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import { describeLocation, InputError } from '../../core/errors.js';
-import type { RangeSensorSpec } from '../../sensors/range-sensor.js';
+import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import type { XmlElement } from '../xml/xml-file.js';
 import { chooseFrames } from './frames.js';
 import { placeSensor } from './mount.js';

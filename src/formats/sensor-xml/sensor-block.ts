@@ -1,9 +1,9 @@
 import { describeLocation } from '../../core/errors.js';
+import type { RangeNoise, RangeSensorSpec } from '../../model/range-sensor.js';
 import type { RayPattern } from '../../raycast/pattern.js';
 import type { NoiseParameter } from '../../sensors/noise/model.js';
-import { NOISE_MODELS, type NoiseType, type RangeNoise } from '../../sensors/range-noise.js';
+import { NOISE_MODELS, type NoiseType } from '../../sensors/range-noise.js';
 import type { OutputRequest } from '../../sensors/range-outputs.js';
-import type { RangeSensorSpec } from '../../sensors/range-sensor.js';
 import { plainSensor, withOverrides } from '../sensor/sensor-overrides.js';
 import { located } from '../sensor/sensor-pattern.js';
 import type { XmlElement } from '../xml/xml-file.js';

@@ -4,14 +4,14 @@ import { InputError, type SourceLocation } from '../../core/errors.js';
 import { packagePath, resolveUserPath } from '../../core/paths.js';
 import { readUserText } from '../../core/read-file.js';
 import { nearestName, suggestName } from '../../core/suggest.js';
-import { readYamlFile } from '../yaml/yaml-file.js';
-import type { RangeSensorSpec } from '../../sensors/range-sensor.js';
+import type { RangeSensorSpec } from '../../model/range-sensor.js';
+import { findXmlSensors, type NamedSensor } from '../sensor-xml/read-sensors.js';
 import { MAX_XML_BYTES, parseXml } from '../xml/xml-file.js';
+import { validate } from '../yaml/validate.js';
+import { readYamlFile } from '../yaml/yaml-file.js';
 import { plainSensor, withOverrides } from './sensor-overrides.js';
 import { located, readPattern } from './sensor-pattern.js';
 import { sensorFileSchema } from './sensor-schema.js';
-import { findXmlSensors, type NamedSensor } from '../sensor-xml/read-sensors.js';
-import { validate } from '../yaml/validate.js';
 
 const PRESET_FOLDER = packagePath('config', 'sensors');
 

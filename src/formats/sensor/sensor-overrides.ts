@@ -1,14 +1,12 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
+import type { RangeNoise, RangeSensorSpec, SensorExtras } from '../../model/range-sensor.js';
 import type { RayPattern } from '../../raycast/pattern.js';
-import type { RangeNoise } from '../../sensors/range-noise.js';
 import {
   completeOutput,
   defaultOutputType,
   type OutputRequest,
   unmetNeed,
 } from '../../sensors/range-outputs.js';
-import type { RangeSensorSpec } from '../../sensors/range-sensor.js';
-import type { SensorExtras } from '../../sensors/readings.js';
 import { rateSchema } from './sensor-schema.js';
 
 /** What is absent or null stays as it was. A list replaces the whole list. */

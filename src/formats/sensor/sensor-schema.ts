@@ -1,16 +1,17 @@
 import { z } from 'zod';
-import { MAX_RAYS } from '../../raycast/pattern.js';
-import type { NoiseParameter } from '../../sensors/noise/model.js';
-import { NOISE_MODELS, type RangeNoise } from '../../sensors/range-noise.js';
 import {
   CLOUD_LAYOUTS,
   DEFAULT_TOPICS,
-  type OutputRequest,
   type OutputType,
   RADIATIONS,
-} from '../../sensors/range-outputs.js';
-import { block, flag, numeric } from '../yaml/validate.js';
+  type RangeNoise,
+} from '../../model/range-sensor.js';
+import { MAX_RAYS } from '../../raycast/pattern.js';
+import type { NoiseParameter } from '../../sensors/noise/model.js';
+import { NOISE_MODELS } from '../../sensors/range-noise.js';
+import type { OutputRequest } from '../../sensors/range-outputs.js';
 import { byType, MAX_ANGLE, word } from '../world/world-fields.js';
+import { block, flag, numeric } from '../yaml/validate.js';
 
 /** Metres. */
 export const MAX_RANGE = 10_000;

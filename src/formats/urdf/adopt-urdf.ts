@@ -1,13 +1,13 @@
 // Gives a robot the frames of its owner's URDF.
 import type { Pose3D } from '../../math/pose.js';
+import { compose, IDENTITY, type Transform, translation } from '../../math/transform.js';
+import type { FittedSensor } from '../../model/range-sensor.js';
 import type { Geometry, Mount } from '../../model/robot.js';
 import { highestPoint } from '../../sensors/sensor-mount.js';
-import { compose, IDENTITY, type Transform, translation } from '../../math/transform.js';
-import type { FittedSensor } from '../robot/fit-sensors.js';
 import { type LoadedRobot, refitSensors } from '../robot/load-robot.js';
 import { findSensorLink, findWheels, type FoundWheel, type MountName } from './find-parts.js';
 import { BASE, FOOTPRINT } from './joint.js';
-import { transformFromPose, poseFromTransform } from './pose.js';
+import { poseFromTransform, transformFromPose } from './pose.js';
 import { readUrdf, type Urdf } from './read-urdf.js';
 
 /** Metres, or parts of a rotation matrix: what rounding in a file does not explain. */

@@ -1,4 +1,16 @@
 import { InputError } from '../../core/errors.js';
+import type { RangeSensorSpec } from '../../model/range-sensor.js';
+import type { LidarShadows } from '../../model/robot.js';
+import { POSE_STRIDE } from '../../raycast/caster.js';
+import { fanPattern, type SphericalPattern } from '../../raycast/pattern.js';
+import type { LiveSensor } from '../../ros/topics/scan-outputs.js';
+import { SECOND } from '../../runtime/clock.js';
+import { LidarShadowing } from '../../sensors/lidar-shadows.js';
+import type { PoseHistory } from '../../sensors/pose-history.js';
+import type { RangeSensor } from '../../sensors/range-sensor.js';
+import { MountPose } from '../../sensors/sensor-mount.js';
+import type { ScanFaults } from '../../sim/faults/scan-faults.js';
+import type { ByteSink } from '../links/byte-link.js';
 import {
   encodeFrame,
   FRAME_BYTES,
@@ -8,17 +20,6 @@ import {
   TIMESTAMP_WRAP,
 } from './frame.js';
 import { type LidarModel, WHITE_INTENSITY } from './models.js';
-import type { ByteSink } from '../links/byte-link.js';
-import { POSE_STRIDE } from '../../raycast/caster.js';
-import { fanPattern, type SphericalPattern } from '../../raycast/pattern.js';
-import type { LidarShadows } from '../../model/robot.js';
-import { SECOND } from '../../runtime/clock.js';
-import { LidarShadowing } from '../../sensors/lidar-shadows.js';
-import type { RangeSensor, RangeSensorSpec } from '../../sensors/range-sensor.js';
-import { MountPose } from '../../sensors/sensor-mount.js';
-import type { ScanFaults } from '../../sim/faults/scan-faults.js';
-import type { PoseHistory } from '../../sensors/pose-history.js';
-import type { LiveSensor } from '../../ros/topics/scan-outputs.js';
 
 const TURNS_PER_SECOND = 10;
 /** As linorobot2's firmware sends them, which also fits its 512-byte messages. */

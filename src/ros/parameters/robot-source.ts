@@ -1,10 +1,11 @@
 // Where a node's robot comes from: its parameters name the file, and what replaces parts of it.
 import { statSync } from 'node:fs';
-import { fitSensors, type FittedSensor } from '../../formats/robot/fit-sensors.js';
-import { loadRobot } from '../../formats/robot/load-robot.js';
-import { adoptUrdf, type DescribedRobot, placeOnUrdf } from '../../formats/urdf/adopt-urdf.js';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
+import { fitSensors } from '../../formats/robot/fit-sensors.js';
+import { loadRobot } from '../../formats/robot/load-robot.js';
+import { adoptUrdf, type DescribedRobot, placeOnUrdf } from '../../formats/urdf/adopt-urdf.js';
+import type { FittedSensor } from '../../model/range-sensor.js';
 import { parameter, type ParametersOf } from '../../runtime/parameters.js';
 import { changeSensors, SENSOR_CHANGES } from './sensor-changes.js';
 

@@ -1,5 +1,5 @@
 // The layout of a robot's scan, which the simulated lidar and the driver of the real one share.
-import type { FittedSensor } from '../../formats/robot/fit-sensors.js';
+import type { FittedSensor } from '../../model/range-sensor.js';
 import { isFan, type SphericalPattern } from '../../raycast/pattern.js';
 import { isFirmware } from './profiles.js';
 

@@ -1,7 +1,6 @@
 // linorobot2's parameters for a robot's lidar and sonar. Its description must follow them too.
-import type { FittedSensor } from '../../formats/robot/fit-sensors.js';
+import type { FittedSensor, OutputType } from '../../model/range-sensor.js';
 import { parameter, type ParametersOf } from '../../runtime/parameters.js';
-import type { OutputType } from '../../sensors/range-outputs.js';
 
 /** "The lidar" is the first sensor that makes a LaserScan, and "the sonar" the first with a Range. */
 export const SENSOR_CHANGES = {

@@ -1,10 +1,11 @@
 // What the parameters that leave the choice to a robot file or a world have come to.
 // Given back to a node, as from `ros2 param dump`, these values make the same robot.
 import { isDeepStrictEqual } from 'node:util';
-import { fitSensors, type FittedSensor } from '../../formats/robot/fit-sensors.js';
+import { fitSensors } from '../../formats/robot/fit-sensors.js';
 import { sensorPresets } from '../../formats/sensor/load-range-sensor.js';
 import { type DescribedRobot, placeOnUrdf } from '../../formats/urdf/adopt-urdf.js';
 import type { Pose2D } from '../../math/pose.js';
+import type { FittedSensor } from '../../model/range-sensor.js';
 import type { Robot } from '../../model/robot.js';
 import type { ParametersOf } from '../../runtime/parameters.js';
 import type { World } from '../../world/world.js';

@@ -1,14 +1,14 @@
 // A base takes its robot's faults, has those of the wheels and the IMU, and tells the other nodes.
-import type { FittedSensor } from '../../formats/robot/fit-sensors.js';
+import { BATTERY_TOPICS } from '../../../nodes/battery/battery-state.js';
+import type { BaseContext } from '../../../nodes/sim_base/parameters.js';
 import { InputError } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
 import type { MobileBase } from '../../drive/mobile-base.js';
+import type { FittedSensor } from '../../model/range-sensor.js';
 import type { Robot } from '../../model/robot.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { LATCHED } from '../../runtime/transport.js';
 import { cameraInfoTopic } from '../../sensors/range-outputs.js';
-import { BATTERY_TOPICS } from '../../../nodes/battery/battery-state.js';
-import type { BaseContext } from '../../../nodes/sim_base/parameters.js';
 import { ActiveFaults } from '../../sim/faults/active-faults.js';
 import { sumDriveFaults } from '../../sim/faults/effects.js';
 import { faultKind, type RobotFault } from '../../sim/faults/fault.js';

@@ -1,10 +1,10 @@
-import type { FittedSensor } from '../../formats/robot/fit-sensors.js';
+import type { FittedSensor } from '../../model/range-sensor.js';
 import type { NodeContext } from '../../runtime/node.js';
-import { followPlacement } from './world-messages.js';
 import { ActiveFaults } from '../../sim/faults/active-faults.js';
 import { FaultInbox } from '../../sim/faults/inbox.js';
 import { checkSensor } from '../../sim/faults/scan-faults.js';
 import { Traffic } from './traffic.js';
+import { followPlacement } from './world-messages.js';
 
 export interface LaserFaults {
   readonly active: ActiveFaults;

@@ -1,4 +1,4 @@
-import type { FittedSensor } from '../../formats/robot/fit-sensors.js';
+import type { FittedSensor, SensorOutput } from '../../model/range-sensor.js';
 import { isFan } from '../../raycast/pattern.js';
 import { blankHeader } from '../../runtime/blank-messages.js';
 import type { Header, LaserScan, MessageType, MessageTypes, Time } from '../../runtime/messages.js';
@@ -9,7 +9,7 @@ import type { LidarShadowing } from '../../sensors/lidar-shadows.js';
 import { RangePacker } from '../../sensors/nearest-range.js';
 import { CloudPacker } from '../../sensors/point-cloud.js';
 import { PointListPacker } from '../../sensors/point-list.js';
-import { cameraInfoTopic, type SensorOutput } from '../../sensors/range-outputs.js';
+import { cameraInfoTopic } from '../../sensors/range-outputs.js';
 import type { RangeSensor } from '../../sensors/range-sensor.js';
 import { withExtraBeams } from '../../sim/faults/lidar-beam-count.js';
 import type { ScanFaults } from '../../sim/faults/scan-faults.js';

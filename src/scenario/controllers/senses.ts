@@ -1,9 +1,9 @@
 // Fills an observation from a robot's topics.
 import type { LoadedRobot } from '../../formats/robot/load-robot.js';
 import { type Pose3D, quaternionYaw } from '../../math/pose.js';
+import type { OutputType } from '../../model/range-sensor.js';
 import type { MessageType, MessageTypes } from '../../runtime/messages.js';
 import { BEST_EFFORT, type Subscription } from '../../runtime/transport.js';
-import type { OutputType } from '../../sensors/range-outputs.js';
 import type { Arena, ArenaRobot } from '../run/arena.js';
 import type { Observation, ObservedMotion, ObservedScan, Sense } from './controller.js';
 

@@ -1,9 +1,9 @@
 import { InputError } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
+import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { rayDirections, type RayPattern } from '../../raycast/pattern.js';
 import { SECOND } from '../../runtime/clock.js';
 import type { Time } from '../../runtime/messages.js';
-import type { RangeSensorSpec } from '../../sensors/range-sensor.js';
 import type { Readings } from '../../sensors/readings.js';
 import type { ActiveFaults, AnyActiveFault } from './active-faults.js';
 import { faultKind, type RobotFault } from './fault.js';
