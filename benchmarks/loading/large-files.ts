@@ -1,5 +1,5 @@
 // Writers of valid files of any size.
-import { encode } from 'fast-png';
+import { encodePng } from '../../src/formats/image/write-png.js';
 
 /** Content by name. The first is the one to open. */
 export type Files = Record<string, string | Uint8Array>;
@@ -21,7 +21,7 @@ export function makeMap(cells: number, format: 'pgm' | 'png'): Files {
     'map.yaml': `image: map.${format}\n${keys}\nfree_thresh: 0.196\n`,
     [`map.${format}`]:
       format === 'png'
-        ? encode({ width: side, height: side, channels: 1, data })
+        ? encodePng(side, side, data)
         : Buffer.concat([Buffer.from(`P5 ${side} ${side} 255\n`), data]),
   };
 }

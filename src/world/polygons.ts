@@ -1,4 +1,4 @@
-import { Earcut } from 'three/src/extras/Earcut.js';
+import earcut from 'earcut';
 import type { Mesh } from './world.js';
 
 /** A closed line, as x, y for each corner. */
@@ -21,7 +21,7 @@ function turnAt(outline: Outline, i: number): number {
 function fill(outer: Outline, holes: readonly Outline[] = []): number[] {
   let count = outer.length;
   const starts = holes.map(({ length }) => (count += length) - length);
-  return Earcut.triangulate([outer, ...holes].flat(2), starts, 2);
+  return earcut([outer, ...holes].flat(2), starts, 2);
 }
 
 /** Whether the diagonal from the first corner lies inside, as it does in nearly every quad. */

@@ -3,23 +3,22 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { encode } from 'fast-png';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MESH_WRITERS, makeTerrain } from '../../benchmarks/loading/large-files.js';
+import { makeTerrain, MESH_WRITERS } from '../../benchmarks/loading/large-files.js';
 import { readCapture } from '../../src/cli/ld19/read-capture.js';
+import { InputError } from '../../src/core/errors.js';
 import { readImage } from '../../src/formats/image/read-image.js';
-import { loadRangeSensors } from '../../src/formats/sensor/load-range-sensor.js';
 import { loadRobot } from '../../src/formats/robot/load-robot.js';
-import { loadWorld } from '../../src/formats/world/load-world.js';
+import { loadRangeSensors } from '../../src/formats/sensor/load-range-sensor.js';
 import { adoptUrdf } from '../../src/formats/urdf/adopt-urdf.js';
 import { describeRobot } from '../../src/formats/urdf/describe-robot.js';
-import { InputError } from '../../src/core/errors.js';
-import { packagePath } from '../../src/core/paths.js';
-import { readParamsFile } from '../../src/runtime/params-file.js';
+import { loadWorld } from '../../src/formats/world/load-world.js';
 import { BagReader } from '../../src/recording/bag-reader.js';
+import { readParamsFile } from '../../src/runtime/params-file.js';
 import { joined, spin, turnsOf } from '../hardware/ld19/wire.js';
 import { scratchFolder } from '../support/files.js';
+import { makePng } from '../support/png.js';
 import { record } from '../support/recordings.js';
 
 const RUNS = Number(process.env.RAYROVER_FUZZ_RUNS ?? 60);
@@ -113,7 +112,7 @@ const WORLD = `rayrover_world: 1\nroom: [9, 9]\nwalls: [[0, 1, 2, 3]]
 objects:\n  - &a { type: box, size: [1, 1, 1] }\n  - { <<: *a, pose: [2, 2, 0] }
 obstacles:\n  - { name: p, type: cart, motion: { type: waypoints, points: [[3, 3], [3, -3]] } }
 doors: [{ name: d, from: [-3, 0], to: [-3, 1] }]\ndocks: [{ name: k, pose: [-2, -2, 0] }]\n`;
-const PIXELS = { width: 4, height: 3, data: new Uint8Array(48).map((_, i) => 5 * i) };
+const PIXELS = [0, 1, 2].map((y) => [0, 1, 2, 3].map((x) => [80 * x, 99 * y, 7, 255 - x]));
 const shipped = (...path) => readFileSync(packagePath('config', ...path));
 
 /** The first of the files is the one that is damaged. */
@@ -121,7 +120,12 @@ const PARSERS = [
   ['binary PGM', image, () => ({ a: 'P5\n# c\n3 2\n255\nabcdef' })],
   ['text PPM', image, () => ({ a: 'P3 2 1 1023 1 2 3 400 500 600' })],
   ['PBM', image, () => ({ a: 'P4 9 2 abcd' })],
-  ['PNG', image, () => ({ a: encode(PIXELS, { interlace: 'Adam7' }) }), signedPng],
+  [
+    'PNG',
+    image,
+    () => ({ a: makePng(PIXELS, { type: 6, depth: 8, interlaced: true }) }),
+    signedPng,
+  ],
   ...Object.entries(MESH_WRITERS).map(([name, write]) => [
     name,
     world,

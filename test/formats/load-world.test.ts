@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
+import { encodePng } from '../../src/formats/image/write-png.js';
 import { loadWorld } from '../../src/formats/world/load-world.js';
 import { cellAt, countCells } from '../../src/world/grid.js';
 import { hasSamples, samplePath } from '../support/files.js';
@@ -54,7 +54,7 @@ describe('maps', () => {
     ['scale', [100, -1]],
     ['raw', [7, 7]],
   ])('alpha in %s mode gives %j', async (mode, cells) => {
-    const png = encode({ width: 2, height: 1, channels: 2, data: Uint8Array.of(7, 255, 7, 254) });
+    const png = encodePng(2, 1, Uint8Array.of(7, 255, 7, 254));
     expect(await cellsOf(png, { mode })).toEqual(cells);
   });
 

@@ -1,4 +1,4 @@
-import { encode } from 'fast-png';
+import { encodePng } from '../../formats/image/write-png.js';
 import { isFan, type SphericalPattern } from '../../raycast/pattern.js';
 import type { Scan } from '../../sensors/range-sensor.js';
 
@@ -121,5 +121,5 @@ export function drawScan(scan: Scan): { png: Uint8Array; key: string } {
   const [{ width, height, data }, key] = isFan(pattern)
     ? topView(pattern, scan.ranges)
     : rangeImage(scan);
-  return { png: encode({ width, height, data, channels: 3 }), key };
+  return { png: encodePng(width, height, data), key };
 }

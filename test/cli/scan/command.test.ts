@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decode } from 'fast-png';
+import { PNG } from 'pngjs';
 import { PCDLoader } from 'three/addons/loaders/PCDLoader.js';
 import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { expect, test, vi } from 'vitest';
@@ -136,17 +136,17 @@ test("writes a file for each pose in the sensor's frame, and draws the first", a
     [2, 0, 0].map((value) => expect.closeTo(value, 4)),
   );
   // The farthest corner sets the scale. Ahead is a wall at 2 m, and behind is open for 5 m.
-  const { data, width } = decode(readFileSync(join(folder, 'a.png')));
+  const { data, width } = PNG.sync.read(readFileSync(join(folder, 'a.png')));
   const green = (ahead) =>
-    data[3 * (Math.round(400 - (ahead * 380) / Math.hypot(5, 3)) * width + 410) + 1];
+    data[4 * (Math.round(400 - (ahead * 380) / Math.hypot(5, 3)) * width + 410) + 1];
   expect([-2.5, 1.5, 2.5].map(green)).toEqual([255, 255, 209]);
 });
 
 test('a range image has the sky at the top and the left on the left', async () => {
   const folder = scratchFolder();
   await scanIn(folder, 'wall', '--pose=0,2,0,1.9', '--sensor=vlp16', '--png=a.png');
-  const { data, width, height } = decode(readFileSync(join(folder, 'a.png')));
-  const red = (x, y) => data[3 * (y * width + x)];
+  const { data, width, height } = PNG.sync.read(readFileSync(join(folder, 'a.png')));
+  const red = (x, y) => data[4 * (y * width + x)];
   expect(red(450, 0)).toBe(0);
   expect(red(225, height - 1)).toBeGreaterThan(red(675, height - 1) + 100);
 });

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { encode as encodePng } from 'fast-png';
 import { encode as encodeJpeg } from 'jpeg-js';
 import { expect, test } from 'vitest';
+import { encodePng } from '../../../src/formats/image/write-png.js';
 import { readImage } from '../../../src/formats/image/read-image.js';
 import { InputError } from '../../../src/core/errors.js';
 import { scratchFolder } from '../../support/files.js';
@@ -42,7 +42,7 @@ const halves = Buffer.from(Array.from({ length: 16 * 8 * 4 }, (_, i) => (i % 64 
 
 const IMAGES = {
   PGM: Buffer.from('P5\n2 2\n255\nabcd'),
-  PNG: Buffer.from(encodePng({ width: 16, height: 8, data: halves })),
+  PNG: encodePng(16, 8, halves),
   BMP: bmpOf({ depth: 32, pixels: '00000000ffffff00' }),
   'run-length BMP': bmpOf({ depth: 8, compression: 1, extra: BLACK_WHITE, pixels: '010001010001' }),
   JPEG: encodeJpeg({ width: 16, height: 8, data: halves }, 100).data,
