@@ -1,3 +1,5 @@
+// @gltf-transform/core checks no reference, length or count: it reads an accessor past its buffer
+// view, takes a missing mesh for none, and distorts a node whose matrix shears.
 import { isUtf8 } from 'node:buffer';
 import { dirname, resolve } from 'node:path';
 import { unescape } from 'node:querystring';

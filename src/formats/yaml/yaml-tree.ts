@@ -1,3 +1,5 @@
+// The library's `maxAliasCount` bounds neither the depth nor the size of what aliases stand for,
+// and lets an anchor contain itself. Its own error for a broken alias has no line.
 import {
   type Alias,
   type Document,
