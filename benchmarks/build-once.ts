@@ -30,12 +30,13 @@ async function settledMemory(): Promise<number> {
 
 const { plan, backend, contender } = JSON.parse(process.argv[2]) as BuildOrder;
 const scene = warehouse(plan);
-const buildBaseline = await LEAGUES.filter((league) => league.backend === backend)[0].load();
+const [league] = LEAGUES.filter((one) => one.backend === backend);
+const buildBaseline = contender === backend ? undefined : await league.load(contender);
 const before = await settledMemory();
 const started = performance.now();
-const built = await (contender === backend
-  ? createCaster(scene, LIDARS[0], { backend, threads: 0 })
-  : buildBaseline(contender, scene, LIDARS[0]));
+const built = await (buildBaseline
+  ? buildBaseline(scene, LIDARS[0])
+  : createCaster(scene, LIDARS[0], { backend, threads: 0 }));
 const seconds = (performance.now() - started) / 1000;
 const bytes = Math.max(0, (await settledMemory()) - before);
 console.log(JSON.stringify({ triangles: scene.triangles, seconds, bytes } satisfies BuildCost));

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { packetKernel, singleRayKernel } from '../src/raycast/baselines.js';
 import type { Caster } from '../src/raycast/caster.js';
 import type { RayPattern } from '../src/raycast/pattern.js';
@@ -17,9 +18,21 @@ export interface League {
   readonly baselines: Readonly<Record<string, string>>;
   /** Scans in a course, and rounds of them. */
   effort(quick: boolean): { scans: number; rounds: number };
-  /** Returns a function that builds a baseline for a scene. */
-  load(): Promise<(baseline: string, scene: Scene, pattern: RayPattern) => Baseline>;
+  /** Returns a function that builds this baseline for a scene. */
+  load(baseline: string): Promise<(scene: Scene, pattern: RayPattern) => Baseline>;
 }
+
+function isInstalled(name: string): boolean {
+  try {
+    createRequire(import.meta.url).resolve(name);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A clone has both. An installed rayrover finds them only if its user has added them. */
+export const HAS_THREE = ['three', 'three-mesh-bvh'].every(isInstalled);
 
 export const LEAGUES: readonly League[] = [
   {
@@ -27,19 +40,13 @@ export const LEAGUES: readonly League[] = [
     ratio: 'embree_vs_single_rays',
     baselines: { single_rays: 'single rays', packets: 'packets' },
     effort: (quick) => (quick ? { scans: 20, rounds: 3 } : { scans: 100, rounds: 6 }),
-    load: () =>
-      Promise.resolve((baseline, scene, pattern) =>
-        (baseline === 'packets' ? packetKernel : singleRayKernel)(scene, pattern),
-      ),
+    load: (baseline) => Promise.resolve(baseline === 'packets' ? packetKernel : singleRayKernel),
   },
   {
     backend: 'js',
     ratio: 'js_vs_three_mesh_bvh',
-    baselines: { three_mesh_bvh: 'three-mesh-bvh' },
+    baselines: HAS_THREE ? { three_mesh_bvh: 'three-mesh-bvh' } : {},
     effort: (quick) => (quick ? { scans: 4, rounds: 2 } : { scans: 20, rounds: 3 }),
-    async load() {
-      const { threeKernel } = await import('./three-kernel.js');
-      return (_, scene, pattern) => threeKernel(scene, pattern);
-    },
+    load: async () => (await import('./three-kernel.js')).threeKernel,
   },
 ];

@@ -21,10 +21,10 @@ export interface BuildRow extends BuildCost {
 /** A league, and its rows. */
 type Results = readonly [League, ScanRow[]];
 
-/** How many times as fast as `slow` the contender `fast` is in its worst row. */
+/** How many times as fast as `slow` the contender `fast` is in its worst row, if both ran. */
 function lead(rows: ScanRow[], fast: string, slow: string): number | null {
   const leads = rows.map(({ seconds_per_scan: time }) => time[slow] / time[fast]);
-  return leads.length > 0 ? Math.min(...leads) : null;
+  return (leads.length > 0 && Math.min(...leads)) || null;
 }
 
 function speedRatios([{ backend, baselines }, rows]: Results): (number | null)[] {
@@ -43,9 +43,11 @@ function scanTable([league, rows]: Results): string {
     ...leads([row]),
   ]);
   const worst = ['worst', ...heading.slice(1).map(() => ''), ...leads(rows)];
+  const [first] = Object.values(baselines);
+  const versus = first ? `speed relative to ${first}, ` : '';
   return [
-    `3D scans on ${backend}: time per scan on one thread, speed relative to ` +
-      `${Object.values(baselines)[0]}, and two threads' speed relative to one's`,
+    `3D scans on ${backend}: time per scan on one thread, ${versus}` +
+      `and two threads' speed relative to one's`,
     formatTable([[...heading, 'speed', 'two threads'], ...cells, worst], 3),
   ].join('\n');
 }

@@ -10,7 +10,7 @@ import { rayCount, type RayPattern } from '../src/raycast/pattern.js';
 import { CloudPacker } from '../src/sensors/point-cloud.js';
 import { RangeSensor } from '../src/sensors/range-sensor.js';
 import type { BuildCost, BuildOrder } from './build-once.js';
-import { type Baseline, type League, LEAGUES } from './leagues.js';
+import { type Baseline, HAS_THREE, type League, LEAGUES } from './leagues.js';
 import { type AsyncContender, type Contender, race, raceAsync } from './race.js';
 import { type BuildRow, report, type ScanRow } from './scans-3d-report.js';
 import type { BenchOptions, SectionResult } from './section.js';
@@ -18,6 +18,8 @@ import { courses, LIDARS, type Warehouse, warehouse, WAREHOUSES } from './wareho
 
 /** Scans in one call, when threads are compared. */
 const BATCH = 10;
+const NO_THREE =
+  'The comparison with three-mesh-bvh is skipped. For it, run "npm install three three-mesh-bvh" where rayrover is installed.';
 /** What is read from the scans ends here, so that no work can be left out. */
 const sink = new Float64Array(1);
 
@@ -75,13 +77,12 @@ async function measure(
   const { backend } = league;
   const { scans, rounds } = league.effort(quick);
   const rays = rayCount(pattern);
-  const buildBaseline = await league.load();
   const open = (threads: number): Promise<Caster> =>
     createCaster(scene, pattern, { backend, threads });
 
   const inline: Record<string, Baseline> = { [backend]: await open(0) };
   for (const name of Object.keys(league.baselines)) {
-    inline[name] = buildBaseline(name, scene, pattern);
+    inline[name] = (await league.load(name))(scene, pattern);
   }
   const spec = { ...loadRangeSensor('vlp16'), pattern };
   const sensor = await RangeSensor.create(spec, scene, { backend, threads: 0 });
@@ -140,10 +141,10 @@ export async function scans3d(options: BenchOptions, plans = WAREHOUSES): Promis
       options.progress(`3D scans on ${league.backend}, among ${scene.triangles} triangles`);
       for (const pattern of LIDARS)
         rows.push(...(await measure(league, scene, pattern, options.quick)));
-      for (const contender of [Object.keys(league.baselines)[0], league.backend]) {
+      for (const contender of [...Object.keys(league.baselines).slice(0, 1), league.backend]) {
         builds.push(await measureBuild({ plan, backend: league.backend, contender }));
       }
     }
   }
-  return report(rows, builds, [note]);
+  return report(rows, builds, HAS_THREE ? [note] : [note, NO_THREE]);
 }

@@ -43,7 +43,7 @@ for (const { backend, baselines, load } of LEAGUES) {
       for (const pattern of LIDARS) {
         const casters = [
           await createCaster(scene, pattern, { backend, threads: 0 }),
-          (await load())(name, scene, pattern),
+          (await load(name))(scene, pattern),
         ];
         const [ours, theirs] = casters.map((caster) => {
           const ranges = new Float32Array(3 * rayCount(pattern));

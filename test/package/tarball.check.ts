@@ -98,7 +98,8 @@ test('installs with no ROS 2 or compiler, for a user who is not root, in a path 
   const options = ['--prefer-offline', '--no-audit', '--no-update-notifier'];
   await succeed(...noCompiler, 'npm', 'install', ...options, tarball);
   expect(fs.existsSync(join(project, 'node_modules/rayrover/build'))).toBe(false);
-  expect(fs.existsSync(join(project, 'node_modules/typescript'))).toBe(false);
+  for (const name of ['typescript', 'preact', 'three', 'three-mesh-bvh'])
+    expect(fs.existsSync(join(project, 'node_modules', name)), name).toBe(false);
   // Whatever follows must do without writing there.
   output('chmod', '-R', 'a-w', join(project, 'node_modules'));
   expect((await succeed(rayrover, '--version')).stdout).toBe(`${VERSION}\n`);
@@ -115,6 +116,19 @@ test('launches on the native backend, and serves the cockpit', async () => {
   const script = await fetch(new URL(/<script[^>]* src="(.*?)"/.exec(page)[1], url));
   expect(await script.text()).toBe(fs.readFileSync(packagePath('dist/web/main.js'), 'utf8'));
   expect((await robot.stop()).status).toBe(0);
+});
+
+test('runs the benchmark, and says which comparison it skips', async () => {
+  await succeed(rayrover, 'bench', '--quick', '--only=ld19_decoding');
+  // The command's own warehouses would take a minute.
+  const script = `import { scans3d } from './node_modules/rayrover/dist/benchmarks/scans-3d.js';
+    const tiny = { name: 'tiny', rows: 1, bays: 1, fine: false };
+    console.log(JSON.stringify(await scans3d({ quick: true, progress() {} }, [tiny])));`;
+  fs.writeFileSync(join(project, 'bench.mjs'), script);
+  const { ratios, json, text } = JSON.parse((await succeed('node', 'bench.mjs')).stdout);
+  expect(ratios.js_vs_three_mesh_bvh).toBeNull();
+  expect(json.scans_3d.rows[0].seconds_per_scan.js).toBeGreaterThan(0);
+  expect(text).toMatch(/three-mesh-bvh is skipped.*npm install/);
 });
 
 test('is a library whose declarations pass a strict check', async () => {
