@@ -9,7 +9,7 @@ import { Failure } from '../src/core/errors.js';
 import { packagePath } from '../src/core/paths.js';
 import type { RosEnvironment } from '../src/ros/dds/environment.js';
 import type { Heard, LongRunOrder, Reading } from './long-run-once.js';
-import { isolateDomain } from './ros-launch.js';
+import { inOwnDomain } from './ros-launch.js';
 import { type BenchOptions, formatTable, type SectionResult } from './section.js';
 
 const ROBOT = '/scout';
@@ -135,7 +135,6 @@ async function measureOnRos(
   partSeconds: number,
   options: BenchOptions,
 ): Promise<Part[]> {
-  isolateDomain(ros);
   const port = await freePort();
   const peer = spawn('python3', ['-B', packagePath('benchmarks/long-run-peer.py'), ROBOT], {
     env: { ...process.env, ...ros.variables },
@@ -172,7 +171,7 @@ export async function rosLongRun(options: BenchOptions): Promise<SectionResult> 
   const ros = process.platform === 'linux' ? await options.ros() : undefined;
   if (!ros) return { text: 'A long run on ROS 2: not measured without Linux and ROS 2.', json: {} };
   const partSeconds = options.quick ? 3 : 90;
-  const parts = await measureOnRos(ros, partSeconds, options);
+  const parts = await inOwnDomain(ros, (own) => measureOnRos(own, partSeconds, options));
   const table = formatParts(parts, 'minutes', partSeconds / 60);
   return { text: `A long run on ROS 2 ${ros.distro}\n${table}`, json: { ros_long_run: { parts } } };
 }

@@ -9,6 +9,7 @@ import { Host } from '../src/runtime/host.js';
 import { loadNode } from '../src/runtime/load-node.js';
 import { createLog } from '../src/runtime/log.js';
 import { defineNode, type NodeContext } from '../src/runtime/node.js';
+import { claimDomain, discoveryVariables } from '../src/ros/dds/discovery.js';
 import type { RosEnvironment } from '../src/ros/dds/environment.js';
 
 /** Left out of the CPU figure, while V8 is still compiling. */
@@ -42,33 +43,35 @@ function cpuSeconds(pid: number | undefined): number {
   return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
 }
 
-/** Takes a domain of our own on this machine only, so that our cmd_vel reaches no other robot. */
-export function isolateDomain(ros: RosEnvironment): void {
-  process.env.ROS_DOMAIN_ID = String(215 + (process.pid % 15));
-  process.env.ROS_AUTOMATIC_DISCOVERY_RANGE = 'LOCALHOST';
-  if (ros.distro === 'humble') process.env.ROS_LOCALHOST_ONLY = '1';
-  delete process.env.ROS_STATIC_PEERS;
-  delete process.env.ROS_DISCOVERY_SERVER;
+/** Puts this process and its children in a free domain, so that cmd_vel reaches no other robot. */
+export async function inOwnDomain<Result>(
+  found: RosEnvironment,
+  work: (ros: RosEnvironment) => Promise<Result>,
+): Promise<Result> {
+  const { ros, release } = await claimDomain(found);
+  Object.assign(process.env, discoveryVariables(ros.variables));
+  return work(ros).finally(release);
 }
 
 /** Runs a node on ROS 2 while `work` lasts. */
-export async function withObserver<Result>(
-  ros: RosEnvironment,
+export function withObserver<Result>(
+  found: RosEnvironment,
   start: (context: NodeContext) => void,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  isolateDomain(ros);
   const description = 'Reads and drives the robots.';
   const stack = defineNode({ name: 'bench', description, parameters: {}, load: () => 0, start });
   const log = createLog();
-  const host = await Host.open({ ros, log });
-  try {
-    await host.start(await loadNode(stack, {}, log));
-    host.run();
-    return await work();
-  } finally {
-    await host.close();
-  }
+  return inOwnDomain(found, async (ros) => {
+    const host = await Host.open({ ros, log });
+    try {
+      await host.start(await loadNode(stack, {}, log));
+      host.run();
+      return await work();
+    } finally {
+      await host.close();
+    }
+  });
 }
 
 /** Starts a launch, and calls `observe` with the seconds that it took to be heard. */
