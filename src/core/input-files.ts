@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseDocument, visit } from 'yaml';
 import { resolveUserPath } from './paths.js';
-import { FILE_READS, MEBIBYTE } from './read-file.js';
+import { decodeText, FILE_READS, MEBIBYTE } from './read-file.js';
 
 const MAX_YAML_BYTES = 4 * MEBIBYTE;
 
@@ -46,7 +46,7 @@ export function addReferences(yaml: string, folder: string): void {
 function readYamlText(file: string): string {
   try {
     const isYaml = /\.ya?ml$/i.test(file) && statSync(file).size <= MAX_YAML_BYTES;
-    return isYaml ? readFileSync(file, 'utf8') : '';
+    return isYaml ? decodeText(readFileSync(file)) : '';
   } catch {
     return '';
   }

@@ -137,18 +137,6 @@ export function selectsNode(key: string, fullName: string): boolean {
   return matched.includes(names.length);
 }
 
-/** rcl takes one that indents a key, or follows it, for a letter. */
-function refuseNoBreakSpace(text: string, file: string): void {
-  const line =
-    1 + text.split('\n').findIndex((one) => /^(?: *|[^#"']*: ?)\u00a0(?!\s*$)/.test(one));
-  if (line === 0) return;
-  throw new InputError(
-    'This line has no-break spaces, which ROS 2 does not take for spaces.',
-    'Replace them with plain ones.',
-    { file, line },
-  );
-}
-
 export interface ParamsFileOptions {
   /** A node's full name. Blocks for other nodes are then left unchecked, and come back empty. */
   readonly node?: string;
@@ -158,7 +146,6 @@ export interface ParamsFileOptions {
 /** Reads a ROS 2 params file by rcl's rules, or throws an InputError with the line. */
 export function readParamsFile(file: string, options: ParamsFileOptions = {}): ParamsBlock[] {
   const text = readUserText(file, { ...options, kind: 'params file', maxBytes: MAX_YAML_BYTES });
-  refuseNoBreakSpace(text, file);
   const { roots, locate } = parse(text, file);
   const refuse = (problem: string, at: unknown, fix?: string): InputError =>
     new InputError(

@@ -149,7 +149,8 @@ async function checkParams(file: string, options: Options): Promise<Findings> {
     if (world && world !== 'map')
       warnings.push(...(await loadWorld(world, { allowMissing })).warnings);
   }
-  const summary = `${count} set, for ${blocks.map(({ node }) => node).join(', ')}`;
+  const nodes = blocks.map(({ node }) => node).join(', ');
+  const summary = nodes ? `${count} set, for ${nodes}` : 'none set, since the file is empty';
   return { summary, warnings: [...new Set(warnings)] };
 }
 
@@ -163,10 +164,12 @@ function isParamsFile(value: object): boolean {
   );
 }
 
+const PARAMS: YamlKind = { name: 'ROS parameters', matches: isParamsFile, check: checkParams };
+
 /** The first that matches is taken. */
 const KINDS: readonly YamlKind[] = [
   { name: 'scenario', matches: isScenarioFile, check: checkScenario },
-  { name: 'ROS parameters', matches: isParamsFile, check: checkParams },
+  PARAMS,
   { name: 'robot', matches: isRobotFile, check: checkRobot },
   {
     name: 'sensor',
@@ -208,10 +211,12 @@ function detectKind(file: string): FileKind {
   refuseOtherFormat(file);
   refuseImage(file);
   const { value } = readYamlFile(file, 'file');
+  // Of all the kinds, only a params file may be empty.
+  if (value === null) return PARAMS;
   const kind = value instanceof Object && KINDS.find(({ matches }) => matches(value));
   if (kind) return kind;
   throw new InputError(
-    value === null ? 'The file is empty.' : 'This is no kind of file that rayrover reads.',
+    'This is no kind of file that rayrover reads.',
     'A map has the key "image", a world "rayrover_world", a sensor "rayrover_sensor", a robot ' +
       '"kinematics", and a params file "ros__parameters". A mesh is known by its extension.',
     { file },

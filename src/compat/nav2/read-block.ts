@@ -98,7 +98,7 @@ export function readNodes(source: Source, reading: Reading, only?: string): Node
   const notify = (path: string[], text: string): void =>
     reading.notify?.(`${describeLocation(locate(path))}: ${text}`);
   if (!isBranch(tree)) {
-    if (source.path.length > 0 && isEmpty(tree)) return nodes;
+    if (isEmpty(tree)) return nodes;
     const subject = source.path.length > 0 ? `"${source.path.join('.')}"` : 'This params file';
     const fix = `Nest the values under a node's name, and then "${MARKER}:".`;
     throw new InputError(`${subject} must hold names with values.`, fix, locate([]));

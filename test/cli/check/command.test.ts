@@ -51,13 +51,13 @@ test('reports on every file, and fails if any is bad', async () => {
     cwd: scratchFolder(files),
   });
   expect(status).toBe(2);
-  expect(stdout.match(/^\w+/gm)).toEqual([...Array(7).fill('BAD'), 'ok']);
+  expect(stdout.match(/^\w+/gm)).toEqual([...Array(6).fill('BAD'), 'ok', 'ok']);
   expect(stderr).toMatch(/none.yaml: .*does not exist/);
   expect(stderr).toMatch(/wheel.yaml:2: .*wheel_diameter/);
   expect(stderr).toMatch(/lost.yaml:2: .*gone.yaml does not exist/);
   expect(stderr).toMatch(/stuck.yaml.*inside a wall/);
   expect(stderr).toMatch(/list.yaml: This is no kind of file/);
-  expect(stderr).toMatch(/empty.yaml: The file is empty/);
+  expect(stdout).toMatch(/empty.yaml: ROS parameters: none set/);
 });
 
 test('tells meshes, worlds, models and sensors in XML apart', async () => {

@@ -160,6 +160,14 @@ nav2:
     );
   });
 
+  test.for(['', '# nothing yet\n', 'null\n'])(
+    'a params file of only %j changes nothing',
+    (text) => {
+      const own = { yaml: parseYaml(text, '/p.yaml'), path: [] };
+      expect(slamParams(robotOf(), { own })).toBe(slamParams(robotOf()));
+    },
+  );
+
   test('any text stays text', () => {
     fc.assert(
       fc.property(fc.string({ unit: 'binary-ascii' }), (text) => {
