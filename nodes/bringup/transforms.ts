@@ -1,11 +1,11 @@
 // Publishes a description's joints on TF, as robot_state_publisher does.
 import type { Joint } from '../../src/formats/urdf/joint.js';
-import { transformFromPose } from '../../src/formats/urdf/pose.js';
+import { transformDirection, transformFromPose } from '../../src/math/transform.js';
+import { TF_QOS } from '../../src/ros/parameters/common.js';
 import { blankHeader, blankTime, fixedTransform } from '../../src/runtime/blank-messages.js';
 import type { JointState, Time, TransformStamped } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { BEST_EFFORT, LATCHED } from '../../src/runtime/transport.js';
-import { TF_QOS } from '../../src/ros/parameters/common.js';
 
 const TICK_SECONDS = 0.05;
 /** With no joint_states, as from most boards, the joints are repeated once in this many ticks. */
@@ -33,8 +33,7 @@ function makeJointMover(
 ): (positions: Float64Array, at: number) => void {
   const { multiplier = 1, offset = 0 } = mimic ?? {};
   if (type === 'prismatic') {
-    const m = transformFromPose(origin);
-    const [dx, dy, dz] = [0, 4, 8].map((row) => m[row] * ax + m[row + 1] * ay + m[row + 2] * az);
+    const [dx, dy, dz] = transformDirection([ax, ay, az], transformFromPose(origin));
     return (positions, at) => {
       const travel = positions[at] * multiplier + offset;
       out.translation.x = origin.x + dx * travel;

@@ -10,7 +10,7 @@ import type { RunningNode } from '../../src/runtime/node.js';
 import { spreadStarts } from '../../src/world/fleet-starts.js';
 import { MAX_ROBOTS } from '../../src/world/population.js';
 import { chooseSpawn } from '../../src/world/spawn.js';
-import { compose, poseOfTransform, poseTransform } from '../../src/math/transform.js';
+import { compose, poseFromTransform, poseTransform } from '../../src/math/transform.js';
 import type { World } from '../../src/world/world.js';
 import { FaultQueue } from '../../src/sim/faults/fault-queue.js';
 import { followWorldFaults } from '../../src/sim/faults/world-faults.js';
@@ -91,7 +91,7 @@ export class Cast {
     const transforms = [parent.pose, pose].map(({ x, y, z, roll, pitch, yaw }) =>
       poseTransform([x, y, z, roll, pitch, yaw]),
     );
-    return poseOfTransform(compose(...transforms));
+    return poseFromTransform(compose(...transforms));
   }
 
   async spawn(given: SpawnRequest): Promise<string> {

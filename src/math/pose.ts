@@ -14,6 +14,8 @@ export interface Pose3D extends Pose2D {
   pitch: number;
 }
 
+export const ORIGIN_3D: Readonly<Pose3D> = { x: 0, y: 0, z: 0, roll: 0, pitch: 0, yaw: 0 };
+
 export interface Quaternion {
   x: number;
   y: number;
@@ -30,7 +32,7 @@ export function wrapAngle(angle: number): number {
 export function composePoses(
   origin: Readonly<Pose2D>,
   local: Readonly<Pose2D>,
-  out: Pose2D,
+  out: Pose2D = { ...ORIGIN },
 ): Pose2D {
   const cos = Math.cos(origin.yaw);
   const sin = Math.sin(origin.yaw);
@@ -42,7 +44,7 @@ export function composePoses(
 }
 
 /** Writes into `out` the pose that undoes `pose`. */
-export function invertPose({ x, y, yaw }: Readonly<Pose2D>, out: Pose2D): Pose2D {
+export function invertPose({ x, y, yaw }: Readonly<Pose2D>, out: Pose2D = { ...ORIGIN }): Pose2D {
   const cos = Math.cos(yaw);
   const sin = Math.sin(yaw);
   out.x = -cos * x - sin * y;
@@ -60,6 +62,14 @@ export function setYaw(out: Quaternion, yaw: number): void {
 
 export function quaternionYaw({ x, y, z, w }: Readonly<Quaternion>): number {
   return Math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z));
+}
+
+/** A pose of 7 numbers, seen from above. */
+export function projectPose(pose: ArrayLike<number>, out: Pose2D = { ...ORIGIN }): Pose2D {
+  out.x = pose[0];
+  out.y = pose[1];
+  out.yaw = quaternionYaw({ x: pose[3], y: pose[4], z: pose[5], w: pose[6] });
+  return out;
 }
 
 export function setRollPitchYaw(out: Quaternion, roll: number, pitch: number, yaw: number): void {

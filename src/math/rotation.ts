@@ -1,5 +1,4 @@
 import { type Pose3D, type Quaternion, setRollPitchYaw } from './pose.js';
-import type { ImuSettings } from '../model/sensor-settings.js';
 
 export class Vector {
   x = 0;
@@ -45,7 +44,10 @@ function turn(vector: Vector, { x, y, z, w }: Readonly<Quaternion>, sense: 1 | -
 }
 
 /** How a sensor truly lies in `base_link`: as its mount says, then tilted about the mount's axes. */
-export function chipOrientation(mount?: Readonly<Pose3D>, tilt?: ImuSettings['tilt']): Quaternion {
+export function chipOrientation(
+  mount?: Readonly<Pose3D>,
+  tilt?: Readonly<Pick<Pose3D, 'roll' | 'pitch'>>,
+): Quaternion {
   const [orientation, error] = [new Rotation(), new Rotation()];
   if (mount) setRollPitchYaw(orientation, mount.roll, mount.pitch, mount.yaw);
   if (tilt) setRollPitchYaw(error, tilt.roll, tilt.pitch, 0);

@@ -1,97 +1,117 @@
-import type { Pose3D } from './pose.js';
-import { setRollPitchYaw } from './pose.js';
+// Affine transforms, for loading and describing things. They allocate, so the step uses pose7.ts.
+import { mat4, quat, type ReadonlyMat4, vec3 } from 'gl-matrix';
 import type { Mesh } from '../world/world.js';
+import { type Pose3D, setRollPitchYaw } from './pose.js';
 
-/** The top three rows of a 4 x 4 matrix, row by row. */
-export type Transform = readonly number[];
+export interface Transform {
+  /** 4 x 4, column by column, as gl-matrix and glTF have it. */
+  readonly matrix: ReadonlyMat4;
+}
+
+type Triple = [x: number, y: number, z: number];
+
+/** gl-matrix's own are single precision. */
+const blank = (): Float64Array => new Float64Array(16);
 
 export function scaling(x: number, y = x, z = x): Transform {
-  return [x, 0, 0, 0, 0, y, 0, 0, 0, 0, z, 0];
+  return { matrix: mat4.fromScaling(blank(), [x, y, z]) };
 }
 
 export const IDENTITY = scaling(1);
 
 export function translation(x: number, y: number, z: number): Transform {
-  return [1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z];
+  return { matrix: mat4.fromTranslation(blank(), [x, y, z]) };
 }
 
 /** By a quaternion of any length. A zero one turns nothing. */
 export function rotation(x: number, y: number, z: number, w: number): Transform {
-  const s = 2 / (x * x + y * y + z * z + w * w || 1);
-  return [
-    [1 - s * (y * y + z * z), s * (x * y - z * w), s * (x * z + y * w), 0],
-    [s * (x * y + z * w), 1 - s * (x * x + z * z), s * (y * z - x * w), 0],
-    [s * (x * z - y * w), s * (y * z + x * w), 1 - s * (x * x + y * y), 0],
-  ].flat();
+  const turn: quat = [x, y, z, w];
+  return { matrix: mat4.fromQuat(blank(), quat.normalize(turn, turn)) };
+}
+
+/** From the top three rows of a matrix, row by row. */
+export function transformFromRows(rows: readonly number[]): Transform {
+  return { matrix: mat4.transpose(blank(), Float64Array.of(...rows.slice(0, 12), 0, 0, 0, 1)) };
+}
+
+/** From x, y, z and a quaternion's x, y, z, w. */
+export function transformFromPose7(pose: ArrayLike<number>): Transform {
+  const turn = rotation(pose[3], pose[4], pose[5], pose[6]);
+  return compose(translation(pose[0], pose[1], pose[2]), turn);
+}
+
+export function transformFromPose({ x, y, z, roll, pitch, yaw }: Readonly<Pose3D>): Transform {
+  const turn = { x: 0, y: 0, z: 0, w: 1 };
+  setRollPitchYaw(turn, roll, pitch, yaw);
+  return transformFromPose7([x, y, z, turn.x, turn.y, turn.z, turn.w]);
+}
+
+/** From x, y, z, roll, pitch and yaw, as files list them. What is left out is 0. */
+export function poseTransform(list: readonly number[]): Transform {
+  const [x = 0, y = 0, z = 0, roll = 0, pitch = 0, yaw = 0] = list;
+  return transformFromPose({ x, y, z, roll, pitch, yaw });
+}
+
+/** Leaves a level mount exactly level, so that the planar backend can take it. */
+function tidy(angle: number): number {
+  if (Math.abs(Math.abs(angle) - Math.PI) < 1e-12) return Math.PI;
+  return Math.abs(angle) < 1e-12 ? 0 : angle;
+}
+
+export function poseFromTransform({ matrix: m }: Transform): Pose3D {
+  const level = Math.hypot(m[0], m[1]);
+  // Looking straight up or down, roll and yaw turn about one axis, and yaw takes it all.
+  const locked = level < 1e-9;
+  return {
+    x: m[12],
+    y: m[13],
+    z: m[14],
+    roll: locked ? 0 : tidy(Math.atan2(m[6], m[10])),
+    pitch: tidy(Math.atan2(-m[2], level)),
+    yaw: tidy(locked ? Math.atan2(-m[4], m[5]) : Math.atan2(m[1], m[0])),
+  };
 }
 
 /** The product, in which the last acts first. */
 export function compose(...transforms: readonly Transform[]): Transform {
-  return transforms.reduce((a, b) =>
-    a.map((own, i) => {
-      const [row, column] = [i & ~3, i & 3];
-      const sum = a[row] * b[column] + a[row + 1] * b[4 + column] + a[row + 2] * b[8 + column];
-      return column === 3 ? sum + own : sum;
-    }),
-  );
-}
-
-/** But for rounding. */
-export function isSameTransform(a: Transform, b: Transform): boolean {
-  return a.every((value, i) => Math.abs(value - b[i]) < 1e-6);
-}
-
-/** From x, y, z and fixed-axis roll, pitch, yaw. What is left out is 0. */
-export function poseTransform([
-  x = 0,
-  y = 0,
-  z = 0,
-  roll = 0,
-  pitch = 0,
-  yaw = 0,
-]: readonly number[]): Transform {
-  const turn = { x: 0, y: 0, z: 0, w: 1 };
-  setRollPitchYaw(turn, roll, pitch, yaw);
-  return compose(translation(x, y, z), rotation(turn.x, turn.y, turn.z, turn.w));
+  return transforms.reduce((a, b) => ({ matrix: mat4.multiply(blank(), a.matrix, b.matrix) }));
 }
 
 /** Undoes a transform that only turns and shifts. */
-export function invertRigid(m: Transform): Transform {
-  const turn = [m[0], m[4], m[8], 0, m[1], m[5], m[9], 0, m[2], m[6], m[10], 0];
-  return compose(turn, translation(-m[3], -m[7], -m[11]));
+export function invertRigid({ matrix }: Transform): Transform {
+  return { matrix: mat4.invert(blank(), matrix) ?? blank().fill(NaN) };
 }
 
-function mirrors(m: Transform): boolean {
-  const determinant =
-    m[0] * (m[5] * m[10] - m[6] * m[9]) -
-    m[1] * (m[4] * m[10] - m[6] * m[8]) +
-    m[2] * (m[4] * m[9] - m[5] * m[8]);
-  return determinant < 0;
+/** By default, but for rounding. */
+export function isSameTransform(a: Transform, b: Transform, tolerance = 1e-6): boolean {
+  return Array.from(a.matrix).every((value, i) => Math.abs(value - b.matrix[i]) <= tolerance);
+}
+
+/** Where it puts the origin. */
+export function position({ matrix }: Transform): Triple {
+  return mat4.getTranslation([0, 0, 0], matrix) as Triple;
+}
+
+/** A direction is turned and scaled, but not shifted. */
+export function transformDirection(direction: readonly number[], { matrix }: Transform): Triple {
+  const linear = Float64Array.from(matrix).fill(0, 12, 15);
+  return vec3.transformMat4([0, 0, 0], direction as Triple, linear) as Triple;
 }
 
 /** Faces that looked outwards still do after a mirroring. */
-export function transformMesh({ vertices, triangles }: Mesh, m: Transform): Mesh {
-  if (m.every((value, i) => value === IDENTITY[i])) return { vertices, triangles };
+export function transformMesh({ vertices, triangles }: Mesh, { matrix: m }: Transform): Mesh {
+  if (mat4.exactEquals(m, IDENTITY.matrix)) return { vertices, triangles };
   const moved = new Float64Array(vertices.length);
   for (let i = 0; i < vertices.length; i += 3) {
-    for (let axis = 0, row = 0; axis < 3; axis++, row += 4) {
+    for (let axis = 0; axis < 3; axis++) {
       moved[i + axis] =
-        m[row] * vertices[i] +
-        m[row + 1] * vertices[i + 1] +
-        m[row + 2] * vertices[i + 2] +
-        m[row + 3];
+        m[axis] * vertices[i] +
+        m[4 + axis] * vertices[i + 1] +
+        m[8 + axis] * vertices[i + 2] +
+        m[12 + axis];
     }
   }
-  if (!mirrors(m)) return { vertices: moved, triangles };
+  if (!(mat4.determinant(m) < 0)) return { vertices: moved, triangles };
   const swap = [0, 1, -1];
   return { vertices: moved, triangles: triangles.map((_, i) => triangles[i + swap[i % 3]]) };
-}
-
-export function poseOfTransform(m: Transform): Pose3D {
-  const level = Math.hypot(m[0], m[4]);
-  const pitch = Math.atan2(-m[8], level) + 0;
-  // Pitched straight up or down, roll and yaw are one turn.
-  const [roll, yaw] =
-    level < 1e-9 ? [0, Math.atan2(-m[1], m[5])] : [Math.atan2(m[9], m[10]), Math.atan2(m[4], m[0])];
-  return { x: m[3], y: m[7], z: m[11], roll, pitch, yaw };
 }

@@ -1,17 +1,16 @@
 // Records what a report draws.
-import { ODOM_FRAME } from '../ros/parameters/common.js';
 import { composePoses, ORIGIN, type Pose2D } from '../math/pose.js';
+import { ODOM_FRAME } from '../ros/parameters/common.js';
 import type { BodyStates } from '../runtime/messages.js';
 import { BEST_EFFORT } from '../runtime/transport.js';
 import { BODY_STRIDE } from '../world/bodies.js';
 import { Placement } from '../world/footprint.js';
 import { DEFAULT_HEIGHT, obstaclesFor } from '../world/obstacles.js';
 import type { Scene } from '../world/world.js';
-import { locator, MAP_FRAME, mapOrigins, odometryOrigin } from './expectations/gauges/belief.js';
+import { Locator, MAP_FRAME, mapOrigins, odometryOrigin } from './expectations/gauges/belief.js';
 import { followCharge } from './expectations/gauges/charge.js';
 import { clearanceOf, HORIZON } from './expectations/gauges/clearance.js';
 import { followContacts } from './expectations/gauges/contacts.js';
-import { Fix } from './expectations/gauges/transform-tree.js';
 import { oncePer } from './expectations/kind.js';
 import { rounded } from './expectations/wording.js';
 import type { Arena, ArenaRobot } from './run/arena.js';
@@ -31,17 +30,22 @@ const everyOther = <Item>(items: Item[]): Item[] => items.filter((_, i) => i % 2
 /** Returns the function that gives where a robot takes itself to be in the world. */
 function followBelief(robot: ArenaRobot, arena: Arena): () => Pose2D | undefined {
   const start = odometryOrigin('start', robot, arena);
-  const [inMap, inOdom] = [MAP_FRAME, ODOM_FRAME].map((frame) => locator(robot, arena, frame));
-  const [fix, pose] = [new Fix(), new Placement()];
-  const errorFrom = (origin: Readonly<Pose2D>): number => {
+  const [inMap, inOdom] = [MAP_FRAME, ODOM_FRAME].map((frame) => new Locator(robot, arena, frame));
+  const pose = new Placement();
+  const errorFrom = (origin: Readonly<Pose2D>, fix: Readonly<Pose2D>): number => {
     const { x, y } = composePoses(origin, fix, pose);
     return Math.hypot(x - robot.truth.x, y - robot.truth.y);
   };
   let mapOrigin: Readonly<Pose2D> | undefined;
   return () => {
-    if (!inMap(fix)) return inOdom(fix) ? composePoses(start, fix, pose) : undefined;
+    const fix = inMap.locate();
+    if (!fix) {
+      const drifting = inOdom.locate();
+      return drifting && composePoses(start, drifting, pose);
+    }
     // Unless an expectation says, the first fix tells SLAM's frame from that of the world's map.
-    mapOrigin ??= mapOrigins.get(robot) ?? (errorFrom(start) < errorFrom(ORIGIN) ? start : ORIGIN);
+    mapOrigin ??=
+      mapOrigins.get(robot) ?? (errorFrom(start, fix) < errorFrom(ORIGIN, fix) ? start : ORIGIN);
     return composePoses(mapOrigin, fix, pose);
   };
 }

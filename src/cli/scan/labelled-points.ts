@@ -24,7 +24,7 @@ export class LabelledPoints {
    */
   encode(readings: Readings, pose: ArrayLike<number>, number: number): Uint8Array {
     const { ranges, normals, objectIds, faceIds } = readings as Required<Readings>;
-    const turn = rotation(pose[3], pose[4], pose[5], pose[6]);
+    const turn = rotation(pose[3], pose[4], pose[5], pose[6]).matrix;
     const directions = this.#directions;
     const origins = this.#origins;
     const view = this.#view;
@@ -38,11 +38,11 @@ export class LabelledPoints {
       const y = origins[origin + 1] + range * directions[from + 1];
       const z = origins[origin + 2] + range * directions[from + 2];
       for (let i = 0; i < 3; i++) {
-        const place = pose[i] + turn[4 * i] * x + turn[4 * i + 1] * y + turn[4 * i + 2] * z;
+        const place = pose[i] + turn[i] * x + turn[4 + i] * y + turn[8 + i] * z;
         const facing =
-          turn[4 * i] * normals[from] +
-          turn[4 * i + 1] * normals[from + 1] +
-          turn[4 * i + 2] * normals[from + 2];
+          turn[i] * normals[from] +
+          turn[4 + i] * normals[from + 1] +
+          turn[8 + i] * normals[from + 2];
         if (size === 8) view.setFloat64(at + 8 * i, place, true);
         else view.setFloat32(at + 4 * i, place, true);
         view.setFloat32(at + 3 * size + 4 * i, facing, true);

@@ -1,12 +1,12 @@
-import { InputError, errorMessage } from '../../core/errors.js';
-import type { Pose2D } from '../../math/pose.js';
+import { errorMessage, InputError } from '../../core/errors.js';
+import { composePoses, invertPose, type Pose2D } from '../../math/pose.js';
 import { hiddenName } from '../../runtime/actions.js';
 import { blankHeader, blankPose, setPlanarPose } from '../../runtime/blank-messages.js';
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { RobotView } from '../protocol.js';
 import type { RobotName } from './robot-watch.js';
-import { after, inversePose, type Whereabouts } from './whereabouts.js';
+import type { Whereabouts } from './whereabouts.js';
 
 const ACTION = 'navigate_to_pose';
 
@@ -51,7 +51,7 @@ export class Goals {
     };
     this.#sent.set(robot.namespace, [...this.#underWay(robot), sent]);
     const { name, origin } = robot.whereabouts.goalFrame;
-    const inFrame = setPlanarPose(blankPose(), after(inversePose(origin), pose));
+    const inFrame = setPlanarPose(blankPose(), composePoses(invertPose(origin), pose));
     const goal = { pose: { header: blankHeader(name), pose: inFrame }, behavior_tree: '' };
     const options = { signal: sent.canceller.signal };
     this.#context.sendGoal(action, 'nav2_msgs/action/NavigateToPose', goal, options).then(

@@ -1,17 +1,18 @@
 import { InputError } from '../../core/errors.js';
 import { ORIGIN } from '../../math/pose.js';
+import { isWithin } from '../../ros/checks/observation.js';
+import { TfBuffer } from '../../ros/tf/tf-buffer.js';
 import { SECOND } from '../../runtime/clock.js';
 import { nameIn, splitNodeName } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
-import { robotShape } from '../../world/body-shapes.js';
-import { isWithin } from '../../ros/checks/observation.js';
+import { TRANSFORMS } from '../../runtime/transport.js';
 import { LONE_ROBOT } from '../../sim/fleet.js';
+import { robotShape } from '../../world/body-shapes.js';
 import { MAX_DETAILED_ROBOTS } from '../protocol.js';
 import { Board } from './board.js';
 import { Feed } from './feed.js';
 import type { Goals } from './goals.js';
 import { HealthWatch } from './health-watch.js';
-import { Mounts } from './mounts.js';
 import { type RobotName, RobotWatch } from './robot-watch.js';
 import { RunWatch } from './run-watch.js';
 import { showRoster, WorldWatch } from './world-watch.js';
@@ -40,7 +41,7 @@ export class Lookout {
   readonly #health: HealthWatch;
   readonly #watches = new Map<string, RobotWatch>();
   /** By their `tf` topics. Robots may share one. */
-  readonly #trees = new Map<string, { feed: Feed; mounts: Mounts }>();
+  readonly #trees = new Map<string, { feed: Feed; tf: TfBuffer }>();
   #robots: readonly RobotName[] = [];
   #isSimulated = false;
   #isClosed = false;
@@ -156,15 +157,15 @@ export class Lookout {
       const { name, namespace } = robot;
       const tree = this.#treeOf(namespace);
       treesInUse.add(tree);
-      const mounts = this.#mountsOn(tree);
-      if (this.find(name)?.mounts !== mounts) {
+      const tf = this.#followTree(tree);
+      if (this.find(name)?.tf !== tf) {
         this.find(name)?.close();
         const shared = {
           board: this.board,
           goals: this.#goals,
           start: () => this.run.starts.get(name),
         };
-        this.#watches.set(name, new RobotWatch(this.#context, shared, robot, mounts));
+        this.#watches.set(name, new RobotWatch(this.#context, shared, robot, tf));
       }
       const inner = this.#robots.filter((other) => isWithin(namespace, other.namespace));
       const isOwn = (topic: string): boolean =>
@@ -189,13 +190,18 @@ export class Lookout {
     return nearer.find((topic) => this.#context.graph.publishers(topic).length > 0) ?? '/tf';
   }
 
-  #mountsOn(topic: string): Mounts {
+  #followTree(topic: string): TfBuffer {
     const known = this.#trees.get(topic);
-    if (known) return known.mounts;
+    if (known) return known.tf;
     const feed = new Feed(this.#context);
-    const mounts = new Mounts(feed, topic);
-    this.#trees.set(topic, { feed, mounts });
-    return mounts;
+    const tf = new TfBuffer(0);
+    for (const name of [topic, `${topic}_static`]) {
+      feed.follow(name, TRANSFORMS, ({ transforms }) => {
+        for (const one of transforms) tf.add(one, name !== topic);
+      });
+    }
+    this.#trees.set(topic, { feed, tf });
+    return tf;
   }
 
   #surveyHealth({ picks, isWatching }: Audience): void {

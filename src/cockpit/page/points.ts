@@ -11,7 +11,7 @@ const HIGHEST_FLAT_POINT = 2;
 const FLOAT32 = 7;
 
 /** x, y for each return. */
-export function scanPoints(scan: LaserScan, m: Transform): Float32Array {
+export function scanPoints(scan: LaserScan, { matrix: m }: Transform): Float32Array {
   const { ranges, angle_min, angle_increment, range_min, range_max } = scan;
   const points = new Float32Array(2 * ranges.length);
   let count = 0;
@@ -19,14 +19,14 @@ export function scanPoints(scan: LaserScan, m: Transform): Float32Array {
     if (!(range >= range_min && range <= range_max && range > 0)) return;
     const angle = angle_min + beam * angle_increment;
     const [x, y] = [range * Math.cos(angle), range * Math.sin(angle)];
-    points[count++] = m[0] * x + m[1] * y + m[3];
-    points[count++] = m[4] * x + m[5] * y + m[7];
+    points[count++] = m[0] * x + m[4] * y + m[12];
+    points[count++] = m[1] * x + m[5] * y + m[13];
   });
   return points.subarray(0, count);
 }
 
 /** x, y, z for each return, of an even share of a large cloud. Empty for a layout that is not known. */
-export function cloudPoints(cloud: PointCloud2, m: Transform): Float32Array {
+export function cloudPoints(cloud: PointCloud2, { matrix: m }: Transform): Float32Array {
   const { fields, data, point_step: step, row_step: rowStep, width, height } = cloud;
   const [atX, atY, atZ] = ['x', 'y', 'z'].map(
     (axis) => fields.find(({ name, datatype }) => name === axis && datatype === FLOAT32)?.offset,
@@ -47,8 +47,8 @@ export function cloudPoints(cloud: PointCloud2, m: Transform): Float32Array {
     const z = bytes.getFloat32(at + atZ, isLittle);
     // Ouster's driver gives zeros for no return.
     if (!Number.isFinite(x + y + z) || (x === 0 && y === 0 && z === 0)) continue;
-    for (let row = 0; row < 12; row += 4)
-      points[count++] = m[row] * x + m[row + 1] * y + m[row + 2] * z + m[row + 3];
+    for (let row = 0; row < 3; row++)
+      points[count++] = m[row] * x + m[4 + row] * y + m[8 + row] * z + m[12 + row];
   }
   return points.subarray(0, count);
 }

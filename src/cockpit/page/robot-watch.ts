@@ -1,4 +1,5 @@
 import type { Pose2D } from '../../math/pose.js';
+import { TfBuffer } from '../../ros/tf/tf-buffer.js';
 import { SECOND } from '../../runtime/clock.js';
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
@@ -6,7 +7,6 @@ import type { Subscription } from '../../runtime/transport.js';
 import type { Board } from './board.js';
 import { Feed } from './feed.js';
 import type { Goals } from './goals.js';
-import type { Mounts } from './mounts.js';
 import { describedRobot, type RobotFacts } from './robot-facts.js';
 import { SensorWatch } from './sensor-watch.js';
 import { watchStack } from './stack-watch.js';
@@ -54,7 +54,7 @@ export class RobotWatch implements RobotName {
       start,
     }: { readonly board: Board; readonly goals: Goals; readonly start: StartSource },
     { name, namespace }: RobotName,
-    readonly mounts: Mounts,
+    readonly tf: TfBuffer,
   ) {
     this.name = name;
     this.namespace = namespace;
@@ -62,7 +62,7 @@ export class RobotWatch implements RobotName {
     this.#board = board;
     this.#goals = goals;
     this.feed = new Feed(context);
-    this.whereabouts = new Whereabouts(this.feed, mounts, namespace, start);
+    this.whereabouts = new Whereabouts(this.feed, tf, namespace, start);
     this.vitals = new Vitals(this.feed, namespace, () => this.now);
     this.#sensors = new SensorWatch(this.feed, board, this);
     let resets: number | undefined;

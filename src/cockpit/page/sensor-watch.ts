@@ -1,10 +1,10 @@
+import { poseFromTransform } from '../../math/transform.js';
 import type { LaserScan, PointCloud2, Range } from '../../runtime/messages.js';
 import { stampSeconds } from '../../runtime/stamps.js';
 import type { Graph, Subscription } from '../../runtime/transport.js';
 import type { RobotView } from '../protocol.js';
 import type { Board } from './board.js';
 import type { Feed } from './feed.js';
-import { projectOnFloor } from './mounts.js';
 import { cloudPoints, flattened, scanPoints } from './points.js';
 import type { Whereabouts } from './whereabouts.js';
 
@@ -49,7 +49,8 @@ export class SensorWatch {
       if (!mount) return [];
       const hit = range < max_range;
       const shown = hit ? Math.max(range, 0) : max_range;
-      return { mount: projectOnFloor(mount), fieldOfView: field_of_view, range: shown, hit };
+      const { x, y, yaw } = poseFromTransform(mount);
+      return { mount: { x, y, yaw }, fieldOfView: field_of_view, range: shown, hit };
     });
   }
 

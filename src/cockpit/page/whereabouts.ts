@@ -1,24 +1,16 @@
-import { composePoses, invertPose, ORIGIN, type Pose2D } from '../../math/pose.js';
 import type { Twist2D } from '../../drive/body-state.js';
-import { readPlanarPose } from '../../runtime/blank-messages.js';
+import { composePoses, invertPose, ORIGIN, type Pose2D, projectPose } from '../../math/pose.js';
+import { POSE_STRIDE } from '../../math/pose7.js';
+import { type Transform, transformFromPose7 } from '../../math/transform.js';
+import { BASE_FRAME, FOOTPRINT_FRAME } from '../../ros/parameters/common.js';
+import { PoseTrack, TfBuffer } from '../../ros/tf/tf-buffer.js';
 import type { Odometry, Twist } from '../../runtime/messages.js';
 import { nameIn } from '../../runtime/names.js';
-import { compose, type Transform, translation } from '../../math/transform.js';
-import { BASE_FRAME, FOOTPRINT_FRAME } from '../../ros/parameters/common.js';
-import { PoseTrack } from '../../ros/tf/pose-track.js';
+import { stampSeconds } from '../../runtime/stamps.js';
 import type { Sweep } from '../protocol.js';
 import type { Feed } from './feed.js';
-import { type Mounts, projectOnFloor } from './mounts.js';
 
 const ODOMETRY = 'nav_msgs/msg/Odometry';
-
-export function after(outer: Readonly<Pose2D>, inner: Readonly<Pose2D>): Pose2D {
-  return composePoses(outer, inner, { ...ORIGIN });
-}
-
-export function inversePose(pose: Readonly<Pose2D>): Pose2D {
-  return invertPose(pose, { ...ORIGIN });
-}
 
 export function planarTwist({ linear, angular }: Twist): Twist2D {
   return { vx: linear.x, vy: linear.y, wz: angular.z };
@@ -32,14 +24,15 @@ class Account {
   childFrame = '';
 
   hear({ header, child_frame_id, pose, twist }: Odometry): void {
-    this.track.add(header.stamp, readPlanarPose(pose.pose));
+    this.track.add(stampSeconds(header.stamp), pose.pose.position, pose.pose.orientation);
     this.twist = planarTwist(twist.twist);
     this.frame = header.frame_id;
     this.childFrame = child_frame_id;
   }
 
   at(stamp = this.track.newest): Pose2D | undefined {
-    return this.track.newest === -Infinity ? undefined : after(ORIGIN, this.track.at(stamp));
+    if (this.track.newest === -Infinity) return undefined;
+    return projectPose(this.track.at(stamp, new Float64Array(POSE_STRIDE)));
   }
 }
 
@@ -52,13 +45,13 @@ export class Whereabouts {
   isMapping = false;
   /** Where `odom` is drawn, in place of the start. */
   alignment: Readonly<Pose2D> | undefined;
-  readonly #mounts: Mounts;
+  readonly #tf: TfBuffer;
   readonly #start: StartSource;
   readonly #truth = new Account();
   readonly #odometry = new Account();
 
-  constructor(feed: Feed, mounts: Mounts, namespace: string, start: StartSource) {
-    this.#mounts = mounts;
+  constructor(feed: Feed, tf: TfBuffer, namespace: string, start: StartSource) {
+    this.#tf = tf;
     this.#start = start;
     feed.follow(nameIn(namespace, 'ground_truth'), ODOMETRY, (one) => this.#truth.hear(one));
     feed.follow(nameIn(namespace, 'odom'), ODOMETRY, (one) => this.#odometry.hear(one));
@@ -75,7 +68,7 @@ export class Whereabouts {
   /** The frame that goals are given in, and where it lies. */
   get goalFrame(): { readonly name: string; readonly origin: Readonly<Pose2D> } {
     const { frame } = this.#odometry;
-    const map = this.#mounts.parentOf(frame);
+    const map = this.#tf.parent(frame);
     if (map || !frame) return { name: map ?? 'map', origin: this.mapOrigin };
     return { name: frame, origin: this.alignment ?? this.#start() ?? ORIGIN };
   }
@@ -95,8 +88,8 @@ export class Whereabouts {
     if (!truth && !this.#start()) this.alignment ??= odom;
     return {
       truth,
-      odometry: after(this.alignment ?? this.#start() ?? ORIGIN, inOdom),
-      localised: odom && after(odom, inOdom),
+      odometry: composePoses(this.alignment ?? this.#start() ?? ORIGIN, inOdom),
+      localised: odom && composePoses(odom, inOdom),
     };
   }
 
@@ -104,22 +97,23 @@ export class Whereabouts {
   align(): void {
     const { truth, localised } = this.at();
     const [best, inOdom] = [truth ?? localised, this.#odometry.at()];
-    if (best && inOdom) this.alignment = after(best, inversePose(inOdom));
+    if (best && inOdom) this.alignment = composePoses(best, invertPose(inOdom));
   }
 
   /** A sensor's frame in the robot's, whose z = 0 is the floor. */
   mountOf(frame: string): Transform | undefined {
     const root = this.#odometry.childFrame || this.#truth.childFrame;
-    const mount = this.#mounts.locate(frame, root);
-    const floor = this.#mounts.locate(root.replace(BASE_FRAME, FOOTPRINT_FRAME), root);
-    return mount && floor ? compose(translation(0, 0, -floor[11]), mount) : mount;
+    const mount = this.#tf.lookup(root, frame)?.pose;
+    const floor = this.#tf.lookup(root, root.replace(BASE_FRAME, FOOTPRINT_FRAME))?.pose;
+    if (mount && floor) mount[2] -= floor[2];
+    return mount && transformFromPose7(mount);
   }
 
   /** Where the localiser puts the `odom` frame. */
   #localisedOdom(): Pose2D | undefined {
     const { frame } = this.#odometry;
-    const map = this.#mounts.parentOf(frame);
-    const inMap = map === undefined ? undefined : this.#mounts.locate(frame, map);
-    return inMap && after(this.mapOrigin, projectOnFloor(inMap));
+    const map = this.#tf.parent(frame);
+    const inMap = map === undefined ? undefined : this.#tf.lookup(map, frame);
+    return inMap && composePoses(this.mapOrigin, projectPose(inMap.pose));
   }
 }

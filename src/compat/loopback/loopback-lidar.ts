@@ -1,13 +1,15 @@
+import type { PoseSink } from '../../../nodes/sim_laser/base-pose.js';
+import { SensorRig } from '../../../nodes/sim_laser/sensor-rig.js';
 import type { Pose3D } from '../../math/pose.js';
+import { poseFromTransform, transformFromPose7 } from '../../math/transform.js';
 import type { Robot } from '../../model/robot.js';
+import { BASE_FRAME } from '../../ros/parameters/common.js';
+import { TfBuffer } from '../../ros/tf/tf-buffer.js';
+import type { LiveSensor } from '../../ros/topics/scan-outputs.js';
+import { LATCHED, TRANSFORMS } from '../../runtime/transport.js';
 import type { RangeSensorOptions } from '../../sensors/range-sensor.js';
 import type { Scene } from '../../world/world.js';
-import { BASE_FRAME } from '../../ros/parameters/common.js';
-import type { PoseSink } from '../../../nodes/sim_laser/base-pose.js';
-import type { LiveSensor } from '../../ros/topics/scan-outputs.js';
-import { SensorRig } from '../../../nodes/sim_laser/sensor-rig.js';
 import type { LoopbackContext } from './parameters.js';
-import { StaticFrames } from './static-frames.js';
 
 const LOOK_SECONDS = 0.2;
 const PATIENCE_SECONDS = 3;
@@ -15,7 +17,7 @@ const PATIENCE_SECONDS = 3;
 /** A lidar that is where /tf_static says, and until that says anything, where the robot file does. */
 export class LoopbackLidar {
   readonly #context: LoopbackContext;
-  readonly #frames: StaticFrames;
+  readonly #frames = new TfBuffer();
   readonly #lidar: LiveSensor;
   readonly #options: RangeSensorOptions;
   /** Of the base frame above the floor. */
@@ -33,7 +35,12 @@ export class LoopbackLidar {
   ) {
     const { scan_frame_id: frame, base_frame_id: base } = context.parameters;
     this.#context = context;
-    this.#frames = new StaticFrames(context);
+    context.subscribe(
+      '/tf_static',
+      TRANSFORMS,
+      ({ transforms }) => transforms.forEach((one) => this.#frames.add(one, true)),
+      { ...LATCHED, depth: 100 },
+    );
     this.#lidar = lidar;
     this.#options = options;
     this.#scene = scene;
@@ -80,6 +87,7 @@ export class LoopbackLidar {
 
   get #mountOnTf(): Pose3D | undefined {
     const { scan_frame_id: frame, base_frame_id: base } = this.#context.parameters;
-    return this.#frames.poseOf(frame, base);
+    const found = this.#frames.lookup(base, frame);
+    return found && poseFromTransform(transformFromPose7(found.pose));
   }
 }

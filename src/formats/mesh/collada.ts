@@ -7,12 +7,13 @@ import {
   rotation,
   scaling,
   type Transform,
+  transformFromRows,
   translation,
 } from '../../math/transform.js';
 import type { Mesh } from '../../world/world.js';
 import { parseXml, type XmlElement } from '../xml/xml-file.js';
-import { numbersIn, readGeometry } from './collada-geometry.js';
 import { forEachChunk } from './chunks.js';
+import { numbersIn, readGeometry } from './collada-geometry.js';
 import {
   damaged,
   MAX_DEPTH,
@@ -40,7 +41,7 @@ function readTransformStep(step: XmlElement, parts: PartList): Transform {
   switch (step.name) {
     case 'matrix':
     case 'bind_shape_matrix':
-      return readValues(step, 16).slice(0, 12);
+      return transformFromRows(readValues(step, 16));
     case 'translate':
     case 'scale': {
       const [x, y, z] = readValues(step, 3);

@@ -41,7 +41,7 @@ function placeBy(t: ArrayLike<number>, r: ArrayLike<number>, s: ArrayLike<number
 
 function readTransform({ matrix, translation, rotation, scale }: Node): Transform {
   if (!matrix) return placeBy(translation, rotation, scale);
-  return IDENTITY.map((_, i) => matrix[4 * (i % 4) + (i >> 2)]);
+  return { matrix: Float64Array.from(matrix) };
 }
 
 function readInstances(gltf: GltfFile, node: Node): Transform[] {

@@ -2,19 +2,25 @@ import { statSync } from 'node:fs';
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { MEBIBYTE, readStart, readUserFile } from '../../core/read-file.js';
+import {
+  compose,
+  IDENTITY,
+  scaling,
+  type Transform,
+  transformFromRows,
+} from '../../math/transform.js';
 import { mergeMeshes } from '../../world/mesh.js';
-import { compose, IDENTITY, scaling, type Transform } from '../../math/transform.js';
 import type { Mesh, SceneObject } from '../../world/world.js';
+import { refuseMissingAssets } from '../world/prop-error.js';
 import { MESH_FORMATS, readerFor } from './formats.js';
 import { damaged, MAX_MESH_BYTES, PartList, type Remarks, type UpAxis } from './parts.js';
-import { refuseMissingAssets } from '../world/prop-error.js';
 
 /** A smaller file is quick to read whole. */
 const SURVEYED_BYTES = 4 * MEBIBYTE;
 
 const TO_Z_UP: Record<UpAxis, Transform> = {
-  x: [0, -1, 0, 0, 0, 0, -1, 0, 1, 0, 0, 0],
-  y: [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0],
+  x: transformFromRows([0, -1, 0, 0, 0, 0, -1, 0, 1, 0, 0, 0]),
+  y: transformFromRows([1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0]),
   z: IDENTITY,
 };
 

@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import type { Prop } from '../../world/population.js';
 import { posed } from '../../world/tilt.js';
-import { invertRigid, poseOfTransform, poseTransform } from '../../math/transform.js';
+import { invertRigid, poseFromTransform, poseTransform } from '../../math/transform.js';
 import { PropError, refuseMissingAssets } from '../world/prop-error.js';
 import { meshOfContent } from '../world/prop-reader.js';
 import { loadSdf } from './load-sdf.js';
@@ -28,7 +28,7 @@ export async function loadModel(file: string, text?: string): Promise<Prop> {
   refuseMissingAssets(content.omissions);
   const models = root.children('model');
   const model = models.length === 1 ? models[0] : undefined;
-  const pose = poseOfTransform(readPose(model?.child('pose')));
+  const pose = poseFromTransform(readPose(model?.child('pose')));
   const { x, y, z, roll, pitch, yaw } = pose;
   const transform = invertRigid(poseTransform([x, y, z, roll, pitch, yaw]));
   const isMoved = Object.values(pose).some((part) => part !== 0);

@@ -1,4 +1,5 @@
 // Tells a camera's optical frame (z ahead, x to the right) from its body frame (x ahead).
+import { transformDirection } from '../../math/transform.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import type { Placement } from './mount.js';
 
@@ -13,7 +14,9 @@ const ALIGNED = 0.9;
 
 function isOptical({ name, saidOptical }: NamedFrame, placement: Placement): boolean {
   const inSensor = placement.find?.(name);
-  return inSensor ? inSensor[2] > ALIGNED : saidOptical || /optical/i.test(name);
+  return inSensor
+    ? transformDirection([0, 0, 1], inSensor)[0] > ALIGNED
+    : saidOptical || /optical/i.test(name);
 }
 
 /** @param named The frames that a definition names, the most telling first. */

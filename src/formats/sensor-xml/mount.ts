@@ -1,12 +1,18 @@
 // Where a <sensor> sits, relative to the base_link of its URDF robot or SDF model, or else its root.
 import { describeLocation } from '../../core/errors.js';
 import type { Pose3D } from '../../math/pose.js';
-import { compose, IDENTITY, invertRigid, type Transform } from '../../math/transform.js';
+import {
+  compose,
+  IDENTITY,
+  invertRigid,
+  isSameTransform,
+  poseFromTransform,
+  type Transform,
+} from '../../math/transform.js';
 import { readPose } from '../sdf/pose.js';
 import { Scope } from '../sdf/scope.js';
 import { BASE } from '../urdf/joint.js';
 import { belowFork, descend, LinkTree } from '../urdf/link-tree.js';
-import { poseFromTransform } from '../urdf/pose.js';
 import type { XmlElement } from '../xml/xml-file.js';
 
 export interface Placement {
@@ -16,10 +22,6 @@ export interface Placement {
   readonly warnings: string[];
   /** Where a link or frame is in the sensor's frame, if the file defines it. */
   readonly find?: (name: string) => Transform | undefined;
-}
-
-function isIdentity(transform: Transform): boolean {
-  return transform.every((value, i) => value === IDENTITY[i]);
 }
 
 function movingJointWarning(joint: XmlElement): string[] {
@@ -46,7 +48,7 @@ function placeInUrdf(robot: XmlElement, gazebo: XmlElement, own: Transform): Pla
   const apart = `${at}: No joints lead from "${reference}" to ${BASE}, so the sensor is placed from "${root}".`;
   return {
     mount: poseFromTransform(compose(invertRigid(descend(toBase)), descend(toSensor, own))),
-    link: toSensor.length > 0 && isIdentity(own) ? reference : undefined,
+    link: toSensor.length > 0 && isSameTransform(own, IDENTITY, 0) ? reference : undefined,
     warnings: [
       ...[...toSensor, ...toBase].flatMap(movingJointWarning),
       ...(tree.has(BASE) && !isJoined ? [apart] : []),
@@ -131,7 +133,7 @@ function placeInModel(sensor: XmlElement, path: XmlElement[]): Placement {
   const baseJoints = baseName ? jointsAbove(baseName, above) : [];
   const holdsBase =
     name === baseName || baseJoints.some((joint) => joint.child('parent')?.text === name);
-  const atLink = sensorPose.every((value, i) => value === linkPose[i]);
+  const atLink = isSameTransform(sensorPose, linkPose, 0);
   return {
     mount: poseFromTransform(compose(invertRigid(base?.pose ?? IDENTITY), inModel)),
     link: atLink && !holdsBase ? name : undefined,
@@ -156,7 +158,7 @@ export function placeSensor(sensor: XmlElement, parents: XmlElement[]): Placemen
   // A fragment has no robot round it, and its customary zero pose says nothing.
   const link = holder?.attribute(holder.name === 'gazebo' ? 'reference' : 'name');
   return {
-    mount: isIdentity(own) ? undefined : poseFromTransform(own),
+    mount: isSameTransform(own, IDENTITY, 0) ? undefined : poseFromTransform(own),
     warnings: [],
     find: (name) => (name === link ? invertRigid(own) : undefined),
   };

@@ -1,13 +1,21 @@
 // Gives a robot the frames of its owner's URDF.
 import type { Pose3D } from '../../math/pose.js';
-import { compose, IDENTITY, type Transform, translation } from '../../math/transform.js';
+import {
+  compose,
+  IDENTITY,
+  isSameTransform,
+  poseFromTransform,
+  position,
+  type Transform,
+  transformFromPose,
+  translation,
+} from '../../math/transform.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
 import type { Geometry, Mount } from '../../model/robot.js';
 import { highestPoint } from '../../sensors/sensor-mount.js';
 import { type LoadedRobot, refitSensors } from '../robot/load-robot.js';
 import { findSensorLink, findWheels, type FoundWheel, type MountName } from './find-parts.js';
 import { BASE, FOOTPRINT } from './joint.js';
-import { poseFromTransform, transformFromPose } from './pose.js';
 import { readUrdf, type Urdf } from './read-urdf.js';
 
 /** Metres, or parts of a rotation matrix: what rounding in a file does not explain. */
@@ -34,7 +42,7 @@ export interface DescribedRobot extends LoadedRobot {
 type Frames = Omit<OwnUrdf, 'summary'>;
 
 function differ(one: Transform, other: Transform): boolean {
-  return one.some((value, i) => Math.abs(value - other[i]) > SAME_PLACE);
+  return !isSameTransform(one, other, SAME_PLACE);
 }
 
 function linkPose({ tree, rootPose }: Frames, link: string): Pose3D {
@@ -115,7 +123,7 @@ function findFloor(
   wheels: readonly FoundWheel[] | undefined,
   { baseHeight, wheel }: Geometry,
 ): number | undefined {
-  if (tree.has(FOOTPRINT)) return tree.poseOf(FOOTPRINT)[11];
+  if (tree.has(FOOTPRINT)) return position(tree.poseOf(FOOTPRINT))[2];
   const wheelRadius = baseHeight + wheel.z;
   return wheels && wheels[0].z - wheelRadius;
 }
@@ -123,7 +131,7 @@ function findFloor(
 function findFrames(urdf: Urdf, { baseHeight }: Geometry): Frames {
   const added = translation(0, 0, urdf.root === FOOTPRINT ? baseHeight : 0);
   const base = urdf.tree.has(BASE) ? urdf.tree.poseOf(BASE) : added;
-  const rootPose = translation(0, 0, -base[11]);
+  const rootPose = translation(0, 0, -position(base)[2]);
   return { ...urdf, rootPose, basePose: compose(rootPose, base) };
 }
 
@@ -143,7 +151,7 @@ export function adoptUrdf(robot: LoadedRobot, source = ''): DescribedRobot {
     taken.push(`the ${name} is at "${link}"`);
     return { ...linkPose(urdf, link), frame: link };
   };
-  const rootZ = urdf.rootPose[11];
+  const [, , rootZ] = position(urdf.rootPose);
   const found = findWheels(urdf, usual.wheels);
   const floor = findFloor(urdf, found, usual);
   const baseHeight = floor === undefined ? usual.baseHeight : 0 - (floor + rootZ);

@@ -1,13 +1,19 @@
 // One list of joints makes both the URDF and the transforms, so that the two cannot disagree.
 import { InputError } from '../../core/errors.js';
 import type { Pose3D } from '../../math/pose.js';
-import { compose, invertRigid, rotation, translation } from '../../math/transform.js';
+import {
+  compose,
+  invertRigid,
+  poseFromTransform,
+  rotation,
+  transformFromPose,
+  translation,
+} from '../../math/transform.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
 import { OPTICAL_ROTATION } from '../../sensors/depth-image.js';
 import type { DescribedRobot, OwnUrdf } from './adopt-urdf.js';
 import { buildChassis } from './chassis.js';
 import { BASE, fixedJoint, FOOTPRINT, type Joint, reroot } from './joint.js';
-import { poseFromTransform, transformFromPose } from './pose.js';
 import { box, cylinder, type Solid, writeUrdf } from './write-urdf.js';
 
 const { x, y, z, w } = OPTICAL_ROTATION;

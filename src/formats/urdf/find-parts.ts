@@ -1,4 +1,5 @@
 // Tells which links of a user's URDF are the sensors, and which joints the wheels.
+import { position, transformDirection } from '../../math/transform.js';
 import type { Wheel } from '../../model/robot.js';
 import type { Urdf } from './read-urdf.js';
 
@@ -49,11 +50,12 @@ export function findWheels(
 ): FoundWheel[] | undefined {
   const axles = joints.flatMap(({ name, type, child, axis }) => {
     if (!axis || type === 'prismatic') return [];
-    const m = tree.poseOf(child);
-    const leftward = m[4] * axis[0] + m[5] * axis[1] + m[6] * axis[2];
+    const pose = tree.poseOf(child);
+    const [, leftward] = transformDirection(axis, pose);
     if (Math.abs(leftward) < SIDEWAYS || /cast[eo]r|roller/i.test(name + child)) return [];
     if (type === 'revolute' && !/wheel/i.test(name + child)) return [];
-    return { joint: name, link: child, x: m[3], y: m[7], z: m[11], reversed: leftward < 0 };
+    const [x, y, z] = position(pose);
+    return { joint: name, link: child, x, y, z, reversed: leftward < 0 };
   });
   const named = wanted.flatMap(({ joint }) => axles.filter((axle) => axle.joint === joint));
   if (named.length === wanted.length) return named;

@@ -1,8 +1,7 @@
 import { InputError } from '../../core/errors.js';
-import type { Pose3D } from '../../math/pose.js';
 import { suggestName } from '../../core/suggest.js';
-import { invertRigid } from '../../math/transform.js';
-import { transformFromPose, ORIGIN, poseFromTransform } from './pose.js';
+import { ORIGIN_3D, type Pose3D } from '../../math/pose.js';
+import { invertRigid, poseFromTransform, transformFromPose } from '../../math/transform.js';
 
 export const BASE = 'base_link';
 export const FOOTPRINT = 'base_footprint';
@@ -25,7 +24,7 @@ export interface Joint {
 }
 
 export function fixedJoint(parent: string, child: string, origin: Partial<Pose3D>): Joint {
-  return { name: `to_${child}`, type: 'fixed', parent, child, origin: { ...ORIGIN, ...origin } };
+  return { name: `to_${child}`, type: 'fixed', parent, child, origin: { ...ORIGIN_3D, ...origin } };
 }
 
 /** The same frames in the same places, hanging from `root`. */

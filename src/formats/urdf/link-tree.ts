@@ -1,8 +1,7 @@
 // Walks the joints of a URDF, which may be a mere fragment. Every joint is held at 0.
-import type { Pose3D } from '../../math/pose.js';
-import { compose, IDENTITY, type Transform } from '../../math/transform.js';
+import { ORIGIN_3D, type Pose3D } from '../../math/pose.js';
+import { compose, IDENTITY, type Transform, transformFromPose } from '../../math/transform.js';
 import type { XmlElement } from '../xml/xml-file.js';
-import { transformFromPose, ORIGIN } from './pose.js';
 
 export const UNEXPANDED = /\$[({]/;
 
@@ -27,7 +26,7 @@ export function readNumbers(
 
 export function readOrigin(joint: XmlElement): Pose3D {
   const origin = joint.child('origin');
-  if (!origin) return ORIGIN;
+  if (!origin) return ORIGIN_3D;
   const [x, y, z] = readNumbers(origin, 'xyz', [0, 0, 0]);
   const [roll, pitch, yaw] = readNumbers(origin, 'rpy', [0, 0, 0]);
   return { x, y, z, roll, pitch, yaw };

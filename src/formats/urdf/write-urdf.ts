@@ -1,8 +1,7 @@
 // Writes links and joints as URDF.
 import { escapeMarkup } from '../../core/markup.js';
-import type { Pose3D } from '../../math/pose.js';
+import { ORIGIN_3D, type Pose3D } from '../../math/pose.js';
 import type { Joint } from './joint.js';
-import { ORIGIN } from './pose.js';
 
 const COLOURS = { blue: '0.15 0.4 0.75 1', black: '0.1 0.1 0.1 1', grey: '0.6 0.6 0.6 1' };
 
@@ -55,7 +54,7 @@ export function cylinder(radius: number, length: number, axis: 'y' | 'z'): UrdfG
   const geometry = tag('cylinder', { radius, length });
   return axis === 'z'
     ? { geometry, inertia: [across, across, along] }
-    : { geometry, inertia: [across, along, across], origin: { ...ORIGIN, roll: Math.PI / 2 } };
+    : { geometry, inertia: [across, along, across], origin: { ...ORIGIN_3D, roll: Math.PI / 2 } };
 }
 
 function originTag({ x, y, z, roll, pitch, yaw }: Readonly<Pose3D>): string {

@@ -9,10 +9,11 @@ import {
   type Subscription,
   TRANSFORMS,
 } from '../../runtime/transport.js';
+import { frameName } from '../tf/tf-buffer.js';
 import {
   CLOCK,
-  CLOUD,
   type ClockReading,
+  CLOUD,
   type Edge,
   type Heard,
   isWithin,
@@ -195,10 +196,7 @@ export class GraphWatcher {
       ({ transforms }, sender) => {
         const now = wallSeconds();
         for (const { header, child_frame_id } of transforms) {
-          // tf2 drops a leading slash too.
-          const [parent, child] = [header.frame_id, child_frame_id].map((id) =>
-            id.replace(/^\//, ''),
-          );
+          const [parent, child] = [header.frame_id, child_frame_id].map(frameName);
           const key = JSON.stringify([topic, sender.id, parent, child]);
           const known = this.#edges.get(key);
           if (!known && this.#edges.size >= MOST_KEPT) continue;

@@ -1,18 +1,19 @@
-import { z } from 'zod';
-import { BASE_FRAME, ODOM_FRAME } from '../../ros/parameters/common.js';
-import { block, numeric } from '../../formats/yaml/validate.js';
 import { size } from '../../formats/world/world-fields.js';
-import { composePoses, wrapAngle } from '../../math/pose.js';
-import { blankTime } from '../../runtime/blank-messages.js';
+import { block, numeric } from '../../formats/yaml/validate.js';
+import { composePoses, ORIGIN, projectPose, wrapAngle } from '../../math/pose.js';
+import { POSE_STRIDE } from '../../math/pose7.js';
+import { BASE_FRAME, ODOM_FRAME } from '../../ros/parameters/common.js';
+import { KEPT_SECONDS, PoseTrack } from '../../ros/tf/tf-buffer.js';
+import { blankPose, blankTime, setPlanarPose } from '../../runtime/blank-messages.js';
+import { stampSeconds } from '../../runtime/stamps.js';
 import { placeSchema } from '../place.js';
 import type { Verdict } from '../run/arena.js';
-import { locator, MAP_FRAME, mapOrigins, odometryOrigin } from './gauges/belief.js';
-import { KEPT_SECONDS, PoseTrack } from '../../ros/tf/pose-track.js';
-import { Fix } from './gauges/transform-tree.js';
-import { defineExpectation, eachTick, ROUNDING, needsAnyKey } from './kind.js';
+import { Locator, MAP_FRAME, mapOrigins, odometryOrigin } from './gauges/belief.js';
+import { defineExpectation, eachTick, needsAnyKey, ROUNDING } from './kind.js';
 import { Least } from './least.js';
 import { Window, WINDOW_IN_ORDER, windowKeys } from './window.js';
-import { clauses, inMetres, inSeconds, roundPose, pointText, rounded } from './wording.js';
+import { clauses, inMetres, inSeconds, pointText, rounded, roundPose } from './wording.js';
+import { z } from 'zod';
 
 const schema = block({
   at_most: size.optional().describe('The greatest error, in metres.'),
@@ -53,32 +54,35 @@ export const localisationError = defineExpectation(schema, (settings, robot, are
   const origin = odometryOrigin(given, robot, arena);
   if (frame === MAP_FRAME) mapOrigins.set(robot, origin);
   const window = new Window(settings, arena);
-  const locate = locator(robot, arena, frame);
-  const [truths, fix, errors, now] = [new PoseTrack(), new Fix(), new Errors(), blankTime()];
+  const locator = new Locator(robot, arena, frame);
+  const [truths, errors, now, present] = [new PoseTrack(), new Errors(), blankTime(), blankPose()];
+  const [past, truth] = [new Float64Array(POSE_STRIDE), { ...ORIGIN }];
   const chain = `${frame} → ${BASE_FRAME}`;
 
   let [judged, freshAt] = [NaN, window.from];
   let lapse: Pick<Verdict, 'happened' | 'at'> | undefined;
   const missing = (): string =>
-    `nothing published ${chain} on ${robot.topic('/tf')}: the frames end at ${fix.top}`;
+    `nothing published ${chain} on ${robot.topic('/tf')}: the frames end at ${locator.root}`;
   eachTick(arena, () => {
     const { time } = arena;
     arena.context.clock.stamp(now);
-    truths.add(now, robot.truth);
+    setPlanarPose(present, robot.truth);
+    truths.add(stampSeconds(now), present.position, present.orientation);
     if (!window.isOpen) return;
-    const isFound = locate(fix);
+    const fix = locator.locate();
+    const { lookup } = locator;
     // A chain of fixed links alone holds at any time.
     const [stamp, complete] =
-      fix.stamp < Infinity ? [fix.stamp, fix.complete] : [truths.newest, truths.newest];
-    if (isFound) freshAt = time - (truths.newest - complete);
+      lookup.stamp < Infinity ? [lookup.stamp, lookup.complete] : [truths.newest, truths.newest];
+    if (fix) freshAt = time - (truths.newest - complete);
     if (time - freshAt > patience + ROUNDING) {
       lapse ??= {
-        happened: isFound ? `${chain} was not renewed after ${inSeconds(freshAt)}` : missing(),
+        happened: fix ? `${chain} was not renewed after ${inSeconds(freshAt)}` : missing(),
         at: time,
       };
-    } else if (isFound && stamp !== judged) {
+    } else if (fix && stamp !== judged) {
       judged = stamp;
-      const truth = truths.at(stamp);
+      projectPose(truths.at(stamp, past), truth);
       composePoses(origin, fix, fix);
       const square = (fix.x - truth.x) ** 2 + (fix.y - truth.y) ** 2;
       errors.count++;

@@ -2,7 +2,7 @@
 import { usualCategory } from '../../formats/world/prop-reader.js';
 import { wrapAngle } from '../../math/pose.js';
 import type { Entry, PropEntry } from '../../world/entries.js';
-import { compose, poseOfTransform, poseTransform } from '../../math/transform.js';
+import { compose, poseFromTransform, poseTransform } from '../../math/transform.js';
 import type { PropEntity } from '../../../nodes/sim_world/prop-entity.js';
 import type { DoorProgress, ObstacleProgress } from '../../../nodes/sim_world/steering.js';
 
@@ -16,7 +16,7 @@ function placeEntry({ pose }: PropEntity, { offset, takesAt }: PropEntry): Entry
   const { x, y, z, roll, pitch, yaw } = pose;
   if (takesAt && Math.hypot(z, roll, pitch) < 1e-9) return { at: [x, y, wrapAngle(yaw)] };
   const own = poseTransform([x, y, z, roll, pitch, yaw]);
-  const placed = offset ? poseOfTransform(compose(own, offset)) : pose;
+  const placed = offset ? poseFromTransform(compose(own, offset)) : pose;
   const angles = [placed.roll, placed.pitch, placed.yaw].map(wrapAngle);
   return { at: undefined, pose: [placed.x, placed.y, placed.z, ...angles] };
 }
