@@ -46,7 +46,8 @@ export {
 export { ensureAddons } from './setup/addons.js';
 export { loadMesh } from './formats/mesh/load-mesh.js';
 export { loadRangeSensor } from './formats/sensor/load-range-sensor.js';
-export { loadWorld, type WorldOptions } from './formats/world/load-world.js';
+export type { WorldOptions } from './formats/world/find-world.js';
+export { loadWorld } from './formats/world/load-world.js';
 export type { RangeSensorSpec } from './model/range-sensor.js';
 export {
   type Backend,

@@ -1,18 +1,18 @@
 import { dirname, join } from 'node:path';
-import {
-  ROBOT_PARAMETERS,
-  SENSOR_PARAMETERS,
-  loadSensors,
-} from '../../src/ros/parameters/robot-source.js';
-import { firstBeam, fullTurn } from '../../src/ros/parameters/scan-layout.js';
-import { firstWith } from '../../src/ros/parameters/sensor-changes.js';
 import { isSerialDevice } from '../../nodes/sim_laser/emulator-link.js';
-import { parseSpeed } from '../../src/ros/topics/sim-clock.js';
-import type { Hardware } from '../../src/compat/linorobot2/run-mode.js';
 import { InputError } from '../../src/core/errors.js';
 import { findLidarModel, LD19 } from '../../src/hardware/ld19/models.js';
 import type { ParameterValues } from '../../src/launcher/actions.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
+import type { Hardware } from '../../src/model/hardware.js';
+import {
+  loadSensors,
+  ROBOT_PARAMETERS,
+  SENSOR_PARAMETERS,
+} from '../../src/ros/parameters/robot-source.js';
+import { firstBeam, fullTurn } from '../../src/ros/parameters/scan-layout.js';
+import { firstWith } from '../../src/ros/parameters/sensor-changes.js';
+import { parseSpeed } from '../../src/ros/topics/sim-clock.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import { sensorValues } from './node-values.js';
 import { valuesMeantFor } from './params-file-values.js';

@@ -1,15 +1,15 @@
 // The map that Nav2 is served, and where on it the robot starts.
+import { assign, type NodeSettings, type Settings } from '../../src/compat/nav2/settings.js';
+import { loadMap, mendedMapYaml } from '../../src/formats/map/load-map.js';
+import { mapImage, mapYaml } from '../../src/formats/map/write-map.js';
+import type { LaunchContext } from '../../src/launcher/index.js';
 import {
   loadPlacement,
   namedWorld,
   START_PARAMETERS,
   WORLD_PARAMETERS,
 } from '../../src/ros/parameters/world-source.js';
-import { loadMap, mendedMapYaml } from '../../src/formats/map/load-map.js';
-import { assign, type NodeSettings, type Settings } from '../../src/compat/nav2/settings.js';
-import { mapHeights, mapImage, mapYaml } from '../../src/formats/map/write-map.js';
-import type { LaunchContext } from '../../src/launcher/index.js';
-import { mapOfWorld } from '../../src/world/world-map.js';
+import { mapHeights, mapOfWorld } from '../../src/world/world-map.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import { resolveNodeParameters } from './node-parameters.js';
 import type { StackSetup } from './stack-setup.js';

@@ -1,8 +1,9 @@
-import type { Hardware, Run } from '../../src/compat/linorobot2/run-mode.js';
+import type { Run } from '../../src/compat/linorobot2/run-mode.js';
 import { InputError } from '../../src/core/errors.js';
 import { findLidarModel } from '../../src/hardware/ld19/models.js';
 import type { ParameterValues } from '../../src/launcher/actions.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
+import type { Hardware } from '../../src/model/hardware.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import { driverValues } from './lidar-driver.js';
 import {

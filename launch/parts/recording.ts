@@ -1,17 +1,17 @@
 import { extname } from 'node:path';
 import { recorderFor } from '../../nodes/recorder/node.js';
+import type { Run } from '../../src/compat/linorobot2/run-mode.js';
+import { InputError } from '../../src/core/errors.js';
+import { type Action, group, type LaunchContext, node } from '../../src/launcher/index.js';
 import { FilesRead } from '../../src/recording/provenance.js';
 import { parseSignals } from '../../src/recording/signals.js';
 import { parseTopics } from '../../src/recording/topic-choice.js';
 import {
+  loadNodeRobot,
+  loadSensors,
   ROBOT_PARAMETERS,
   SENSOR_PARAMETERS,
-  loadSensors,
 } from '../../src/ros/parameters/robot-source.js';
-import { loadRobot } from '../../src/formats/robot/load-robot.js';
-import type { Run } from '../../src/compat/linorobot2/run-mode.js';
-import { InputError } from '../../src/core/errors.js';
-import { type Action, group, type LaunchContext, node } from '../../src/launcher/index.js';
 import { joinNamespaces } from '../../src/runtime/names.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import type { Member } from './fleet.js';
@@ -77,11 +77,8 @@ export function recorderNode(
     unrepeatable: whyUnrepeatable(args, setup, context, plan),
   };
   const reads = new FilesRead();
-  // These have been read already, and are not read again.
-  for (const { robot, shared } of robots.map((one) => one.setup))
-    for (const file of [robot.file, shared.urdf]) if (file) reads.add(file);
-  // Only reading a robot file shows which sensor files it names.
-  for (const file of new Set(robots.map((one) => one.setup.robot.file))) loadRobot(file);
+  // Asking for a robot again tells which files it was read from.
+  for (const { setup } of robots) loadNodeRobot(setup.shared);
   return group({ namespace: setup.namespace }, [
     node({
       executable: recorderFor({ file: args.record, run, reads, signals }),

@@ -1,9 +1,9 @@
+import { findRobotFile } from '../../src/compat/linorobot2/find-robot.js';
+import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
 import { OWN_TREE } from '../../src/ros/parameters/common.js';
 import type { Profile } from '../../src/ros/parameters/profiles.js';
 import { loadNodeRobot } from '../../src/ros/parameters/robot-source.js';
 import { parseSpeed } from '../../src/ros/topics/sim-clock.js';
-import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
-import { findRobotFile } from '../../src/compat/linorobot2/run-mode.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import { valuesMeantFor } from './params-file-values.js';
 

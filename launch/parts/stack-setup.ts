@@ -1,13 +1,7 @@
 // What the slam and navigation launches share: the robot as bringup will start it.
-import {
-  ROBOT_PARAMETERS,
-  SENSOR_PARAMETERS,
-  loadSensors,
-} from '../../src/ros/parameters/robot-source.js';
-import { parseSpeed } from '../../src/ros/topics/sim-clock.js';
-import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
-import { findLidar, type StackOptions } from '../../src/compat/nav2/placement.js';
+import type { StackOptions } from '../../src/compat/nav2/placement.js';
 import { InputError } from '../../src/core/errors.js';
+import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
 import { readYamlFile } from '../../src/formats/yaml/yaml-file.js';
 import {
   type Action,
@@ -16,11 +10,18 @@ import {
   include,
   type LaunchContext,
 } from '../../src/launcher/index.js';
+import { findLidar } from '../../src/model/robot.js';
+import {
+  loadSensors,
+  ROBOT_PARAMETERS,
+  SENSOR_PARAMETERS,
+} from '../../src/ros/parameters/robot-source.js';
+import { parseSpeed } from '../../src/ros/topics/sim-clock.js';
 import { joinNamespaces } from '../../src/runtime/names.js';
-import bringup from '../bringup.launch.js';
 import { BRINGUP_ARGUMENTS, type BringupArguments } from './bringup-arguments.js';
 import { resolveNodeParameters } from './node-parameters.js';
 import { type RobotSetup, setUpRobot } from './robot-setup.js';
+import bringup from '../bringup.launch.js';
 
 export interface StackSetup extends RobotSetup {
   /** With the sensors and the kind of `cmd_vel` that the arguments ask for. */

@@ -1,23 +1,23 @@
 import { existsSync } from 'node:fs';
-import { builtInRobots } from '../../src/formats/robot/load-robot.js';
-import { loadProp, PropError } from '../../src/formats/world/load-prop.js';
 import { InputError } from '../../src/core/errors.js';
 import { resolveUserPath } from '../../src/core/paths.js';
-import type { Pose2D, Pose3D } from '../../src/math/pose.js';
 import { suggestName } from '../../src/core/suggest.js';
+import { builtInRobots } from '../../src/formats/robot/find-file.js';
+import { loadProp, PropError } from '../../src/formats/world/load-prop.js';
+import type { Pose2D, Pose3D } from '../../src/math/pose.js';
+import { compose, poseFromTransform, poseTransform } from '../../src/math/transform.js';
+import { loadNodeRobot } from '../../src/ros/parameters/robot-source.js';
 import { joinNamespaces, splitNodeName } from '../../src/runtime/names.js';
 import type { RunningNode } from '../../src/runtime/node.js';
+import { type Refusal, SimError, type SpawnRequest } from '../../src/sim/control.js';
+import { FaultQueue } from '../../src/sim/faults/fault-queue.js';
+import { followWorldFaults } from '../../src/sim/faults/world-faults.js';
+import { findStarts } from '../../src/sim/fleet.js';
 import { spreadStarts } from '../../src/world/fleet-starts.js';
 import { MAX_ROBOTS } from '../../src/world/population.js';
 import { chooseSpawn } from '../../src/world/spawn.js';
-import { compose, poseFromTransform, poseTransform } from '../../src/math/transform.js';
 import type { World } from '../../src/world/world.js';
-import { FaultQueue } from '../../src/sim/faults/fault-queue.js';
-import { followWorldFaults } from '../../src/sim/faults/world-faults.js';
-import { loadNodeRobot } from '../../src/ros/parameters/robot-source.js';
-import { type Refusal, SimError, type SpawnRequest } from '../../src/sim/control.js';
 import type { Entity } from './entity.js';
-import { findStarts } from '../../src/sim/fleet.js';
 import type { WorldContext } from './parameters.js';
 import {
   checkRobotPose,

@@ -1,15 +1,12 @@
 import { existsSync } from 'node:fs';
-import { SPAWNABLE_PROPS } from '../../src/formats/world/load-prop.js';
-import { builtInRobots } from '../../src/formats/robot/load-robot.js';
-import { loadWorld, worldNames } from '../../src/formats/world/load-world.js';
-import { refuseMissingAssets, refuseOmissions } from '../../src/formats/world/prop-error.js';
 import { resolveUserPath } from '../../src/core/paths.js';
 import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
+import { builtInRobots } from '../../src/formats/robot/find-file.js';
+import { SPAWNABLE_PROPS } from '../../src/formats/world/load-prop.js';
+import { loadWorld, worldNames } from '../../src/formats/world/load-world.js';
+import { refuseMissingAssets, refuseOmissions } from '../../src/formats/world/prop-error.js';
 import { SECOND } from '../../src/runtime/clock.js';
 import { nameIn } from '../../src/runtime/names.js';
-import { boxOfMeshes } from '../../src/world/bounds.js';
-import type { NamedPose } from '../../src/world/population.js';
-import { type Cast, refusing } from './cast.js';
 import {
   type EntityInfo,
   type EntityReport,
@@ -23,6 +20,9 @@ import {
   type SpawnRequest,
   type StepOptions,
 } from '../../src/sim/control.js';
+import { boxOfMeshes } from '../../src/world/bounds.js';
+import type { NamedPose } from '../../src/world/population.js';
+import { type Cast, refusing } from './cast.js';
 import type { Entity } from './entity.js';
 import type { WorldContext } from './parameters.js';
 import type { Stage } from './stage.js';

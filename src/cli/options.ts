@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
-import { worldNames } from '../formats/world/load-world.js';
 import { InputError } from '../core/errors.js';
 import { resolveUserPath } from '../core/paths.js';
+import { worldNames } from '../formats/world/find-world.js';
 
 export const WORLD_HELP = `${worldNames().join(', ')}, or a map, mesh, SDF or world file`;
 

@@ -1,7 +1,8 @@
 import { channel } from 'node:diagnostics_channel';
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { errorCode, InputError, errorMessage, type SourceLocation } from './errors.js';
+import { errorCode, errorMessage, InputError, type SourceLocation } from './errors.js';
+import { resolveUserPath } from './paths.js';
 
 export const MEBIBYTE = 2 ** 20;
 
@@ -94,4 +95,39 @@ export function readUserText(file: string, options: ReadOptions): string {
     );
   }
   return text;
+}
+
+/** Changes whenever the file is written, replaced or removed. */
+function stamp(file: string): string {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(file);
+    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+  } catch {
+    return '';
+  }
+}
+
+/** Keeps what was loaded from users' files, for as long as every file that was read is unchanged. */
+export class FileCache<Value> {
+  readonly #entries = new Map<string, { value: Value; stamps: [file: string, stamp: string][] }>();
+
+  /** @param settings All that `load` depends on, beside its files and the current folder. */
+  get(settings: readonly unknown[], load: () => Value): Value {
+    const key = JSON.stringify([resolveUserPath('.'), ...settings]);
+    const known = this.#entries.get(key);
+    if (known?.stamps.every(([file, then]) => stamp(file) === then)) {
+      for (const [file] of known.stamps) FILE_READS.publish(file);
+      return known.value;
+    }
+    const stamps = new Map<string, string>();
+    const note = (file: unknown): unknown => stamps.set(file as string, stamp(file as string));
+    FILE_READS.subscribe(note);
+    try {
+      const value = load();
+      this.#entries.set(key, { value, stamps: [...stamps] });
+      return value;
+    } finally {
+      FILE_READS.unsubscribe(note);
+    }
+  }
 }

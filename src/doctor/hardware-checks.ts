@@ -1,11 +1,11 @@
 // Reads /sys, /dev and /proc. No port is opened, since that can reset a board.
 import { join } from 'node:path';
-import { advice, listed, passed, problem, type Result } from '../ros/checks/finding.js';
-import type { Hardware } from '../formats/robot/hardware.js';
 import { agentInstallAdvice, findAgent } from '../hardware/agent/find-agent.js';
 import { inspectPort } from '../hardware/links/problems.js';
 import { findHolders, namesIn, readText } from '../hardware/ports/holders.js';
 import { listDeviceNodes, resolveLink } from '../hardware/ports/list.js';
+import type { Hardware } from '../model/hardware.js';
+import { advice, listed, passed, problem, type Result } from '../ros/checks/finding.js';
 import type { RosEnvironment } from '../ros/dds/environment.js';
 import { domainInUse } from './ros-checks.js';
 

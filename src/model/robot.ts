@@ -1,8 +1,14 @@
-import type { SourceLocation } from '../core/errors.js';
+import { InputError, type SourceLocation } from '../core/errors.js';
+import type { YamlFile } from '../core/validate.js';
 import type { Pose2D, Pose3D } from '../math/pose.js';
+import type { Transform } from '../math/transform.js';
+import type { Device, Hardware } from './hardware.js';
+import type { Joint, Link } from './links.js';
+import type { FittedSensor } from './range-sensor.js';
 import type { ImuSettings, LidarShadows, MagnetometerSettings, Triple } from './sensor-settings.js';
 
 export type * from './sensor-settings.js';
+export { type Device, DEVICES } from './hardware.js';
 
 export const BASE_TYPES = ['2wd', '4wd', 'mecanum'] as const;
 export type BaseType = (typeof BASE_TYPES)[number];
@@ -106,17 +112,6 @@ export interface Covariances {
   readonly twist?: readonly number[];
 }
 
-export const DEVICES = [
-  'wheels',
-  'imu',
-  'magnetometer',
-  'barometer',
-  'lidar',
-  'sonar',
-  'battery',
-] as const;
-export type Device = (typeof DEVICES)[number];
-
 /** How the link to a board delays and loses what it carries, and how its control loop hiccups. */
 export interface LinkFaults {
   /** Seconds. */
@@ -140,28 +135,48 @@ export interface Wheel {
   readonly x: number;
   readonly y: number;
   readonly z: number;
+  readonly radius: number;
 }
 
-/** Metres and kilograms. */
+/**
+ * Where the wheels and the usual sensors are, in metres. They are measured from the point above the
+ * drive's centre at base_link's height. That is base_link itself, unless it is shifted or turned
+ * against the root.
+ */
 export interface Geometry {
-  /** The root of the robot's frames, which odometry moves: `base_link` unless a URDF has another. */
+  /** The root of the robot's frames, which odometry moves. */
   readonly rootFrame: string;
   /** Of that frame above the floor, which is the plane of `odom`. */
   readonly rootHeight: number;
-  /** The absolute path of the user's own URDF or xacro file. */
-  readonly urdf: string | undefined;
-  /** URIs of meshes that show the body and a wheel in place of a box and a cylinder. */
-  readonly meshes: Readonly<Record<'base' | 'wheel', string | undefined>>;
   /** Of `base_link` above the floor, where `base_footprint` lies. */
   readonly baseHeight: number;
-  readonly body: Readonly<Record<'length' | 'width' | 'height' | 'mass', number>>;
-  readonly wheel: Readonly<Record<'width' | 'mass' | 'z', number>>;
-  readonly casters: Readonly<Record<'front' | 'rear', boolean>>;
-  /** Left and right; or front left, front right, rear left and rear right. */
+  /** The root and base_link, from the point that all is measured from. */
+  readonly rootPose: Transform;
+  readonly basePose: Transform;
+  /** Axle by axle from the front, and left before right. */
   readonly wheels: readonly Wheel[];
   readonly laser: Mount;
   readonly imu: Mount;
   readonly sonar: Mount;
+}
+
+/** A description that the robot's owner wrote, which is published as it is. */
+export interface OwnUrdf {
+  /** The absolute path. */
+  readonly file: string;
+  /** With any macros expanded. */
+  readonly text: string;
+  /** Which of its parts were taken for what. */
+  readonly summary: string;
+}
+
+/** What a robot is built of, before any range sensor is fitted. */
+export interface Structure {
+  readonly links: readonly Link[];
+  /** They make the links a tree. */
+  readonly joints: readonly Joint[];
+  readonly geometry: Geometry;
+  readonly ownUrdf?: OwnUrdf;
 }
 
 /** The world that a robot file asks for. */
@@ -189,8 +204,8 @@ export interface Drivetrain {
   readonly wheelErrors: WheelErrors;
 }
 
-/** A robot file, checked and with every default filled in. */
-export interface Robot extends Drivetrain {
+/** A robot, checked and with every default filled in. All robots of one file share it. */
+export interface Robot extends Structure, Drivetrain {
   readonly name: string;
   /** The absolute path that it was read from. */
   readonly file: string;
@@ -200,7 +215,7 @@ export interface Robot extends Drivetrain {
   readonly footprint: readonly number[] | undefined;
   /** Metres. The robot passes beneath anything higher. */
   readonly height: number;
-  readonly geometry: Geometry;
+  readonly sensors: readonly FittedSensor[];
   /** Whether `cmd_vel` carries TwistStamped. */
   readonly stampedCmdVel: 'auto' | boolean;
   /** The devices that the robot has when it is simulated. */
@@ -219,4 +234,20 @@ export interface Robot extends Drivetrain {
   readonly world: WorldSettings;
   /** What is allowed but probably not meant, each with its file and line. */
   readonly warnings: readonly string[];
+  /** Keys that were meant to take effect and do not. They are warned of, and a test refuses them. */
+  readonly nearMisses: readonly InputError[];
+  readonly hardware: Hardware;
+  /** For the blocks that are other programs', such as Nav2's, and for the lines that errors name. */
+  readonly yaml: YamlFile;
+}
+
+/** The first sensor that publishes a LaserScan: its topic, its range and its height above `base_link`. */
+export function findLidar({
+  sensors,
+}: Robot): { topic: string; range: number; z: number } | undefined {
+  for (const { spec, mount } of sensors) {
+    const scan = spec.outputs.find(({ type }) => type === 'laser_scan');
+    if (scan) return { topic: scan.topic, range: spec.pattern.rangeMax, z: mount.pose.z };
+  }
+  return undefined;
 }

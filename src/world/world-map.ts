@@ -1,14 +1,15 @@
 import { InputError } from '../core/errors.js';
 import type { Pose2D } from '../math/pose.js';
+import { findLidar, type Robot } from '../model/robot.js';
 import { boundsOfWalls, joinBounds, widen } from './bounds.js';
 import { FloorPlan } from './floor-plan.js';
 import {
-  gridBounds,
   cellAt,
   FREE,
+  gridBounds,
   isSolid,
-  OCCUPIED,
   type OccupancyGrid,
+  OCCUPIED,
   UNKNOWN,
 } from './grid.js';
 import { joinWalls, obstaclesFor } from './obstacles.js';
@@ -148,4 +149,10 @@ export function mapOfWorld(world: World, request: MapRequest): OccupancyGrid {
   const x = plan.xOf(columns + 1) + shift[0] - step / 2;
   const y = plan.yOf(columns + 1) + shift[1] - step / 2;
   return { width, height, resolution: step, origin: { x, y, yaw: 0 }, cells };
+}
+
+/** The heights that decide what is on this robot's map. */
+export function mapHeights(robot: Robot): Pick<MapRequest, 'height' | 'lidarHeight'> {
+  const lidar = findLidar(robot);
+  return { height: robot.height, lidarHeight: lidar && robot.geometry.baseHeight + lidar.z };
 }

@@ -11,7 +11,6 @@ import { InputError } from '../../src/core/errors.js';
 import { readImage } from '../../src/formats/image/read-image.js';
 import { loadRobot } from '../../src/formats/robot/load-robot.js';
 import { loadRangeSensors } from '../../src/formats/sensor/load-range-sensor.js';
-import { adoptUrdf } from '../../src/formats/urdf/adopt-urdf.js';
 import { describeRobot } from '../../src/formats/urdf/describe-robot.js';
 import { loadWorld } from '../../src/formats/world/load-world.js';
 import { BagReader } from '../../src/recording/bag-reader.js';
@@ -134,7 +133,7 @@ const PARSERS = [
   ['binary PLY', world, () => ({ 'a.ply': BINARY_PLY })],
   ['SDF', world, () => ({ 'a.sdf': SDF, ...INCLUDED })],
   ['SDF sensor', loadRangeSensors, () => ({ 'a.sdf': SENSOR })],
-  ['URDF', (file) => adoptUrdf(ROBOT, file), () => ({ 'a.urdf': describeRobot(ROBOT).urdf })],
+  ['URDF', (file) => loadRobot('2wd', file), () => ({ 'a.urdf': describeRobot(ROBOT).urdf })],
   ['LD19 capture', capture, () => ({ a: FRAMES })],
   ['hex dump', capture, () => ({ a: DUMP })],
   ['MCAP', recording, async () => ({ a: readFileSync(await record((sim) => sim.step(2))) })],

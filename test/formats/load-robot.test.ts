@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { builtInRobots, loadRobot } from '../../src/formats/robot/load-robot.js';
 import { InputError } from '../../src/core/errors.js';
+import { builtInRobots } from '../../src/formats/robot/find-file.js';
+import { loadRobot } from '../../src/formats/robot/load-robot.js';
 import { hasSamples, samplePath, scratchFolder } from '../support/files.js';
 
 const load = (text) => loadRobot(join(scratchFolder({ 'my_config.yaml': text }), 'my_config.yaml'));
@@ -29,19 +30,19 @@ describe('built-in robots', () => {
 
 describe('a robot file', () => {
   it('gets its geometry from its wheels', () => {
-    const { name, geometry } = load(
+    const { name, geometry, links } = load(
       'kinematics: { base_type: Skid_Steer, wheel_diameter: 0.2, fr_wheels_distance: 0.3 }\n' +
         'geometry: { wheel: { z: -0.02 }, imu: { yaw: 1 } }',
     );
     expect(name).toBe('my');
     expect(geometry).toMatchObject({
       baseHeight: expect.closeTo(0.12, 9),
-      body: { length: 0.6, width: 0.2, height: 0.06 },
-      casters: { front: false, rear: false },
       laser: { frame: 'laser', x: 0, z: 0.13 },
       sonar: { frame: 'sonar_link', x: 0.3 },
       imu: { frame: 'imu_link', yaw: 1 },
     });
+    expect(links[0].collisions).toEqual([{ type: 'box', size: [0.6, 0.2, 0.06] }]);
+    expect(links.filter((link) => link.name.includes('caster'))).toEqual([]);
     expect(geometry.wheels.map(({ joint, x, y }) => [joint, x, y])).toEqual([
       ['front_left_wheel_joint', 0.15, 0.1355],
       ['front_right_wheel_joint', 0.15, -0.1355],

@@ -4,7 +4,6 @@ import { DOMParser } from '@xmldom/xmldom';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadRobot } from '../../src/formats/robot/load-robot.js';
-import { adoptUrdf } from '../../src/formats/urdf/adopt-urdf.js';
 import { describeRobot } from '../../src/formats/urdf/describe-robot.js';
 import { readUrdf } from '../../src/formats/urdf/read-urdf.js';
 import { expandXacro } from '../../src/formats/urdf/xacro.js';
@@ -23,7 +22,7 @@ import {
 
 const saved = (name, content) => join(scratchFolder({ [name]: content }), name);
 const robotWith = (blocks) => loadRobot(saved('r.yaml', JSON.stringify({ robot: {}, ...blocks })));
-const adopt = (urdf, robot = loadRobot('2wd')) => adoptUrdf(robot, saved('r.urdf', urdf));
+const adopt = (urdf, robot = loadRobot('2wd')) => loadRobot(robot.file, saved('r.urdf', urdf));
 const poseMatrix = ({ x, y, z, roll, pitch, yaw }) => matrixOf([x, y, z, roll, pitch, yaw]);
 const treeOf = ({ joints }) => joints.map((one) => ({ ...one, matrix: poseMatrix(one.origin) }));
 const parse = (urdf) => new DOMParser().parseFromString(urdf, 'text/xml');
@@ -103,11 +102,13 @@ describe('a generated URDF', () => {
   });
 
   test("keeps users' text as text", () => {
-    const robot = loadRobot('2wd');
+    const robot = robotWith({ geometry: { mesh: { base: 'package://a/b.stl' } } });
+    const [hull, ...others] = robot.links;
     const text = fc.string({ unit: fc.constantFrom(...'<>&"\'\n\t]-;aé🤖'), minLength: 1 });
     const check = (given) => {
-      const geometry = { ...robot.geometry, meshes: { base: given, wheel: undefined } };
-      const document = parse(describeRobot({ ...robot, name: given, geometry }).urdf);
+      const visuals = [{ ...hull.visuals[0], shape: { type: 'mesh', uri: given } }];
+      const links = [{ ...hull, visuals }, ...others];
+      const document = parse(describeRobot({ ...robot, name: given, links }).urdf);
       expect(document.documentElement.getAttribute('name')).toBe(given);
       const meshes = [...document.getElementsByTagName('mesh')];
       expect(meshes.map((mesh) => mesh.getAttribute('filename'))).toEqual([given]);
@@ -218,7 +219,7 @@ describe("a user's URDF", () => {
         joint('base_footprint', 'tail', ...toTail),
       );
       writeFileSync(file, urdf);
-      const robot = adoptUrdf(base, file);
+      const robot = loadRobot(base.file, file);
       const tree = treeOf(describeRobot(robot, robot.sensors, root));
       const fromFloor = lookUp(tree, root, 'base_footprint').invert();
       for (const { frame, mount } of robot.sensors) {
@@ -234,6 +235,14 @@ describe("a user's URDF", () => {
       seed: 1,
       numRuns: 30,
     });
+  });
+
+  test('leaves the robot the height that its file gives through a merge', () => {
+    const urdf = saved('r.urdf', urdfOf('base_link', joint('base_link', 'laser', '0 0 1')));
+    const merged =
+      'low: &low { robot_height: 0.25 }\nbase_controller: { simulation: { <<: *low } }';
+    expect(loadRobot(saved('r.yaml', merged), urdf).height).toBe(0.25);
+    expect(loadRobot('2wd', urdf).height).toBeCloseTo(0.05 + 1 + 0.03, 9);
   });
 
   test('is doubted where its wheels disagree with the robot file', () => {

@@ -1,8 +1,9 @@
 import { getHeapStatistics } from 'node:v8';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readMotion, motionSchema } from '../../src/formats/world/motions/index.js';
+import { motionSchema, readMotion } from '../../src/formats/world/motions.js';
 import { wrapAngle } from '../../src/math/pose.js';
+import { transformMesh, translation } from '../../src/math/transform.js';
 import { meshShape, robotShape } from '../../src/world/body-shapes.js';
 import { Crowd } from '../../src/world/crowd.js';
 import { DoorDriver } from '../../src/world/motion/door-driver.js';
@@ -10,7 +11,6 @@ import { driftMotion } from '../../src/world/motion/drift.js';
 import { Follower } from '../../src/world/motion/follower.js';
 import { USUAL_GAIT } from '../../src/world/motion/itinerary.js';
 import { boxMesh } from '../../src/world/primitives.js';
-import { transformMesh, translation } from '../../src/math/transform.js';
 
 const DT = 0.02;
 const { PI } = Math;

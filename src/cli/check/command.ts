@@ -1,31 +1,31 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { NODES } from '../../../nodes/index.js';
-import { namedWorld } from '../../ros/parameters/world-source.js';
-import { refuseTooManyShapes } from '../../formats/world/count-shapes.js';
-import { loadMap, refuseImage } from '../../formats/map/load-map.js';
-import { loadRangeSensors } from '../../formats/sensor/load-range-sensor.js';
-import { isRobotFile, loadRobot } from '../../formats/robot/load-robot.js';
-import { isWorldFile, loadWorld } from '../../formats/world/load-world.js';
-import { mapFileSchema } from '../../formats/map/map-schema.js';
-import { isMeshFile, isSdfFile, refuseOtherFormat } from '../../formats/mesh/formats.js';
-import { findModelFile } from '../../formats/sdf/resources.js';
-import { readXmlFile, type XmlElement } from '../../formats/xml/xml-file.js';
-import { isRangeSensor } from '../../formats/sensor-xml/sensor-block.js';
-import { readTuning } from '../../formats/robot/tuning-schema.js';
-import { adoptUrdf } from '../../formats/urdf/adopt-urdf.js';
+import { readTuning } from '../../compat/nav2/tuning.js';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
+import { loadMap, refuseImage } from '../../formats/map/load-map.js';
+import { mapFileSchema } from '../../formats/map/map-schema.js';
+import { isMeshFile, isSdfFile, refuseOtherFormat } from '../../formats/mesh/formats.js';
+import { isRobotFile, loadRobot } from '../../formats/robot/load-robot.js';
+import { findModelFile } from '../../formats/sdf/resources.js';
+import { isRangeSensor } from '../../formats/sensor-xml/sensor-block.js';
+import { loadRangeSensors } from '../../formats/sensor/load-range-sensor.js';
+import { refuseTooManyShapes } from '../../formats/world/count-shapes.js';
+import { isWorldFile } from '../../formats/world/find-world.js';
+import { loadWorld } from '../../formats/world/load-world.js';
+import { readXmlFile, type XmlElement } from '../../formats/xml/xml-file.js';
 import { readYamlFile } from '../../formats/yaml/yaml-file.js';
 import { rayCount } from '../../raycast/pattern.js';
+import { namedWorld } from '../../ros/parameters/world-source.js';
 import { readParamsFile } from '../../runtime/params-file.js';
 import { isScenarioFile } from '../../scenario/run/load-scenario.js';
 import { countTriangles } from '../../world/mesh.js';
 import { checkSpawn, chooseSpawn } from '../../world/spawn.js';
-import { checkPopulation } from './check-population.js';
-import { robotWarnings, summariseRobot } from './robot-summary.js';
 import { printWarnings } from '../options.js';
 import { countPopulation } from '../world/population-summary.js';
+import { checkPopulation } from './check-population.js';
+import { robotWarnings, summariseRobot } from './robot-summary.js';
 
 /** Metres: lower than any real robot. */
 const LOW_ROBOT = 0.08;
@@ -107,7 +107,7 @@ async function checkWorldAndSensors(file: string, options: Options): Promise<Fin
 }
 
 async function checkRobot(file: string, options: Options): Promise<Findings> {
-  const robot = adoptUrdf(loadRobot(file));
+  const robot = loadRobot(file);
   readTuning(robot.yaml);
   const { source, start, namedAt } = robot.world;
   namedWorld({}, robot);
@@ -122,7 +122,7 @@ async function checkRobot(file: string, options: Options): Promise<Findings> {
 }
 
 function checkUrdf(file: string): Findings {
-  const { ownUrdf, warnings } = adoptUrdf(loadRobot(''), file);
+  const { ownUrdf, warnings } = loadRobot('', file);
   return { summary: ownUrdf?.summary ?? '', warnings };
 }
 
@@ -142,7 +142,7 @@ async function checkParams(file: string, options: Options): Promise<Findings> {
       const value = parameters.findLast(({ name }) => name === key)?.value;
       return typeof value === 'string' ? value : '';
     });
-    warnings.push(...robotWarnings(adoptUrdf(loadRobot(config_file), urdf)));
+    warnings.push(...robotWarnings(loadRobot(config_file, urdf)));
     const allowMissing =
       options.allowMissing ??
       parameters.some(({ name, value }) => name === 'allow_missing' && value === true);

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
 import { chooseRun, type Run } from '../../compat/linorobot2/run-mode.js';
 import { describeLocation, InputError } from '../../core/errors.js';
-import { DEVICES } from '../../model/robot.js';
+import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import { BASE_FRAME } from '../../model/links.js';
+import { DEVICES, type Robot } from '../../model/robot.js';
 
 function describeRun({ path, hardware: { board }, notices }: Run): string {
   const link = board.transport === 'udp4' ? `UDP port ${board.udpPort}` : board.serialPort;
@@ -21,14 +22,16 @@ function describePlainLaunch(robot: LoadedRobot): { run?: Run; text: string } {
 }
 
 /** Those of its file and its sensors' files, and the meshes that it names in vain. */
-export function robotWarnings({ warnings, sensors, geometry, yaml }: LoadedRobot): string[] {
-  const ofMeshes = Object.entries(geometry.meshes)
-    .filter(([, uri]) => uri?.startsWith('file:///') && !existsSync(new URL(uri)))
-    .map(([part, uri]) => {
-      const at = describeLocation(yaml.locate(['geometry', 'mesh', part]));
-      return `${at}: The mesh ${uri} does not exist, so RViz cannot show it.`;
-    });
-  return [...warnings, ...sensors.flatMap(({ spec }) => spec.warnings), ...ofMeshes];
+export function robotWarnings({ warnings, sensors, links, yaml }: Robot): string[] {
+  const ofMeshes = links.flatMap(({ name, visuals = [] }) =>
+    visuals.flatMap(({ shape }) => {
+      const uri = shape.type === 'mesh' ? shape.uri : '';
+      if (!uri.startsWith('file:///') || existsSync(new URL(uri))) return [];
+      const at = yaml.locate(['geometry', 'mesh', name === BASE_FRAME ? 'base' : 'wheel']);
+      return `${describeLocation(at)}: The mesh ${uri} does not exist, so RViz cannot show it.`;
+    }),
+  );
+  return [...warnings, ...sensors.flatMap(({ spec }) => spec.warnings), ...new Set(ofMeshes)];
 }
 
 /** Lines on whether the robot is real, what devices it has, and what launching it would do. */

@@ -1,18 +1,19 @@
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import { builtInRobots, type LoadedRobot, loadRobot } from '../../formats/robot/load-robot.js';
 import { DISTROS, stackParams } from '../../compat/nav2/index.js';
-import { STEP_RANGE, withMeasuredStep } from '../../formats/robot/tuning-schema.js';
+import { STEP_RANGE, withMeasuredStep } from '../../compat/nav2/tuning.js';
 import { InputError } from '../../core/errors.js';
 import { checkOutputs, makeFolder, type Output, writeOutputs } from '../../core/write-file.js';
+import { builtInRobots } from '../../formats/robot/find-file.js';
+import { type LoadedRobot, loadRobot } from '../../formats/robot/load-robot.js';
 import { findRos } from '../../ros/dds/environment.js';
+import { parseNumber, parsePath, printWarnings, refuseYamlName } from '../options.js';
 import { toJson } from './json.js';
 import { readNav2Nodes } from './params-demands.js';
 import { type Report, reportOn } from './report.js';
 import { drawStepChart } from './step-chart.js';
 import { toText } from './text.js';
 import { prepareUpdate } from './update-file.js';
-import { parseNumber, parsePath, printWarnings, refuseYamlName } from '../options.js';
 
 const USUAL_DISTRO = 'jazzy';
 const PARAMS_FILES = { nav2: 'nav2_params.yaml', ekf: 'ekf.yaml', slam: 'slam.yaml' };
@@ -90,7 +91,10 @@ async function run(names: string[], options: Options): Promise<void> {
   if (options.write) {
     // Whatever will be refused is refused before a robot file changes.
     planOutputs(reports[0], options);
-    await updateFiles(names.map(loadRobot), options);
+    await updateFiles(
+      names.map((name) => loadRobot(name)),
+      options,
+    );
     reports = names.map(study);
   }
   printWarnings(reports.flatMap(({ warnings }) => warnings));

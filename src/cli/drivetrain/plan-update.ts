@@ -1,9 +1,9 @@
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
-import { splitAxes, readNav2Nodes, type YamlPath } from '../../compat/nav2/nav2-demands.js';
+import { readNav2Nodes, splitAxes, type YamlPath } from '../../compat/nav2/nav2-demands.js';
 import { derivedLimits, nav2Limits } from '../../compat/nav2/nav2-limits.js';
-import { readTuning } from '../../formats/robot/tuning-schema.js';
+import { readTuning } from '../../compat/nav2/tuning.js';
 import { Budget, withRpmRatio } from '../../drive/budget.js';
 import { suggestGains } from '../../drive/pid-tuning.js';
+import type { LoadedRobot } from '../../formats/robot/load-robot.js';
 import { asDouble, type Edit, valueAt } from './edit-numbers.js';
 import { weighDemands } from './weigh-demands.js';
 

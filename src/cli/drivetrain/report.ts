@@ -1,7 +1,6 @@
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
 import { type Nav2Node, readNav2Nodes } from '../../compat/nav2/nav2-demands.js';
 import { derivedLimits } from '../../compat/nav2/nav2-limits.js';
-import { readTuning } from '../../formats/robot/tuning-schema.js';
+import { readTuning } from '../../compat/nav2/tuning.js';
 import { describeLocation } from '../../core/errors.js';
 import { createKinematics } from '../../drive/bases/index.js';
 import { areUsable, Budget, type RoundedLimits } from '../../drive/budget.js';
@@ -20,6 +19,7 @@ import {
   type Plant,
   suggestGains,
 } from '../../drive/pid-tuning.js';
+import type { LoadedRobot } from '../../formats/robot/load-robot.js';
 import { weighDemands, type Weighing } from './weigh-demands.js';
 
 export type Verdict = 'within_budget' | 'over_budget' | 'too_weak';

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { loadRobot } from '../../formats/robot/load-robot.js';
-import { adoptUrdf } from '../../formats/urdf/adopt-urdf.js';
-import { describeRobot } from '../../formats/urdf/describe-robot.js';
 import { writeOutputs } from '../../core/write-file.js';
+import { loadRobot } from '../../formats/robot/load-robot.js';
+import { describeRobot } from '../../formats/urdf/describe-robot.js';
 import { parsePath, printWarnings, refuseYamlName } from '../options.js';
 
 interface Options {
@@ -19,7 +18,7 @@ export function define(command: Command): void {
     .option('--force', 'replace that file if it exists')
     .option('--root-frame <frame>', 'the root of a generated tree (default: base_link)')
     .action(async (name: string, { output: file, force, rootFrame }: Options) => {
-      const robot = adoptUrdf(loadRobot(name));
+      const robot = loadRobot(name);
       printWarnings(robot.warnings);
       const { urdf } = describeRobot(robot, robot.sensors, rootFrame);
       if (file === undefined) return void process.stdout.write(urdf);

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { mapImage, mapYaml } from '../../formats/map/write-map.js';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { writeOutputs } from '../../core/write-file.js';
+import { mapImage, mapYaml } from '../../formats/map/write-map.js';
 import type { OccupancyGrid } from '../../world/grid.js';
 
 export interface MapFiles {

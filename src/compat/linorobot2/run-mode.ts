@@ -1,22 +1,14 @@
 // Whether a launch simulates the robot or talks to its board. It opens no port.
 import { existsSync, realpathSync } from 'node:fs';
 import { InputError } from '../../core/errors.js';
+import { findRealDevices, mapDevices } from '../../formats/robot/devices.js';
+import { readHardware, SIM_MCUS } from '../../formats/robot/hardware.js';
+import { locateKey } from '../../formats/robot/keys.js';
 import type { LoadedRobot } from '../../formats/robot/load-robot.js';
-import { type Devices, mapDevices, findRealDevices } from '../../formats/robot/devices.js';
-import { type Hardware, readHardware, SIM_MCUS } from '../../formats/robot/hardware.js';
-import { refuseMixture, refuseRawScan } from '../../formats/robot/refusals.js';
-import {
-  type CheckedRequest,
-  readRequest,
-  type RunRequest,
-  withRequest,
-} from '../../formats/robot/run-request.js';
-import { type Controller, robotFileSchema } from '../../formats/robot/schema.js';
-import { locateKey } from '../../formats/robot/source.js';
-import { validate } from '../../formats/yaml/validate.js';
-
-export { findRobotFile } from '../../formats/robot/find-file.js';
-export type { Hardware, RunRequest };
+import { type Controller, readRobotKeys } from '../../formats/robot/schema.js';
+import type { Devices, Hardware } from '../../model/hardware.js';
+import { refuseMixture, refuseRawScan } from './refusals.js';
+import { type CheckedRequest, readRequest, type RunRequest, withRequest } from './run-request.js';
 
 export interface Run {
   readonly path: 'simulation' | 'board';
@@ -157,7 +149,7 @@ export function chooseRun(
   { exists = existsSync, ...given }: RunRequest = {},
 ): Run {
   const request = readRequest(given);
-  const file = withRequest(validate(robot.yaml, robotFileSchema), request);
+  const file = withRequest(readRobotKeys(robot.yaml), request);
   const { real, why } = robot.hardware;
   const hardware = { ...readHardware(file, robot.yaml), real, why };
   const situation = { robot, request, controller: file.base_controller, hardware, exists };

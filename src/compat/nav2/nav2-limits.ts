@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import { areUsable, roundedLimits, type RoundedLimits, toHundredths } from '../../drive/budget.js';
 import type { LoadedRobot } from '../../formats/robot/load-robot.js';
-import { readTuning } from '../../formats/robot/tuning-schema.js';
+import { readTuning } from './tuning.js';
 
 /** Shares of the smoother's limits. The controller stays below them, so it is never clipped. */
 const SHARES = { controller: 0.83, fastestSpin: 0.67, slowestSpin: 0.33, spinAcceleration: 2 };

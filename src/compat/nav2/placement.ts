@@ -1,5 +1,6 @@
 // Fits parameters to where a robot is in the ROS graph.
 import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import { findLidar } from '../../model/robot.js';
 import type { BlockName, Reading, Source } from './read-block.js';
 import { mapTexts, type Settings } from './settings.js';
 
@@ -28,15 +29,6 @@ interface Scan {
   readonly topic: string;
   /** Metres. */
   readonly range: number;
-}
-
-/** The first sensor that publishes a LaserScan, and its height above `base_link`. */
-export function findLidar({ sensors }: LoadedRobot): (Scan & { readonly z: number }) | undefined {
-  for (const { spec, mount } of sensors) {
-    const scan = spec.outputs.find(({ type }) => type === 'laser_scan');
-    if (scan) return { topic: scan.topic, range: spec.pattern.rangeMax, z: mount.pose.z };
-  }
-  return undefined;
 }
 
 export function navigationScan(robot: LoadedRobot): Scan {

@@ -1,18 +1,9 @@
 // A world as map_server's two files.
 import { yamlText } from '../../core/parameter-text.js';
-import { FREE, OCCUPIED, type OccupancyGrid } from '../../world/grid.js';
-import type { MapRequest } from '../../world/world-map.js';
-import type { LoadedRobot } from '../robot/load-robot.js';
-import { findLidar } from '../../compat/nav2/placement.js';
+import { FREE, type OccupancyGrid, OCCUPIED } from '../../world/grid.js';
 
 /** As map_saver draws them. */
 const GREYS = { occupied: 0, free: 254, unknown: 205 };
-
-/** The heights that decide what is on this robot's map. */
-export function mapHeights(robot: LoadedRobot): Pick<MapRequest, 'height' | 'lidarHeight'> {
-  const lidar = findLidar(robot);
-  return { height: robot.height, lidarHeight: lidar && robot.geometry.baseHeight + lidar.z };
-}
 
 /** A binary PGM, whose top row is the grid's last. */
 export function mapImage({ width, height, cells }: OccupancyGrid): Uint8Array {

@@ -1,12 +1,14 @@
 import { InputError } from '../../core/errors.js';
+import type { Drivetrain, Robot } from '../../model/robot.js';
 import type { YamlFile } from '../yaml/yaml-file.js';
-import type { Robot } from '../../model/robot.js';
-import { warnOfCells } from './power.js';
+import { warnOfCells } from './drivetrain.js';
 import type { RobotFile } from './schema.js';
-import type { Warn } from './source.js';
+import type { Warn } from './keys.js';
+
+type Filed = Drivetrain & Pick<Robot, 'geometry' | 'radius'>;
 
 /** Refuses values that are each in range but cannot hold together. */
-export function checkConsistency({ pid, geometry }: Robot, yaml: YamlFile): void {
+export function checkConsistency({ pid, geometry }: Filed, file: RobotFile, yaml: YamlFile): void {
   if (pid.deadZone >= pid.maxPwm) {
     throw new InputError(
       `The dead zone of ${pid.deadZone} counts covers the whole PWM range.`,
@@ -20,17 +22,16 @@ export function checkConsistency({ pid, geometry }: Robot, yaml: YamlFile): void
   for (const sensor of sensors) {
     const { frame } = geometry[sensor];
     const shared = sensors.some((other) => other !== sensor && geometry[other].frame === frame);
-    const path = ['geometry', sensor, 'frame'];
-    if (!(shared || taken.includes(frame)) || !yaml.document.hasIn(path)) continue;
+    if (!(shared || taken.includes(frame)) || !file.geometry[sensor].frame) continue;
     throw new InputError(
       `The frame name "${frame}" is already in use.`,
       `Give the ${sensor} a frame of its own.`,
-      yaml.locate(path),
+      yaml.locate(['geometry', sensor, 'frame']),
     );
   }
 }
 
-export function warnOfDoubts(robot: Robot, file: RobotFile, warn: Warn): void {
+export function warnOfDoubts(robot: Filed, file: RobotFile, warn: Warn): void {
   const { kinematics, geometry, battery, radius } = robot;
   if (geometry.wheels.length > 2 && kinematics.wheelbase === 0) {
     warn(

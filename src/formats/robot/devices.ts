@@ -1,13 +1,11 @@
 // Which devices a robot file describes, and whether each is real or simulated.
 import { InputError } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import type { Devices, DeviceSource } from '../../model/hardware.js';
 import { type Device, DEVICES } from '../../model/robot.js';
+import type { YamlFile } from '../yaml/yaml-file.js';
+import { locateKey } from './keys.js';
 import type { Controller } from './schema.js';
-import { locateKey } from './source.js';
-
-export type DeviceSource = 'simulated' | 'real' | 'absent';
-export type Devices = Readonly<Record<Device, DeviceSource>>;
 
 /** The key under `sensors` that simulates each device. */
 export const SIM_FLAGS = {

@@ -2,17 +2,29 @@ import { dirname } from 'node:path';
 import { describeLocation, InputError, type SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import type { Pose3D } from '../../math/pose.js';
+import {
+  compose,
+  IDENTITY,
+  isSameTransform,
+  poseFromTransform,
+  type Transform,
+  transformFromPose,
+} from '../../math/transform.js';
+import { BASE_FRAME, hasLink, linkInRoot } from '../../model/links.js';
 import type {
   FittedSensor,
   MountMotion,
   RangeSensorSpec,
   SensorOutput,
 } from '../../model/range-sensor.js';
-import type { Mount, Robot } from '../../model/robot.js';
+import type { Mount, Robot, Structure } from '../../model/robot.js';
 import { cameraInfoTopic } from '../../sensors/range-outputs.js';
 import { loadRangeSensors, sensorPresets } from '../sensor/load-range-sensor.js';
 import { withOverrides } from '../sensor/sensor-overrides.js';
 import { type Fitting, MAX_SENSORS } from './fitting-schema.js';
+
+/** Metres, or parts of a rotation matrix: what rounding in a file does not explain. */
+const SAME_PLACE = 1e-3;
 
 /** A robot file's entry and its line, or a bare name from the command line. */
 export type FittingRequest = Partial<Fitting> & { sensor: string; location?: SourceLocation };
@@ -44,7 +56,41 @@ function claim(wanted: string, taken: Set<string>): string {
   return name;
 }
 
-type Body = Pick<Robot, 'geometry' | 'radius'>;
+type Body = Structure & Pick<Robot, 'radius'>;
+
+function differ(one: Transform, other: Transform): boolean {
+  return !isSameTransform(one, other, SAME_PLACE);
+}
+
+/** A sensor whose frame is a link of the owner's description sits at that link. */
+function placeOnLinks(sensor: FittedSensor, body: Body, file: string): FittedSensor {
+  const { spec, mount, frame } = sensor;
+  const { laser, sonar, rootFrame, rootPose, basePose } = body.geometry;
+  const hasOwnPose = mount.pose !== laser && mount.pose !== sonar;
+  const given = hasOwnPose
+    ? poseFromTransform(compose(basePose, transformFromPose(mount.pose)))
+    : mount.pose;
+  const pose = hasLink(body, frame)
+    ? poseFromTransform(compose(rootPose, linkInRoot(body.joints, frame)))
+    : given;
+  const warn = (text: string): number => spec.warnings.push(`${file}: ${text}`);
+  if (hasOwnPose && differ(transformFromPose(given), transformFromPose(pose))) {
+    warn(`${spec.name} sits at the link "${frame}", not at its own pose.`);
+  }
+  if (mount.pose === laser && !hasLink(body, frame) && !hasLink(body, laser.frame)) {
+    warn(
+      `No link was found for ${spec.name}, so it sits where the robot file says. ` +
+        'Name the link as "geometry.laser.frame" there.',
+    );
+  }
+  if (mount.motion && differ(basePose, IDENTITY)) {
+    warn(
+      `${BASE_FRAME} is not straight above "${rootFrame}", ` +
+        `so the TF of the moving frame "${frame}" is off by as much.`,
+    );
+  }
+  return { ...sensor, mount: { ...mount, pose } };
+}
 
 class Fitter {
   readonly #body: Body;
@@ -70,7 +116,7 @@ class Fitter {
     const usual = outputs.every(({ type }) => type === 'range') ? sonar : laser;
     const pose = request.pose ?? spec.mount;
     const mount = { pose: pose ?? usual, motion };
-    if (pose) spec.warnings.push(...this.#doubtsOf(name, pose, request.location));
+    if (pose) spec.warnings.push(...this.#findDoubts(name, pose, request.location));
 
     const asUsual =
       !pose && !motion && (request.frame ?? spec.frame ?? usual.frame) === usual.frame;
@@ -79,7 +125,7 @@ class Fitter {
     return { spec, mount, frame, opticalFrame, publishTf: request.publish_tf ?? true };
   }
 
-  #doubtsOf(name: string, { x, y, z }: Pose3D, location?: SourceLocation): string[] {
+  #findDoubts(name: string, { x, y, z }: Pose3D, location?: SourceLocation): string[] {
     const { radius, geometry } = this.#body;
     const subject = `${location ? `${describeLocation(location)}: ` : ''}${name} is`;
     if (z + geometry.baseHeight < 0) return [`${subject} beneath the floor. Check its pose.`];
@@ -92,15 +138,15 @@ class Fitter {
 
   /** A sensor whose topics clash with an earlier one's gets them under its own name. */
   #claimTopics({ outputs }: RangeSensorSpec, name: string): RangeSensorSpec['outputs'] {
-    const topicsOf = ({ type, topic }: SensorOutput): string[] =>
+    const listTopics = ({ type, topic }: SensorOutput): string[] =>
       [topic, ...(type === 'depth_image' ? [cameraInfoTopic(topic)] : [])].map((one) =>
         one.replace(/^\//, ''),
       );
-    const clash = outputs.flatMap(topicsOf).some((topic) => this.#topics.has(topic));
+    const clash = outputs.flatMap(listTopics).some((topic) => this.#topics.has(topic));
     const claimed = outputs.map((output) =>
       clash ? { ...output, topic: `${name}/${output.topic.replace(/^~?\//, '')}` } : output,
     );
-    for (const topic of claimed.flatMap(topicsOf)) this.#topics.add(topic);
+    for (const topic of claimed.flatMap(listTopics)) this.#topics.add(topic);
     return claimed;
   }
 
@@ -160,5 +206,6 @@ export function fitSensors(body: Body, requests: readonly FittingRequest[]): Fit
       );
     }
   }
-  return fitted;
+  const { ownUrdf } = body;
+  return ownUrdf ? fitted.map((sensor) => placeOnLinks(sensor, body, ownUrdf.file)) : fitted;
 }

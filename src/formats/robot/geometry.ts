@@ -1,8 +1,24 @@
+// The links and mounts that a robot file's `geometry` describes.
 import { pathToFileURL } from 'node:url';
 import { resolveUserPath } from '../../core/paths.js';
 import { BASES } from '../../drive/bases/index.js';
-import type { Geometry, Mount, Wheel } from '../../model/robot.js';
+import { ORIGIN_3D } from '../../math/pose.js';
+import { IDENTITY } from '../../math/transform.js';
+import {
+  BASE_FRAME,
+  BLACK,
+  BLUE,
+  fixedJoint,
+  FOOTPRINT_FRAME,
+  GREY,
+  solidLink,
+} from '../../model/links.js';
+import type { Geometry, Mount, Structure, Wheel } from '../../model/robot.js';
+import type { Triple } from '../../model/sensor-settings.js';
 import type { RobotFile } from './schema.js';
+
+/** Kilograms. */
+const CASTER_MASS = 0.02;
 
 /** Derived sizes are rounded to 0.1 mm, as in linorobot2's robot description. */
 function rounded(value: number): number {
@@ -25,6 +41,7 @@ function readWheels({ kinematics, geometry }: RobotFile): Wheel[] {
       x,
       y: (sign * kinematics.lr_wheels_distance) / 2,
       z: geometry.wheel.z,
+      radius: kinematics.wheel_diameter / 2,
     }));
   const front = kinematics.fr_wheels_distance / 2;
   return BASES[kinematics.base_type].wheelCount === 2
@@ -36,28 +53,66 @@ function meshUri(mesh: string | undefined, folder: string): string | undefined {
   return !mesh || /^\w+:\/\//.test(mesh) ? mesh : pathToFileURL(resolveUserPath(mesh, folder)).href;
 }
 
-/** Fills in what the `geometry` block leaves out, in proportion to the wheels. Paths start at `folder`. */
-export function readGeometry(file: RobotFile, folder: string): Geometry {
-  const { body, wheel, casters, laser, imu, sonar, urdf, mesh } = file.geometry;
-  const { wheel_diameter: diameter, lr_wheels_distance: track } = file.kinematics;
-  const hasCasters = BASES[file.kinematics.base_type].wheelCount === 2;
-  const wheelWidth = wheel.width ?? rounded(diameter / 4);
-  const length = body.length ?? rounded(file.kinematics.fr_wheels_distance + 1.5 * diameter);
-  const width = body.width ?? rounded(Math.max(track - 1.5 * wheelWidth, diameter));
-  const height = body.height ?? rounded(0.3 * diameter);
+/** The chassis, with what the file leaves out in proportion to the wheels. Metres. */
+export function readBodySize({ geometry: { body, wheel }, kinematics }: RobotFile): Triple {
+  const { wheel_diameter: diameter, lr_wheels_distance: track } = kinematics;
+  return [
+    body.length ?? rounded(kinematics.fr_wheels_distance + 1.5 * diameter),
+    body.width ?? rounded(Math.max(track - 1.5 * tyreWidth(wheel.width, diameter), diameter)),
+    body.height ?? rounded(0.3 * diameter),
+  ];
+}
+
+function tyreWidth(given: number | undefined, diameter: number): number {
+  return given ?? rounded(diameter / 4);
+}
+
+export function readGeometry(file: RobotFile): Geometry {
+  const { wheel, laser, imu, sonar } = file.geometry;
+  const diameter = file.kinematics.wheel_diameter;
+  const [length, , height] = readBodySize(file);
   const baseHeight = diameter / 2 - wheel.z;
   return {
-    rootFrame: 'base_link',
+    rootFrame: BASE_FRAME,
     rootHeight: baseHeight,
-    urdf: urdf && resolveUserPath(urdf, folder),
-    meshes: { base: meshUri(mesh.base, folder), wheel: meshUri(mesh.wheel, folder) },
     baseHeight,
-    body: { length, width, height, mass: body.mass },
-    wheel: { width: wheelWidth, mass: wheel.mass ?? rounded(2 * diameter), z: wheel.z },
-    casters: { front: hasCasters && casters.front, rear: hasCasters && casters.rear },
+    rootPose: IDENTITY,
+    basePose: IDENTITY,
     wheels: readWheels(file),
     laser: readMount(laser, { frame: 'laser', z: rounded(height / 2 + diameter / 2) }),
     imu: readMount(imu, { frame: 'imu_link' }),
     sonar: readMount(sonar, { frame: 'sonar_link', x: rounded(length / 2) }),
   };
+}
+
+/** The body, wheels and casters. Paths start at `folder`. */
+export function buildChassis(file: RobotFile, geometry: Geometry, folder: string): Structure {
+  const { body, wheel, casters, mesh } = file.geometry;
+  const { baseHeight, wheels } = geometry;
+  const size = readBodySize(file);
+  const hull = { mass: body.mass, material: BLUE, mesh: meshUri(mesh.base, folder) };
+  const links = [solidLink(BASE_FRAME, { type: 'box', size }, hull), { name: FOOTPRINT_FRAME }];
+  // A child of base_link, since a frame has one parent and base_link's is odom.
+  const joints = [fixedJoint(BASE_FRAME, FOOTPRINT_FRAME, { z: -baseHeight })];
+
+  const diameter = file.kinematics.wheel_diameter;
+  const mass = wheel.mass ?? rounded(2 * diameter);
+  const tyre = { mass, material: BLACK, mesh: meshUri(mesh.wheel, folder) };
+  const length = tyreWidth(wheel.width, diameter);
+  const origin = { ...ORIGIN_3D, roll: Math.PI / 2 };
+  for (const { joint: name, link, x, y, z, radius } of wheels) {
+    const axle = fixedJoint(BASE_FRAME, link, { x, y, z });
+    joints.push({ ...axle, name, type: 'continuous', axis: [0, 1, 0] });
+    links.push(solidLink(link, { type: 'cylinder', radius, length, origin }, tyre));
+  }
+
+  const radius = baseHeight / 2;
+  for (const end of ['front', 'rear'] as const) {
+    if (wheels.length > 2 || !casters[end] || radius <= 0) continue;
+    const link = `${end}_caster_wheel_link`;
+    const x = (end === 'front' ? 1 : -1) * (size[0] / 2 - radius);
+    joints.push(fixedJoint(BASE_FRAME, link, { x, z: -radius }));
+    links.push(solidLink(link, { type: 'sphere', radius }, { mass: CASTER_MASS, material: GREY }));
+  }
+  return { links, joints, geometry };
 }

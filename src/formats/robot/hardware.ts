@@ -1,50 +1,14 @@
-import type { SourceLocation } from '../../core/errors.js';
+import type { BoardSettings, Hardware } from '../../model/hardware.js';
 import type { YamlFile } from '../yaml/yaml-file.js';
-import { type Devices, readDevices, readDeviceFlag, isWired, readLidarModel } from './devices.js';
-import { lowerCase } from './keys.js';
+import { isWired, readDeviceFlag, readDevices, readLidarModel } from './devices.js';
+import { asBlock, locateKey, lowerCase } from './keys.js';
 import type { Controller, RobotFile } from './schema.js';
-import { asBlock, locateKey } from './source.js';
 
 /** Raspberry Pi's chips, which are their own USB port. */
 export const RP2_CHIPS = ['pico', 'picow', 'pico2', 'pico2w', 'xrp', 'rp2040', 'rp2350'];
 export const CHIPS = [...RP2_CHIPS, 'esp32', 'esp32s3', 'unoq'];
 /** linorobot2's names for running with no board. */
 export const SIM_MCUS = ['sim', 'host'];
-
-export interface BoardSettings {
-  /** Both are in lower case, and empty when the file names none. */
-  readonly name: string;
-  readonly mcu: string;
-  readonly transport: 'serial' | 'udp4';
-  readonly serialPort: string;
-  readonly baudrate: number;
-  readonly udpPort: number;
-  readonly console: 'usb' | 'uart0' | undefined;
-  readonly domainId: number | undefined;
-}
-
-export interface LidarLink {
-  /** In lower case; `none` when it is not fitted. */
-  readonly model: string;
-  readonly commMode: 'serial' | 'topic' | 'udp';
-  readonly serialPort: string;
-  readonly baudrate: number;
-  readonly udpPort: number;
-  readonly rawScanTopic: string;
-  /** -1 for none. */
-  readonly rxPin: number;
-}
-
-/** What a robot file says of the physical robot. */
-export interface Hardware {
-  /** False for a bare module: a board with nothing wired to it, or no board at all. */
-  readonly real: boolean;
-  /** The first thing that makes it real. */
-  readonly why: { readonly reason: string; readonly location: SourceLocation } | undefined;
-  readonly devices: Devices;
-  readonly board: BoardSettings;
-  readonly lidar: LidarLink;
-}
 
 /** The dotted path of every pin that counts as wiring, with its value. */
 function listPins(controller: Controller): [path: string, pin: number | string | undefined][] {

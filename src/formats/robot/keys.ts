@@ -1,6 +1,8 @@
 // The kinds of key that a robot file's schema is made of. Each takes the text that editors show.
 import { z } from 'zod';
+import { describeLocation, type SourceLocation } from '../../core/errors.js';
 import { flag, numeric } from '../yaml/validate.js';
+import type { YamlFile } from '../yaml/yaml-file.js';
 
 export const lowerCase = (value: unknown): unknown =>
   typeof value === 'string' ? value.trim().toLowerCase() : value;
@@ -119,3 +121,21 @@ export const stamped = optional(
   z.preprocess(lowerCase, z.union([z.literal('auto'), toggle], 'auto, true or false')),
   'True if cmd_vel carries TwistStamped, false for Twist, or auto.',
 );
+
+export type Path = readonly PropertyKey[];
+
+/** Notes something that is allowed but probably not meant, at a dotted path or a list of keys. */
+export type Warn = (path: string | Path, text: string) => void;
+
+export function locateKey(yaml: YamlFile, path: string | Path): SourceLocation {
+  return yaml.locate(typeof path === 'string' ? path.split('.') : path);
+}
+
+export function warnInto(warnings: string[], yaml: YamlFile): Warn {
+  return (path, text) => warnings.push(`${describeLocation(locateKey(yaml, path))}: ${text}`);
+}
+
+/** The keys of a block. Anything else has none. */
+export function asBlock(value: unknown): Record<string, unknown> {
+  return value instanceof Object && !Array.isArray(value) ? (value as Record<string, unknown>) : {};
+}

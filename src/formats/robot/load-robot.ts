@@ -1,47 +1,36 @@
 import { dirname, parse } from 'node:path';
-import { asWarning, InputError } from '../../core/errors.js';
+import { asWarning, InputError, type SourceLocation } from '../../core/errors.js';
+import { resolveUserPath } from '../../core/paths.js';
 import { nearestName } from '../../core/suggest.js';
+import type { BoardSettings } from '../../model/hardware.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
-import type { Geometry, Robot } from '../../model/robot.js';
+import type { Geometry, Robot, WorldSettings } from '../../model/robot.js';
 import { highestPoint } from '../../sensors/sensor-mount.js';
-import { validate } from '../yaml/validate.js';
+import { adoptUrdf } from '../urdf/adopt-urdf.js';
+import { readUrdf, type Urdf } from '../urdf/read-urdf.js';
 import { readYamlFile, type YamlFile } from '../yaml/yaml-file.js';
 import { checkConsistency, warnOfDoubts } from './consistency.js';
 import { findBareDevices, lidarPreset, mapDevices } from './devices.js';
 import { readDrivetrain } from './drivetrain.js';
-import { builtInRobots, pathOfRobot } from './find-file.js';
+import { builtInRobots, findMap, pathOfRobot } from './find-file.js';
 import { fitSensors, type FittingRequest } from './fit-sensors.js';
-import { readGeometry } from './geometry.js';
-import { type Hardware, readHardware } from './hardware.js';
-import { modernised } from './legacy.js';
-import { readLink } from './link.js';
+import { buildChassis, readBodySize, readGeometry } from './geometry.js';
+import { readHardware } from './hardware.js';
+import { asBlock, type Warn, warnInto } from './keys.js';
 import { findNearMisses } from './near-misses.js';
 import { readFootprint } from './outline.js';
-import { type RobotFile, robotFileSchema } from './schema.js';
+import { readRobotKeys, type RobotFile } from './schema.js';
 import { readCovariances, readImu, readLidarShadows, readMagnetometer } from './sensing.js';
-import { asBlock, warnInto } from './source.js';
-import { readWorldSettings } from './world.js';
-
-export { builtInRobots };
+import { modernised } from './spellings.js';
 
 const DEFAULT_ROBOT = '2wd';
 const ROBOT_BLOCKS = ['robot', 'kinematics', 'base_controller', 'geometry', 'range_sensors'];
 /** Metres from a sensor's frame to the top of its housing. */
 const SENSOR_TOP = 0.03;
 const SONAR_PRESET = 'sonar_2d';
-
-export interface LoadedRobot extends Robot {
-  readonly sensors: readonly FittedSensor[];
-  readonly hardware: Hardware;
-  /** The parsed file. Its `value` is in today's spelling, and its `document` is as written. */
-  readonly yaml: YamlFile;
-  /** Keys that were meant to take effect and do not. They are warned of, and a test refuses them. */
-  readonly nearMisses: readonly InputError[];
-}
-
-/** What follows from the geometry, and what it is fitted on. */
-type Fitted = Pick<LoadedRobot, 'geometry' | 'sensors' | 'height' | 'lidarShadows'>;
-type Unfitted = Pick<LoadedRobot, 'radius' | 'has' | 'hardware' | 'yaml'>;
+const NAMESPACE = /^([A-Za-z_]\w*(\/[A-Za-z_]\w*)*)?$/;
+/** With its start and stop bits. */
+const BITS_PER_BYTE = 10;
 
 /** Whether parsed YAML is meant as a robot file, valid or not. */
 export function isRobotFile(value: unknown): boolean {
@@ -67,17 +56,21 @@ function notARobotFile(yaml: YamlFile): InputError {
 
 function robotHeight(
   file: RobotFile,
-  { baseHeight, body, laser }: Geometry,
+  { baseHeight, laser }: Geometry,
   sensors: readonly FittedSensor[],
 ): number {
   const mounts = [laser.z, ...sensors.map(({ mount }) => highestPoint(mount))];
-  const top = baseHeight + Math.max(body.height / 2, ...mounts.map((z) => z + SENSOR_TOP));
+  const top =
+    baseHeight + Math.max(readBodySize(file)[2] / 2, ...mounts.map((z) => z + SENSOR_TOP));
   return (
     file.base_controller.simulation.robot_height ?? Math.max(top, file.kinematics.wheel_diameter)
   );
 }
 
-function listFittings(file: RobotFile, { has, hardware, yaml }: Unfitted): FittingRequest[] {
+function listFittings(
+  file: RobotFile,
+  { has, hardware, yaml }: Pick<Robot, 'has' | 'hardware' | 'yaml'>,
+): FittingRequest[] {
   const listed = file.range_sensors?.map((fitting, index) => ({
     ...fitting,
     location: yaml.locate(['range_sensors', index]),
@@ -86,24 +79,82 @@ function listFittings(file: RobotFile, { has, hardware, yaml }: Unfitted): Fitti
   return listed ?? [...lidar, ...(has.sonar ? [{ sensor: SONAR_PRESET }] : [])];
 }
 
-function fittedOn(geometry: Geometry, file: RobotFile, robot: Unfitted): Fitted {
-  const sensors = fitSensors({ geometry, radius: robot.radius }, listFittings(file, robot));
-  const lidarShadows = readLidarShadows(file.base_controller, geometry.laser);
-  return { geometry, sensors, height: robotHeight(file, geometry, sensors), lidarShadows };
+function readPrefix(given: string, warn: Warn): string {
+  const prefix = given.trim().split('/').filter(Boolean).join('/');
+  if (NAMESPACE.test(prefix)) return prefix;
+  warn(
+    'base_controller.topic_prefix',
+    `The prefix "${given}" is ignored. Use letters, digits, "_" and "/", and start with a letter.`,
+  );
+  return '';
 }
 
-/** The robot with another geometry, such as a URDF's, and its file's sensors fitted on that. */
-export function refitSensors(robot: LoadedRobot, geometry: Geometry): LoadedRobot {
-  return { ...robot, ...fittedOn(geometry, validate(robot.yaml, robotFileSchema), robot) };
+/** How the base talks to the rest of ROS. */
+function readLink(
+  { base_controller: controller, kinematics }: RobotFile,
+  { baudrate }: BoardSettings,
+  warn: Warn,
+): Pick<Robot, 'stampedCmdVel' | 'linkFaults' | 'topicPrefix' | 'reliable'> {
+  const { simulation } = controller;
+  const wireRate = simulation.transport_rate_limit ? baudrate / BITS_PER_BYTE : Infinity;
+  return {
+    stampedCmdVel: controller.stamped_cmd_vel ?? kinematics.stamped_cmd_vel ?? 'auto',
+    linkFaults: {
+      delay: simulation.transport_delay_ms / 1000,
+      jitter: simulation.transport_jitter_ms / 1000,
+      stall: simulation.control_stall_ms / 1000,
+      stallEvery: simulation.control_stall_every_s,
+      bytesPerSecond: simulation.transport_bytes_per_s || wireRate,
+    },
+    topicPrefix: readPrefix(controller.topic_prefix ?? '', warn),
+    reliable: controller.qos === 'reliable',
+  };
 }
 
-/** Builds the robot of a parsed file, or throws an InputError. */
-export function parseRobot(written: YamlFile): LoadedRobot {
+function readWorldSettings(
+  { base_controller: { simulation } }: RobotFile,
+  yaml: YamlFile,
+): WorldSettings {
+  const locate = (key: string): SourceLocation =>
+    yaml.locate(['base_controller', 'simulation', key]);
+  const { world, world_map: map, world_start: start } = simulation;
+  const chosen =
+    map !== undefined && (world ?? 'map') === 'map'
+      ? { source: findMap(map, yaml.file), namedAt: locate('world_map') }
+      : { source: world ?? 'wall', namedAt: world && locate('world') };
+  const { wall_x1, wall_y1, wall_x2, wall_y2 } = simulation;
+  return {
+    ...chosen,
+    room: {
+      width: simulation.map_width,
+      height: simulation.map_height,
+      obstacle: simulation.wall_obstacle ? [wall_x1, wall_y1, wall_x2, wall_y2] : null,
+    },
+    extraWalls: simulation.walls?.flat() ?? [],
+    start: start && { x: start[0], y: start[1], yaw: start[2] },
+  };
+}
+
+function findUrdf(
+  { geometry: { urdf: filed } }: RobotFile,
+  yaml: YamlFile,
+  named: string,
+): Urdf | undefined {
+  if (named) return readUrdf(named);
+  if (!filed) return undefined;
+  return readUrdf(resolveUserPath(filed, dirname(yaml.file)), yaml.locate(['geometry', 'urdf']));
+}
+
+/**
+ * Builds the robot of a parsed file, or throws an InputError.
+ * @param urdf A URDF or xacro file, in place of any that the robot file names.
+ */
+export function parseRobot(written: YamlFile, urdf = ''): Robot {
   const warnings: string[] = [];
   const yaml = modernised(written, warnings);
   if (!isRobotFile(yaml.value)) throw notARobotFile(written);
   const warn = warnInto(warnings, yaml);
-  const file = validate(yaml, robotFileSchema);
+  const file = readRobotKeys(yaml);
   const nearMisses = findNearMisses(yaml);
   const outline = readFootprint(file, yaml, warn, nearMisses);
   warnings.push(...nearMisses.map(asWarning));
@@ -113,14 +164,25 @@ export function parseRobot(written: YamlFile): LoadedRobot {
   const has = hardware.real
     ? mapDevices((device) => hardware.devices[device] !== 'absent')
     : findBareDevices(controller);
-  const body = { ...outline, has, hardware, yaml };
-  const robot = {
+  const link = readLink(file, hardware.board, warn);
+  const filed = { ...outline, ...readDrivetrain(file), geometry: readGeometry(file) };
+  checkConsistency(filed, file, yaml);
+  warnOfDoubts(filed, file, warn);
+
+  const own = findUrdf(file, yaml, urdf);
+  const structure = own
+    ? adoptUrdf(own, filed.geometry, warnings)
+    : buildChassis(file, filed.geometry, dirname(yaml.file));
+  const body = { ...filed, ...structure, has, hardware, yaml };
+  const sensors = fitSensors(body, listFittings(file, body));
+  return {
     name: file.robot.name ?? parse(yaml.file).name.replace(/_config$/, ''),
     file: yaml.file,
     ...body,
-    ...readDrivetrain(file),
-    ...fittedOn(readGeometry(file, dirname(yaml.file)), file, body),
-    ...readLink(file, hardware.board, warn),
+    ...link,
+    sensors,
+    height: robotHeight(file, body.geometry, sensors),
+    lidarShadows: readLidarShadows(controller, body.geometry.laser),
     imu: readImu(controller),
     magnetometer: readMagnetometer(controller, hardware.real),
     covariances: readCovariances(controller),
@@ -129,12 +191,11 @@ export function parseRobot(written: YamlFile): LoadedRobot {
     warnings,
     nearMisses,
   };
-  checkConsistency(robot, yaml);
-  warnOfDoubts(robot, file, warn);
-  return robot;
 }
 
 /** Reads a robot file, or a built-in robot by name. An empty name gives the default robot. */
-export function loadRobot(fileOrName: string): LoadedRobot {
-  return parseRobot(readYamlFile(pathOfRobot(fileOrName || DEFAULT_ROBOT), 'robot file'));
+export function loadRobot(fileOrName: string, urdf = ''): Robot {
+  return parseRobot(readYamlFile(pathOfRobot(fileOrName || DEFAULT_ROBOT), 'robot file'), urdf);
 }
+
+export type LoadedRobot = Robot;

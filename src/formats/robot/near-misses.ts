@@ -4,9 +4,8 @@ import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { nearestName } from '../../core/suggest.js';
 import type { YamlFile } from '../yaml/yaml-file.js';
-import { PASSED_OVER } from './keys.js';
+import { asBlock, PASSED_OVER } from './keys.js';
 import { robotFileSchema } from './schema.js';
-import { asBlock } from './source.js';
 
 type SchemaKeys = Readonly<Record<string, z.core.$ZodType>>;
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { validate, type YamlFile } from '../../core/validate.js';
 import { BASES } from '../../drive/bases/index.js';
 import { BASE_TYPES } from '../../model/robot.js';
 import { numeric } from '../yaml/validate.js';
@@ -154,3 +155,12 @@ export const robotFileSchema = z.object({
 
 export type RobotFile = z.output<typeof robotFileSchema>;
 export type Controller = RobotFile['base_controller'];
+
+const validated = new WeakMap<YamlFile, RobotFile>();
+
+/** A robot file's keys, with their defaults. It is validated the first time only. */
+export function readRobotKeys(yaml: YamlFile): RobotFile {
+  const keys = validated.get(yaml) ?? validate(yaml, robotFileSchema);
+  validated.set(yaml, keys);
+  return keys;
+}

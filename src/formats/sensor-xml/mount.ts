@@ -8,10 +8,12 @@ import {
   isSameTransform,
   poseFromTransform,
   type Transform,
+  transformDirection,
 } from '../../math/transform.js';
+import { BASE_FRAME } from '../../model/links.js';
+import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { readPose } from '../sdf/pose.js';
 import { Scope } from '../sdf/scope.js';
-import { BASE } from '../urdf/joint.js';
 import { belowFork, descend, LinkTree } from '../urdf/link-tree.js';
 import type { XmlElement } from '../xml/xml-file.js';
 
@@ -42,16 +44,16 @@ function placeInUrdf(robot: XmlElement, gazebo: XmlElement, own: Transform): Pla
     return { warnings: [`${at}: ${problem}`] };
   }
   const { joints, root } = tree.climb(reference);
-  const base = tree.climb(BASE);
+  const base = tree.climb(BASE_FRAME);
   const isJoined = base.root === root;
   const [toSensor, toBase] = belowFork(joints, isJoined ? base.joints : []);
-  const apart = `${at}: No joints lead from "${reference}" to ${BASE}, so the sensor is placed from "${root}".`;
+  const apart = `${at}: No joints lead from "${reference}" to ${BASE_FRAME}, so the sensor is placed from "${root}".`;
   return {
     mount: poseFromTransform(compose(invertRigid(descend(toBase)), descend(toSensor, own))),
     link: toSensor.length > 0 && isSameTransform(own, IDENTITY, 0) ? reference : undefined,
     warnings: [
       ...[...toSensor, ...toBase].flatMap(movingJointWarning),
-      ...(tree.has(BASE) && !isJoined ? [apart] : []),
+      ...(tree.has(BASE_FRAME) && !isJoined ? [apart] : []),
     ],
     find(name) {
       const other = tree.climb(name);
@@ -93,14 +95,15 @@ function findBase(scope: Scope): { modelName: string; name?: string; pose: Trans
   // Converting a URDF leaves a mere frame of a link that is fixed to its parent.
   const base =
     [...owner.children('link'), ...owner.children('frame')].find(
-      (one) => one.attribute('name') === BASE,
+      (one) => one.attribute('name') === BASE_FRAME,
     ) ?? findRootLink(owner, jointsByChild(owner));
   if (base)
     return { modelName: scope.name, name: base.attribute('name'), pose: scope.poseOf(base) };
   // Only in a model without links, since a part such as a camera may have its own base_link.
   for (const model of scope.models) {
     const inner = findBase(model);
-    if (inner?.name === BASE) return { ...inner, pose: compose(scope.poseOf(model), inner.pose) };
+    if (inner?.name === BASE_FRAME)
+      return { ...inner, pose: compose(scope.poseOf(model), inner.pose) };
   }
   return undefined;
 }
@@ -162,4 +165,31 @@ export function placeSensor(sensor: XmlElement, parents: XmlElement[]): Placemen
     warnings: [],
     find: (name) => (name === link ? invertRigid(own) : undefined),
   };
+}
+
+export interface NamedFrame {
+  readonly name: string;
+  /** Whether the tag that names it is meant for an optical frame. */
+  readonly saidOptical?: boolean;
+}
+
+/** The cosine of 25 degrees: room for a rounded angle or a tilt, and far short of a quarter turn. */
+const ALIGNED = 0.9;
+
+function isOptical({ name, saidOptical }: NamedFrame, placement: Placement): boolean {
+  const inSensor = placement.find?.(name);
+  return inSensor
+    ? transformDirection([0, 0, 1], inSensor)[0] > ALIGNED
+    : saidOptical || /optical/i.test(name);
+}
+
+/** @param named The frames that a definition names, the most telling first. */
+export function chooseFrames(
+  named: readonly NamedFrame[],
+  isCamera: boolean,
+  placement: Placement,
+): Pick<RangeSensorSpec, 'frame' | 'opticalFrame'> {
+  const optical = named.filter((one) => isCamera && isOptical(one, placement));
+  const body = named.find(({ name }) => !optical.some((one) => one.name === name));
+  return { frame: body?.name ?? placement.link, opticalFrame: optical.at(0)?.name };
 }

@@ -2,8 +2,7 @@ import { parse } from 'node:path';
 import { describeLocation, InputError } from '../../core/errors.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import type { XmlElement } from '../xml/xml-file.js';
-import { chooseFrames } from './frames.js';
-import { placeSensor } from './mount.js';
+import { chooseFrames, placeSensor } from './mount.js';
 import {
   describeSensor,
   describeUnread,

@@ -7,7 +7,7 @@ import type { OutputRequest } from '../../sensors/range-outputs.js';
 import { plainSensor, withOverrides } from '../sensor/sensor-overrides.js';
 import { located } from '../sensor/sensor-pattern.js';
 import type { XmlElement } from '../xml/xml-file.js';
-import type { NamedFrame } from './frames.js';
+import type { NamedFrame } from './mount.js';
 import { ownOutputs, type Publishing, readPlugin } from './outputs.js';
 import { cameraPattern, lidarPattern, sonarPattern } from './pattern.js';
 import { rmagineGzOutputs, rmagineGzPattern } from './rmagine-gz.js';

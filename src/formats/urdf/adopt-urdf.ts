@@ -1,91 +1,79 @@
-// Gives a robot the frames of its owner's URDF.
-import type { Pose3D } from '../../math/pose.js';
+// Gives a robot the links of its owner's URDF, and tells which are its sensors and wheels.
 import {
   compose,
-  IDENTITY,
-  isSameTransform,
   poseFromTransform,
   position,
-  type Transform,
+  transformDirection,
   transformFromPose,
   translation,
 } from '../../math/transform.js';
-import type { FittedSensor } from '../../model/range-sensor.js';
-import type { Geometry, Mount } from '../../model/robot.js';
-import { highestPoint } from '../../sensors/sensor-mount.js';
-import { type LoadedRobot, refitSensors } from '../robot/load-robot.js';
-import { findSensorLink, findWheels, type FoundWheel, type MountName } from './find-parts.js';
-import { BASE, FOOTPRINT } from './joint.js';
-import { readUrdf, type Urdf } from './read-urdf.js';
+import { BASE_FRAME, FOOTPRINT_FRAME, hasLink, linkInRoot } from '../../model/links.js';
+import type { Geometry, Mount, Robot, Structure, Wheel } from '../../model/robot.js';
+import type { Urdf } from './read-urdf.js';
 
-/** Metres, or parts of a rotation matrix: what rounding in a file does not explain. */
-const SAME_PLACE = 1e-3;
+type MountName = 'laser' | 'imu' | 'sonar';
+
+const CLUES: Record<MountName, { readonly names: string; readonly gazeboType: RegExp }> = {
+  laser: {
+    names:
+      'laser base_scan base_laser laser_frame laser_link base_laser_link lidar_link lidar ' +
+      'lidar_frame rplidar_link scan_link hokuyo_link velodyne',
+    gazeboType: /^(gpu_)?(ray|lidar)$/,
+  },
+  imu: { names: 'imu_link imu base_imu_link base_imu imu_frame', gazeboType: /^imu$/ },
+  sonar: { names: 'sonar_link sonar ultrasonic_link ultrasound_link', gazeboType: /^sonar$/ },
+};
+/** Gazebo models these as lidars too. */
+const SHORT_RANGERS = /sonar|ultraso|cliff|(^|_)(ir|tof)(_|$)/i;
+/** The cosine of 25 degrees: how nearly an axle must point sideways. */
+const SIDEWAYS = 0.9;
+
+/** By the robot file's frame, else a usual name, else what a <gazebo> sensor refers to. */
+function findSensorLink(urdf: Urdf, mount: MountName, frame: string): string | undefined {
+  const { names, gazeboType } = CLUES[mount];
+  const referred = urdf.element
+    .children('gazebo')
+    .filter((gazebo) =>
+      gazebo.children('sensor').some((sensor) => gazeboType.test(sensor.attribute('type') ?? '')),
+    )
+    .flatMap((gazebo) => gazebo.attribute('reference') ?? [])
+    .filter((link) => mount !== 'laser' || !SHORT_RANGERS.test(link));
+  return [frame, ...names.split(' '), ...referred].find((link) => hasLink(urdf, link));
+}
+
+/** Its centre is in the URDF's root. */
+interface FoundWheel extends Omit<Wheel, 'radius'> {
+  /** Whether a rising angle rolls the robot backward. */
+  readonly reversed: boolean;
+}
+
+/** The URDF's counterpart of each wheel, by name or else by place; nothing unless all have one. */
+function findWheels({ joints }: Urdf, wanted: readonly Wheel[]): FoundWheel[] | undefined {
+  const axles = joints.flatMap(({ name, type, child, axis }) => {
+    if (!axis || type === 'prismatic') return [];
+    const pose = linkInRoot(joints, child);
+    const [, leftward] = transformDirection(axis, pose);
+    if (Math.abs(leftward) < SIDEWAYS || /cast[eo]r|roller/i.test(name + child)) return [];
+    if (type === 'revolute' && !/wheel/i.test(name + child)) return [];
+    const [x, y, z] = position(pose);
+    return { joint: name, link: child, x, y, z, reversed: leftward < 0 };
+  });
+  const named = wanted.flatMap(({ joint }) => axles.filter((axle) => axle.joint === joint));
+  if (named.length === wanted.length) return named;
+
+  const called = axles.filter(({ joint, link }) => /wheel/i.test(joint + link));
+  const likely = called.length >= wanted.length ? called : axles;
+  const [left, right] = [1, -1].map((side) => likely.filter(({ y }) => y * side > 0));
+  if (Math.min(left.length, right.length) < wanted.length / 2) return undefined;
+  const best = (score: (x: number) => number): FoundWheel[] =>
+    [left, right].map((side) => side.reduce((a, b) => (score(b.x) > score(a.x) ? b : a)));
+  if (wanted.length === 2) return best((x) => -Math.abs(x));
+  const corners = [...best((x) => x), ...best((x) => -x)];
+  return new Set(corners).size === wanted.length ? corners : undefined;
+}
+
 /** Metres by which the URDF's wheels may lie off the robot file's. */
 const WHEEL_TOLERANCE = 0.01;
-
-/**
- * The simulation measures mounts from the point above the drive's centre at base_link's height.
- * That is base_link itself, unless the URDF shifts or turns it against the root.
- */
-export interface OwnUrdf extends Urdf {
-  /** The URDF's root and its base_link, from that point. */
-  readonly rootPose: Transform;
-  readonly basePose: Transform;
-  /** Which of its parts were taken for what. */
-  readonly summary: string;
-}
-
-export interface DescribedRobot extends LoadedRobot {
-  readonly ownUrdf?: OwnUrdf;
-}
-
-type Frames = Omit<OwnUrdf, 'summary'>;
-
-function differ(one: Transform, other: Transform): boolean {
-  return !isSameTransform(one, other, SAME_PLACE);
-}
-
-function linkPose({ tree, rootPose }: Frames, link: string): Pose3D {
-  return poseFromTransform(compose(rootPose, tree.poseOf(link)));
-}
-
-function fromBase({ basePose }: Frames, pose: Readonly<Pose3D>): Pose3D {
-  return poseFromTransform(compose(basePose, transformFromPose(pose)));
-}
-
-/** A sensor whose frame is a link of the URDF sits at that link. */
-export function placeOnUrdf(
-  { geometry, ownUrdf: urdf }: DescribedRobot,
-  sensors: readonly FittedSensor[],
-): readonly FittedSensor[] {
-  if (!urdf) return sensors;
-  return sensors.map((sensor) => {
-    const { spec, mount, frame } = sensor;
-    const hasOwnPose = mount.pose !== geometry.laser && mount.pose !== geometry.sonar;
-    const given = hasOwnPose ? fromBase(urdf, mount.pose) : mount.pose;
-    const pose = urdf.tree.has(frame) ? linkPose(urdf, frame) : given;
-    const warnings = [...spec.warnings];
-    if (hasOwnPose && differ(transformFromPose(given), transformFromPose(pose))) {
-      warnings.push(`${urdf.file}: ${spec.name} sits at the link "${frame}", not at its own pose.`);
-    }
-    if (
-      mount.pose === geometry.laser &&
-      ![frame, geometry.laser.frame].some((link) => urdf.tree.has(link))
-    ) {
-      warnings.push(
-        `${urdf.file}: No link was found for ${spec.name}, so it sits where the robot file says. ` +
-          'Name the link as "geometry.laser.frame" there.',
-      );
-    }
-    if (mount.motion && differ(urdf.basePose, IDENTITY)) {
-      warnings.push(
-        `${urdf.file}: ${BASE} is not straight above "${urdf.root}", ` +
-          `so the TF of the moving frame "${frame}" is off by as much.`,
-      );
-    }
-    return { ...sensor, spec: { ...spec, warnings }, mount: { ...mount, pose } };
-  });
-}
 
 function findDoubts(
   { root }: Urdf,
@@ -117,68 +105,51 @@ function findDoubts(
   return doubts;
 }
 
-/** The floor's z in the URDF's root: by base_footprint, else by the wheels. */
-function findFloor(
-  { tree }: Urdf,
-  wheels: readonly FoundWheel[] | undefined,
-  { baseHeight, wheel }: Geometry,
-): number | undefined {
-  if (tree.has(FOOTPRINT)) return position(tree.poseOf(FOOTPRINT))[2];
-  const wheelRadius = baseHeight + wheel.z;
-  return wheels && wheels[0].z - wheelRadius;
-}
-
-function findFrames(urdf: Urdf, { baseHeight }: Geometry): Frames {
-  const added = translation(0, 0, urdf.root === FOOTPRINT ? baseHeight : 0);
-  const base = urdf.tree.has(BASE) ? urdf.tree.poseOf(BASE) : added;
-  const rootPose = translation(0, 0, -position(base)[2]);
-  return { ...urdf, rootPose, basePose: compose(rootPose, base) };
-}
-
-/** @param source A URDF or xacro file. With none here or in the robot file, nothing changes. */
-export function adoptUrdf(robot: LoadedRobot, source = ''): DescribedRobot {
-  const { geometry: usual, yaml } = robot;
-  const chosen = source || usual.urdf;
-  if (!chosen) return robot;
-  const urdf = findFrames(
-    readUrdf(chosen, source ? undefined : yaml.locate(['geometry', 'urdf'])),
-    usual,
-  );
-  const taken: string[] = [];
-  const mountOf = (name: MountName): Mount => {
+/**
+ * @param usual The robot file's own geometry, for whatever the URDF does not have.
+ * @param warnings Takes what the two disagree on.
+ */
+export function adoptUrdf(urdf: Urdf, usual: Geometry, warnings: string[]): Structure {
+  const { file, text, root, links, joints } = urdf;
+  const added = translation(0, 0, root === FOOTPRINT_FRAME ? usual.baseHeight : 0);
+  const base = hasLink(urdf, BASE_FRAME) ? linkInRoot(joints, BASE_FRAME) : added;
+  const rootZ = -position(base)[2];
+  const rootPose = translation(0, 0, rootZ);
+  const basePose = compose(rootPose, base);
+  const taken = [`The root is "${root}"`];
+  const [laser, imu, sonar] = (['laser', 'imu', 'sonar'] as const).map((name): Mount => {
     const link = findSensorLink(urdf, name, usual[name].frame);
-    if (!link) return { ...fromBase(urdf, usual[name]), frame: usual[name].frame };
-    taken.push(`the ${name} is at "${link}"`);
-    return { ...linkPose(urdf, link), frame: link };
-  };
-  const [, , rootZ] = position(urdf.rootPose);
+    if (link) taken.push(`the ${name} is at "${link}"`);
+    const pose = link
+      ? compose(rootPose, linkInRoot(joints, link))
+      : compose(basePose, transformFromPose(usual[name]));
+    return { ...poseFromTransform(pose), frame: link ?? usual[name].frame };
+  });
+
   const found = findWheels(urdf, usual.wheels);
-  const floor = findFloor(urdf, found, usual);
+  if (found) taken.push(`the wheels are ${found.map(({ joint }) => `"${joint}"`).join(', ')}`);
+  warnings.push(...findDoubts(urdf, found, usual).map((doubt) => `${file}: ${doubt}`));
+  const { radius } = usual.wheels[0];
+  const wheels =
+    found?.map(({ joint, link, x, y, z }) => ({ joint, link, x, y, z: z + rootZ, radius })) ??
+    usual.wheels;
+  const floor = hasLink(urdf, FOOTPRINT_FRAME)
+    ? position(linkInRoot(joints, FOOTPRINT_FRAME))[2]
+    : found && found[0].z - radius;
   const baseHeight = floor === undefined ? usual.baseHeight : 0 - (floor + rootZ);
-  const refitted = refitSensors(robot, {
-    ...usual,
-    urdf: urdf.file,
-    rootFrame: urdf.root,
+  const frames = {
+    rootFrame: root,
     rootHeight: baseHeight + rootZ,
     baseHeight,
-    wheels:
-      found?.map(({ joint, link, x, y, z }) => ({ joint, link, x, y, z: z + rootZ })) ??
-      usual.wheels,
-    laser: mountOf('laser'),
-    imu: mountOf('imu'),
-    sonar: mountOf('sonar'),
-  });
-  if (found) taken.push(`the wheels are ${found.map(({ joint }) => `"${joint}"`).join(', ')}`);
-  const summary = `${urdf.file}: ${[`The root is "${urdf.root}"`, ...taken].join('; ')}.`;
-  const adopted = { ...refitted, ownUrdf: { ...urdf, summary } };
-  const sensors = placeOnUrdf(adopted, adopted.sensors);
-  const tops = sensors.map(({ mount }) => adopted.geometry.baseHeight + highestPoint(mount));
-  const hasSetHeight = yaml.document.hasIn(['base_controller', 'simulation', 'robot_height']);
-  const doubts = findDoubts(urdf, found, usual).map((doubt) => `${urdf.file}: ${doubt}`);
+    rootPose,
+    basePose,
+  };
   return {
-    ...adopted,
-    sensors,
-    height: hasSetHeight ? adopted.height : Math.max(adopted.height, ...tops),
-    warnings: [...robot.warnings, ...doubts],
+    links,
+    joints,
+    geometry: { ...frames, wheels, laser, imu, sonar },
+    ownUrdf: { file, text, summary: `${file}: ${taken.join('; ')}.` },
   };
 }
+
+export type DescribedRobot = Robot;

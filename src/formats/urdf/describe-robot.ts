@@ -1,5 +1,6 @@
 // One list of joints makes both the URDF and the transforms, so that the two cannot disagree.
 import { InputError } from '../../core/errors.js';
+import { suggestName } from '../../core/suggest.js';
 import type { Pose3D } from '../../math/pose.js';
 import {
   compose,
@@ -9,17 +10,25 @@ import {
   transformFromPose,
   translation,
 } from '../../math/transform.js';
+import {
+  BASE_FRAME,
+  BLACK,
+  fixedJoint,
+  FOOTPRINT_FRAME,
+  GREY,
+  hasLink,
+  type Joint,
+  solidLink,
+} from '../../model/links.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
+import type { Robot } from '../../model/robot.js';
 import { OPTICAL_ROTATION } from '../../sensors/depth-image.js';
-import type { DescribedRobot, OwnUrdf } from './adopt-urdf.js';
-import { buildChassis } from './chassis.js';
-import { BASE, fixedJoint, FOOTPRINT, type Joint, reroot } from './joint.js';
-import { box, cylinder, type Solid, writeUrdf } from './write-urdf.js';
+import { writeUrdf } from './write-urdf.js';
 
 const { x, y, z, w } = OPTICAL_ROTATION;
 const OPTICAL = poseFromTransform(rotation(x, y, z, w));
-const LIDAR_HOUSING: Solid = { shape: cylinder(0.02, 0.03, 'z'), mass: 0.05, colour: 'black' };
-const SMALL_BOARD: Solid = { shape: box(0.015, 0.03, 0.01), mass: 0.005, colour: 'grey' };
+const LIDAR_HOUSING = { type: 'cylinder', radius: 0.02, length: 0.03 } as const;
+const SMALL_BOARD = { type: 'box', size: [0.015, 0.03, 0.01] } as const;
 
 export interface Description {
   readonly urdf: string;
@@ -35,11 +44,11 @@ function sensorJoints(
   sensors: readonly FittedSensor[],
 ): Joint[] {
   const byFrame = new Map(
-    mounts.map(({ frame, ...pose }) => [frame, fixedJoint(BASE, frame, pose)]),
+    mounts.map(({ frame, ...pose }) => [frame, fixedJoint(BASE_FRAME, frame, pose)]),
   );
   for (const { mount, frame, publishTf } of sensors) {
     const type = mount.motion ? 'floating' : 'fixed';
-    if (publishTf) byFrame.set(frame, { ...fixedJoint(BASE, frame, mount.pose), type });
+    if (publishTf) byFrame.set(frame, { ...fixedJoint(BASE_FRAME, frame, mount.pose), type });
     else byFrame.delete(frame);
   }
   for (const { spec, frame, opticalFrame, publishTf } of sensors) {
@@ -47,65 +56,93 @@ function sensorJoints(
     if (!publishTf || !makesImages || byFrame.has(opticalFrame)) continue;
     byFrame.set(opticalFrame, fixedJoint(frame, opticalFrame, OPTICAL));
   }
-  return [...byFrame.values()].filter(({ child }) => child !== BASE && child !== FOOTPRINT);
+  return [...byFrame.values()].filter(
+    ({ child }) => child !== BASE_FRAME && child !== FOOTPRINT_FRAME,
+  );
 }
 
-function generate(
-  { name, file, geometry }: DescribedRobot,
-  sensors: readonly FittedSensor[],
-  root: string,
-): Description {
-  const { laser, imu, sonar } = geometry;
-  const { joints: chassis, solids } = buildChassis(geometry);
-  const mounted = sensorJoints([laser, imu, sonar], sensors);
-  for (const { parent, child } of mounted) {
-    if (solids.has(child)) {
-      const problem = `A sensor's frame is called "${child}", as a wheel's is.`;
-      throw new InputError(problem, 'Give the sensor another.', { file });
-    }
-    if (parent === BASE) solids.set(child, child === laser.frame ? LIDAR_HOUSING : SMALL_BOARD);
+/** The same frames in the same places, hanging from `root`. */
+export function reroot(joints: readonly Joint[], root: string): Joint[] {
+  const links = new Set(joints.flatMap(({ parent, child }) => [parent, child]));
+  if (!links.has(root)) {
+    throw new InputError(
+      `The robot has no frame "${root}" to be its root.`,
+      suggestName(root, links),
+    );
   }
-  const joints = reroot([...chassis, ...mounted], root);
-  return { urdf: writeUrdf(name || 'robot', joints, solids), joints, added: [] };
+  const above = new Map(joints.map((joint) => [joint.child, joint]));
+  const path = new Set<Joint>();
+  for (let joint = above.get(root); joint; joint = above.get(joint.parent)) {
+    if (joint.type !== 'fixed') {
+      throw new InputError(
+        `"${root}" cannot be the root frame, since it moves with the joint "${joint.name}".`,
+        `Use ${BASE_FRAME} or ${FOOTPRINT_FRAME}.`,
+      );
+    }
+    path.add(joint);
+  }
+  return joints.map((joint) => {
+    if (!path.has(joint)) return joint;
+    const origin = poseFromTransform(invertRigid(transformFromPose(joint.origin)));
+    return { ...fixedJoint(joint.child, joint.parent, origin), name: joint.name };
+  });
+}
+
+function generate(robot: Robot, sensors: readonly FittedSensor[], root: string): Description {
+  const { laser, imu, sonar } = robot.geometry;
+  const mounted = sensorJoints([laser, imu, sonar], sensors);
+  const housings = mounted.map(({ parent, child: name }) => {
+    if (hasLink(robot, name)) {
+      const problem = `A sensor's frame is called "${name}", as a wheel's is.`;
+      throw new InputError(problem, 'Give the sensor another.', { file: robot.file });
+    }
+    if (parent !== BASE_FRAME) return { name };
+    return name === laser.frame
+      ? solidLink(name, LIDAR_HOUSING, { mass: 0.05, material: BLACK })
+      : solidLink(name, SMALL_BOARD, { mass: 0.005, material: GREY });
+  });
+  const joints = reroot([...robot.joints, ...mounted], root);
+  const urdf = writeUrdf(robot.name || 'robot', [...robot.links, ...housings], joints);
+  return { urdf, joints, added: [] };
 }
 
 function complete(
-  { geometry, has }: DescribedRobot,
-  urdf: OwnUrdf,
+  robot: Robot,
   sensors: readonly FittedSensor[],
   root: string,
-): Description {
-  const { imu, sonar, baseHeight } = geometry;
-  const toBase = invertRigid(urdf.basePose);
+): Omit<Description, 'urdf'> {
+  const { geometry, has } = robot;
+  const { imu, sonar, baseHeight, rootFrame, rootPose, basePose } = geometry;
+  const toBase = invertRigid(basePose);
   const mounted = sensorJoints([...(has.imu ? [imu] : []), ...(has.sonar ? [sonar] : [])], sensors);
   const missing = [
+    fixedJoint(rootFrame, BASE_FRAME, poseFromTransform(compose(invertRigid(rootPose), basePose))),
     fixedJoint(
-      urdf.root,
-      BASE,
-      poseFromTransform(compose(invertRigid(urdf.rootPose), urdf.basePose)),
+      BASE_FRAME,
+      FOOTPRINT_FRAME,
+      poseFromTransform(compose(toBase, translation(0, 0, -baseHeight))),
     ),
-    fixedJoint(BASE, FOOTPRINT, poseFromTransform(compose(toBase, translation(0, 0, -baseHeight)))),
     ...mounted.map((joint) =>
-      joint.parent === BASE
+      joint.parent === BASE_FRAME
         ? { ...joint, origin: poseFromTransform(compose(toBase, transformFromPose(joint.origin))) }
         : joint,
     ),
-  ].filter(({ child }) => !urdf.tree.has(child));
+  ].filter(({ child }) => !hasLink(robot, child));
   const moving = new Set(mounted.filter(({ type }) => type !== 'fixed').map(({ child }) => child));
-  const own = urdf.joints.map((joint): Joint =>
+  const own = robot.joints.map((joint): Joint =>
     moving.has(joint.child) ? { ...joint, type: 'floating', axis: undefined } : joint,
   );
   const added = missing.filter(({ type }) => type === 'fixed').map(({ child }) => child);
-  return { urdf: urdf.text, joints: reroot([...own, ...missing], root), added };
+  return { joints: reroot([...own, ...missing], root), added };
 }
 
-/** The user's URDF with the frames that it lacks, or else one made from the robot's `geometry`. */
+/** The user's URDF with the frames that it lacks, or else one written from the robot's links. */
 export function describeRobot(
-  robot: DescribedRobot,
-  sensors: readonly FittedSensor[] = robot.sensors,
+  robot: Robot,
+  sensors = robot.sensors,
   root = robot.geometry.rootFrame,
 ): Description {
   return robot.ownUrdf
-    ? complete(robot, robot.ownUrdf, sensors, root)
+    ? { urdf: robot.ownUrdf.text, ...complete(robot, sensors, root) }
     : generate(robot, sensors, root);
 }

@@ -5,7 +5,7 @@ import { resolveUserPath } from '../../core/paths.js';
 import { readUserText } from '../../core/read-file.js';
 import { nearestName, suggestName } from '../../core/suggest.js';
 import { MAX_XML_BYTES, parseXml, type XmlElement } from '../xml/xml-file.js';
-import { BASE, DRIVEN_TYPES, type Joint, JOINT_TYPES } from './joint.js';
+import { BASE_FRAME, DRIVEN_TYPES, type Joint, JOINT_TYPES, type Link } from '../../model/links.js';
 import { readLinkName, LinkTree, readNumbers, readOrigin, UNEXPANDED } from './link-tree.js';
 import { expandXacro } from './xacro.js';
 
@@ -19,8 +19,8 @@ export interface Urdf {
   /** With any macros expanded. */
   readonly text: string;
   readonly element: XmlElement;
-  readonly tree: LinkTree;
   readonly root: string;
+  readonly links: readonly Link[];
   readonly joints: readonly Joint[];
 }
 
@@ -114,7 +114,7 @@ function findRoot(tree: LinkTree, links: Named): string {
         'Join them with a <joint>, or remove one.',
       );
     }
-    if (name === root && !links.has(BASE) && /\/base_(link|footprint)$/.test(name)) {
+    if (name === root && !links.has(BASE_FRAME) && /\/base_(link|footprint)$/.test(name)) {
       throw link.refuse(
         `"${name}" has a prefix`,
         'Leave it out of the URDF, and set "frame_prefix", which goes before every frame.',
@@ -159,6 +159,6 @@ export function readUrdf(source: string, namedAt?: SourceLocation): Urdf {
     throw element.refuse('has no <link>', 'Name the file that puts the whole robot together.');
   }
   const joints = readJoints(element, links);
-  const tree = new LinkTree(element);
-  return { file, text, element, tree, root: findRoot(tree, links), joints };
+  const root = findRoot(new LinkTree(element), links);
+  return { file, text, element, root, links: [...links.keys()].map((name) => ({ name })), joints };
 }

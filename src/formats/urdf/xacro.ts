@@ -1,7 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { errorCode, InputError, type SourceLocation } from '../../core/errors.js';
-import { decodeText, MEBIBYTE } from '../../core/read-file.js';
-import { addInputsOnDemand } from '../../core/input-files.js';
+import { decodeText, FILE_READS, MEBIBYTE } from '../../core/read-file.js';
 import { MAX_XML_BYTES } from '../xml/xml-file.js';
 
 const MAX_SECONDS = 30;
@@ -12,7 +11,12 @@ const LINES_SHOWN = 20;
 function listIncludes(words: readonly string[]): string[] {
   const options = { encoding: 'utf8', timeout: MAX_SECONDS * 1000, killSignal: 'SIGKILL' } as const;
   const { status, stdout } = spawnSync('xacro', ['--deps', ...words], options);
-  return status === 0 ? stdout.trim().split(/ (?=\/)/) : [];
+  return status === 0
+    ? stdout
+        .trim()
+        .split(/ (?=\/)/)
+        .filter(Boolean)
+    : [];
 }
 
 /**
@@ -26,14 +30,16 @@ export function expandXacro(
   seconds = MAX_SECONDS,
 ): string {
   const { file } = at;
-  addInputsOnDemand([file, ...settings].join(' '), () => listIncludes([file, ...settings]));
   const { error, status, signal, stdout, stderr } = spawnSync('xacro', [file, ...settings], {
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: seconds * 1000,
     killSignal: 'SIGKILL',
     maxBuffer: MAX_XML_BYTES,
   });
-  if (!error && status === 0) return decodeText(stdout);
+  if (!error && status === 0) {
+    for (const include of listIncludes([file, ...settings])) FILE_READS.publish(include);
+    return decodeText(stdout);
+  }
   if (errorCode(error) === 'ENOENT') {
     throw new InputError(
       'This file needs xacro, which is not on the PATH.',

@@ -4,18 +4,18 @@ import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { suggestName } from '../../core/suggest.js';
-import { parseYaml, readYamlFile, type YamlFile } from '../yaml/yaml-file.js';
 import { isBuiltinName } from '../../world/builtin.js';
 import type { FleetMember, Population, Prop } from '../../world/population.js';
 import { isPresetName } from '../../world/prop-presets.js';
-import { refuseTooManyShapes } from './count-shapes.js';
-import { isWorldFile, SHIPPED_FOLDER, worldNames } from './load-world.js';
 import { isMeshFile, isSdfFile } from '../mesh/formats.js';
 import type { Remarks } from '../mesh/parts.js';
-import { type DockEntry, type PopulationEntries, populationKeys } from './population-schema.js';
-import { planarPoseFrom, PropReader } from './prop-reader.js';
 import { builtInRobots } from '../robot/find-file.js';
 import { validate } from '../yaml/validate.js';
+import { parseYaml, readYamlFile, type YamlFile } from '../yaml/yaml-file.js';
+import { refuseTooManyShapes } from './count-shapes.js';
+import { isWorldFile, SHIPPED_FOLDER, worldNames } from './find-world.js';
+import { type DockEntry, type PopulationEntries, populationKeys } from './population-schema.js';
+import { planarPoseFrom, PropReader } from './prop-reader.js';
 import { worldFileSchema, type WorldObject } from './world-schema.js';
 
 /** Metres: deep, wide and high. */

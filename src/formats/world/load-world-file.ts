@@ -3,22 +3,22 @@ import { dirname, parse } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { nearestName } from '../../core/suggest.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import { compose, IDENTITY, poseTransform } from '../../math/transform.js';
 import { boundsOfWalls, boxOfMeshes, joinBounds } from '../../world/bounds.js';
 import { BUILTIN_NAMES, builtinWorld, isBuiltinName } from '../../world/builtin.js';
 import { floorUnder } from '../../world/floor.js';
 import { misplacements } from '../../world/misplacement.js';
 import { routeWarnings } from '../../world/motion/route-check.js';
 import { joinWalls } from '../../world/obstacles.js';
-import { compose, IDENTITY, poseTransform } from '../../math/transform.js';
 import { WALL_HEIGHT, type World } from '../../world/world.js';
 import { loadMap } from '../map/load-map.js';
 import type { MeshFile } from '../mesh/load-mesh.js';
-import { makeChargers, loadPopulation } from './load-population.js';
-import { type Content, loadContent, withFullPath } from './load-shape.js';
-import type { WorldOptions } from './load-world.js';
 import { PartList } from '../mesh/parts.js';
 import { validate } from '../yaml/validate.js';
+import type { YamlFile } from '../yaml/yaml-file.js';
+import type { WorldOptions } from './find-world.js';
+import { loadPopulation, makeChargers } from './load-population.js';
+import { type Content, loadContent, withFullPath } from './load-shape.js';
 import { worldFileSchema, type WorldObject } from './world-schema.js';
 
 async function readObjects(

@@ -1,50 +1,21 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { join, parse } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import { packagePath, resolveUserPath } from '../../core/paths.js';
+import { resolveUserPath } from '../../core/paths.js';
 import { nearestName } from '../../core/suggest.js';
 import { boundsOfWalls, boxOfMeshes } from '../../world/bounds.js';
-import {
-  BUILTIN_NAMES,
-  builtinWorld,
-  isBuiltinName,
-  type RoomOptions,
-} from '../../world/builtin.js';
+import { builtinWorld, isBuiltinName } from '../../world/builtin.js';
 import { floorUnder } from '../../world/floor.js';
 import { misplacements } from '../../world/misplacement.js';
 import { joinWalls } from '../../world/obstacles.js';
 import { WALL_HEIGHT, type World } from '../../world/world.js';
-import type { MapOptions } from '../map/load-map.js';
 import { isMeshFile, isSdfFile, refuseOtherFormat } from '../mesh/formats.js';
-import { refuseMissingAssets } from './prop-error.js';
 import type { SdfContent } from '../sdf/load-sdf.js';
+import { isWorldFile, SHIPPED_FOLDER, worldNames, type WorldOptions } from './find-world.js';
+import { refuseMissingAssets } from './prop-error.js';
 
-export const SHIPPED_FOLDER = packagePath('config', 'worlds');
 /** Metres. */
 const MAX_WALL_HEIGHT = 1000;
-
-export interface WorldOptions extends MapOptions {
-  /** The room of a built-in world. Other worlds ignore it. */
-  readonly room?: RoomOptions;
-  /** Walls to add to any world, as x1, y1, x2, y2 for each. */
-  readonly extraWalls?: readonly number[];
-  /** Metres. It overrides a world file's own. */
-  readonly wallHeight?: number;
-  /** Leaves out the models and meshes that are missing or unreadable, in place of refusing. */
-  readonly allowMissing?: boolean;
-}
-
-/** The worlds that can be loaded by name. */
-export function worldNames(): string[] {
-  return [...BUILTIN_NAMES, ...readdirSync(SHIPPED_FOLDER).map((file) => parse(file).name)];
-}
-
-/** Whether parsed YAML is meant as a world file, valid or not. A map may have any other keys. */
-export function isWorldFile(value: unknown): boolean {
-  if (!(value instanceof Object) || Array.isArray(value)) return false;
-  const keys = ['objects', 'walls', 'wall_height', 'map', 'obstacles', 'doors', 'docks'];
-  return 'rayrover_world' in value || (!('image' in value) && keys.some((key) => key in value));
-}
 
 function withFloor(world: World): World {
   return { ...world, objects: [floorUnder(world.bounds)] };
@@ -148,3 +119,5 @@ export async function loadWorld(nameOrFile: string, options: WorldOptions = {}):
     wallHeight: wallHeight ?? world.wallHeight,
   };
 }
+
+export { worldNames };

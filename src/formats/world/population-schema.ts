@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { CATEGORIES, MAX_ROBOTS } from '../../world/population.js';
 import { PRESET_NAMES } from '../../world/prop-presets.js';
-import { motionSchema } from './motions/index.js';
-import { gaitKeys } from './motions/kind.js';
-import { SHAPE_TYPES, shapeBlocks } from './shape-schema.js';
 import { block, flag, numeric } from '../yaml/validate.js';
+import { gaitKeys, motionSchema } from './motions.js';
+import { SHAPE_TYPES, shapeBlocks } from './shape-schema.js';
 import {
   byType,
   inRadians,

@@ -1,20 +1,19 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import type { Pose2D, Pose3D } from '../../math/pose.js';
+import { transformMesh, translation } from '../../math/transform.js';
 import { boxOfMeshes } from '../../world/bounds.js';
 import { mergeMeshes } from '../../world/mesh.js';
 import { type DoorPlan, placeDoor } from '../../world/motion/door.js';
 import { USUAL_GAIT } from '../../world/motion/itinerary.js';
 import type { Category, Prop } from '../../world/population.js';
 import { boxMesh } from '../../world/primitives.js';
-import { isPresetName, presetMesh, findPreset } from '../../world/prop-presets.js';
+import { findPreset, isPresetName, presetMesh } from '../../world/prop-presets.js';
 import { posed } from '../../world/tilt.js';
-import { transformMesh, translation } from '../../math/transform.js';
 import type { Mesh } from '../../world/world.js';
 import type { MeshFile } from '../mesh/load-mesh.js';
-import { type Content, loadContent, withFullPath } from './load-shape.js';
 import { PartList } from '../mesh/parts.js';
-import { readMotion } from './motions/index.js';
-import { readGait } from './motions/kind.js';
+import { type Content, loadContent, withFullPath } from './load-shape.js';
+import { readGait, readMotion } from './motions.js';
 import type { DoorEntry, ObstacleEntry } from './population-schema.js';
 import type { ShapeEntry } from './shape-schema.js';
 

@@ -1,20 +1,11 @@
 import { type Alias, Document, isAlias, isMap, isNode, isSeq, type Node } from 'yaml';
 import { InputError, errorMessage, type SourceLocation } from '../../core/errors.js';
 import { readUserText } from '../../core/read-file.js';
+import type { YamlFile } from '../../core/validate.js';
 import { fixForSyntax, MAX_YAML_BYTES, parseDocuments } from './yaml-syntax.js';
 import { checkTree } from './yaml-tree.js';
 
-export interface YamlFile {
-  readonly file: string;
-  readonly text: string;
-  readonly document: Document;
-  /** The content as plain data; null for an empty file. */
-  readonly value: unknown;
-  /** The line of the key or item at `path`, or of its nearest ancestor that exists. */
-  locate(path: readonly PropertyKey[]): SourceLocation;
-  /** The line of a character offset, such as a node's `range[0]`. */
-  locateOffset(offset: number): SourceLocation;
-}
+export type { YamlFile };
 
 function findOffset(
   document: Document,

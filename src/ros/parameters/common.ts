@@ -1,11 +1,11 @@
+import { BASE_FRAME, FOOTPRINT_FRAME } from '../../model/links.js';
 import type { Robot } from '../../model/robot.js';
 import { parameter, type ParametersOf } from '../../runtime/parameters.js';
 import { type Qos, RELIABLE } from '../../runtime/transport.js';
 
 export const WORLD_FRAME = 'world';
 export const ODOM_FRAME = 'odom';
-export const BASE_FRAME = 'base_link';
-export const FOOTPRINT_FRAME = 'base_footprint';
+export { BASE_FRAME, FOOTPRINT_FRAME };
 
 /** As tf2's own broadcaster. */
 export const TF_QOS: Qos = { ...RELIABLE, depth: 100 };

@@ -2,10 +2,11 @@
 import { statSync } from 'node:fs';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
+import { FileCache } from '../../core/read-file.js';
 import { fitSensors } from '../../formats/robot/fit-sensors.js';
 import { loadRobot } from '../../formats/robot/load-robot.js';
-import { adoptUrdf, type DescribedRobot, placeOnUrdf } from '../../formats/urdf/adopt-urdf.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
+import type { Robot } from '../../model/robot.js';
 import { parameter, type ParametersOf } from '../../runtime/parameters.js';
 import { changeSensors, SENSOR_CHANGES } from './sensor-changes.js';
 
@@ -23,13 +24,6 @@ export const ROBOT_PARAMETERS = {
 
 type RobotSource = Partial<ParametersOf<typeof ROBOT_PARAMETERS>>;
 
-const parsed = new Map<string, { robot: DescribedRobot; modified: string }>();
-
-function modifiedTimes({ file, geometry }: DescribedRobot): string {
-  const files = [file, geometry.urdf ?? file];
-  return files.map((one) => statSync(one, { throwIfNoEntry: false })?.mtimeMs).join();
-}
-
 function chooseRobotFile({ config_file: file = '', params = '' }: RobotSource): string {
   if (!file || !params || resolveUserPath(file) === resolveUserPath(params)) return file || params;
   throw new InputError(
@@ -38,25 +32,32 @@ function chooseRobotFile({ config_file: file = '', params = '' }: RobotSource): 
   );
 }
 
-/** The nodes of one process share one parse of their robot file and URDF. */
-export function loadNodeRobot(source: RobotSource): DescribedRobot {
-  const file = chooseRobotFile(source);
-  const key = `${file}\0${source.urdf ?? ''}`;
-  const known = parsed.get(key);
-  if (known && known.modified === modifiedTimes(known.robot)) return known.robot;
-  const robot = adoptUrdf(loadRobot(file), source.urdf);
-  parsed.set(key, { robot, modified: modifiedTimes(robot) });
-  return robot;
+const robots = new FileCache<Robot>();
+const sensorLists = new WeakMap<Robot, FileCache<readonly FittedSensor[]>>();
+
+/** The nodes of one process share one model of a robot, until one of its files changes. */
+export function loadNodeRobot(source: RobotSource): Robot {
+  const [file, urdf] = [chooseRobotFile(source), source.urdf ?? ''];
+  return robots.get([file, urdf], () => loadRobot(file, urdf));
 }
 
+/** The robot's sensors as the parameters change them. Nodes that ask for the same share them. */
 export function loadSensors(
   parameters: ParametersOf<typeof ROBOT_PARAMETERS & typeof SENSOR_PARAMETERS>,
 ): readonly FittedSensor[] {
   const robot = loadNodeRobot(parameters);
-  const named = [...parameters.sensors, ...parameters.extra_sensors].map((sensor) => ({ sensor }));
-  const sensors = [
-    ...(parameters.sensors.length > 0 ? [] : robot.sensors),
-    ...placeOnUrdf(robot, fitSensors(robot, named)),
-  ];
-  return changeSensors(sensors, parameters);
+  const cache = sensorLists.get(robot) ?? new FileCache();
+  sensorLists.set(robot, cache);
+  const names = Object.keys(SENSOR_PARAMETERS) as (keyof typeof SENSOR_PARAMETERS)[];
+  return cache.get(
+    names.map((name) => parameters[name]),
+    () => {
+      const { sensors, extra_sensors: extra } = parameters;
+      const named = fitSensors(
+        robot,
+        [...sensors, ...extra].map((sensor) => ({ sensor })),
+      );
+      return changeSensors([...(sensors.length > 0 ? [] : robot.sensors), ...named], parameters);
+    },
+  );
 }

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fitSensors } from '../../formats/robot/fit-sensors.js';
 import { sensorPresets } from '../../formats/sensor/load-range-sensor.js';
-import { type DescribedRobot, placeOnUrdf } from '../../formats/urdf/adopt-urdf.js';
+import type { DescribedRobot } from '../../formats/urdf/adopt-urdf.js';
 import type { Pose2D } from '../../math/pose.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
 import type { Robot } from '../../model/robot.js';
@@ -19,7 +19,7 @@ type WorldValues = ParametersOf<typeof WORLD_PARAMETERS>;
 
 export function robotInEffect(given: RobotValues, robot: Robot): RobotValues {
   const file = given.config_file || given.params || robot.file;
-  return { config_file: file, params: file, urdf: given.urdf || (robot.geometry.urdf ?? '') };
+  return { config_file: file, params: file, urdf: given.urdf || (robot.ownUrdf?.file ?? '') };
 }
 
 const presetLists = new WeakMap<Robot, string[] | undefined>();
@@ -31,7 +31,7 @@ function listPresets(robot: DescribedRobot): string[] | undefined {
     const requests = names.map((sensor) => ({ sensor }));
     const same =
       names.every((name) => presets.includes(name)) &&
-      isDeepStrictEqual(placeOnUrdf(robot, fitSensors(robot, requests)), robot.sensors);
+      isDeepStrictEqual(fitSensors(robot, requests), robot.sensors);
     presetLists.set(robot, same ? names : undefined);
   }
   return presetLists.get(robot);

@@ -1,12 +1,12 @@
 // Where a node's world comes from: its own parameters, or sim_world's latched topic.
 import { existsSync } from 'node:fs';
-import { loadWorld } from '../../formats/world/load-world.js';
-import { findMap } from '../../formats/robot/world.js';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
+import { findMap } from '../../formats/robot/find-file.js';
+import { loadWorld } from '../../formats/world/load-world.js';
 import type { Pose2D } from '../../math/pose.js';
 import type { Robot } from '../../model/robot.js';
-import { parameter, type ParameterSpec, type ParametersOf } from '../../runtime/parameters.js';
+import { parameter, type ParametersOf, type ParameterSpec } from '../../runtime/parameters.js';
 import { DEFAULT_ROOM, isBuiltinName, type RoomOptions } from '../../world/builtin.js';
 import { obstaclesFor } from '../../world/obstacles.js';
 import { checkSpawn, chooseSpawn } from '../../world/spawn.js';

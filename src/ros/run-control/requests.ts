@@ -1,16 +1,16 @@
 // What a script may ask for, checked, since JavaScript and files bring no types.
 import { existsSync } from 'node:fs';
 import { inspect } from 'node:util';
-import { type Refusal, SimError } from '../../sim/control.js';
-import { boundsMessage } from './services/conversions.js';
-import { builtInRobots } from '../../formats/robot/load-robot.js';
-import { worldNames } from '../../formats/world/load-world.js';
 import { resolveUserPath } from '../../core/paths.js';
-import type { Pose3D } from '../../math/pose.js';
 import { suggestName } from '../../core/suggest.js';
 import type { Twist2D } from '../../drive/body-state.js';
+import { builtInRobots } from '../../formats/robot/find-file.js';
+import { worldNames } from '../../formats/world/load-world.js';
+import type { Pose3D } from '../../math/pose.js';
 import { CATEGORY, type EntityFilters, TAGS_MODE } from '../../runtime/simulation-interfaces.js';
+import { type Refusal, SimError } from '../../sim/control.js';
 import { PRESET_NAMES } from '../../world/prop-presets.js';
+import { boundsMessage } from './services/conversions.js';
 
 /** A pose in the world, whose missing parts are 0, or the name of one. */
 export type Place = Readonly<Partial<Pose3D>> | string;

@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { block, numeric } from '../../formats/yaml/validate.js';
-import { mapHeights } from '../../formats/map/write-map.js';
 import { readPlanarPose } from '../../runtime/blank-messages.js';
 import type { OccupancyGridMessage } from '../../runtime/messages.js';
 import { BEST_EFFORT, LATCHED } from '../../runtime/transport.js';
 import type { OccupancyGrid } from '../../world/grid.js';
+import { mapHeights } from '../../world/world-map.js';
 import { placeSchema } from '../place.js';
 import type { Verdict } from '../run/arena.js';
 import { mapOrigins, odometryOrigin } from './gauges/belief.js';
 import { defineExpectation, shareSchema, topicName } from './kind.js';
-import { scoreMap, drawTrueMap } from './map-score.js';
+import { drawTrueMap, scoreMap } from './map-score.js';
 import { inPercent, roundPose } from './wording.js';
 
 const schema = block({

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { chooseRun, findRobotFile } from '../../../src/compat/linorobot2/run-mode.js';
-import { scratchFolder } from '../../support/files.js';
+import { findRobotFile } from '../../../src/compat/linorobot2/find-robot.js';
+import { chooseRun } from '../../../src/compat/linorobot2/run-mode.js';
 import { refusal, robotOf } from '../../formats/robot/files.js';
+import { scratchFolder } from '../../support/files.js';
 
 const ROBOTS = {
   plain: 'robot: {}',

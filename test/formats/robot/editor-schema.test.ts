@@ -4,9 +4,11 @@ import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { starterRobot } from '../../../src/cli/init/starter-robot.js';
-import { builtInRobots, loadRobot } from '../../../src/formats/robot/load-robot.js';
-import { robotFileSchema } from '../../../src/formats/robot/schema.js';
+import { builtInRobots } from '../../../src/formats/robot/find-file.js';
+import { loadRobot } from '../../../src/formats/robot/load-robot.js';
+import { readRobotKeys, robotFileSchema } from '../../../src/formats/robot/schema.js';
 import { hasSamples, samplePath } from '../../support/files.js';
+import { parseYaml } from '../../../src/formats/yaml/yaml-file.js';
 import { robotOf } from './files.js';
 
 const schema = z.toJSONSchema(robotFileSchema, { io: 'input', target: 'draft-7' });
@@ -20,7 +22,7 @@ it.each(builtInRobots())('editors accept %s and its starter, with every hint tak
   expect(Object.keys(parse(hinted))).toContain('range_sensors');
   for (const text of [readFileSync(loadRobot(base).file, 'utf8'), starter, hinted]) {
     expect(errorsIn(text)).toEqual([]);
-    expect(robotOf(text).kinematics.baseType).toBe(base);
+    expect(readRobotKeys(parseYaml(text, 'my.yaml')).kinematics.base_type).toBe(base);
   }
 });
 

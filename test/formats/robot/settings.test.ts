@@ -1,13 +1,16 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { loadRobot, refitSensors } from '../../../src/formats/robot/load-robot.js';
+import { loadRobot } from '../../../src/formats/robot/load-robot.js';
 import { scratchFolder } from '../../support/files.js';
+import { joint, urdfOf } from '../../support/urdf.js';
 import { refusal, robotOf, withController } from './files.js';
 
 const simulated = (simulation, rest = {}) => withController({ simulation }, rest);
 const near = (values) => values.map((value) => expect.closeTo(value, 12));
 const radians = (...degrees) => near(degrees.map((angle) => (angle * Math.PI) / 180));
+const savedUrdf = (...parts) =>
+  join(scratchFolder({ 'r.urdf': urdfOf('base_link', ...parts) }), 'r.urdf');
 
 describe('the sensors', () => {
   it("have linorobot2's errors by default", () => {
@@ -86,14 +89,11 @@ describe('the sensors', () => {
       lidar: { mask: { sectors: [[350, 20]] } },
       simulation: { lidar_occlusion: [[350, 20]] },
     };
-    const plain = withController(controller);
-    const refitted = refitSensors(plain, {
-      ...plain.geometry,
-      laser: { ...plain.geometry.laser, ...laser },
-    });
+    const rpy = `${laser.roll ?? 0} 0 ${laser.yaw ?? 0}`;
+    const urdf = savedUrdf(joint('base_link', 'laser', '0 0 0.1', rpy));
     for (const { lidarShadows } of [
       withController(controller, { geometry: { laser } }),
-      refitted,
+      withController(controller, { geometry: { urdf } }),
     ]) {
       expect(lidarShadows).toMatchObject({
         maskSectors: [radians(...expected)],
@@ -102,10 +102,8 @@ describe('the sensors', () => {
     }
   });
 
-  it('move with the geometry that they are refitted on', () => {
-    const robot = loadRobot('');
-    const laser = { ...robot.geometry.laser, frame: 'lidar_link', z: 0.5 };
-    const refitted = refitSensors(robot, { ...robot.geometry, laser });
+  it("sit on a URDF's links", () => {
+    const refitted = loadRobot('', savedUrdf(joint('base_link', 'lidar_link', '0 0 0.5')));
     expect(refitted.sensors[0]).toMatchObject({ frame: 'lidar_link', mount: { pose: { z: 0.5 } } });
     expect(refitted.height).toBeCloseTo(0.58, 9);
   });
@@ -143,10 +141,12 @@ it('reads the link', () => {
 
 it('finds a URDF and meshes beside the file', () => {
   const mesh = { base: 'my body.stl', wheel: 'package://a/wheel.stl' };
-  expect(robotOf({ geometry: { urdf: '../a.urdf', mesh } }).geometry).toMatchObject({
-    urdf: '/a.urdf',
-    meshes: { base: 'file:///robots/my%20body.stl', wheel: mesh.wheel },
-  });
+  const { links } = robotOf({ geometry: { mesh } });
+  const uris = links.flatMap(({ visuals = [] }) => visuals.flatMap(({ shape }) => shape.uri ?? []));
+  expect(uris).toEqual(['file:///robots/my%20body.stl', mesh.wheel, mesh.wheel]);
+  expect(() => robotOf({ geometry: { urdf: '../a.urdf' } })).toThrow(
+    refusal(/URDF \/a.urdf does not/),
+  );
 });
 
 it("finds a map beside the file, or else in linorobot2's folder", () => {

@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { scratchFolder } from '../../support/files.js';
+import { FOOTPRINT_ROOTED } from '../../support/urdf.js';
 import { refusal, robotOf } from './files.js';
 
 const LEGACY = `robot: { active_target: pico2 }
@@ -51,9 +53,9 @@ it('blames the line that the user wrote', () => {
 it("prefers today's spelling, and leaves the EKF's frame to a URDF", () => {
   const both = 'base_controller: { sensors: { use_fake_imu: true, use_sim_imu: false } }';
   expect(robotOf(both).has.imu).toBe(false);
-  expect(robotOf('geometry: { urdf: a.urdf }\nekf: { base_link_frame: foot }').warnings).toEqual(
-    [],
-  );
+  const folder = scratchFolder({ 'a.urdf': FOOTPRINT_ROOTED });
+  const text = `geometry: { urdf: ${folder}/a.urdf }\nekf: { base_link_frame: foot }`;
+  expect(robotOf(text).warnings).toEqual([]);
 });
 
 it.each([

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import type { YamlFile } from '../../formats/yaml/yaml-file.js';
 import type { MeasuredStep } from '../../drive/performance.js';
-import { flag, numeric, validate } from '../yaml/validate.js';
+import { flag, numeric, validate } from '../../formats/yaml/validate.js';
 
 /** Of the two figures of a measured step, in m/s and in seconds. */
 export const STEP_RANGE = { least: 0.001, most: 100 };

@@ -1,11 +1,11 @@
 // Older spellings of linorobot2's format, and ros2_control's names, read as today's.
 import { InputError } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
 import { flag } from '../yaml/validate.js';
-import { lowerCase } from './keys.js';
+import type { YamlFile } from '../yaml/yaml-file.js';
+import { asBlock, lowerCase, type Path, warnInto } from './keys.js';
 import { robotFileSchema } from './schema.js';
-import { asBlock, type Path, type Warn, warnInto } from './source.js';
+import type { Warn } from './keys.js';
 
 type Keys = Record<string, unknown>;
 

@@ -1,12 +1,13 @@
 // Robots that cannot work on a board as they are described.
 import { InputError } from '../../core/errors.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import { SIM_FLAGS } from '../../formats/robot/devices.js';
+import { RP2_CHIPS } from '../../formats/robot/hardware.js';
+import { asBlock, locateKey } from '../../formats/robot/keys.js';
+import type { Controller } from '../../formats/robot/schema.js';
+import type { YamlFile } from '../../formats/yaml/yaml-file.js';
+import type { Hardware } from '../../model/hardware.js';
 import { DEVICES } from '../../model/robot.js';
-import { SIM_FLAGS } from './devices.js';
-import { type Hardware, RP2_CHIPS } from './hardware.js';
 import type { CheckedRequest } from './run-request.js';
-import type { Controller } from './schema.js';
-import { asBlock, locateKey } from './source.js';
 
 /** The slowest UART that carries a lidar's bytes beside the 50 Hz topics. */
 const RAW_SCAN_BAUDRATE = 1_500_000;

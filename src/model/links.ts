@@ -1,0 +1,110 @@
+// A robot's rigid parts, and the joints between them. Metres, kilograms and radians.
+import { ORIGIN_3D, type Pose3D } from '../math/pose.js';
+import {
+  compose,
+  IDENTITY,
+  invertRigid,
+  type Transform,
+  transformDirection,
+  transformFromPose,
+} from '../math/transform.js';
+import type { Triple } from './sensor-settings.js';
+
+export const BASE_FRAME = 'base_link';
+export const FOOTPRINT_FRAME = 'base_footprint';
+
+/** A primitive is centred on its origin, and a cylinder's axis is z. */
+export type LinkShape = { readonly origin?: Readonly<Pose3D> } & (
+  | { readonly type: 'box'; readonly size: Triple }
+  | { readonly type: 'sphere'; readonly radius: number }
+  | { readonly type: 'cylinder'; readonly radius: number; readonly length: number }
+  | { readonly type: 'mesh'; readonly uri: string }
+);
+
+export interface Material {
+  readonly name: string;
+  readonly rgba: readonly number[];
+}
+
+export const BLUE: Material = { name: 'blue', rgba: [0.15, 0.4, 0.75, 1] };
+export const BLACK: Material = { name: 'black', rgba: [0.1, 0.1, 0.1, 1] };
+export const GREY: Material = { name: 'grey', rgba: [0.6, 0.6, 0.6, 1] };
+
+export interface Inertia {
+  readonly mass: number;
+  /** About the link's x, y and z, in kg m². */
+  readonly moments: Triple;
+}
+
+/** With only a name, it is a bare frame. */
+export interface Link {
+  readonly name: string;
+  readonly collisions?: readonly LinkShape[];
+  readonly visuals?: readonly { readonly shape: LinkShape; readonly material: Material }[];
+  readonly inertia?: Inertia;
+}
+
+/** Those that one number in `joint_states` places. */
+export const DRIVEN_TYPES = ['continuous', 'revolute', 'prismatic'] as const;
+
+export const JOINT_TYPES = ['fixed', ...DRIVEN_TYPES, 'floating', 'planar'] as const;
+
+export interface Joint {
+  readonly name: string;
+  readonly type: (typeof JOINT_TYPES)[number];
+  readonly parent: string;
+  readonly child: string;
+  /** The child in the parent, with the joint at 0. */
+  readonly origin: Readonly<Pose3D>;
+  /** A unit vector in the child. Only a driven joint has one. */
+  readonly axis?: readonly number[];
+  /** Its position is another joint's, times the multiplier, plus the offset. */
+  readonly mimic?: { readonly joint: string; readonly multiplier: number; readonly offset: number };
+}
+
+export function fixedJoint(parent: string, child: string, origin: Partial<Pose3D>): Joint {
+  return { name: `to_${child}`, type: 'fixed', parent, child, origin: { ...ORIGIN_3D, ...origin } };
+}
+
+/** A link's pose in the root of a tree of joints, with every joint at 0. */
+export function linkInRoot(joints: readonly Joint[], link: string): Transform {
+  const above = new Map(joints.map((joint) => [joint.child, joint]));
+  let pose = IDENTITY;
+  for (let joint = above.get(link); joint; joint = above.get(joint.parent)) {
+    pose = compose(transformFromPose(joint.origin), pose);
+  }
+  return pose;
+}
+
+export function hasLink({ links }: { readonly links: readonly Link[] }, name: string): boolean {
+  return links.some((link) => link.name === name);
+}
+
+/** A link of even density. */
+export function solidLink(
+  name: string,
+  shape: Exclude<LinkShape, { type: 'mesh' }>,
+  { mass, material, mesh }: { mass: number; material: Material; mesh?: string },
+): Link {
+  const own = momentsPerKilogram(shape);
+  const toShape = invertRigid(transformFromPose(shape.origin ?? ORIGIN_3D));
+  const about = (...axis: Triple): number =>
+    mass * transformDirection(axis, toShape).reduce((sum, part, i) => sum + own[i] * part ** 2, 0);
+  return {
+    name,
+    collisions: [shape],
+    visuals: [{ shape: mesh ? { type: 'mesh', uri: mesh } : shape, material }],
+    inertia: { mass, moments: [about(1, 0, 0), about(0, 1, 0), about(0, 0, 1)] },
+  };
+}
+
+function momentsPerKilogram(shape: Exclude<LinkShape, { type: 'mesh' }>): number[] {
+  if (shape.type === 'box') {
+    const [x, y, z] = shape.size;
+    return [y * y + z * z, x * x + z * z, x * x + y * y].map((sum) => sum / 12);
+  }
+  const squared = shape.radius ** 2;
+  if (shape.type === 'sphere') return [0.4 * squared, 0.4 * squared, 0.4 * squared];
+  const across = squared / 4 + shape.length ** 2 / 12;
+  return [across, across, squared / 2];
+}
