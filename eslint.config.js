@@ -47,13 +47,13 @@ export default defineConfig(
   eslint.configs.recommended,
   tseslint.configs.strict,
   {
-    files: ['{ament,bin,src,nodes,launch,benchmarks,web}/**/*.{js,ts,tsx}'],
+    files: ['{ament,bin,src,nodes,launch,benchmarks,tools,web}/**/*.{js,ts,tsx}'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { 'no-undef': 'off' },
   },
   {
-    files: ['{src,nodes,launch,benchmarks,web}/**/*.{ts,tsx}'],
+    files: ['{src,nodes,launch,benchmarks,tools,web}/**/*.{ts,tsx}'],
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },

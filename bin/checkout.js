@@ -86,7 +86,8 @@ export async function compileChangedSources() {
 
 /** @returns {Promise<void>} */
 async function transpileChangedSources() {
-  const stale = SOURCE_FOLDERS.filter((folder) => fs.existsSync(join(ROOT, folder)))
+  const stale = [...SOURCE_FOLDERS, 'tools']
+    .filter((folder) => fs.existsSync(join(ROOT, folder)))
     .flatMap((folder) =>
       fs
         .readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })

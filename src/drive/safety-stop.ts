@@ -1,4 +1,4 @@
-// Keeps a base from driving into what its range sensors have seen. docs/models.md has the rules.
+// Keeps a base from driving into what its range sensors have seen. docs/internals/models.md has the rules.
 import { composePoses, invertPose, ORIGIN, type Pose2D, type Pose3D } from '../math/pose.js';
 import { distanceToWalls } from '../world/clearance.js';
 import { createKinematics } from './bases/index.js';

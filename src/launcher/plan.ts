@@ -15,6 +15,7 @@ import { checkProgram, findPackage } from './programs.js';
 import type { LaunchSettings, Step, Work } from './task.js';
 import { locatingErrors } from './user-code.js';
 
+/** @limit Other files: Levels of includes in a launch file. */
 const MAX_INCLUDE_DEPTH = 32;
 const KINDS = ['node', 'executable', 'group', 'include', 'shutdown'];
 

@@ -11,6 +11,7 @@ import type {
 
 export type { PinholePattern, RangeLimits, RayPattern, SphericalPattern, TablePattern };
 
+/** @limit Robots and sensors: Rays of a sensor. */
 export const MAX_RAYS = 2 ** 22;
 
 export interface FanOptions extends RangeLimits {

@@ -24,6 +24,7 @@ const SHORT_NAMES = new Map(
   }),
 );
 const USUAL = 'x,y,yaw,vx,wz,odom_x,odom_y,odom_yaw,cmd_vx,cmd_wz';
+/** @limit Other files: Columns of a CSV recording. */
 const MAX_COLUMNS = 16_000;
 const FORM = /^(\/?[a-z_]\w*(?:\/[a-z_]\w*)*)((?:\.\w+|\[\d+\])+)$/i;
 

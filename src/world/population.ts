@@ -7,6 +7,7 @@ import type { DoorPlan } from './motion/door.js';
 import type { Gait, Motion } from './motion/itinerary.js';
 import type { Mesh } from './world.js';
 
+/** @limit Worlds and meshes: Robots. */
 export const MAX_ROBOTS = 2000;
 
 export interface FleetMember {

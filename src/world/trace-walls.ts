@@ -1,6 +1,7 @@
 import { InputError, type SourceLocation } from '../core/errors.js';
 import { cellCorner, isSolid, type OccupancyGrid, UNKNOWN } from './grid.js';
 
+/** @limit Maps: Walls in a map's outline. */
 const MAX_WALLS = 2_000_000;
 
 const NO_RUN = -1;

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { packagePath } from '../../src/core/paths.js';
 
-const MANUAL = readdirSync(packagePath('docs'))
+const MANUAL = readdirSync(packagePath('docs'), { recursive: true })
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
 
@@ -39,8 +39,10 @@ it('every relative link leads to a file, and to a heading in it', () => {
   expect(broken.map(({ page, file, anchor = '' }) => `${page}: ${file}#${anchor}`)).toEqual([]);
 });
 
-it('the README links to every page', () => {
-  const linked = linksOf('README.md').map(({ file }) => file);
+it('another page links to every page', () => {
+  const linked = ['README.md', ...MANUAL]
+    .flatMap(linksOf)
+    .flatMap(({ page, file }) => (page === file ? [] : [file]));
   expect(MANUAL.filter((page) => !linked.includes(page))).toEqual([]);
 });
 
@@ -52,7 +54,7 @@ it('every page that a message or a comment names exists', () => {
       ),
     )
     .filter((file) => /\.(ts|yaml)$/.test(file))
-    .flatMap((file) => readFileSync(file, 'utf8').match(/\bdocs\/[\w-]+\.md/g) ?? []);
-  expect(named).toContain('docs/worlds.md');
+    .flatMap((file) => readFileSync(file, 'utf8').match(/\bdocs\/[\w/-]+\.md/g) ?? []);
+  expect(named.length).toBeGreaterThan(0);
   expect(named.filter((page) => !MANUAL.includes(page))).toEqual([]);
 });

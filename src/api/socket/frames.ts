@@ -5,6 +5,7 @@ import { deserialize, serialize } from 'node:v8';
 import { InputError } from '../../core/errors.js';
 import { MEBIBYTE } from '../../core/read-file.js';
 
+/** @limit Run control: The size of a message to a simulation without ROS. */
 export const MAX_FRAME_BYTES = 32 * MEBIBYTE;
 const HEADER_BYTES = 4;
 

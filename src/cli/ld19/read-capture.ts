@@ -3,7 +3,7 @@ import { decodeText, MEBIBYTE, readUserFile } from '../../core/read-file.js';
 import { FrameParser } from '../../hardware/ld19/parser.js';
 import { hexSample } from '../../hardware/links/problems.js';
 
-/** Half an hour of an LD19, as raw bytes. */
+/** @limit Other files: The size of a lidar capture, which is half an hour of an LD19. */
 export const MAX_CAPTURE_BYTES = 32 * MEBIBYTE;
 const HEX_WORD = /^(?:0x)?([\da-f]+)$/i;
 

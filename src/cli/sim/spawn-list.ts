@@ -9,6 +9,7 @@ import { fromHere } from '../../ros/run-control/requests.js';
 import type { Simulation } from '../../api/simulation.js';
 import { poseFrom } from './arguments.js';
 
+/** @limit Run control: Entries of a spawn list. */
 const MAX_ENTRIES = 10_000;
 
 const POSE = z.union([z.string(), z.array(numeric(z.number())).min(2).max(4).transform(poseFrom)], {

@@ -7,11 +7,14 @@ import type { Channel, Offer } from './channels.js';
 import type { Outbox } from './outbox.js';
 import { dataFrame } from './wire.js';
 
-/** Of one topic, so that a point cloud leaves room on a slow link for the rest. */
+/**
+ * Of one topic, so that a point cloud leaves room on a slow link for the rest.
+ * @limit Cockpit: Unsent bytes of a topic, after which a Foxglove client loses messages.
+ */
 const MAX_UNSENT_BYTES = 256 * 1024;
 /** A latched message will not come again, so it joins a queue of up to this length. */
 const LATCHED_QUEUE_BYTES = 16 * 2 ** 20;
-/** From each publisher, in a wall second, while time is simulated. */
+/** @limit Cockpit: Messages to Foxglove from each publisher in a wall second, on simulated time. */
 const MAX_MESSAGES_A_SECOND = 400;
 const BURST_SECONDS = 0.1;
 /** Leaving and joining DDS is dear, so a topic there is left only after dropping for this long. */

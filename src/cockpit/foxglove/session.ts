@@ -7,6 +7,7 @@ import { openOutlet, type Outlet, type OutletSupport } from './outlets.js';
 import type { Schema } from './schemas.js';
 import { type ClientMessage, timeFrame } from './wire.js';
 
+/** @limit Cockpit: Topics that a Foxglove client publishes. */
 const MAX_OUTLETS = 64;
 /** Each carries its schema. */
 const CHANNELS_A_MESSAGE = 200;

@@ -1,9 +1,10 @@
-/** TCP connections of any kind. */
+/** @limit Cockpit: TCP connections of any kind. */
 export const MAX_CONNECTIONS = 128;
-/** WebSocket clients. */
+/** @limit Cockpit: WebSocket clients. */
 export const MAX_CLIENTS = 16;
+/** @limit Cockpit: Bytes in a client's message. */
 export const MAX_MESSAGE_BYTES = 256 * 1024;
-/** What a client may send in a second, and twice as much at once. */
+/** @limit Cockpit: Messages from a client in a second, and twice as many at once. */
 export const MAX_MESSAGES_A_SECOND = 500;
 /** A message counts once more for each this many bytes. */
 export const BYTES_A_MESSAGE = 4096;

@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.js';
 import type { GreyImage } from '../../world/occupancy.js';
 
+/** @limit Maps: Cells. */
 export const MAX_CELLS = 50_000_000;
 
 /** The largest 16-bit sample. map_server's decoder widens every sample to this scale first. */

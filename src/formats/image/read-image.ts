@@ -2,6 +2,7 @@ import { InputError, errorMessage, type SourceLocation } from '../../core/errors
 import { MEBIBYTE, readStart, readUserFile } from '../../core/read-file.js';
 import type { GreyImage } from '../../world/occupancy.js';
 
+/** @limit Maps: The size of an image file. */
 const MAX_BYTES = 256 * MEBIBYTE;
 const SIGNATURE_LENGTH = 10;
 

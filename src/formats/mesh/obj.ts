@@ -13,7 +13,10 @@ import {
 } from './parts.js';
 import { notANumber, toNumber } from './words.js';
 
-/** Reading takes five times a file's size in memory. */
+/**
+ * Reading takes five times a file's size in memory.
+ * @limit Worlds and meshes: The size of an OBJ file.
+ */
 const MAX_BYTES = 128 * MEBIBYTE;
 const [LINE_FEED, SPACE, HASH, BACKSLASH, F] = Buffer.from('\n #\\f');
 /** Statements that say how things look, or that only serve those in LEFT_OUT. */

@@ -5,14 +5,17 @@ import type { Omission, OmissionKind } from '../../world/omissions.js';
 import { IDENTITY, type Transform, transformMesh } from '../../math/transform.js';
 import type { Mesh, SceneObject } from '../../world/world.js';
 
+/** @limit Worlds and meshes: The size of a mesh file. */
 export const MAX_MESH_BYTES = 256 * MEBIBYTE;
+/** @limit Worlds and meshes: Triangles. A sphere has 3,968. */
 export const MAX_TRIANGLES = 5_000_000;
+/** @limit Worlds and meshes: Vertices of a mesh. */
 export const MAX_VERTICES = 3 * MAX_TRIANGLES;
-/** Of parts, and of the nodes or models that place them. */
+/** @limit Worlds and meshes: Objects, SDF models, or a mesh's nodes. */
 export const MAX_PARTS = 100_000;
-/** Of nodes within nodes, or models within models. */
+/** @limit Worlds and meshes: Levels of nodes, models and SDF includes. */
 export const MAX_DEPTH = 100;
-/** Metres from the origin. Wide enough for UTM coordinates. */
+/** @limit Worlds and meshes: Metres from the origin, which is enough for UTM coordinates. */
 export const MAX_COORDINATE = 1e7;
 
 export type UpAxis = 'x' | 'y' | 'z';

@@ -7,11 +7,13 @@ import { POSE_STRIDE } from '../../raycast/caster.js';
 import { located } from '../sensor/sensor-pattern.js';
 import { MAX_ANGLE } from '../world/world-fields.js';
 
+/** @limit Other files: The size of a table of poses. */
 const MAX_BYTES = 64 * MEBIBYTE;
+/** @limit Other files: Poses in a table. */
 const MAX_POSES = 1_000_000;
 /** Of titles and comments above the first pose. */
 const MAX_LEADING_LINES = 1000;
-/** With comments and the empty rows that a spreadsheet saves. */
+/** @limit Other files: Rows of that table, with its comments and empty rows. */
 const MAX_ROWS = 2 * MAX_POSES;
 const MAX_COLUMNS = 1000;
 /** Metres. Wide enough for UTM coordinates. */

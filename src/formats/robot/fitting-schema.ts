@@ -10,6 +10,7 @@ import {
 } from '../sensor/sensor-schema.js';
 import { block, flag, numeric } from '../yaml/validate.js';
 
+/** @limit Robots and sensors: Range sensors of a robot. */
 export const MAX_SENSORS = 256;
 const AXES: Partial<Record<string, number[]>> = { x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1] };
 const AXIS = 'x, y, z, or a direction such as [1, 0, 1]';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { offset, row } from './keys.js';
 
+/** @limit Robots and sensors: Corners of a footprint. */
 const MAX_CORNERS = 64;
 const CORNERS = `a list of 3 to ${MAX_CORNERS} corners, each [x, y]`;
 

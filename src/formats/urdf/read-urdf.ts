@@ -9,6 +9,7 @@ import { BASE_FRAME, DRIVEN_TYPES, type Joint, JOINT_TYPES, type Link } from '..
 import { readLinkName, LinkTree, readNumbers, readOrigin, UNEXPANDED } from './link-tree.js';
 import { expandXacro } from './xacro.js';
 
+/** @limit Robots and sensors: Links in a URDF. */
 const MAX_LINKS = 1000;
 /** Frames that lie above a mobile robot's. */
 const OUTER_FRAMES = ['world', 'map', 'odom'];

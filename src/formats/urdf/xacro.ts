@@ -3,6 +3,7 @@ import { errorCode, InputError, type SourceLocation } from '../../core/errors.js
 import { decodeText, FILE_READS, MEBIBYTE } from '../../core/read-file.js';
 import { MAX_XML_BYTES } from '../xml/xml-file.js';
 
+/** @limit Robots and sensors: Seconds that xacro may take. */
 const MAX_SECONDS = 30;
 /** Of xacro's complaint. A Python traceback has its reason at the end. */
 const LINES_SHOWN = 20;

@@ -24,6 +24,7 @@ export interface PropSource {
   readonly text?: string;
 }
 
+/** @limit Run control: The size of a text that is spawned. */
 const MAX_TEXT = 4 * MEBIBYTE;
 /** Stands for a file in messages. Paths in a text are from the working folder. */
 const TEXT: SourceLocation = { file: '(text)' };

@@ -18,8 +18,9 @@ import {
   word,
 } from './world-fields.js';
 
+/** @limit Worlds and meshes: Obstacles. */
 export const MAX_OBSTACLES = 5000;
-/** Of doors, of docks and of poses. */
+/** @limit Worlds and meshes: Doors, docks and named poses, each. */
 const MAX_OTHERS = 2000;
 /** Amperes. */
 const MAX_CURRENT = 1000;

@@ -6,8 +6,11 @@ import { InputError, type SourceLocation } from '../../core/errors.js';
 import { MEBIBYTE, readUserText, requireUtf8 } from '../../core/read-file.js';
 import { refuseOver } from '../mesh/parts.js';
 
+/** @limit YAML and XML: The size of an SDF or URDF file. */
 export const MAX_XML_BYTES = 32 * MEBIBYTE;
+/** @limit YAML and XML: XML elements. */
 const MAX_ELEMENTS = 1_000_000;
+/** @limit YAML and XML: Levels of XML elements. */
 const MAX_DEPTH = 500;
 
 /** An element of a user's XML file, which knows its place for the sake of messages. */

@@ -17,10 +17,14 @@ import {
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import { MEBIBYTE, requireUtf8 } from '../../core/read-file.js';
 
+/** @limit YAML and XML: The size of a YAML file. */
 export const MAX_YAML_BYTES = 4 * MEBIBYTE;
-/** Of lists and blocks within each other. */
+/** @limit YAML and XML: Levels of YAML lists and blocks. */
 export const MAX_YAML_DEPTH = 100;
-/** Of keys, values, lists and blocks. Each takes nearly a kilobyte while it is parsed. */
+/**
+ * Of keys, values, lists and blocks. Each takes nearly a kilobyte while it is parsed.
+ * @limit YAML and XML: YAML keys and values, as if each alias were written out.
+ */
 export const MAX_YAML_VALUES = 1_000_000;
 
 /** Where a plain space was meant. Text pasted from a web page has these. */

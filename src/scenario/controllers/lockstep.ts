@@ -10,7 +10,7 @@ import { excerpt, formatObservation, parseLine, readCommand, readHello } from '.
 import { sensorWith } from './senses.js';
 import { PROTOCOL_VERSION } from './wire.js';
 
-/** Characters in one line from a controller. */
+/** @limit Scenarios: Characters in one line from a controller. */
 const MAX_LINE = 65_536;
 /** Wall seconds that a controller gets to clear up, once the run has been interrupted. */
 const HASTE = 1;

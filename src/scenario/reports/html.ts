@@ -6,7 +6,10 @@ import { drawMap, GREEN, RED } from './html-map.js';
 import { passRate, summaryLines } from './sweep-summary.js';
 import { byScenario, describeValues } from './wording.js';
 
-/** The others are counted. Failures come first. */
+/**
+ * The others are counted. Failures come first.
+ * @limit Scenarios: Cases that the HTML report lists.
+ */
 const MAX_CASES_SHOWN = 300;
 /** Of a fleet, only the first are plotted. */
 const LINE_COLOURS = [COLOURS.blue, COLOURS.orange, GREEN, '#8250df'];

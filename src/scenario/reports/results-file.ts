@@ -8,6 +8,7 @@ import { type Run, withFewTraces } from '../sweep/run-sweep.js';
 import { listRanges } from './wording.js';
 
 const VERSION = 1;
+/** @limit Scenarios: The size of a results file. */
 const MAX_BYTES = 400 * MEBIBYTE;
 
 const [text, number, count] = [z.string(), z.number(), z.int().min(0).max(MAX_CASES)];

@@ -7,6 +7,7 @@ import { controllerSchema } from '../controllers/index.js';
 import { EXPECTATIONS } from '../expectations/index.js';
 import { placeSchema } from '../place.js';
 
+/** @limit Scenarios: Timeline events and expectations, each. */
 const MAX_ENTRIES = 10_000;
 const MAX_SEEDS = 1_000_000;
 

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.js';
 import type { YamlFile } from '../../formats/yaml/yaml-file.js';
 import { type Scenario, readScenario } from '../run/load-scenario.js';
 
-/** In one run, over all its shards. */
+/** @limit Scenarios: Cases in one run, over all its shards. */
 export const MAX_CASES = 100_000;
 
 type Values = Scenario['values'];

@@ -12,6 +12,7 @@ import type { Box } from '../../../world/bounds.js';
 import { type EntityReport, SimError } from '../../../sim/control.js';
 import { readBox } from './conversions.js';
 
+/** @limit Run control: Characters of a name filter. */
 const MAX_PATTERN_LENGTH = 1000;
 /** In the matcher's instructions. Its time is this, at most, for each letter of each name. */
 const MAX_PATTERN_SIZE = 1000;

@@ -1,0 +1,79 @@
+# The launches that docs/reference/topics.md is made from, and what a graph cannot say of a topic.
+# An argument that is a block becomes a YAML file.
+launches:
+  - title: The default robot
+    summary: This launch has `use_sim_time:=true`.
+    arguments: {}
+  - title: Options
+    summary: This launch has a `safety_stop`, a lidar mask, both `initialpose` arguments and `sensors:=ld19,vlp16,depth_camera,tof_8x8`.
+    arguments:
+      config_file:
+        base_controller: { safety_stop: true, lidar: { mask: { sectors: [[170, 190]] } } }
+      publish_initial_pose: true
+      teleport_on_initialpose: true
+      sensors: ld19,vlp16,depth_camera,tof_8x8
+  - title: Obstacles, doors and docks
+    summary: This world has a dock, an obstacle named `crate` and a door named `gate`.
+    arguments:
+      world:
+        rayrover_world: 1
+        room: [10, 6]
+        docks: [{ name: home, pose: [1.5, 0, 0] }]
+        obstacles: [{ name: crate, type: pallet, at: [-3, 2, 0] }]
+        doors: [{ name: gate, from: [-3, -2], to: [-2, -2] }]
+  - title: The `linorobot2` profile
+    summary: This launch has `sim_base:=true` and no EKF. [Profiles](profiles.md) explains the differences.
+    arguments: { sim_base: true }
+  - title: The `loopback` profile
+    summary: This launch has `profile:=loopback`, which always publishes `/clock`.
+    arguments: { profile: loopback, x: 0 }
+  - title: A real robot
+    summary: This launch has `mode:=real` and no EKF. The rates are those of the devices, and the board has topics of its own.
+    arguments:
+      mode: real
+      speed: 1
+      duration: 0.1
+      agent_executable: 'true'
+      serial_port: /dev/null/board
+      lidar_port: /dev/null/lidar
+
+unsteady: [markers, real_time_factor]
+
+notes:
+  /clock: Only on simulated time.
+  /diagnostics: The status `robot` is starting, ready or degraded.
+  /tf: The odometry is sent before the scan that needs it. Joints come at 2 Hz while there are no `joint_states`.
+  active_faults: JSON with the robot's `faults`, how many messages were `heard`, and a `refusal` if the last could not happen.
+  agent_status: Each change of the micro-ROS agent's state, with the remedy.
+  battery: '`percentage` is 0 to 1, and `voltage` is the lowest of the second. A change of status is sent at once.'
+  battery_state: The same message, for Nav2's docking server.
+  battery_status: The same message, for Nav2's `IsBatteryLow` and `IsBatteryCharging`.
+  body_states: The true pose, twist and shape of every robot and obstacle, also while paused.
+  cmd_vel: Of either type. The newest command lasts for `cmd_vel_timeout` from its arrival. NaN is ignored.
+  contact: Each tick while touching, and once on coming free.
+  crate/route: Followed once, in place of the present motion. An empty route ends all motion. Only the last pose's yaw counts, and only if it is not 0.
+  crate/status: '`message` is `idle`, `moving`, `waiting`, `blocked` or `done`. The value `waypoint` counts from 0, or is -1.'
+  crate/stop: True stops the obstacle. False, or a new route, lets it go on.
+  depth/image_raw: '`32FC1`, in metres along the optical axis.'
+  detected_dock_pose: The nearest dock's marker within 3 m and 60° of ahead, with noise of σ 5 mm and 0.01 rad. The marker is 0.18 m ahead of the dock's pose, with x left, y up and z into the dock, as Nav2's stock parameters expect.
+  fault: 'A [fault](scenario-file.md#timelinefault) as JSON or YAML, such as `{type: lidar_freeze, duration: 2}`.'
+  gate/open: Answers at once. A timer carries on from there, and a sensor reopens a door that was told to shut.
+  gate/state: '`shut`, `opening`, `open`, `shutting` or `blocked`.'
+  get_world_file: Answers in `message` with the scene as a world file.
+  ground_truth: The frame has the map's coordinates, and is not in the TF tree.
+  imu/data: Reads +g on z at rest (REP 145).
+  imu/mag: Tesla. North is the world's +y.
+  initialpose: Sent with `publish_initial_pose` whenever a subscriber appears, and obeyed with `teleport_on_initialpose`.
+  joint_states: The wheels' true angles. Effort is zero.
+  markers: The bodies, for RViz, in the frame `marker_frame`.
+  nearby_bodies: Not public. The bodies within reach of the robot's sensors.
+  odom: From the encoders, so it starts at zero and drifts.
+  placement: Not public. Where the robot must go, and what stops it.
+  real_time_factor: Simulated seconds in the last wall second.
+  robot_description: The URDF.
+  safety_stop: True while the safety stop holds the robot back.
+  scan: +Inf is no return, and -Inf too close (REP 117). A simulated return has the intensity 200.
+  scan_raw: The scan without its mask.
+  shapes: Not public. The shapes of the bodies.
+  sonar: Open space reads the maximum.
+  world: Not public. The fixed geometry and the docks.
