@@ -54,9 +54,16 @@ async function bench(options: Options): Promise<void> {
   if (chartFile && svg) await writeOutputs([{ file: chartFile, content: svg, force }]);
 }
 
+const DETAILS = `
+--json has ratios (embree_vs_single_rays, js_vs_three_mesh_bvh,
+two_threads_vs_one, planar_vs_embree_packets, js_planar_vs_embree_packets), each
+the worst of its rows or null without that backend; real_time_factor; and fleet
+(factor_100_robots, cost_1000_vs_100).`;
+
 export function define(command: Command): void {
   command
     .description('measure how fast rayrover is on this machine')
+    .addHelpText('after', DETAILS)
     .option('--quick', 'repeat less often, on the same scenes')
     .option('--map <files...>', 'also measure your own maps, given by their YAML files')
     .addOption(new Option('--only <sections...>', 'run only these').choices(Object.keys(SECTIONS)))

@@ -242,11 +242,18 @@ function print({ file, ok, kind, summary, details = [], warnings = [], error }: 
   if (error) console.error(error);
 }
 
+const DETAILS = `
+The files that a file names are checked too, but no controller or stack is
+started.
+
+--json is a list with file, ok, kind, and either summary and warnings, or error.`;
+
 export function define(command: Command): void {
   command
     .description(
       'validate maps, meshes, and SDF, URDF, world, robot, sensor, scenario and ROS params files',
     )
+    .addHelpText('after', DETAILS)
     .argument('<files...>', 'the files, whose content tells their kind')
     .option('--allow-missing', 'leave out the models and meshes that are missing')
     .option('--json', 'print one JSON value')

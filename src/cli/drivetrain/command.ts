@@ -109,9 +109,26 @@ async function run(names: string[], options: Options): Promise<void> {
   if (reports.some(({ verdict }) => verdict !== 'within_budget')) process.exitCode = 1;
 }
 
+const DETAILS = `
+Driving at v while turning at w needs a rim speed of |v| + |w| R, for the
+rotation radius R. The budget is max_rpm_ratio of the no-load speed, or the top
+speed if that is lower. The velocity smoother, the behaviour server and each
+controller plugin are weighed against it, but keys that are left to Nav2's
+defaults are not. The status is 1 if a robot is over budget or too weak to move.
+
+The derived limits are 0.45 of the step test's peak speed, 0.244 of its peak
+turn rate, and 0.31 of the acceleration on a sagged pack. To measure a real
+robot's step, give it full power from rest. --write changes only those numbers,
+and adds no key.
+
+--json has top_speed, accel, sagged_accel, rotation_radius, step_test, plant,
+pid, suggested_pid, limits, max_rpm_ratio, budget, demands and verdict
+(within_budget, over_budget or too_weak).`;
+
 export function define(command: Command): void {
   command
     .description('show what a chassis can do, and whether Nav2 asks too much of it')
+    .addHelpText('after', DETAILS)
     .argument('<robot...>', `${builtInRobots().join(', ')}, or robot files`)
     .option('--nav2-params <file>', "check this params file, not the robot file's nav2", parsePath)
     .option('--max-vel <m/s>', "the real robot's peak speed at full power", parseStepFigure)

@@ -15,8 +15,14 @@ function decode(file: string, { model, json }: { model: string; json?: boolean }
   for (const text of json ? formatJson(capture) : [formatText(capture)]) process.stdout.write(text);
 }
 
+const DETAILS = `
+decode --json has frames, points, no_returns and scans, with null for no return
+or a lost frame.`;
+
 export function define(command: Command): void {
-  command.description('record and decode the bytes of an LD19 lidar or its relatives');
+  command
+    .description('record and decode the bytes of an LD19 lidar or its relatives')
+    .addHelpText('after', DETAILS);
   command
     .command('decode')
     .description('find the frames and scans in a capture')

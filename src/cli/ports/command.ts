@@ -121,9 +121,21 @@ async function run(names: readonly string[], options: Options): Promise<void> {
   }
 }
 
+const DETAILS = `
+A port is never written to, and one that is in use is not opened. A board that
+has stopped asking for an agent is silent, so reset it while the command
+listens. A udev rule goes by the serial number, or by the USB socket if that
+number is missing, shared or a factory default.
+
+--json is a list with path, by_id, by_path, vendor_id, product_id,
+serial_number, manufacturer, product, socket, chip, holders, device, baud_rate,
+problem, fix and status: lidar, board, free, console, absent, forbidden, busy,
+silent, unrecognised or failed. With --udev it has ports and rules.`;
+
 export function define(command: Command): void {
   command
     .description('list serial ports, tell the lidar from the board, and print udev rules')
+    .addHelpText('after', DETAILS)
     .argument('[ports...]', 'only these ports')
     .option('--identify', 'listen to each free USB or named port; this may reset an ESP32')
     .option('--listen <seconds>', 'how long at each baud rate', parseSeconds, LISTEN_SECONDS)

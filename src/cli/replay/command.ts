@@ -37,9 +37,17 @@ async function replay(
   if (!result.identical) process.exitCode = 1;
 }
 
+const DETAILS = `
+The status is 0 if every message is identical, 1 for a difference, and 2 for a
+file that is damaged or cannot be replayed.
+
+--json has identical, digest, difference (time, topic, field, recorded,
+replayed), messages, inputs, sim_seconds, truncated and notes.`;
+
 export function define(command: Command): void {
   command
     .description('run a recording again with no stack attached, and report the first difference')
+    .addHelpText('after', DETAILS)
     .argument('<file>', 'an MCAP file that record:= wrote')
     .argument('[name:=value...]', 'launch arguments, in place of the recorded ones')
     .option('--json', 'print the result as JSON')

@@ -72,9 +72,15 @@ async function run(first: string, words: string[], options: Options): Promise<vo
   await runUntilStopped((stop) => runAttached({ command, env }, log, stop));
 }
 
+const DETAILS = `
+After --ros-args, -p, -r, --params-file, --log-level, --disable-stdout-logs and
+--disable-rosout-logs work as in ROS 2. Enclaves and log files are accepted with
+a warning, and have no effect.`;
+
 export function define(command: Command): void {
   command
     .description('run one node, like ros2 run')
+    .addHelpText('after', DETAILS)
     .usage('[options] [PACKAGE] NODE [--ros-args ...]')
     .argument('<node>', `${Object.keys(NODES).join(', ')}; or a package and its executable`)
     .argument('[words...]', '--ros-args, then -p name:=value, -r from:=to, --params-file FILE...')

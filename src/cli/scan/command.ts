@@ -177,11 +177,26 @@ async function scan(name: string, options: Options): Promise<void> {
   }
 }
 
+const DETAILS = `
+A table of poses is parted by commas, semicolons, tabs or spaces. Its header may
+name x, y, z, roll, pitch, yaw, qx, qy, qz and qw, with units as in "x (mm)" or
+"yaw_deg". Without a header, a row is x y yaw [z], or x y z roll pitch yaw, or x
+y z qx qy qz qw, or a time and those seven.
+
+A cloud is binary. Each point has x, y, z, a normal, label (the object's id),
+face_id and pose (from 0). Coordinates are floats, or doubles once a pose lies
+over 16 km from the origin.
+
+--json has sensor, backend, rows, columns, range_min, range_max, ranges (null
+for no reading) and too_close. A fan adds angle_min and angle_increment, and a
+ranger adds range. With --output it has poses, points, files and labels instead.`;
+
 export function define(command: Command): void {
   const frame = new Option('--frame <frame>', "the frame of the cloud's points");
   const poses = new Option('--poses <file>', 'a table of poses, to scan into --output');
   command
     .description('scan a world from one pose or many')
+    .addHelpText('after', DETAILS)
     .argument('<world>', WORLD_HELP)
     .option('--pose <x,y,yaw[,z]>', "the sensor's pose, in metres and radians", parsePose)
     .addOption(poses.argParser(parsePath).conflicts('pose'))

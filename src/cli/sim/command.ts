@@ -15,8 +15,27 @@ function commonOptions(): Option[] {
   ];
 }
 
+const DETAILS = `
+The commands reach your simulation that runs without ROS in the same
+ROS_DOMAIN_ID, or else one on ROS 2. The status is 2 for a refusal, and 1 if
+there is no simulation.
+
+"spawn --from" takes a YAML list of { uri, name, pose, namespace, rename }. A
+saved scene names files by their full paths, and does not keep time, odometry,
+batteries or faults.
+
+--json has state, time and world for the commands that change the state; speed
+for speed; file and notes for save; names for spawn and delete; and features,
+spawn_formats and spawnables for features. Each entry of list has name,
+category, pose and twist, and get and move add description, tags and bounds.
+Those of poses have name, description, tags and pose, and those of worlds uri
+and description.`;
+
 export function define(sim: Command): void {
-  sim.description('control a running simulation, with or without ROS 2').enablePositionalOptions();
+  sim
+    .description('control a running simulation, with or without ROS 2')
+    .addHelpText('after', DETAILS)
+    .enablePositionalOptions();
   defineRunCommands(sim);
   defineSaveCommand(sim);
   defineEntityCommands(sim);

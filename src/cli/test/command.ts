@@ -94,9 +94,24 @@ async function test(paths: string[], options: Options): Promise<void> {
   });
 }
 
+const DETAILS = `
+A case is one scenario with one seed and one set of values. Cases with a stack
+run last, one at a time. By default a case may take 300 s of wall time, plus ten
+times its duration, plus its stack's ready.timeout. An interrupted run gets one
+more failed case, "unfinished".
+
+--json is a list of cases: name, file, seed, values, case, passed, error (if it
+was cut short), verdicts (passed, expected, happened, at, score, place), events
+(time, text), digest, repeat, sim_seconds and wall_seconds.
+
+Shard i takes every n-th case. --merge refuses shards that are missing, repeated
+or of another run. It compares the scenario files, and not the worlds and
+controllers that they name.`;
+
 export function define(command: Command): void {
   command
     .description('run scenarios to a verdict')
+    .addHelpText('after', DETAILS)
     .argument('<scenarios...>', 'scenario files, or folders of them')
     .addOption(
       new Option('--seed <n>', 'run this seed only').argParser(parse.parseSeed).conflicts('seeds'),

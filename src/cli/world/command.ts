@@ -173,9 +173,20 @@ async function describe(name: string, options: Options): Promise<void> {
   );
 }
 
+const DETAILS = `
+An exported map is occupied where the robot's lidar would see something or the
+robot would bump, free on the floor that is connected to the start, and unknown
+elsewhere. Obstacles and doors are left out.
+
+--json has name, walls, warnings, bounds, spawn, heights, wall_height,
+triangles, objects (id, name, triangles), robots, obstacles, doors, docks and
+poses. A map adds width, height, resolution, origin, and the cell counts
+occupied, free, unknown and partial. --export adds exported.`;
+
 export function define(command: Command): void {
   command
     .description('describe a world, show where a robot would start, or export it as a map')
+    .addHelpText('after', DETAILS)
     .argument('<world>', WORLD_HELP)
     .option('--radius <metres>', 'the radius of the robot to place', parsePositive, DEFAULT_RADIUS)
     .option('--height <metres>', 'the height of that robot', parsePositive, DEFAULT_HEIGHT)
