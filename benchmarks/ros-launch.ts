@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../src/core/errors.js';
 import { packagePath } from '../src/core/paths.js';
-import { Host } from '../src/runtime/host.js';
+import { Host } from '../src/ros/host.js';
 import { loadNode } from '../src/runtime/load-node.js';
 import { createLog } from '../src/runtime/log.js';
 import { defineNode, type NodeContext } from '../src/runtime/node.js';

@@ -2,7 +2,7 @@ import bringup from '../launch/bringup.launch.js';
 import { planLaunch } from '../src/launcher/plan.js';
 import { reportError, runLaunch } from '../src/launcher/supervisor.js';
 import { TemporaryFiles } from '../src/launcher/temporary-files.js';
-import type { Host } from '../src/runtime/host.js';
+import type { Host } from '../src/ros/host.js';
 import { loadNode } from '../src/runtime/load-node.js';
 import { createLog } from '../src/runtime/log.js';
 import { defineNode, type NodeContext } from '../src/runtime/node.js';

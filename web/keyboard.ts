@@ -1,5 +1,5 @@
 // The keys that work anywhere on the page, and all that ends keyboard driving.
-import { DRIVE_KEYS } from './drive/driver.js';
+import { DRIVE_KEYS } from './drive/teleop.js';
 import type { MapView } from './map/map-view.js';
 import type { Cockpit } from './state/cockpit.js';
 
@@ -50,8 +50,8 @@ function shortcutFor(
 }
 
 export function listenToKeyboard(cockpit: Cockpit, map: MapView): void {
-  const { driver } = cockpit;
-  const halt = (): void => driver.halt();
+  const { teleop } = cockpit;
+  const halt = (): void => teleop.halt();
 
   addEventListener('keydown', (event) => {
     // The browser's own shortcuts may swallow the release of a key.
@@ -69,12 +69,12 @@ export function listenToKeyboard(cockpit: Cockpit, map: MapView): void {
     if (pan) map.pan(...pan);
     else if (DRIVE_KEYS[event.code]) {
       // A key that was held through a halt must not drive again.
-      if (!event.repeat) driver.press(event.code);
+      if (!event.repeat) teleop.press(event.code);
     } else if (shortcut) shortcut();
     else return;
     event.preventDefault();
   });
-  addEventListener('keyup', (event) => driver.release(event.code));
+  addEventListener('keyup', (event) => teleop.release(event.code));
   addEventListener('focusin', (event) => takesText(event.target) && halt());
   for (const type of ['blur', 'pagehide', 'contextmenu']) addEventListener(type, halt);
   document.addEventListener('visibilitychange', halt);

@@ -1,8 +1,9 @@
-import { SENSOR_CHANGES } from '../../src/ros/parameters/sensor-changes.js';
-import { START_PARAMETERS, WORLD_PARAMETERS } from '../../src/ros/parameters/world-source.js';
 import { InputError } from '../../src/core/errors.js';
 import type { ParameterValues } from '../../src/launcher/actions.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
+import { SENSOR_CHANGES } from '../../src/ros/parameters/sensor-changes.js';
+import { START_PARAMETERS, WORLD_PARAMETERS } from '../../src/ros/parameters/world-source.js';
+import { listRobotNodes, type RobotNode } from '../../src/runtime/robot-nodes.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import {
   descriptionValues,
@@ -53,16 +54,7 @@ export function simulatedRobot(
   );
   // linorobot2 turns the transform off for its EKF's sake, so with no EKF that must not count.
   const ownsOdom = filtered ? {} : { publish_odom: true, publish_tf: true };
-  return {
-    sim_world: {
-      ...shared,
-      ...worldValues(args),
-      ...sensorValues(args),
-      ...{ speed, duration, paused, robots, teleport_on_initialpose, shared_tf, fleet: args.fleet },
-      ...{ profile, seed, noise, backend, threads },
-      ...base.world,
-      ...laser.world,
-    },
+  const values: Record<RobotNode, ParameterValues> = {
     sim_base: {
       ...inWorld,
       stamped_cmd_vel,
@@ -73,13 +65,25 @@ export function simulatedRobot(
       ...ownsOdom,
     },
     sim_laser: { ...inWorld, ...scanValues(args, setup), backend, threads, ...laser.own },
-    battery: robot.has.battery && {
+    battery: {
       ...part,
       ...sensorValues(args),
       ...laser.robot,
       initial_charge: args.initial_charge,
     },
     bringup: { ...descriptionValues(args, setup), ...laser.robot },
+  };
+  return {
+    sim_world: {
+      ...shared,
+      ...worldValues(args),
+      ...sensorValues(args),
+      ...{ speed, duration, paused, robots, teleport_on_initialpose, shared_tf, fleet: args.fleet },
+      ...{ profile, seed, noise, backend, threads },
+      ...base.world,
+      ...laser.world,
+    },
+    ...Object.fromEntries(listRobotNodes(robot).map((name) => [name, values[name]])),
   };
 }
 

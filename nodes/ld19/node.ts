@@ -3,11 +3,11 @@ import { Watchdog, WATCHDOG_PERIOD } from '../../src/hardware/ld19/watchdog.js';
 import type { ByteSource } from '../../src/hardware/links/byte-link.js';
 import { type Clock, SECOND } from '../../src/runtime/clock.js';
 import { defineNode, type NodeContext } from '../../src/runtime/node.js';
-import { publishHealth } from './health.js';
-import { checkLink, openLink, reopensWhenSilent, linkVerdicts } from './link.js';
-import { LD19_PARAMETERS, type Ld19Parameters } from './parameters.js';
-import { openScanOutput } from './scan-output.js';
-import { loadLidarMount, readLd19Settings } from './settings.js';
+import { publishHealth } from '../../src/ros/ld19/health.js';
+import { checkLink, openLink, reopensWhenSilent, linkVerdicts } from '../../src/ros/ld19/link.js';
+import { LD19_PARAMETERS, type Ld19Parameters } from '../../src/ros/ld19/parameters.js';
+import { openScanOutput } from '../../src/ros/ld19/scan-output.js';
+import { loadLidarMount, readLd19Settings } from '../../src/ros/ld19/settings.js';
 
 /** Seconds. Bytes come between the clock's timers, so `now` alone is too early. */
 function presentTime(clock: Clock): number {

@@ -1,5 +1,5 @@
 import { Failure, InputError } from '../core/errors.js';
-import { Host } from '../runtime/host.js';
+import { Host } from '../ros/host.js';
 import { createLog } from '../runtime/log.js';
 import { joinNamespaces, splitNodeName } from '../runtime/names.js';
 import { besideSimulation } from '../ros/dds/discovery.js';

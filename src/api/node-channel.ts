@@ -5,7 +5,7 @@ import { nearestName } from '../core/suggest.js';
 import { waitUntil } from '../core/wait.js';
 import type { Twist2D } from '../drive/body-state.js';
 import { blankTime } from '../runtime/blank-messages.js';
-import type { Host } from '../runtime/host.js';
+import type { Host } from '../ros/host.js';
 import { loadNode } from '../runtime/load-node.js';
 import type { MessageType, ServiceType, Time } from '../runtime/messages.js';
 import { fullNodeName, nameResolver } from '../runtime/names.js';

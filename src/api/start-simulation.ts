@@ -8,7 +8,7 @@ import { planLaunch } from '../launcher/plan.js';
 import { runLaunch } from '../launcher/supervisor.js';
 import type { Step } from '../launcher/task.js';
 import { TemporaryFiles } from '../launcher/temporary-files.js';
-import type { Host } from '../runtime/host.js';
+import type { Host } from '../ros/host.js';
 import { createLog } from '../runtime/log.js';
 import { splitNodeName } from '../runtime/names.js';
 import type { NodeContext } from '../runtime/node.js';

@@ -25,7 +25,7 @@ export interface Mesh {
   readonly triangles: Uint32Array;
 }
 
-export interface Shape {
+export interface BodyOutline {
   /** From above, in the body's frame: x1, y1, x2, y2 for each segment, in no order. Empty for a disc. */
   readonly outline: Float32Array;
   /** Of that disc, or of the least one that holds the outline. */
@@ -163,7 +163,10 @@ export interface Slots {
   /** The mesh of each of `roster.shapes`, for a page that asks for 3D. */
   shapeMeshes: Readonly<Record<number, Mesh>>;
   /** Every robot and obstacle. */
-  roster: { readonly bodies: readonly Body[]; readonly shapes: Readonly<Record<number, Shape>> };
+  roster: {
+    readonly bodies: readonly Body[];
+    readonly shapes: Readonly<Record<number, BodyOutline>>;
+  };
   /** x, y, z, yaw for each of `roster.bodies`: the truth, or a real robot's best guess. */
   poses: { readonly poses: Float32Array };
   /** `robot NAME` */

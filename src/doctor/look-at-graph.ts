@@ -1,7 +1,7 @@
 import { examineGraph, type ExamineOptions } from '../ros/checks/examine.js';
 import type { Result } from '../ros/checks/finding.js';
 import { DOCTOR_NAME } from '../ros/checks/watcher.js';
-import { Host } from '../runtime/host.js';
+import { Host } from '../ros/host.js';
 import { loadNode } from '../runtime/load-node.js';
 import { createLog } from '../runtime/log.js';
 import { defineNode } from '../runtime/node.js';

@@ -1,7 +1,7 @@
 // A program of its own: it loads one native part, so that a crash there ends only this process.
 import { Failure, errorMessage } from '../core/errors.js';
 import { findAddon } from '../raycast/addons.js';
-import { Host } from '../runtime/host.js';
+import { Host } from '../ros/host.js';
 import { createLog } from '../runtime/log.js';
 import { requireRos } from '../ros/dds/require-ros.js';
 import { ANSWER_MARK, type Answer, type NativePart } from './try-loading.js';

@@ -1,9 +1,10 @@
+import type { Logger } from 'pino';
 import type { SourceLocation } from '../core/errors.js';
 import type { Respawn } from '../core/process/back-off.js';
 import type { Exit, ProcessSettings } from '../core/process/child.js';
 import type { NodeDefinition, NodeOptions } from '../runtime/node.js';
 import type { ParameterValue } from '../runtime/parameters.js';
-import type { LaunchDescription } from './description.js';
+import type { ArgumentDeclarations, ArgumentValues } from './arguments.js';
 
 export type { Exit, ProcessSettings, Respawn };
 
@@ -98,3 +99,29 @@ export type Action =
   | IncludeAction
   | ShutdownAction
   | (Declared<'group'> & GroupSettings & { readonly actions: Actions });
+
+export interface LaunchContext {
+  /** The nodes will run on ROS 2, and not on the in-process bus. */
+  readonly rosAvailable: boolean;
+  /** The ROS 2 distribution, such as `jazzy`. The in-process bus has none. */
+  readonly distro: string | undefined;
+  /** For notices. */
+  readonly log: Logger;
+  /** The value of `use_composition`. */
+  readonly composed: boolean;
+  /** The names of the arguments that were given, and not left at their defaults. */
+  readonly given: ReadonlySet<string>;
+  /** Whether a ROS 2 package is installed. Never, on the in-process bus. */
+  hasPackage(rosPackage: string): boolean;
+  /** A path under the `share` folder of an installed ROS 2 package. */
+  share(rosPackage: string, ...parts: string[]): string;
+  /** Writes a file that is removed however the launch ends. Its path, which ends in `name`. */
+  temporaryFile(name: string, content: string | Uint8Array): string;
+}
+
+export interface LaunchDescription<Declared extends ArgumentDeclarations = ArgumentDeclarations> {
+  readonly description?: string;
+  readonly arguments?: Declared;
+  /** Only declares: nothing starts until all has been checked. It may throw an InputError. */
+  actions(args: ArgumentValues<Declared>, context: LaunchContext): Actions | Promise<Actions>;
+}

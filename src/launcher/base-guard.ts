@@ -1,8 +1,8 @@
 // A simulation never moves a real robot: it looks for other bases, and stops if it finds one.
 import { Failure } from '../core/errors.js';
+import type { Host } from '../ros/host.js';
 import { findBases, OWN_DOMAIN_FIX, SIMULATED_BASES } from '../runtime/bases.js';
-import type { Host } from '../runtime/host.js';
-import type { LoadedNode } from '../runtime/load-node.js';
+import type { LoadedNode } from '../runtime/node.js';
 import type { Endpoint } from '../runtime/transport.js';
 
 const LOOK_MS = 100;

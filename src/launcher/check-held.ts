@@ -1,10 +1,12 @@
 import { InputError } from '../core/errors.js';
-import type { LoadedNode } from '../runtime/load-node.js';
+import type { LoadedNode } from '../runtime/node.js';
+import { ROBOT_NODES } from '../runtime/robot-nodes.js';
 import { isSimulated } from './base-guard.js';
 import type { Step } from './task.js';
 
 const isOurs = (node: LoadedNode): boolean =>
-  isSimulated(node) || ['sim_laser', 'battery'].includes(node.definition.name);
+  isSimulated(node) ||
+  ROBOT_NODES.some((name) => name === node.definition.name && name !== 'bringup');
 
 /**
  * Refuses a plan in which the simulation does not have these values, as when a params file, a group

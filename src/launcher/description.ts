@@ -1,4 +1,3 @@
-import type { Logger } from 'pino';
 import { InputError } from '../core/errors.js';
 import {
   type Action,
@@ -7,38 +6,13 @@ import {
   type ExecutableSettings,
   type GroupSettings,
   type IncludeSettings,
+  type LaunchDescription,
   type NodeSettings,
   type ShutdownSettings,
 } from './actions.js';
-import { type ArgumentDeclarations, type ArgumentValues, COMMON_ARGUMENTS } from './arguments.js';
+import { type ArgumentDeclarations, COMMON_ARGUMENTS } from './arguments.js';
 import { checkSettings } from './check-settings.js';
 import { findUserLine } from './user-code.js';
-
-export interface LaunchContext {
-  /** The nodes will run on ROS 2, and not on the in-process bus. */
-  readonly rosAvailable: boolean;
-  /** The ROS 2 distribution, such as `jazzy`. The in-process bus has none. */
-  readonly distro: string | undefined;
-  /** For notices. */
-  readonly log: Logger;
-  /** The value of `use_composition`. */
-  readonly composed: boolean;
-  /** The names of the arguments that were given, and not left at their defaults. */
-  readonly given: ReadonlySet<string>;
-  /** Whether a ROS 2 package is installed. Never, on the in-process bus. */
-  hasPackage(rosPackage: string): boolean;
-  /** A path under the `share` folder of an installed ROS 2 package. */
-  share(rosPackage: string, ...parts: string[]): string;
-  /** Writes a file that is removed however the launch ends. Its path, which ends in `name`. */
-  temporaryFile(name: string, content: string | Uint8Array): string;
-}
-
-export interface LaunchDescription<Declared extends ArgumentDeclarations = ArgumentDeclarations> {
-  readonly description?: string;
-  readonly arguments?: Declared;
-  /** Only declares: nothing starts until all has been checked. It may throw an InputError. */
-  actions(args: ArgumentValues<Declared>, context: LaunchContext): Actions | Promise<Actions>;
-}
 
 /** The default export of a `.launch.ts` file. */
 export function defineLaunch<Declared extends ArgumentDeclarations>(

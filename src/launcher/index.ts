@@ -5,6 +5,8 @@ export type {
   Exit,
   GroupSettings,
   IncludeSettings,
+  LaunchContext,
+  LaunchDescription,
   NodeSettings,
   ParameterSources,
   ParameterValues,
@@ -13,14 +15,4 @@ export type {
   ShutdownSettings,
 } from './actions.js';
 export { arg, type Argument, type ArgumentValues } from './arguments.js';
-export {
-  defineLaunch,
-  double,
-  executable,
-  group,
-  include,
-  type LaunchContext,
-  type LaunchDescription,
-  node,
-  shutdown,
-} from './description.js';
+export { defineLaunch, double, executable, group, include, node, shutdown } from './description.js';

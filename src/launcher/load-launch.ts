@@ -4,8 +4,8 @@ import { InputError, type SourceLocation } from '../core/errors.js';
 import { packagePath, resolveUserPath } from '../core/paths.js';
 import { MEBIBYTE, readUserFile } from '../core/read-file.js';
 import { suggestName } from '../core/suggest.js';
+import type { LaunchDescription } from './actions.js';
 import { isRecord } from './check-settings.js';
-import type { LaunchDescription } from './description.js';
 import { locatingErrors } from './user-code.js';
 
 const SUFFIX = /\.launch\.[jt]s$/;

@@ -2,12 +2,18 @@ import { basename, dirname, join } from 'node:path';
 import { inspect } from 'node:util';
 import { InputError, type SourceLocation } from '../core/errors.js';
 import { resolveUserPath } from '../core/paths.js';
-import { joinNamespaces } from '../runtime/names.js';
 import { findPrefix } from '../ros/dds/environment.js';
-import type { Action, Actions, ExecutableAction, GroupSettings, IncludeAction } from './actions.js';
+import { joinNamespaces } from '../runtime/names.js';
+import type {
+  Action,
+  Actions,
+  ExecutableAction,
+  GroupSettings,
+  IncludeAction,
+  LaunchContext,
+} from './actions.js';
 import { resolveArguments } from './arguments.js';
 import { isRecord } from './check-settings.js';
-import type { LaunchContext } from './description.js';
 import { type LoadedLaunch, loadLaunch } from './load-launch.js';
 import { readSources } from './node-arguments.js';
 import { planNode, resolveProcessSettings, type Scope } from './plan-node.js';

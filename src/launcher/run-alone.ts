@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import type { Logger } from 'pino';
 import type { Failure } from '../core/errors.js';
-import { Host, type HostOptions } from '../runtime/host.js';
-import type { LoadedNode } from '../runtime/load-node.js';
-import { forSimulation } from '../ros/dds/discovery.js';
 import { type ChildSettings, startChild } from '../core/process/child.js';
 import { OrphanReaper } from '../core/process/orphan-reaper.js';
+import { forSimulation } from '../ros/dds/discovery.js';
+import { Host, type HostOptions } from '../ros/host.js';
+import type { LoadedNode } from '../runtime/node.js';
 import { guardBases, isSimulated } from './base-guard.js';
 import { closeHost, reportError } from './supervisor.js';
 
@@ -41,13 +41,13 @@ export async function runAttached(
   log: Logger,
   stop: AbortSignal,
 ): Promise<number> {
-  const guardian = new OrphanReaper();
+  const reaper = new OrphanReaper();
   try {
-    const child = await startChild(settings, guardian, log);
+    const child = await startChild(settings, reaper, log);
     stop.addEventListener('abort', () => child.stop());
     const { status, signal } = await child.exited;
     return signal && stop.aborted ? 0 : status;
   } finally {
-    await guardian.close();
+    await reaper.close();
   }
 }

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { Failure, errorMessage } from '../core/errors.js';
-import { Host } from '../runtime/host.js';
-import type { LoadedNode } from '../runtime/load-node.js';
-import { discoveryVariables, forSimulation, isConfined } from '../ros/dds/discovery.js';
-import type { Exit } from './actions.js';
+import { errorMessage, Failure } from '../core/errors.js';
 import { BackOff } from '../core/process/back-off.js';
 import { type Child, startChild } from '../core/process/child.js';
 import { OrphanReaper } from '../core/process/orphan-reaper.js';
+import { discoveryVariables, forSimulation, isConfined } from '../ros/dds/discovery.js';
+import { Host } from '../ros/host.js';
+import type { LoadedNode } from '../runtime/node.js';
+import type { Exit } from './actions.js';
 import { guardBases, isSimulated } from './base-guard.js';
 import { relayOutput } from './output.js';
 import type { ComposedWork, LaunchSettings, ProcessWork, Step, Task } from './task.js';
@@ -60,7 +60,7 @@ class Supervisor {
   /** In a simulation: resolves once no other base has been found, or the launch is stopping. */
   #searched: Promise<void> | undefined;
   #clockRuns = false;
-  #guardian: OrphanReaper | undefined;
+  #reaper: OrphanReaper | undefined;
   #labels = 0;
   #status = 0;
   /** Tasks that run or will run again, and batches of steps that are being started. */
@@ -83,7 +83,7 @@ class Supervisor {
     for (const child of this.#children) child.stop();
     const closed = await this.#host?.then(closeHost, () => true);
     await Promise.all([...this.#children].map(({ exited }) => exited));
-    await this.#guardian?.close();
+    await this.#reaper?.close();
     return this.#status || (closed === false ? 1 : 0);
   }
 
@@ -200,10 +200,10 @@ class Supervisor {
   }
 
   async #spawn(work: ProcessWork, label: string, log: Logger): Promise<Started> {
-    this.#guardian ??= new OrphanReaper();
+    this.#reaper ??= new OrphanReaper();
     const capture = relayOutput(label, work.node !== undefined, this.#options);
     const env = { ...discoveryVariables(this.#options.ros?.variables), ...work.env };
-    const child = await startChild({ ...work, env }, this.#guardian, log, capture);
+    const child = await startChild({ ...work, env }, this.#reaper, log, capture);
     this.#children.add(child);
     log.info(`Started with pid ${child.pid}.`);
     return {

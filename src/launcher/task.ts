@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
 import type { ChildSettings, Word } from '../core/process/child.js';
-import type { LoadedNode } from '../runtime/load-node.js';
-import type { LogFormat } from '../runtime/log.js';
 import type { RosEnvironment } from '../ros/dds/environment.js';
+import type { LogFormat } from '../runtime/log.js';
+import type { LoadedNode } from '../runtime/node.js';
 import type { Exit, ShutdownAction, Supervision } from './actions.js';
 import type { TemporaryFiles } from './temporary-files.js';
 

@@ -2,14 +2,14 @@ import { OrphanReaper } from '../core/process/orphan-reaper.js';
 
 /** Files that go on `remove`, or with this process, even if it is killed. */
 export class TemporaryFiles {
-  #guardian: OrphanReaper | undefined;
+  #reaper: OrphanReaper | undefined;
 
   /** Returns the file's path, which ends in `name`. */
   write(name: string, content: string | Uint8Array): string {
-    return (this.#guardian ??= new OrphanReaper()).keepFile(content, name);
+    return (this.#reaper ??= new OrphanReaper()).keepFile(content, name);
   }
 
   async remove(): Promise<void> {
-    await this.#guardian?.close();
+    await this.#reaper?.close();
   }
 }

@@ -1,10 +1,8 @@
-import type { LoadedNode } from '../runtime/load-node.js';
 import type { MessageType } from '../runtime/messages.js';
-import type { NodeContext } from '../runtime/node.js';
+import type { LoadedNode, NodeContext, NodeTap, Tap } from '../runtime/node.js';
+import { type NodeLink, RELIABLE, type Sender, type Subscription } from '../runtime/transport.js';
 import type { Topic } from './bag-writer.js';
 import type { JournalEntry } from './format.js';
-import type { NodeTap, Tap } from '../runtime/tap.js';
-import { type NodeLink, RELIABLE, type Sender, type Subscription } from '../runtime/transport.js';
 import {
   isRepeatable,
   isSimulation,

@@ -1,12 +1,10 @@
 // What a recording and its replay must agree on: which nodes are the simulation, and where it is.
 import type { Clock } from '../runtime/clock.js';
-import type { LoadedNode } from '../runtime/load-node.js';
+import type { LoadedNode } from '../runtime/node.js';
+import { ROBOT_NODES } from '../runtime/robot-nodes.js';
 import type { NodeLink } from '../runtime/transport.js';
 
-const SIMULATION = [
-  ...['sim_world', 'sim_base', 'sim_laser', 'battery', 'bringup', 'ld19'],
-  'loopback_simulator',
-];
+const SIMULATION = ['sim_world', ...ROBOT_NODES, 'ld19', 'loopback_simulator'];
 
 /** A replay runs these again. Whatever else reaches them is an input. */
 export function isSimulation({ definition }: LoadedNode): boolean {

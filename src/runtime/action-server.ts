@@ -4,13 +4,11 @@ import {
   type ActionType,
   type FeedbackSink,
   GOAL_STATUS,
-  type GoalInfo,
-  type GoalStatusArray,
-  hiddenName,
   goalKey,
+  hiddenName,
 } from './actions.js';
 import { blankTime } from './blank-messages.js';
-import type { Time } from './messages.js';
+import type { GoalInfo, GoalStatusArray, Time } from './messages.js';
 import type { NodeContext } from './node.js';
 import { LATCHED, type NodeLink, type Publisher } from './transport.js';
 

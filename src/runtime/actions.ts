@@ -1,5 +1,5 @@
 // An action is three hidden services and two topics. These are their messages, as ROS 2 has them.
-import type { Header, Pose, Time } from './messages.js';
+import type { GoalId, GoalInfo, Header, Pose, Time } from './messages.js';
 import type { ResultMessage } from './simulation-interfaces.js';
 
 /** A program adds others by extending this. */
@@ -51,16 +51,6 @@ export const GOAL_STATUS = {
   aborted: 6,
 } as const;
 
-export interface GoalId {
-  uuid: ArrayLike<number>;
-}
-export interface GoalInfo {
-  goal_id: GoalId;
-  stamp: Time;
-}
-export interface GoalStatusArray {
-  status_list: { goal_info: GoalInfo; status: number }[];
-}
 export interface FeedbackMessage {
   goal_id: GoalId;
   feedback: unknown;

@@ -1,5 +1,6 @@
 // Which bases obey a command topic, and what keeps a simulation's commands from a real one.
 import type { Logger } from 'pino';
+import { namesForJob } from './robot-nodes.js';
 import type { Graph } from './transport.js';
 
 /** DDS's name for a participant that is no ROS node, as a micro-ROS board can be. */
@@ -10,7 +11,7 @@ const ODOMETRY = 'nav_msgs/msg/Odometry';
 /** What a base publishes, and a recorder does not. */
 const BASE_OUTPUTS = [ODOMETRY, 'sensor_msgs/msg/JointState'];
 
-export const SIMULATED_BASES = ['sim_base', 'sim_base_node', 'loopback_simulator'];
+export const SIMULATED_BASES = namesForJob('sim_base');
 export const COMMAND_TYPES = ['geometry_msgs/msg/Twist', 'geometry_msgs/msg/TwistStamped'];
 export const OWN_DOMAIN_FIX = 'Give the simulation a ROS_DOMAIN_ID or a namespace of its own.';
 

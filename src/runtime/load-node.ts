@@ -1,28 +1,13 @@
 import type { Logger } from 'pino';
 import { describeLocation, InputError } from '../core/errors.js';
 import { nearestName } from '../core/suggest.js';
-import { fullNodeName, type NameResolver, nameResolver } from './names.js';
-import type { NodeDefinition, NodeOptions, NodeParameters } from './node.js';
+import { fullNodeName, nameResolver } from './names.js';
+import type { LoadedNode, NodeDefinition, NodeOptions, NodeParameters } from './node.js';
 import { parameter, type ParameterSchema, resolveParameters } from './parameters.js';
 
 const COMMON_PARAMETERS = {
   use_sim_time: parameter('bool', false, 'Take the time from /clock.'),
 };
-
-/** A node that has been checked and has read its files. It can be started any number of times. */
-export interface LoadedNode {
-  readonly definition: NodeDefinition;
-  readonly fullName: string;
-  readonly schema: ParameterSchema;
-  readonly parameters: NodeParameters<ParameterSchema>;
-  readonly resolve: NameResolver;
-  readonly logLevel: NodeOptions['logLevel'];
-  readonly rosout: boolean;
-  /** What the definition's `load` returned. */
-  readonly loaded: unknown;
-  /** Misspelt parameters. They have been warned of, and a test refuses them. */
-  readonly nearMisses: readonly InputError[];
-}
 
 /** A node's own parameters, and those that every node has. */
 export function fullSchema(definition: NodeDefinition): ParameterSchema {

@@ -1,8 +1,6 @@
 // The ROS interfaces that our nodes speak, with ROS's own field names. A program adds others by
 // extending MessageTypes or ServiceTypes: the wire format comes from the installed definitions.
 import type { Quaternion } from '../math/pose.js';
-import type { GoalStatusArray } from './actions.js';
-import type { SimulationServiceTypes } from './simulation-interfaces.js';
 
 export interface Time {
   sec: number;
@@ -11,6 +9,16 @@ export interface Time {
 export interface Header {
   stamp: Time;
   frame_id: string;
+}
+export interface GoalId {
+  uuid: ArrayLike<number>;
+}
+export interface GoalInfo {
+  goal_id: GoalId;
+  stamp: Time;
+}
+export interface GoalStatusArray {
+  status_list: { goal_info: GoalInfo; status: number }[];
 }
 export interface Vector3 {
   x: number;
@@ -300,7 +308,7 @@ type Labelled = { id: number; label: string };
 type Names = { names: string[] };
 type Changes = { parameters: ParameterMessage[] };
 
-export interface ServiceTypes extends SimulationServiceTypes {
+export interface ServiceTypes {
   'lifecycle_msgs/srv/ChangeState': Service<{ transition: Labelled }, { success: boolean }>;
   'lifecycle_msgs/srv/GetState': Service<Record<string, never>, { current_state: Labelled }>;
   'nav_msgs/srv/GetMap': Service<Record<string, never>, { map: OccupancyGridMessage }>;

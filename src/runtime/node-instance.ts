@@ -4,7 +4,6 @@ import { ActionClient } from './action-client.js';
 import { ActionServer } from './action-server.js';
 import type { ActionHandlers, ActionType, ActionTypes, GoalOptions, Outcome } from './actions.js';
 import { type Clock, SECOND, type Timekeeper } from './clock.js';
-import type { LoadedNode } from './load-node.js';
 import type {
   MessageType,
   MessageTypes,
@@ -14,9 +13,8 @@ import type {
 } from './messages.js';
 import { checkTypeName, type NameResolver } from './names.js';
 import { NodeClock } from './node-clock.js';
-import type { NodeContext, RunningNode } from './node.js';
+import type { LoadedNode, NodeContext, NodeTap, RunningNode, TapPoint } from './node.js';
 import type { ParameterHook } from './parameters.js';
-import type { NodeTap, TapPoint } from './tap.js';
 import {
   type Graph,
   type NodeLink,

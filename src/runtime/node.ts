@@ -1,7 +1,6 @@
-import type { Logger } from 'pino';
+import { InputError } from '../core/errors.js';
 import type { ActionHandlers, ActionType, ActionTypes, GoalOptions, Outcome } from './actions.js';
 import type { Clock } from './clock.js';
-import type { LoadedNode } from './load-node.js';
 import type {
   MessageType,
   MessageTypes,
@@ -9,14 +8,15 @@ import type {
   ServiceType,
   ServiceTypes,
 } from './messages.js';
+import type { NameResolver } from './names.js';
 import type {
   ParameterHook,
   ParameterOverride,
   ParameterSchema,
   ParametersOf,
 } from './parameters.js';
-import type { TapPoint } from './tap.js';
-import type { Graph, Publisher, Qos, Subscription } from './transport.js';
+import type { Graph, NodeLink, Publisher, Qos, Subscription } from './transport.js';
+import type { Logger } from 'pino';
 
 /** All that a node knows of the system around it, on ROS 2 or on the in-process bus. */
 export interface NodeContext<Parameters = unknown> {
@@ -137,4 +137,45 @@ export interface NodeOptions {
   readonly logLevel?: 'debug' | 'info' | 'warn' | 'error' | 'fatal';
   /** False keeps the node's log off /rosout. */
   readonly rosout?: boolean;
+}
+
+/** A node that has been checked and has read its files. It can be started any number of times. */
+export interface LoadedNode {
+  readonly definition: NodeDefinition;
+  readonly fullName: string;
+  readonly schema: ParameterSchema;
+  readonly parameters: NodeParameters<ParameterSchema>;
+  readonly resolve: NameResolver;
+  readonly logLevel: NodeOptions['logLevel'];
+  readonly rosout: boolean;
+  /** What the definition's `load` returned. */
+  readonly loaded: unknown;
+  /** Misspelt parameters. They have been warned of, and a test refuses them. */
+  readonly nearMisses: readonly InputError[];
+}
+
+export interface NodeTap {
+  /** Stands in for the node's own. */
+  readonly link: NodeLink;
+  /** Wraps each of the node's timers. */
+  readonly timer?: (task: () => void) => () => void;
+  /** Wraps its housekeeping, which runs on wall time. */
+  readonly poll?: (task: () => void) => () => void;
+  /** Is told of the work that the node makes simulated time wait for. */
+  readonly onWait?: (work: Promise<unknown>) => void;
+  /** Whether time runs on when the node pauses it. */
+  readonly ignoresPauses?: boolean;
+}
+
+/** How a recorder, or a replay, comes between a process's nodes and their transport and clock. */
+export interface Tap {
+  /** Is called for each node that starts after the tap was set. */
+  attach(node: LoadedNode, link: NodeLink): NodeTap;
+  /** Notes that something begins at this very point of the run. */
+  mark?(name: string, value: unknown): void;
+}
+
+/** A process has one. */
+export interface TapPoint {
+  tap?: Tap;
 }

@@ -226,3 +226,8 @@ export function nameOfCode<Name extends string>(
 ): Name | undefined {
   return (Object.keys(table) as Name[]).find((name) => table[name] === code);
 }
+
+declare module './messages.js' {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- It adds to the table.
+  interface ServiceTypes extends SimulationServiceTypes {}
+}

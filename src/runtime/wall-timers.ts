@@ -1,4 +1,4 @@
-/** How long a chore may wait for a tick: a little over one. */
+/** How long a job may wait for a tick: a little over one. */
 const MAX_GRACE_MS = 25;
 
 interface WallTimer {
@@ -9,35 +9,35 @@ interface WallTimer {
 }
 
 /**
- * Work that repeats on wall time. To wake a process costs more than most chores, so each is done
+ * Work that repeats on wall time. To wake a process costs more than most jobs, so each is done
  * with the first tick after it falls due, and has a timer only for when none comes.
  */
 export class WallTimers {
-  readonly #chores = new Set<WallTimer>();
+  readonly #jobs = new Set<WallTimer>();
   #nextDue = Infinity;
   #deadline = Infinity;
   #timer: NodeJS.Timeout | undefined;
 
   /** Returns the function that ends it. */
   add(periodMs: number, task: () => void): () => void {
-    const chore = { periodMs, task, due: performance.now() + periodMs };
-    this.#chores.add(chore);
-    if (this.#note(chore)) this.#setTimer();
+    const job = { periodMs, task, due: performance.now() + periodMs };
+    this.#jobs.add(job);
+    if (this.#note(job)) this.#setTimer();
     return () => {
-      this.#chores.delete(chore);
-      if (this.#chores.size === 0) this.#plan();
+      this.#jobs.delete(job);
+      if (this.#jobs.size === 0) this.#plan();
     };
   }
 
   doWhatIsDue(): void {
     const now = performance.now();
     if (now < this.#nextDue) return;
-    for (const chore of this.#chores) {
-      if (chore.due > now) continue;
-      chore.due += chore.periodMs;
+    for (const job of this.#jobs) {
+      if (job.due > now) continue;
+      job.due += job.periodMs;
       // After a stall, it is done once.
-      if (chore.due <= now) chore.due = now + chore.periodMs;
-      chore.task();
+      if (job.due <= now) job.due = now + job.periodMs;
+      job.task();
     }
     this.#plan();
   }
@@ -52,7 +52,7 @@ export class WallTimers {
 
   #plan(): void {
     this.#nextDue = this.#deadline = Infinity;
-    for (const chore of this.#chores) this.#note(chore);
+    for (const job of this.#jobs) this.#note(job);
     this.#setTimer();
   }
 

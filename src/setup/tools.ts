@@ -24,7 +24,7 @@ export async function runTool(
   options: ToolOptions,
 ): Promise<string> {
   // However set-up ends, no compiler may go on writing into a folder that the next one fills.
-  const guardian = new OrphanReaper();
+  const reaper = new OrphanReaper();
   try {
     const child = spawn(command, args, {
       cwd: options.cwd,
@@ -32,7 +32,7 @@ export async function runTool(
       stdio: ['ignore', 'pipe', 'pipe'],
       detached: true,
     });
-    const release = child.pid === undefined ? undefined : guardian.watch(child.pid);
+    const release = child.pid === undefined ? undefined : reaper.watch(child.pid);
     let output = '';
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding('utf8').on('data', (text: string) => (output += text));
@@ -45,7 +45,7 @@ export async function runTool(
     const tail = output.trimEnd().split('\n').slice(-SHOWN_LINES).join('\n    ');
     throw new Failure(`${command} failed:\n    ${tail}`, options.fix);
   } finally {
-    await guardian.close();
+    await reaper.close();
   }
 }
 

@@ -6,7 +6,7 @@ import { afterEach, expect, it, vi } from 'vitest';
 import '../../src/cockpit/foxglove/index.js';
 import '../../src/cockpit/page/index.js';
 import { VelocityInput } from '../../src/ros/topics/velocity-input.js';
-import { teleop } from '../../nodes/teleop/node.js';
+import { teleop } from '../../src/cli/teleop/node.js';
 import { TWIST } from '../../src/ros/topics/twist-types.js';
 import { blankTwist } from '../../src/runtime/blank-messages.js';
 import { parameter } from '../../src/runtime/parameters.js';

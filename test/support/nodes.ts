@@ -1,7 +1,7 @@
 import { pino } from 'pino';
 import { onTestFinished, vi } from 'vitest';
 import { NODES } from '../../nodes/index.js';
-import { Host } from '../../src/runtime/host.js';
+import { Host } from '../../src/ros/host.js';
 import { loadNode } from '../../src/runtime/load-node.js';
 import { defineNode } from '../../src/runtime/node.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { DRIVE_REPEAT_MS } from '../../src/cockpit/protocol.js';
-import { Driver } from '../../web/drive/driver.js';
+import { Teleop } from '../../web/drive/teleop.js';
 import { fitted, panned, roundLength, toScreen, toWorld, zoomed } from '../../web/map/camera.js';
 import { heightAbove, missBy } from '../../web/map/footprint.js';
 import { chainSegments, encloses } from '../../web/map/outline.js';
@@ -92,42 +92,42 @@ it('writes numbers and times', () => {
   expect([0, 59.99, 65.3, 7265].map(clockTime)).toEqual(['0:00.0', '0:59.9', '1:05.3', '2:01:05']);
 });
 
-describe('the driver', () => {
+describe('the teleop', () => {
   beforeEach(() => void vi.useFakeTimers());
   afterEach(() => void vi.useRealTimers());
 
   function attached(strafes = false) {
     const sent = [];
-    const driver = new Driver((robot, { vx, vy, wz }) => sent.push([robot, vx, vy, wz]), vi.fn());
-    driver.attach('a', strafes);
-    return { driver, sent };
+    const teleop = new Teleop((robot, { vx, vy, wz }) => sent.push([robot, vx, vy, wz]), vi.fn());
+    teleop.attach('a', strafes);
+    return { teleop, sent };
   }
 
   it('repeats while a key is held, stops once, and is then silent', () => {
-    const { driver, sent } = attached();
-    driver.press('KeyW');
+    const { teleop, sent } = attached();
+    teleop.press('KeyW');
     vi.advanceTimersByTime(2 * DRIVE_REPEAT_MS);
-    driver.release('KeyW');
-    driver.halt();
+    teleop.release('KeyW');
+    teleop.halt();
     vi.advanceTimersByTime(5000);
     expect(sent).toEqual([...Array(3).fill(['a', 0.4, 0, 0]), ['a', 0, 0, 0]]);
   });
 
   it('turns and strafes to the left as positive, and strafes only a robot that can', () => {
     for (const strafes of [false, true]) {
-      const { driver, sent } = attached(strafes);
-      driver.press('KeyQ');
-      driver.press('ArrowLeft');
+      const { teleop, sent } = attached(strafes);
+      teleop.press('KeyQ');
+      teleop.press('ArrowLeft');
       expect(sent.at(-1)).toEqual(['a', 0, strafes ? 0.4 : 0, 1]);
     }
   });
 
   it('stops the robot that it leaves, and a stick that is still held drives no other', () => {
-    const { driver, sent } = attached();
-    driver.grabStick();
-    driver.moveStick(0, 3);
-    driver.attach('b', false);
-    driver.moveStick(0, 1);
+    const { teleop, sent } = attached();
+    teleop.grabStick();
+    teleop.moveStick(0, 3);
+    teleop.attach('b', false);
+    teleop.moveStick(0, 1);
     vi.advanceTimersByTime(5000);
     expect(sent).toEqual([
       ['a', 0.4, 0, 0],
@@ -144,12 +144,12 @@ describe('the driver', () => {
       fc.tuple(fc.constantFrom('grabStick', 'halt')),
     );
     const property = fc.property(fc.array(call, { maxLength: 30, size: 'max' }), (calls) => {
-      const { driver, sent } = attached(true);
+      const { teleop, sent } = attached(true);
       for (const [method, ...args] of calls) {
-        driver[method](...args);
+        teleop[method](...args);
         vi.advanceTimersByTime(DRIVE_REPEAT_MS);
       }
-      driver.attach(undefined, false);
+      teleop.attach(undefined, false);
       expect(sent.filter(([, vx, vy]) => !(Math.hypot(vx, vy) <= 0.4 + 1e-9))).toEqual([]);
       if (sent.length > 0) expect(sent.at(-1)).toEqual(['a', 0, 0, 0]);
       expect(vi.getTimerCount()).toBe(0);

@@ -12,7 +12,7 @@ import {
   drawTarget,
 } from './draw-bodies.js';
 import { drawLabels, type Label } from './draw-labels.js';
-import { drawContacts, drawRays, drawScan, drawSonars, drawTrail } from './draw-senses.js';
+import { drawContacts, drawRays, drawScan, drawSonars, drawTrail } from './draw-sensors.js';
 import { heightAbove } from './footprint.js';
 import type { Draft } from './gestures.js';
 import { ORIGIN, type Pen, trace } from './pen.js';
@@ -58,7 +58,7 @@ function drawTracks(pen: Pen, cockpit: Cockpit, { body, robot, picked }: Detail)
   }
 }
 
-function drawSenses(pen: Pen, { view, slots }: Cockpit, { body, robot, picked }: Detail): void {
+function drawSensors(pen: Pen, { view, slots }: Cockpit, { body, robot, picked }: Detail): void {
   const poseBy = (at: Sweep['at']): Pose2D | undefined =>
     (view.scanFrom === 'belief' ? believedPose(at) : undefined) ?? bestPose(at);
   for (const { points, at } of view.layers.scans ? listScans(slots, body.name) : []) {
@@ -110,7 +110,7 @@ export function drawFrame(pen: Pen, cockpit: Cockpit, draft: Draft | undefined):
 
   for (const { pose } of readSlot(slots, 'scene')?.docks ?? []) drawDock(pen, pose);
   for (const body of inSight) if (body.category !== 'robot') drawObstacle(pen, body);
-  for (const detail of details) drawSenses(pen, cockpit, detail);
+  for (const detail of details) drawSensors(pen, cockpit, detail);
   for (const detail of details) drawTracks(pen, cockpit, detail);
   for (const detail of details) if (detail.picked) drawBeliefs(pen, detail);
   for (const body of inSight.filter(({ category }) => category === 'robot')) {

@@ -1,5 +1,5 @@
 // How much of the canvas a body takes.
-import type { Shape } from '../../src/cockpit/protocol.js';
+import type { BodyOutline } from '../../src/cockpit/protocol.js';
 import type { PlacedBody } from '../state/slots.js';
 import { type Bounds, pointBounds, type Camera, distance, type Point, toScreen } from './camera.js';
 import { type Chain, chainSegments } from './outline.js';
@@ -14,7 +14,7 @@ interface Footprint {
   readonly bounds: Bounds;
 }
 
-const footprints = new WeakMap<Shape, Footprint>();
+const footprints = new WeakMap<BodyOutline, Footprint>();
 
 /** In pixels. */
 export function drawnRadius({ scale }: Camera, { form, category }: PlacedBody): number {

@@ -1,5 +1,5 @@
 import type { TargetedPointerEvent, VNode } from 'preact';
-import type { Direction, Driver } from '../drive/driver.js';
+import type { Direction, Teleop } from '../drive/teleop.js';
 import { Button } from '../widgets/button.js';
 import type { PanelProps } from './props.js';
 
@@ -14,28 +14,28 @@ const KEYCAPS: readonly (readonly [string, Direction])[] = [
 /** Of the pad's radius, how far the knob goes. */
 const TRAVEL = 0.7;
 
-function Joystick({ driver }: { driver: Driver }): VNode {
+function Joystick({ teleop }: { teleop: Teleop }): VNode {
   const steer = (event: TargetedPointerEvent<HTMLDivElement>): void => {
     const pad = event.currentTarget;
     if (!pad.hasPointerCapture(event.pointerId)) return;
     const { left, top, width } = pad.getBoundingClientRect();
     const radius = width / 2;
-    driver.moveStick(
+    teleop.moveStick(
       (event.clientX - left - radius) / (TRAVEL * radius),
       (top + radius - event.clientY) / (TRAVEL * radius),
     );
   };
-  const letGo = (): void => driver.halt();
-  const { right = 0, up = 0 } = driver.stick ?? {};
+  const letGo = (): void => teleop.halt();
+  const { right = 0, up = 0 } = teleop.stick ?? {};
   return (
     <div
-      class={driver.stick ? 'joystick held' : 'joystick'}
+      class={teleop.stick ? 'joystick held' : 'joystick'}
       role="img"
       aria-label="Joystick"
       onPointerDown={(event) => {
         if (event.button !== 0) return;
         event.currentTarget.setPointerCapture(event.pointerId);
-        driver.grabStick();
+        teleop.grabStick();
         steer(event);
       }}
       onPointerMove={steer}
@@ -44,7 +44,7 @@ function Joystick({ driver }: { driver: Driver }): VNode {
       onLostPointerCapture={letGo}
       onContextMenu={(event) => {
         // A long touch is how the stick is held, and must not count as asking for a menu.
-        if (driver.stick) event.stopPropagation();
+        if (teleop.stick) event.stopPropagation();
         event.preventDefault();
       }}
     >
@@ -57,19 +57,19 @@ function Joystick({ driver }: { driver: Driver }): VNode {
 }
 
 export function DrivePad({ cockpit }: PanelProps): VNode {
-  const { driver, view, status } = cockpit;
+  const { teleop, view, status } = cockpit;
   const strafes = cockpit.robot?.strafes ?? false;
   const halted = status?.run && status.run.state !== 'playing';
   return (
     <section
-      class={driver.isAttached ? 'drive-pad card' : 'drive-pad card idle'}
+      class={teleop.isAttached ? 'drive-pad card' : 'drive-pad card idle'}
       aria-label="Drive"
     >
       <div class="keycaps" aria-hidden="true">
         {KEYCAPS.map(([letter, direction]) => (
           <kbd
             key={letter}
-            class={driver.holds(direction) ? 'held' : undefined}
+            class={teleop.holds(direction) ? 'held' : undefined}
             hidden={direction.startsWith('strafe') && !strafes}
           >
             {letter}
@@ -83,8 +83,8 @@ export function DrivePad({ cockpit }: PanelProps): VNode {
             <Button
               label="Strafe"
               hint="The stick moves the robot sideways, as Q and E do"
-              pressed={driver.stickStrafes}
-              onClick={() => driver.configure({ stickStrafes: !driver.stickStrafes })}
+              pressed={teleop.stickStrafes}
+              onClick={() => teleop.configure({ stickStrafes: !teleop.stickStrafes })}
             />
           )}
         </div>
@@ -107,16 +107,16 @@ export function DrivePad({ cockpit }: PanelProps): VNode {
             min="0.1"
             max="2"
             step="0.1"
-            value={driver.limit}
+            value={teleop.limit}
             onInput={({ currentTarget }) =>
-              driver.configure({ limit: currentTarget.valueAsNumber })
+              teleop.configure({ limit: currentTarget.valueAsNumber })
             }
             onPointerUp={({ currentTarget }) => currentTarget.blur()}
           />
-          <span>{driver.limit.toFixed(1)} m/s</span>
+          <span>{teleop.limit.toFixed(1)} m/s</span>
         </label>
       </div>
-      <Joystick driver={driver} />
+      <Joystick teleop={teleop} />
     </section>
   );
 }

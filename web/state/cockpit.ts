@@ -1,6 +1,6 @@
 // All that the page knows, and when it is drawn.
 import type { Pose2D, Request, RobotView, Slots } from '../../src/cockpit/protocol.js';
-import { Driver } from '../drive/driver.js';
+import { Teleop } from '../drive/teleop.js';
 import { Link } from './link.js';
 import { placeBodies, type PlacedBody, readSlot, type SlotMap } from './slots.js';
 import { SpeedHistory } from './speed-history.js';
@@ -29,7 +29,7 @@ export class Cockpit {
     onState: () => this.#changed(),
     onFrame: (slots) => this.#takeFrame(slots),
   });
-  readonly driver = new Driver(
+  readonly teleop = new Teleop(
     (robot, twist) => this.link.send({ type: 'drive', robot, ...twist }),
     () => this.#renderPanelsIn(0),
   );
@@ -150,7 +150,7 @@ export class Cockpit {
   #changed(panelDelay = 0): void {
     const { robot } = this;
     const canDrive = this.link.state === 'online' && robot !== undefined;
-    this.driver.attach(canDrive ? this.view.robot : undefined, robot?.strafes ?? false);
+    this.teleop.attach(canDrive ? this.view.robot : undefined, robot?.strafes ?? false);
     this.repaint();
     this.#renderPanelsIn(panelDelay);
   }

@@ -2,7 +2,7 @@
 import {
   type Body,
   type Pose2D,
-  type Shape,
+  type BodyOutline,
   slotKey,
   type SlotKind,
   type Slots,
@@ -17,11 +17,11 @@ export type Account = (typeof ACCOUNTS)[number];
 
 export interface PlacedBody extends Body {
   readonly pose: Pose2D;
-  readonly form: Shape;
+  readonly form: BodyOutline;
 }
 
 /** For a body that has come ahead of its shape. */
-const UNKNOWN_SHAPE: Shape = { outline: new Float32Array(), radius: 0.1 };
+const UNKNOWN_SHAPE: BodyOutline = { outline: new Float32Array(), radius: 0.1 };
 
 export function readSlot<Kind extends SlotKind>(
   slots: SlotMap,

@@ -1,6 +1,6 @@
 // Both ends of a Channel that crosses the local socket.
 import type { Twist2D } from '../../drive/body-state.js';
-import type { Host } from '../../runtime/host.js';
+import type { Host } from '../../ros/host.js';
 import type { Subscription } from '../../runtime/transport.js';
 import type { Channel, Receiver } from '../channel.js';
 import { NodeChannel, startClientNode } from '../node-channel.js';

@@ -1,12 +1,13 @@
 // The simulated robots whose nodes run in this process.
 import type { FittedSensor, SensorOutput } from '../../model/range-sensor.js';
-import type { Host } from '../../runtime/host.js';
-import type { LoadedNode } from '../../runtime/load-node.js';
+import type { Host } from '../../ros/host.js';
 import { splitNodeName } from '../../runtime/names.js';
+import type { LoadedNode } from '../../runtime/node.js';
+import { namesForJob } from '../../runtime/robot-nodes.js';
 
 /** The nodes that do this job, whether as themselves, as a variant, or as the loopback simulator. */
 export function nodesDoing(host: Host, job: 'sim_base' | 'sim_laser'): LoadedNode[] {
-  const names = [job, `${job}_node`, 'loopback_simulator'];
+  const names = namesForJob(job);
   return host.nodes.filter(({ definition }) => names.includes(definition.name));
 }
 

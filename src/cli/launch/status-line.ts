@@ -1,17 +1,17 @@
-import { followRobot, meterSpeed } from '../../ros/topics/readout.js';
-import { OUTPUT_TYPES } from '../../ros/topics/scan-outputs.js';
-import { filtersMessage } from '../../ros/run-control/requests.js';
-import { SECOND } from '../../runtime/clock.js';
-import type { Host } from '../../runtime/host.js';
-import { type LoadedNode, loadNode } from '../../runtime/load-node.js';
-import { CLEAR_LINE } from '../../runtime/log.js';
-import { defineNode, type NodeContext } from '../../runtime/node.js';
-import { nameOfCode, STATE } from '../../runtime/simulation-interfaces.js';
-import { BEST_EFFORT, type Subscription } from '../../runtime/transport.js';
 import { serveLocally } from '../../api/socket/local-socket.js';
 import { channelMethods } from '../../api/socket/socket-channel.js';
-import { nodeNamespace, nodesDoing, robotNamespaces, listScanOutputs } from './hosted-robots.js';
-import { teleopMethods } from './serve-teleop.js';
+import type { Host } from '../../ros/host.js';
+import { filtersMessage } from '../../ros/run-control/requests.js';
+import { followRobot, meterSpeed } from '../../ros/topics/readout.js';
+import { OUTPUT_TYPES } from '../../ros/topics/scan-outputs.js';
+import { SECOND } from '../../runtime/clock.js';
+import { loadNode } from '../../runtime/load-node.js';
+import { CLEAR_LINE } from '../../runtime/log.js';
+import { defineNode, type LoadedNode, type NodeContext } from '../../runtime/node.js';
+import { nameOfCode, STATE } from '../../runtime/simulation-interfaces.js';
+import { BEST_EFFORT, type Subscription } from '../../runtime/transport.js';
+import { teleopMethods } from '../teleop/serve.js';
+import { listScanOutputs, nodeNamespace, nodesDoing, robotNamespaces } from './hosted-robots.js';
 
 const REDRAW_SECONDS = 0.2;
 /** Where stderr is no terminal, the status is logged instead, and less often. */

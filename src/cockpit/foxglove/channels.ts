@@ -30,14 +30,14 @@ export class Channels {
   version = 0;
   readonly #byTopic = new Map<string, Channel>();
   readonly #graph: Graph;
-  readonly #schemaOf: (type: string) => Schema | undefined;
+  readonly #findSchema: (type: string) => Schema | undefined;
   #unsurveyed: string[] = [];
   #nextSurvey = 0;
   #lastId = 0;
 
-  constructor(graph: Graph, schemaOf: (type: string) => Schema | undefined) {
+  constructor(graph: Graph, findSchema: (type: string) => Schema | undefined) {
     this.#graph = graph;
-    this.#schemaOf = schemaOf;
+    this.#findSchema = findSchema;
   }
 
   /** Looks at a few more topics, if that is due. */
@@ -66,7 +66,7 @@ export class Channels {
       this.byId.delete(known.id);
       this.version++;
     }
-    const schema = isKept ? known?.schema : all[0] && this.#schemaOf(all[0].type);
+    const schema = isKept ? known?.schema : all[0] && this.#findSchema(all[0].type);
     if (!schema) return;
     const alike = all.filter(({ type }) => type === schema.type);
     const offer = {

@@ -2,7 +2,7 @@ import { errorMessage } from '../../core/errors.js';
 import type { MessageType } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Subscription } from '../../runtime/transport.js';
-import { Allowance } from '../server/allowance.js';
+import { TokenBucket } from '../server/token-bucket.js';
 import type { Channel, Offer } from './channels.js';
 import type { Outbox } from './outbox.js';
 import { dataFrame } from './wire.js';
@@ -26,7 +26,7 @@ const DEPTH = 10;
 export interface FeedSupport {
   readonly context: NodeContext<{ readonly use_sim_time: boolean }>;
   /** Wall milliseconds. */
-  readonly work: Allowance;
+  readonly work: TokenBucket;
   /** The feeds that wait to subscribe, in the order of their turns. */
   readonly waiting: Set<Feed>;
   /** ROS time, in nanoseconds. */
@@ -43,7 +43,7 @@ export class Feed {
   readonly #outbox: Outbox;
   readonly #support: FeedSupport;
   #offer: Offer;
-  #messages: Allowance | undefined;
+  #messages: TokenBucket | undefined;
   #subscription: Subscription | undefined;
   #droppingSince: number | undefined;
 
@@ -100,7 +100,7 @@ export class Feed {
   #limitRate(): void {
     const rate = MAX_MESSAGES_A_SECOND * this.#offer.publishers;
     if (this.#support.context.parameters.use_sim_time)
-      this.#messages = new Allowance(rate, rate * BURST_SECONDS);
+      this.#messages = new TokenBucket(rate, rate * BURST_SECONDS);
   }
 
   #wait(): void {

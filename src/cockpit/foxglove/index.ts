@@ -2,10 +2,12 @@
 import type { WebSocket } from 'ws';
 import { blankTime } from '../../runtime/blank-messages.js';
 import { stampNanoseconds } from '../../runtime/stamps.js';
+import { CommandWatchdog } from '../command-watchdog.js';
 import type { CockpitContext } from '../parameters.js';
-import { Allowance } from '../server/allowance.js';
+import { TokenBucket } from '../server/token-bucket.js';
 import { Channels } from './channels.js';
 import { Outbox } from './outbox.js';
+import { WATCHDOG_TIMING } from './outlets.js';
 import { schemaFinder } from './schemas.js';
 import { Session, type SessionSupport } from './session.js';
 import { readClientMessage } from './wire.js';
@@ -16,15 +18,15 @@ const WORK_MS_A_SECOND = 200;
 const WORK_MS_AT_ONCE = 50;
 
 function supportFor(context: CockpitContext): SessionSupport {
-  const schemaOf = schemaFinder(context.graph.distro !== undefined);
+  const findSchema = schemaFinder(context.graph.distro !== undefined);
   const stamp = blankTime();
   return {
     context,
-    schemaOf,
-    channels: new Channels(context.graph, schemaOf),
-    work: new Allowance(WORK_MS_A_SECOND, WORK_MS_AT_ONCE),
+    findSchema,
+    channels: new Channels(context.graph, findSchema),
+    work: new TokenBucket(WORK_MS_A_SECOND, WORK_MS_AT_ONCE),
     waiting: new Set(),
-    lingering: new Set(),
+    watchdog: new CommandWatchdog(context, WATCHDOG_TIMING),
     now() {
       context.clock.stamp(stamp);
       return stampNanoseconds(stamp);
@@ -60,10 +62,7 @@ export function foxgloveServer(context: CockpitContext): (socket: WebSocket) => 
     if (sessions.size === 0) clearInterval(ticker);
     session.close();
   };
-  context.onStop(async () => {
-    sessions.forEach(end);
-    await Promise.all(support.lingering);
-  });
+  context.onStop(() => sessions.forEach(end));
 
   return (socket) => {
     const session = new Session(new Outbox(socket), support);

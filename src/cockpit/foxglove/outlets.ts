@@ -1,16 +1,14 @@
 // What a client publishes. Each of these throws an Error whose message is for that client.
-import { setTimeout as sleep } from 'node:timers/promises';
-import { blankTime } from '../../runtime/blank-messages.js';
+import { TWIST, TWIST_STAMPED } from '../../ros/topics/twist-types.js';
+import { blankHeader } from '../../runtime/blank-messages.js';
 import type { MessageType, Twist } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Publisher } from '../../runtime/transport.js';
-import { TWIST, TWIST_STAMPED } from '../../ros/topics/twist-types.js';
+import { type CommandOutput, CommandWatchdog } from '../command-watchdog.js';
 import type { Schema } from './schemas.js';
 
 /** Foxglove's Teleop panel may repeat its command as seldom as once a second. */
-const IDLE_MS = 1500;
-/** For DDS to deliver the stop before its publisher goes. */
-const LINGER_MS = 250;
+export const WATCHDOG_TIMING = { timeout: 1500, stopRepeats: [], linger: 250 };
 /** For DDS to find a new publisher its subscribers. An older command is not worth sending. */
 const MATCH_MS = 500;
 const MATCH_POLL_MS = 10;
@@ -21,8 +19,7 @@ type Command = Twist | { readonly header: object; readonly twist: Twist };
 
 export interface OutletSupport {
   readonly context: NodeContext;
-  /** Publishers that are about to close. The node must wait for them. */
-  readonly lingering: Set<Promise<unknown>>;
+  readonly watchdog: CommandWatchdog<Outlet, VelocityOutput>;
 }
 
 export interface Outlet {
@@ -49,78 +46,66 @@ function commandSpeeds(command: Command): number[] {
   return [linear, angular].flatMap(({ x, y, z }) => [x, y, z]);
 }
 
-/** Has a publisher only while commands flow, so that it never decides the type for Nav2. */
-class VelocityOutlet implements Outlet {
+/** Passes a client's commands on as they are. */
+class VelocityOutput implements CommandOutput {
   readonly #context: NodeContext;
-  readonly #lingering: OutletSupport['lingering'];
-  readonly #topic: string;
-  readonly #schema: Schema;
-  #publisher: Publisher<unknown> | undefined;
+  readonly #type: string;
+  readonly #publisher: Publisher<unknown>;
   #moves = false;
-  #idle: NodeJS.Timeout | undefined;
   #matching: NodeJS.Timeout | undefined;
 
-  constructor({ context, lingering }: OutletSupport, topic: string, schema: Schema) {
-    checkType(context, topic, schema.type);
+  constructor(context: NodeContext, topic: string, type: string) {
     this.#context = context;
-    this.#lingering = lingering;
-    this.#topic = topic;
-    this.#schema = schema;
+    this.#type = type;
+    this.#publisher = openPublisher(context, topic, type);
   }
 
-  publish(data: Uint8Array): void {
-    const command = this.#schema.decode(data) as Command;
-    const speeds = commandSpeeds(command);
-    if (!speeds.every(Number.isFinite)) throw new Error('a speed is NaN or infinite.');
-    if (this.#context.clock.stalled) return this.close();
-    const publisher = (this.#publisher ??= openPublisher(
-      this.#context,
-      this.#topic,
-      this.#schema.type,
-    ));
-    this.#moves = speeds.some((speed) => speed !== 0);
-    this.#cancelTimers();
-    this.#idle = setTimeout(() => this.close(), IDLE_MS);
-    const deadline = performance.now() + MATCH_MS;
-    const send = (): void => {
-      if (publisher.wanted) publisher.publish(command);
-      else if (performance.now() < deadline) this.#matching = setTimeout(send, MATCH_POLL_MS);
-    };
-    send();
-  }
-
-  /** The next command opens it again. */
-  close(): void {
-    const publisher = this.#publisher;
-    this.#publisher = undefined;
-    this.#cancelTimers();
-    if (!publisher) return;
-    if (this.#moves) publisher.publish(this.#stop());
-    const closed: Promise<unknown> = sleep(LINGER_MS)
-      .then(() => publisher.close())
-      .catch((error: unknown) => this.#context.exit(error))
-      .finally(() => this.#lingering.delete(closed));
-    this.#lingering.add(closed);
-  }
-
-  #stop(): Command {
-    if (this.#schema.type === TWIST) return STOP;
-    const stamp = blankTime();
-    this.#context.clock.stamp(stamp);
-    return { header: { stamp, frame_id: '' }, twist: STOP };
-  }
-
-  #cancelTimers(): void {
-    clearTimeout(this.#idle);
+  send(command: Command, deadline = performance.now() + MATCH_MS): void {
+    this.#moves = commandSpeeds(command).some((speed) => speed !== 0);
     clearTimeout(this.#matching);
+    if (this.#publisher.wanted) this.#publisher.publish(command);
+    else if (performance.now() < deadline)
+      this.#matching = setTimeout(() => this.send(command, deadline), MATCH_POLL_MS);
   }
+
+  stop(): void {
+    clearTimeout(this.#matching);
+    if (!this.#moves) return;
+    const header = blankHeader('');
+    this.#context.clock.stamp(header.stamp);
+    this.#publisher.publish(this.#type === TWIST ? STOP : { header, twist: STOP });
+  }
+
+  close(): void {
+    this.#publisher.close();
+  }
+}
+
+function openVelocityOutlet(
+  { context, watchdog }: OutletSupport,
+  topic: string,
+  schema: Schema,
+): Outlet {
+  checkType(context, topic, schema.type);
+  const outlet: Outlet = {
+    publish(data) {
+      const command = schema.decode(data) as Command;
+      if (!commandSpeeds(command).every(Number.isFinite))
+        throw new Error('a speed is NaN or infinite.');
+      watchdog
+        .feed(outlet, outlet, () => new VelocityOutput(context, topic, schema.type))
+        ?.send(command);
+    },
+    close: () => watchdog.stop(outlet),
+  };
+  return outlet;
 }
 
 export function openOutlet(support: OutletSupport, name: string, schema: Schema): Outlet {
   const { context } = support;
   const topic = context.resolve(name);
   if (schema.type === TWIST || schema.type === TWIST_STAMPED)
-    return new VelocityOutlet(support, topic, schema);
+    return openVelocityOutlet(support, topic, schema);
   // At once, so that DDS has found its subscribers by the time of the one click that sends a goal.
   const publisher = openPublisher(context, topic, schema.type);
   return {

@@ -23,7 +23,7 @@ interface Advertised extends Advertisement {
 
 export interface SessionSupport extends FeedSupport, Omit<OutletSupport, 'context'> {
   readonly channels: Channels;
-  readonly schemaOf: (type: string) => Schema | undefined;
+  readonly findSchema: (type: string) => Schema | undefined;
 }
 
 /** One Foxglove client. */
@@ -155,7 +155,7 @@ export class Session {
   #open({ topic, encoding, schemaName }: Advertisement): Outlet {
     if (encoding !== 'cdr') throw new Error(`the encoding must be cdr, and not ${encoding}.`);
     // Foxglove's own panels spell a type as ROS 1 does.
-    const schema = this.#support.schemaOf(schemaName.replace(/^(\w+)\/(\w+)$/, '$1/msg/$2'));
+    const schema = this.#support.findSchema(schemaName.replace(/^(\w+)\/(\w+)$/, '$1/msg/$2'));
     if (!schema) throw new Error(`${schemaName} is not installed.`);
     return openOutlet(this.#support, topic, schema);
   }

@@ -5,10 +5,15 @@ import { blankHeader, blankPose, setPlanarPose } from '../../runtime/blank-messa
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { RobotView } from '../protocol.js';
-import type { RobotName } from './robot-watch.js';
-import type { Whereabouts } from './whereabouts.js';
+import type { RobotPoses } from './robot-poses.js';
 
 const ACTION = 'navigate_to_pose';
+
+export interface RobotName {
+  readonly name: string;
+  /** Absolute. */
+  readonly namespace: string;
+}
 
 interface Sent {
   shown: NonNullable<RobotView['goal']>;
@@ -37,7 +42,7 @@ export class Goals {
   }
 
   /** Nav2 gives up the goal before it. */
-  send(robot: RobotName & { readonly whereabouts: Whereabouts }, pose: Pose2D): void {
+  send(robot: RobotName & { readonly poses: RobotPoses }, pose: Pose2D): void {
     const action = nameIn(robot.namespace, ACTION);
     if (!this.areTaken(robot, new Set(this.#context.graph.services()))) {
       throw new InputError(
@@ -50,7 +55,7 @@ export class Goals {
       canceller: new AbortController(),
     };
     this.#sent.set(robot.namespace, [...this.#underWay(robot), sent]);
-    const { name, origin } = robot.whereabouts.goalFrame;
+    const { name, origin } = robot.poses.goalFrame;
     const inFrame = setPlanarPose(blankPose(), composePoses(invertPose(origin), pose));
     const goal = { pose: { header: blankHeader(name), pose: inFrame }, behavior_tree: '' };
     const options = { signal: sent.canceller.signal };

@@ -4,8 +4,8 @@ import { readAdvice, LEVELS } from '../../ros/topics/diagnostics.js';
 import { diagnose } from '../../ros/checks/examine.js';
 import { GraphWatcher, wallSeconds } from '../../ros/checks/watcher.js';
 import type { HealthItem } from '../protocol.js';
-import type { Board } from './board.js';
-import type { Feed } from './feed.js';
+import type { SlotTable } from './slot-table.js';
+import type { Subscriptions } from './subscriptions.js';
 
 /** Wall seconds. The doctor listens to every stream, so it rests for most of the time. */
 const [LISTEN_SECONDS, REST_SECONDS] = [4, 8];
@@ -25,7 +25,7 @@ export interface HealthSurvey {
   /** Seconds on the clock. */
   readonly now: number;
   /** The namespace to examine. Unset while time stands still, when silence means nothing. */
-  readonly patient: string | undefined;
+  readonly examined: string | undefined;
   /** Whether a status that is fine is worth a line. One that is not fine always is. */
   readonly isOfInterest: (name: string) => boolean;
 }
@@ -34,35 +34,35 @@ export interface HealthSurvey {
 export class HealthWatch {
   readonly backends = new Set<string>();
   readonly #context: NodeContext;
-  readonly #board: Board;
+  readonly #slots: SlotTable;
   readonly #heard = new Map<string, Heard>();
   #findings: HealthItem[] = [];
-  #visit: { patient: string; watcher: GraphWatcher; since: number } | undefined;
-  #nextVisit = 0;
+  #check: { examined: string; watcher: GraphWatcher; since: number } | undefined;
+  #nextCheck = 0;
   #now = 0;
 
-  constructor(context: NodeContext, feed: Feed, board: Board) {
+  constructor(context: NodeContext, feed: Subscriptions, slots: SlotTable) {
     this.#context = context;
-    this.#board = board;
+    this.#slots = slots;
     feed.follow('/diagnostics', 'diagnostic_msgs/msg/DiagnosticArray', ({ status }) => {
       for (const one of status) this.#hear(one);
     });
   }
 
-  survey({ now, patient, isOfInterest }: HealthSurvey): void {
+  survey({ now, examined, isOfInterest }: HealthSurvey): void {
     this.#now = now;
-    this.#examine(patient);
+    this.#examine(examined);
     const statuses = [...this.#heard.values()]
       .flatMap((heard) => this.#current(heard))
       .filter(({ name, level }) => level !== 'ok' || isOfInterest(name))
       .sort((a, b) => ORDER.indexOf(a.level) - ORDER.indexOf(b.level));
     const items = [...statuses.slice(0, MAX_SHOWN), ...this.#findings.slice(0, MAX_SHOWN)];
-    this.#board.postIfChanged('health', { items });
+    this.#slots.postIfChanged('health', { items });
   }
 
   close(): void {
-    this.#visit?.watcher.close();
-    this.#visit = undefined;
+    this.#check?.watcher.close();
+    this.#check = undefined;
   }
 
   #hear(status: DiagnosticStatus): void {
@@ -83,17 +83,17 @@ export class HealthWatch {
     return [{ name: item.name, level: 'warn', message: 'It has stopped reporting.', fix }];
   }
 
-  #examine(patient: string | undefined): void {
-    if (this.#visit?.patient !== patient) this.close();
-    if (patient === undefined || wallSeconds() < this.#nextVisit) return;
-    const visit = (this.#visit ??= {
-      patient,
-      watcher: new GraphWatcher(this.#context, patient),
+  #examine(examined: string | undefined): void {
+    if (this.#check?.examined !== examined) this.close();
+    if (examined === undefined || wallSeconds() < this.#nextCheck) return;
+    const check = (this.#check ??= {
+      examined,
+      watcher: new GraphWatcher(this.#context, examined),
       since: wallSeconds(),
     });
-    visit.watcher.refresh();
-    if (wallSeconds() - visit.since < LISTEN_SECONDS) return;
-    const findings = diagnose(visit.watcher.observation(LISTEN_SECONDS - 1))
+    check.watcher.refresh();
+    if (wallSeconds() - check.since < LISTEN_SECONDS) return;
+    const findings = diagnose(check.watcher.observation(LISTEN_SECONDS - 1))
       // The statuses are shown already.
       .filter(({ check }) => check !== 'diagnostics')
       .flatMap((result) => (result.level === 'ok' ? [] : result))
@@ -102,7 +102,7 @@ export class HealthWatch {
       });
     this.#findings =
       findings.length > 0 ? findings : [{ name: 'doctor', level: 'ok', message: 'nothing wrong' }];
-    this.#nextVisit = wallSeconds() + REST_SECONDS;
+    this.#nextCheck = wallSeconds() + REST_SECONDS;
     this.close();
   }
 }

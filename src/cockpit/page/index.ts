@@ -4,9 +4,9 @@ import { Failure, errorMessage } from '../../core/errors.js';
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { type PageMessage, type Request, STATUS_MS } from '../protocol.js';
-import { Driver } from './driver.js';
+import { PageTeleop } from './teleop.js';
 import { Goals } from './goals.js';
-import { type Audience, Lookout } from './lookout.js';
+import { type PageInterest, FleetWatch } from './fleet-watch.js';
 import { PageLink } from './page-link.js';
 import { parsePageMessage } from './page-messages.js';
 import { carryOut } from './requests.js';
@@ -18,10 +18,10 @@ const MAX_OPEN_REQUESTS = 32;
 /** The WebSocket close code for a message that breaks the protocol. */
 const BAD_MESSAGE = 1008;
 
-/** All the pages that are open at one time. They share one lookout. */
-class Gallery {
+/** All the pages that are open at one time. They share one watch on the robots. */
+class OpenPages {
   readonly pages = new Set<PageLink>();
-  readonly lookout: Lookout;
+  readonly fleet: FleetWatch;
   readonly #context: NodeContext;
   readonly #frames: NodeJS.Timeout;
   #surveyedAt = -Infinity;
@@ -29,7 +29,7 @@ class Gallery {
 
   constructor(context: NodeContext, goals: Goals) {
     this.#context = context;
-    this.lookout = new Lookout(context, goals, () => this.#audience());
+    this.fleet = new FleetWatch(context, goals, () => this.#interest());
     this.#frames = setInterval(() => this.#frame(), FRAME_MS);
   }
 
@@ -39,10 +39,10 @@ class Gallery {
 
   close(): void {
     clearInterval(this.#frames);
-    this.lookout.close();
+    this.fleet.close();
   }
 
-  #audience(): Audience {
+  #interest(): PageInterest {
     const pages = [...this.pages];
     return {
       picks: pages.map(({ pick }) => pick),
@@ -55,11 +55,11 @@ class Gallery {
     try {
       if (performance.now() - this.#surveyedAt >= this.#surveyGap) {
         [this.#surveyedAt, this.#surveyGap] = [performance.now(), STATUS_MS - FRAME_MS];
-        this.lookout.survey().catch(fail);
+        this.fleet.survey().catch(fail);
       }
       const ready = [...this.pages].filter(({ isReady }) => isReady);
-      if (ready.length > 0) this.lookout.show();
-      for (const page of ready) page.sendFrame(this.lookout);
+      if (ready.length > 0) this.fleet.show();
+      for (const page of ready) page.sendFrame(this.fleet);
     } catch (error) {
       fail(error);
     }
@@ -74,13 +74,13 @@ function describeRefusal(error: unknown): { problem: string; fix: string } {
 
 /** Returns the function that takes each page's socket. */
 export function pageServer(context: NodeContext): (socket: WebSocket) => void {
-  const [driver, goals] = [new Driver(context), new Goals(context)];
-  let open: Gallery | undefined;
+  const [teleop, goals] = [new PageTeleop(context), new Goals(context)];
+  let open: OpenPages | undefined;
   context.onStop(() => open?.close());
 
   return (socket) => {
-    const gallery = (open ??= new Gallery(context, goals));
-    const { lookout, pages } = gallery;
+    const openPages = (open ??= new OpenPages(context, goals));
+    const { fleet, pages } = openPages;
     const page = new PageLink(socket);
     let openRequests = 0;
 
@@ -90,25 +90,25 @@ export function pageServer(context: NodeContext): (socket: WebSocket) => void {
         // A poor link must not keep anyone from stopping a robot.
         if (isBusy && request.type !== 'cancel_goal')
           throw new Failure('Too much is under way.', 'Wait a moment, and try again.');
-        const result = await carryOut(request, { context, lookout, goals });
+        const result = await carryOut(request, { context, fleet, goals });
         page.send({ type: 'reply', id, result: typeof result === 'string' ? result : undefined });
       } catch (error) {
         page.send({ type: 'refusal', id, ...describeRefusal(error) });
       }
       openRequests--;
-      gallery.surveySoon();
+      openPages.surveySoon();
     };
     const obey = (message: PageMessage): void => {
       if (message.type === 'ack') return page.acknowledge();
       if (message.type === 'watch') {
         [page.pick, page.in3d] = [message.robot, message.in3d];
-        return gallery.surveySoon();
+        return openPages.surveySoon();
       }
       if (message.type !== 'drive') return void answer(message);
-      const robot = lookout.find(message.robot);
-      if (!robot) return driver.release(page);
+      const robot = fleet.find(message.robot);
+      if (!robot) return teleop.release(page);
       // So that the command is shown from its first message.
-      driver.drive(page, nameIn(robot.namespace, 'cmd_vel'), message, () => robot.feed.survey());
+      teleop.drive(page, nameIn(robot.namespace, 'cmd_vel'), message, () => robot.feed.survey());
     };
 
     pages.add(page);
@@ -120,13 +120,13 @@ export function pageServer(context: NodeContext): (socket: WebSocket) => void {
       } catch (error) {
         context.log.warn(`A page's command failed: ${errorMessage(error)}`);
       }
-      driver.release(page);
+      teleop.release(page);
     });
     socket.once('close', () => {
-      driver.release(page);
+      teleop.release(page);
       pages.delete(page);
       if (pages.size > 0) return;
-      gallery.close();
+      openPages.close();
       open = undefined;
     });
   };

@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import { encodeMessage, type ServerMessage, type SlotKind } from '../protocol.js';
-import type { Posting } from './board.js';
-import type { Lookout } from './lookout.js';
+import type { Slot } from './slot-table.js';
+import type { FleetWatch } from './fleet-watch.js';
 
 /** Frames that may be on their way. Socket buffers would hold seconds of them. */
 const FRAMES_AHEAD = 3;
@@ -18,7 +18,7 @@ export class PageLink {
   pick: string | undefined;
   in3d = false;
   readonly #socket: WebSocket;
-  readonly #sent = new Map<string, Posting>();
+  readonly #sent = new Map<string, Slot>();
   #framesAhead = 0;
   #sentAt = 0;
 
@@ -47,16 +47,16 @@ export class PageLink {
   }
 
   /** Sends what has changed since its last frame, if anything has. */
-  sendFrame(lookout: Lookout): void {
-    const { postings } = lookout.board;
-    const picked = lookout.picked(this.pick);
-    const wants = ({ kind, robot }: Posting): boolean =>
+  sendFrame(fleet: FleetWatch): void {
+    const { latest } = fleet.slots;
+    const picked = fleet.picked(this.pick);
+    const wants = ({ kind, robot }: Slot): boolean =>
       (this.in3d || !IN_3D.includes(kind)) &&
       (robot === undefined ||
         robot === picked ||
-        (lookout.showsAllRobots && !OF_PICKED.includes(kind)));
-    const gone = [...this.#sent.values()].filter((one) => !postings.has(one.key) || !wants(one));
-    const changed = [...postings.values()].filter(
+        (fleet.showsAllRobots && !OF_PICKED.includes(kind)));
+    const gone = [...this.#sent.values()].filter((one) => !latest.has(one.key) || !wants(one));
+    const changed = [...latest.values()].filter(
       (one) => this.#sent.get(one.key) !== one && wants(one),
     );
     if (gone.length + changed.length === 0) return;
@@ -64,9 +64,9 @@ export class PageLink {
       this.#sent.delete(key);
       this.send({ type: 'slot', key });
     }
-    for (const posting of changed) {
-      this.#sent.set(posting.key, posting);
-      this.#socket.send(posting.bytes);
+    for (const slot of changed) {
+      this.#sent.set(slot.key, slot);
+      this.#socket.send(slot.bytes);
     }
     this.#socket.send(FRAME_END);
     this.#framesAhead++;

@@ -9,21 +9,21 @@ import { FAULT_MESSAGE, FAULT_QOS, FAULT_TOPIC, parseFault } from '../../sim/fau
 import { type FaultChannel, sendFault } from '../../ros/run-control/send-fault.js';
 import type { Request } from '../protocol.js';
 import type { Goals } from './goals.js';
-import type { Lookout } from './lookout.js';
+import type { FleetWatch } from './fleet-watch.js';
 import type { RobotWatch } from './robot-watch.js';
 
 const DISCOVERY_SECONDS = 3;
 
 async function giveFault(
   context: NodeContext,
-  { name, namespace, vitals }: RobotWatch,
+  { name, namespace, status }: RobotWatch,
   { kind, fields }: Extract<Request, { type: 'fault' }>,
 ): Promise<void> {
   const values = Object.entries(fields)
     .filter(([, text]) => text.trim() !== '')
     .map(([field, text]) => [field, parseYaml(text, field).value] as const);
   const fault = parseFault(JSON.stringify({ ...Object.fromEntries(values), type: kind }));
-  if (!vitals.faultStatus)
+  if (!status.faultStatus)
     throw new InputError(`${name} takes no faults.`, 'They are for a robot that sim_base runs.');
   const prefix = nameIn(namespace, '');
   const publisher = context.publisher(prefix + FAULT_TOPIC, FAULT_MESSAGE, FAULT_QOS);
@@ -40,12 +40,12 @@ async function giveFault(
 /** Resolves to text, if that kind of request has a result. */
 export async function carryOut(
   request: Request,
-  { context, lookout, goals }: { context: NodeContext; lookout: Lookout; goals: Goals },
+  { context, fleet, goals }: { context: NodeContext; fleet: FleetWatch; goals: Goals },
 ): Promise<unknown> {
-  if (request.type === 'goal') return goals.send(lookout.robot(request.robot), request.pose);
-  if (request.type === 'cancel_goal') return goals.cancel(lookout.robot(request.robot));
-  if (request.type === 'align') return lookout.robot(request.robot).whereabouts.align();
-  const { run } = lookout;
+  if (request.type === 'goal') return goals.send(fleet.robot(request.robot), request.pose);
+  if (request.type === 'cancel_goal') return goals.cancel(fleet.robot(request.robot));
+  if (request.type === 'align') return fleet.robot(request.robot).poses.align();
+  const { run } = fleet;
   const { control } = run;
   switch (request.type) {
     case 'play':
@@ -71,6 +71,6 @@ export async function carryOut(
     case 'save':
       return control.worldFile();
     case 'fault':
-      return giveFault(context, lookout.robot(request.robot), request);
+      return giveFault(context, fleet.robot(request.robot), request);
   }
 }

@@ -4,23 +4,17 @@ import { SECOND } from '../../runtime/clock.js';
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Subscription } from '../../runtime/transport.js';
-import type { Board } from './board.js';
-import { Feed } from './feed.js';
-import type { Goals } from './goals.js';
+import type { Goals, RobotName } from './goals.js';
 import { describedRobot, type RobotFacts } from './robot-facts.js';
+import { RobotPoses, type StartSource } from './robot-poses.js';
+import { RobotStatus } from './robot-status.js';
 import { SensorWatch } from './sensor-watch.js';
+import type { SlotTable } from './slot-table.js';
 import { watchStack } from './stack-watch.js';
-import { Vitals } from './vitals.js';
-import { type StartSource, Whereabouts } from './whereabouts.js';
+import { Subscriptions } from './subscriptions.js';
 
 /** Nodes that make their map from where the robot starts. A saved map has the world's coordinates. */
 const MAPPER = /slam|cartographer|rtabmap/i;
-
-export interface RobotName {
-  readonly name: string;
-  /** Absolute. */
-  readonly namespace: string;
-}
 
 export interface RobotSurvey {
   /** Those in its namespace that are no other robot's. */
@@ -34,12 +28,12 @@ export interface RobotSurvey {
 export class RobotWatch implements RobotName {
   readonly name: string;
   readonly namespace: string;
-  readonly feed: Feed;
-  readonly whereabouts: Whereabouts;
-  readonly vitals: Vitals;
+  readonly feed: Subscriptions;
+  readonly poses: RobotPoses;
+  readonly status: RobotStatus;
   facts: RobotFacts | undefined;
   readonly #context: NodeContext;
-  readonly #board: Board;
+  readonly #slots: SlotTable;
   readonly #goals: Goals;
   readonly #sensors: SensorWatch;
   #stack: { readonly key: string; readonly subscription: Subscription } | undefined;
@@ -49,27 +43,27 @@ export class RobotWatch implements RobotName {
   constructor(
     context: NodeContext,
     {
-      board,
+      slots,
       goals,
       start,
-    }: { readonly board: Board; readonly goals: Goals; readonly start: StartSource },
+    }: { readonly slots: SlotTable; readonly goals: Goals; readonly start: StartSource },
     { name, namespace }: RobotName,
     readonly tf: TfBuffer,
   ) {
     this.name = name;
     this.namespace = namespace;
     this.#context = context;
-    this.#board = board;
+    this.#slots = slots;
     this.#goals = goals;
-    this.feed = new Feed(context);
-    this.whereabouts = new Whereabouts(this.feed, tf, namespace, start);
-    this.vitals = new Vitals(this.feed, namespace, () => this.now);
-    this.#sensors = new SensorWatch(this.feed, board, this);
+    this.feed = new Subscriptions(context);
+    this.poses = new RobotPoses(this.feed, tf, namespace, start);
+    this.status = new RobotStatus(this.feed, namespace, () => this.now);
+    this.#sensors = new SensorWatch(this.feed, slots, this);
     let resets: number | undefined;
     this.feed.follow(nameIn(namespace, 'placement'), 'rayrover_msgs/msg/Placement', (placement) => {
       if (resets !== undefined && placement.resets !== resets) {
-        this.whereabouts.alignment = undefined;
-        this.vitals.forgetContacts();
+        this.poses.alignment = undefined;
+        this.status.forgetContacts();
       }
       resets = placement.resets;
     });
@@ -85,8 +79,7 @@ export class RobotWatch implements RobotName {
     const map = [own, this.#context.resolve('map'), '/map'].find(
       (topic) => graph.publishers(topic).length > 0,
     );
-    this.whereabouts.isMapping =
-      !!map && graph.publishers(map).some(({ node }) => MAPPER.test(node));
+    this.poses.isMapping = !!map && graph.publishers(map).some(({ node }) => MAPPER.test(node));
     this.#takesGoals = this.#goals.areTaken(this, services);
     this.#sensors.survey(graph, topics, isPicked);
     this.#followStack(isPicked ? (map ?? own) : undefined);
@@ -99,34 +92,34 @@ export class RobotWatch implements RobotName {
 
   /** @param truth Where sim_world has it, which is known while time stands still too. */
   show(truth: Pose2D | undefined): void {
-    const { whereabouts } = this;
+    const { poses } = this;
     this.#sensors.show();
     const view = {
-      ...whereabouts.at(),
+      ...poses.at(),
       ...(truth && { truth }),
-      ...this.vitals.shown,
-      actual: whereabouts.speed,
+      ...this.status.shown,
+      actual: poses.speed,
       sonars: this.#sensors.sonars,
       goal: this.#goals.of(this),
       takesGoals: this.#takesGoals,
       strafes: this.facts?.strafes ?? false,
     };
-    this.#board.postIfChanged('robot', view, this.name);
+    this.#slots.postIfChanged('robot', view, this.name);
   }
 
   close(): void {
     this.feed.close();
-    this.#board.removeAllOf(this.name);
+    this.#slots.removeRobot(this.name);
   }
 
   /** A latched map comes once, so it is asked for again when its frame is found to lie elsewhere. */
   #followStack(map: string | undefined): void {
-    const key = map && JSON.stringify([map, this.whereabouts.mapOrigin]);
+    const key = map && JSON.stringify([map, this.poses.mapOrigin]);
     if (key === this.#stack?.key) return;
     this.#stack?.subscription.close();
     this.#stack = undefined;
     if (!map || !key) return;
     const topics = { map, plan: nameIn(this.namespace, 'plan') };
-    this.#stack = { key, subscription: watchStack(this.feed, this.#board, this, topics) };
+    this.#stack = { key, subscription: watchStack(this.feed, this.#slots, this, topics) };
   }
 }

@@ -5,8 +5,8 @@ import type { NodeContext } from '../../runtime/node.js';
 import { parseSpeed } from '../../ros/topics/sim-clock.js';
 import { EntityClient } from '../../ros/run-control/entity-client.js';
 import type { Slots } from '../protocol.js';
-import type { Board } from './board.js';
-import type { Feed } from './feed.js';
+import type { SlotTable } from './slot-table.js';
+import type { Subscriptions } from './subscriptions.js';
 import { buildMenus } from './menus.js';
 
 const ON_WALL_TIME = 'ROS 2 is on the system’s time. Start with use_sim_time:=true to change it.';
@@ -16,7 +16,7 @@ export class RunWatch {
   /** Where each robot started, by its name. */
   starts: ReadonlyMap<string, Readonly<Pose2D>> = new Map();
   readonly #context: NodeContext;
-  readonly #board: Board;
+  readonly #slots: SlotTable;
   readonly #client: EntityClient;
   /** sim_world's full name. */
   #node: string | undefined;
@@ -25,9 +25,9 @@ export class RunWatch {
   #menus: Slots['menus'] | undefined;
   #asking: Promise<void> | undefined;
 
-  constructor(context: NodeContext, feed: Feed, board: Board) {
+  constructor(context: NodeContext, feed: Subscriptions, slots: SlotTable) {
     this.#context = context;
-    this.#board = board;
+    this.#slots = slots;
     this.#client = new EntityClient({
       local: false,
       call: (name, type, request) => {
@@ -79,7 +79,7 @@ export class RunWatch {
     this.#run = { state, speed, speedIsFixed: isFixed ? ON_WALL_TIME : undefined };
     if (!this.#menus) {
       const menus = (this.#menus = buildMenus(await control.spawnables()));
-      this.#board.post('menus', () => menus);
+      this.#slots.post('menus', () => menus);
     }
     const starts = (await control.namedPoses()).filter(({ tags }) => tags.includes('start'));
     this.starts = new Map(starts.map(({ name, pose }) => [name.replace(/_start$/, ''), pose]));

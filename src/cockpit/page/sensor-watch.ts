@@ -3,10 +3,10 @@ import type { LaserScan, PointCloud2, Range } from '../../runtime/messages.js';
 import { stampSeconds } from '../../runtime/stamps.js';
 import type { Graph, Subscription } from '../../runtime/transport.js';
 import type { RobotView } from '../protocol.js';
-import type { Board } from './board.js';
-import type { Feed } from './feed.js';
+import type { SlotTable } from './slot-table.js';
+import type { Subscriptions } from './subscriptions.js';
 import { cloudPoints, flattened, scanPoints } from './points.js';
-import type { Whereabouts } from './whereabouts.js';
+import type { RobotPoses } from './robot-poses.js';
 
 const SCAN = 'sensor_msgs/msg/LaserScan';
 const CLOUD = 'sensor_msgs/msg/PointCloud2';
@@ -21,15 +21,15 @@ const FRESH_SECONDS = 2.5;
 
 export interface SensorOwner {
   readonly name: string;
-  readonly whereabouts: Whereabouts;
+  readonly poses: RobotPoses;
   /** Seconds on the clock. */
   readonly now: number;
 }
 
 /** A robot's scans, clouds and sonars, whatever their topics are called. */
 export class SensorWatch {
-  readonly #feed: Feed;
-  readonly #board: Board;
+  readonly #feed: Subscriptions;
+  readonly #slots: SlotTable;
   readonly #owner: SensorOwner;
   readonly #sensors = new Map<string, { type: string; subscription: Subscription }>();
   /** Those that have come since the last frame. */
@@ -37,15 +37,15 @@ export class SensorWatch {
   readonly #sonars = new Map<string, Range>();
   readonly #heardAt = new Map<string, number>();
 
-  constructor(feed: Feed, board: Board, owner: SensorOwner) {
+  constructor(feed: Subscriptions, slots: SlotTable, owner: SensorOwner) {
     this.#feed = feed;
-    this.#board = board;
+    this.#slots = slots;
     this.#owner = owner;
   }
 
   get sonars(): RobotView['sonars'] {
     return [...this.#sonars.values()].flatMap(({ header, field_of_view, range, max_range }) => {
-      const mount = this.#owner.whereabouts.mountOf(header.frame_id);
+      const mount = this.#owner.poses.findMount(header.frame_id);
       if (!mount) return [];
       const hit = range < max_range;
       const shown = hit ? Math.max(range, 0) : max_range;
@@ -75,12 +75,12 @@ export class SensorWatch {
   }
 
   show(): void {
-    const { name, whereabouts, now } = this.#owner;
+    const { name, poses, now } = this.#owner;
     for (const [topic, scan] of this.#scans) {
-      const mount = whereabouts.mountOf(scan.header.frame_id);
+      const mount = poses.findMount(scan.header.frame_id);
       if (!mount) continue;
-      const at = whereabouts.at(stampSeconds(scan.header.stamp));
-      this.#board.post('scan', () => ({ points: scanPoints(scan, mount), at }), name, topic);
+      const at = poses.at(stampSeconds(scan.header.stamp));
+      this.#slots.post('scan', () => ({ points: scanPoints(scan, mount), at }), name, topic);
       this.#scans.delete(topic);
     }
     for (const [topic, heard] of this.#heardAt)
@@ -90,7 +90,7 @@ export class SensorWatch {
   #forget(topic: string): void {
     for (const kept of [this.#scans, this.#sonars, this.#heardAt]) kept.delete(topic);
     for (const kind of ['scan', 'cloud'] as const)
-      this.#board.remove(kind, this.#owner.name, topic);
+      this.#slots.remove(kind, this.#owner.name, topic);
   }
 
   #follow(topic: string, type: string): Subscription | undefined {
@@ -122,12 +122,12 @@ export class SensorWatch {
   }
 
   #showCloud(topic: string, cloud: PointCloud2): void {
-    const { name, whereabouts } = this.#owner;
-    const mount = whereabouts.mountOf(cloud.header.frame_id);
+    const { name, poses } = this.#owner;
+    const mount = poses.findMount(cloud.header.frame_id);
     if (!mount) return;
     const points = cloudPoints(cloud, mount);
-    const at = whereabouts.at(stampSeconds(cloud.header.stamp));
-    this.#board.post('cloud', () => ({ points, at }), name, topic);
-    this.#board.post('scan', () => ({ points: flattened(points), at }), name, topic);
+    const at = poses.at(stampSeconds(cloud.header.stamp));
+    this.#slots.post('cloud', () => ({ points, at }), name, topic);
+    this.#slots.post('scan', () => ({ points: flattened(points), at }), name, topic);
   }
 }

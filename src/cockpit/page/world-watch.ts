@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { type Pose2D, quaternionYaw } from '../../math/pose.js';
+import { readShapes } from '../../ros/topics/world-messages.js';
 import { readPlanarPose } from '../../runtime/blank-messages.js';
 import type { BodyStates, WorldMessage } from '../../runtime/messages.js';
 import { nameIn } from '../../runtime/names.js';
@@ -7,11 +8,10 @@ import type { NodeContext } from '../../runtime/node.js';
 import type { Subscription } from '../../runtime/transport.js';
 import type { BodyShape } from '../../world/bodies.js';
 import type { Mesh } from '../../world/world.js';
-import { readShapes } from '../../ros/topics/world-messages.js';
 import type { Body, Category, Slots } from '../protocol.js';
-import type { Board } from './board.js';
-import type { Feed } from './feed.js';
-import type { RobotName } from './robot-watch.js';
+import type { RobotName } from './goals.js';
+import type { SlotTable } from './slot-table.js';
+import type { Subscriptions } from './subscriptions.js';
 
 /** Of all that is sent for the 3D view: about 50 MB. */
 const MAX_TRIANGLES = 2_000_000;
@@ -35,25 +35,25 @@ function packWorldMeshes({ walls, wall_height, objects }: WorldMessage): Slots['
 }
 
 export function showRoster(
-  board: Board,
+  slots: SlotTable,
   bodies: readonly Body[],
   shapes: ReadonlyMap<number, BodyShape>,
 ): void {
   const each = <Value>(make: (shape: BodyShape) => Value): Record<number, Value> =>
     Object.fromEntries([...shapes].map(([id, shape]) => [id, make(shape)]));
-  board.post('roster', () => ({
+  slots.post('roster', () => ({
     bodies,
     shapes: each(({ outline, radius }) => ({ outline: new Float32Array(outline), radius })),
   }));
-  board.post('shapeMeshes', () => each(({ mesh }) => packMesh(mesh)));
+  slots.post('shapeMeshes', () => each(({ mesh }) => packMesh(mesh)));
 }
 
 /** The fixed world of a simulation, and the bodies in it. */
 export class WorldWatch {
   /** Undefined unless a sim_world has told of them. */
   robots: readonly RobotName[] | undefined;
-  readonly #feed: Feed;
-  readonly #board: Board;
+  readonly #feed: Subscriptions;
+  readonly #slots: SlotTable;
   readonly #onNewRobots: () => void;
   #world: WorldMessage | undefined;
   /** What stops the first robot, which in a world of meshes is more than the walls. */
@@ -65,13 +65,18 @@ export class WorldWatch {
   #shownPoses = new Float32Array();
   #isRosterShown = true;
 
-  constructor(context: NodeContext, feed: Feed, board: Board, onNewRobots: () => void) {
+  constructor(
+    context: NodeContext,
+    feed: Subscriptions,
+    slots: SlotTable,
+    onNewRobots: () => void,
+  ) {
     this.#feed = feed;
-    this.#board = board;
+    this.#slots = slots;
     this.#onNewRobots = onNewRobots;
     feed.follow(context.resolve('world'), 'rayrover_msgs/msg/World', (world) => {
       this.#world = world;
-      board.post('meshes', () => packWorldMeshes(world));
+      slots.post('meshes', () => packWorldMeshes(world));
       this.#showScene();
     });
     feed.follow(context.resolve('shapes'), 'rayrover_msgs/msg/Shapes', (shapes) => {
@@ -83,7 +88,7 @@ export class WorldWatch {
     );
   }
 
-  poseOf(name: string): Pose2D | undefined {
+  findPose(name: string): Pose2D | undefined {
     const index = this.#indices.get(name);
     if (index === undefined) return undefined;
     const [x, y, , yaw] = this.#poses.subarray(POSE_STRIDE * index);
@@ -93,11 +98,11 @@ export class WorldWatch {
   show(): void {
     // Bodies and their shapes come on two topics, in either order.
     if (!this.robots || !this.#bodies.every(({ shape }) => this.#shapes.has(shape))) return;
-    if (!this.#isRosterShown) showRoster(this.#board, this.#bodies, this.#shapes);
+    if (!this.#isRosterShown) showRoster(this.#slots, this.#bodies, this.#shapes);
     const moved = this.#poses.some((value, i) => value !== this.#shownPoses[i]);
     if (moved || !this.#isRosterShown) {
       const poses = (this.#shownPoses = this.#poses.slice());
-      this.#board.post('poses', () => ({ poses }));
+      this.#slots.post('poses', () => ({ poses }));
     }
     this.#isRosterShown = true;
   }
@@ -156,7 +161,7 @@ export class WorldWatch {
     if (!this.#world) return;
     const { name, walls, docks } = this.#world;
     const outline = this.#outline?.walls ?? walls;
-    this.#board.post('scene', () => ({
+    this.#slots.post('scene', () => ({
       name: basename(name),
       outline: new Float32Array(outline),
       docks: docks.map((dock) => ({ name: dock.name, pose: readPlanarPose(dock.pose) })),

@@ -1,5 +1,5 @@
 import { WebSocket } from 'ws';
-import { Allowance } from './allowance.js';
+import { TokenBucket } from './token-bucket.js';
 import {
   BYTES_A_MESSAGE,
   CLOSE_MS,
@@ -14,7 +14,7 @@ export const CLOSE_CODES = { goingAway: 1001, policy: 1008, failure: 1011 };
 
 /** Holds its peer to the limits, and keeps what a listener throws from ending the process. */
 export class GuardedSocket extends WebSocket {
-  readonly #messages = new Allowance(MAX_MESSAGES_A_SECOND, 2 * MAX_MESSAGES_A_SECOND);
+  readonly #messages = new TokenBucket(MAX_MESSAGES_A_SECOND, 2 * MAX_MESSAGES_A_SECOND);
   #onError: (error: unknown) => void = () => undefined;
 
   watch(onError: (error: unknown) => void): void {

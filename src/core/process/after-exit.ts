@@ -8,7 +8,7 @@ import { spawn } from 'node:child_process';
 export function runIfKilled(script: string, words: readonly string[]): () => Promise<void> {
   const shell = spawn(
     '/bin/sh',
-    ['-c', `trap '' INT TERM HUP\nread -r _ && exit\n${script}`, 'rayrover-undertaker', ...words],
+    ['-c', `trap '' INT TERM HUP\nread -r _ && exit\n${script}`, 'rayrover-cleanup', ...words],
     { detached: true, stdio: ['pipe', 'ignore', 'ignore'] },
   );
   const ended = new Promise((resolve) => shell.on('exit', resolve).on('error', resolve));

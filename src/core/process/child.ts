@@ -80,17 +80,17 @@ async function endGroup(
  */
 export async function startChild(
   settings: ChildSettings,
-  guardian: OrphanReaper,
+  reaper: OrphanReaper,
   log: Logger,
   capture?: (stream: Readable, name: 'stdout' | 'stderr') => void,
 ): Promise<Child> {
   const [program, ...args] = settings.command.map((word) =>
-    typeof word === 'string' ? word : guardian.keepFile(word.fileText),
+    typeof word === 'string' ? word : reaper.keepFile(word.fileText),
   );
   const child = spawn(program, args, {
     cwd: settings.cwd,
     // Python holds back output to a pipe.
-    env: { PYTHONUNBUFFERED: '1', ...process.env, ...settings.env, ...guardian.mark },
+    env: { PYTHONUNBUFFERED: '1', ...process.env, ...settings.env, ...reaper.mark },
     detached: true,
     stdio: capture ? ['ignore', 'pipe', 'pipe'] : 'inherit',
   });
@@ -100,7 +100,7 @@ export async function startChild(
     const fix = 'Check the program, and the interpreter that its first line names.';
     throw new Failure(`${program} could not be started (${errorMessage(error)}).`, fix);
   }
-  const release = guardian.watch(pid);
+  const release = reaper.watch(pid);
   if (child.stdout) capture?.(child.stdout, 'stdout');
   if (child.stderr) capture?.(child.stderr, 'stderr');
 

@@ -37,13 +37,13 @@ export class OrphanReaper {
 
   readonly #shell = spawn(
     '/bin/sh',
-    ['-c', `mark=$1 folder=$2${SCRIPT}`, 'rayrover-guardian', this.#id, this.#folder],
+    ['-c', `mark=$1 folder=$2${SCRIPT}`, 'rayrover-reaper', this.#id, this.#folder],
     { detached: true, stdio: ['pipe', 'ignore', 'ignore'] },
   );
   readonly #ended = new Promise((resolve) => this.#shell.on('exit', resolve).on('error', resolve));
 
   constructor() {
-    // If somebody has killed the guardian, an orderly stop still works.
+    // If somebody has killed the reaper, an orderly stop still works.
     this.#shell.stdin.on('error', () => undefined);
   }
 

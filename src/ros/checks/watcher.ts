@@ -106,13 +106,13 @@ export class GraphWatcher {
     this.#subscriptions.clear();
   }
 
-  #isPatient(node: string): boolean {
+  #isExamined(node: string): boolean {
     return node !== this.#context.name && !node.includes(DOCTOR_NAME);
   }
 
   #nodes(): string[] {
     const nodes = this.#context.graph.nodes();
-    return nodes.filter((node) => this.#isPatient(node) && isWithin(this.#namespace, node));
+    return nodes.filter((node) => this.#isExamined(node) && isWithin(this.#namespace, node));
   }
 
   #topics(): Topic[] {
@@ -125,8 +125,8 @@ export class GraphWatcher {
       .filter((name) => isWithin(this.#namespace, name) || shared.includes(name))
       .map((name) => ({
         name,
-        publishers: graph.publishers(name).filter(({ node }) => this.#isPatient(node)),
-        subscribers: graph.subscribers(name).filter(({ node }) => this.#isPatient(node)),
+        publishers: graph.publishers(name).filter(({ node }) => this.#isExamined(node)),
+        subscribers: graph.subscribers(name).filter(({ node }) => this.#isExamined(node)),
       }))
       .filter(({ publishers, subscribers }) => publishers.length + subscribers.length > 0);
   }

@@ -1,5 +1,5 @@
 import { type Level, levels, type Logger, pino } from 'pino';
-import type { LoadedNode } from '../../runtime/load-node.js';
+import type { LoadedNode } from '../../runtime/node.js';
 import { LATCHED, type NodeLink } from '../../runtime/transport.js';
 
 /** As rcl's, but for its lifespan of 10 s, which rclnodejs cannot set. */

@@ -38,24 +38,24 @@ export async function linkToChild(
   folder: string,
   log: Logger | undefined,
 ): Promise<ChildLink> {
-  const guardian = new OrphanReaper();
+  const reaper = new OrphanReaper();
   const child = spawn(program, args, {
     cwd: folder,
     // Python holds back output to a pipe.
-    env: { PYTHONUNBUFFERED: '1', ...process.env, ...guardian.mark },
+    env: { PYTHONUNBUFFERED: '1', ...process.env, ...reaper.mark },
     detached: true,
     stdio: channel === 'side' ? ['pipe', 'pipe', 'pipe', 'pipe'] : 'pipe',
   });
   if (child.pid === undefined) {
     const [error] = (await once(child, 'error')) as unknown[];
-    await guardian.close();
+    await reaper.close();
     throw new InputError(
       `The controller "${program}" could not be started (${errorCode(error) ?? errorMessage(error)}).`,
       `Give the program and each argument as an item, such as [python3, drive.py]. ` +
         `It is looked for on the PATH, or from ${folder} if it has a slash.`,
     );
   }
-  guardian.watch(child.pid);
+  reaper.watch(child.pid);
 
   const side = channel === 'side' ? (child.stdio[SIDE_CHANNEL] as Duplex) : undefined;
   const to = side ?? child.stdin;
@@ -86,7 +86,7 @@ export async function linkToChild(
         to.end();
         await waitAtMost(patience, exited);
       }
-      await guardian.close();
+      await reaper.close();
       child.kill('SIGKILL');
       await exited;
       await waitAtMost(DRAIN_SECONDS, drained);

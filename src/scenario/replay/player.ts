@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { BagReader } from '../../recording/bag-reader.js';
 import {
   DIGEST_MARK,
   type DigestedRobot,
@@ -6,6 +7,7 @@ import {
   digestedTopics,
   watchTopics,
 } from '../../recording/digest.js';
+import type { FileHash, JournalEntry } from '../../recording/format.js';
 import {
   isRepeatable,
   linkWith,
@@ -14,12 +16,8 @@ import {
 } from '../../recording/simulation-nodes.js';
 import { topicMatcher } from '../../recording/topic-choice.js';
 import { SECOND } from '../../runtime/clock.js';
-import type { LoadedNode } from '../../runtime/load-node.js';
-import type { NodeContext } from '../../runtime/node.js';
-import type { BagReader } from '../../recording/bag-reader.js';
-import type { FileHash, JournalEntry } from '../../recording/format.js';
+import type { LoadedNode, NodeContext, NodeTap, Tap } from '../../runtime/node.js';
 import { RESET_SCOPE, RESULT, STATE } from '../../runtime/simulation-interfaces.js';
-import type { NodeTap, Tap } from '../../runtime/tap.js';
 import type { NodeLink, Subscription } from '../../runtime/transport.js';
 import { Comparison, type Difference, type Relocate } from './comparison.js';
 

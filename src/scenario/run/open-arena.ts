@@ -1,14 +1,13 @@
 import type { FirstRobot } from '../../../nodes/sim_world/node.js';
-import { FLEET_TEXT } from '../../formats/world/load-population.js';
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
 import { InputError, type SourceLocation } from '../../core/errors.js';
-import type { Pose2D } from '../../math/pose.js';
 import { suggestName } from '../../core/suggest.js';
+import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import { FLEET_TEXT } from '../../formats/world/load-population.js';
+import type { Pose2D } from '../../math/pose.js';
 import { readPlanarPose } from '../../runtime/blank-messages.js';
 import { SECOND } from '../../runtime/clock.js';
-import type { LoadedNode } from '../../runtime/load-node.js';
 import { joinNamespaces, splitNodeName } from '../../runtime/names.js';
-import type { NodeContext } from '../../runtime/node.js';
+import type { LoadedNode, NodeContext } from '../../runtime/node.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';
 import type { World } from '../../world/world.js';
 import type { Arena, ArenaRobot } from './arena.js';

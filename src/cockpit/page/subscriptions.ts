@@ -16,7 +16,7 @@ interface Followed {
  * Subscriptions that exist only while their topic has a publisher of their type. So they never
  * decide a topic's type, and nobody waits for them or takes them for a reader.
  */
-export class Feed {
+export class Subscriptions {
   readonly #context: NodeContext;
   readonly #followed = new Set<Followed>();
 

@@ -5,8 +5,8 @@ import { describeFault, FAULT_MESSAGE } from '../../sim/faults/index.js';
 import { type FaultStatus, parseStatus, STATUS_TOPIC } from '../../sim/faults/status.js';
 import { TWIST, TWIST_STAMPED } from '../../ros/topics/twist-types.js';
 import type { RobotView } from '../protocol.js';
-import type { Feed } from './feed.js';
-import { planarTwist } from './whereabouts.js';
+import type { Subscriptions } from './subscriptions.js';
+import { planarTwist } from './robot-poses.js';
 
 /** Seconds on the clock after which `cmd_vel` counts as silent. */
 const COMMAND_SECONDS = 0.5;
@@ -15,7 +15,7 @@ const CONTACTS_KEPT = 20;
 type Shown = Pick<RobotView, 'commanded' | 'battery' | 'touching' | 'contacts' | 'faults'>;
 
 /** A robot's command, battery, contacts and faults. */
-export class Vitals {
+export class RobotStatus {
   faultStatus: FaultStatus | undefined;
   readonly #now: () => number;
   #command: { twist: RobotView['commanded']; at: number } | undefined;
@@ -25,7 +25,7 @@ export class Vitals {
   #contactsBegun = 0;
 
   /** @param now Gives seconds on the clock. */
-  constructor(feed: Feed, namespace: string, now: () => number) {
+  constructor(feed: Subscriptions, namespace: string, now: () => number) {
     const topic = (name: string): string => nameIn(namespace, name);
     const command = (twist: Twist): void =>
       void (this.#command = { twist: planarTwist(twist), at: now() });

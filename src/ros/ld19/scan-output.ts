@@ -1,10 +1,10 @@
-import type { Turn } from '../../src/hardware/ld19/scan-assembler.js';
-import { blankHeader } from '../../src/runtime/blank-messages.js';
-import { type Clock, SECOND } from '../../src/runtime/clock.js';
-import type { LaserScan, Time } from '../../src/runtime/messages.js';
-import type { NodeContext } from '../../src/runtime/node.js';
-import type { Publisher } from '../../src/runtime/transport.js';
-import type { LidarShadowing } from '../../src/sensors/lidar-shadows.js';
+import type { Turn } from '../../hardware/ld19/scan-assembler.js';
+import { blankHeader } from '../../runtime/blank-messages.js';
+import { type Clock, SECOND } from '../../runtime/clock.js';
+import type { LaserScan, Time } from '../../runtime/messages.js';
+import type { NodeContext } from '../../runtime/node.js';
+import type { Publisher } from '../../runtime/transport.js';
+import type { LidarShadowing } from '../../sensors/lidar-shadows.js';
 import type { Ld19Parameters } from './parameters.js';
 import type { Ld19Settings } from './settings.js';
 

@@ -8,7 +8,7 @@ import type { Odometry, Twist } from '../../runtime/messages.js';
 import { nameIn } from '../../runtime/names.js';
 import { stampSeconds } from '../../runtime/stamps.js';
 import type { Sweep } from '../protocol.js';
-import type { Feed } from './feed.js';
+import type { Subscriptions } from './subscriptions.js';
 
 const ODOMETRY = 'nav_msgs/msg/Odometry';
 
@@ -17,7 +17,7 @@ export function planarTwist({ linear, angular }: Twist): Twist2D {
 }
 
 /** What one odometry topic has said. */
-class Account {
+class OdometryTrack {
   readonly track = new PoseTrack();
   twist: Twist2D | undefined;
   frame = '';
@@ -40,17 +40,17 @@ class Account {
 export type StartSource = () => Readonly<Pose2D> | undefined;
 
 /** Where a robot is by each account, and how its frames lie in the view's. */
-export class Whereabouts {
+export class RobotPoses {
   /** Whether its `map` is being made by SLAM, and so lies where it started. */
   isMapping = false;
   /** Where `odom` is drawn, in place of the start. */
   alignment: Readonly<Pose2D> | undefined;
   readonly #tf: TfBuffer;
   readonly #start: StartSource;
-  readonly #truth = new Account();
-  readonly #odometry = new Account();
+  readonly #truth = new OdometryTrack();
+  readonly #odometry = new OdometryTrack();
 
-  constructor(feed: Feed, tf: TfBuffer, namespace: string, start: StartSource) {
+  constructor(feed: Subscriptions, tf: TfBuffer, namespace: string, start: StartSource) {
     this.#tf = tf;
     this.#start = start;
     feed.follow(nameIn(namespace, 'ground_truth'), ODOMETRY, (one) => this.#truth.hear(one));
@@ -74,7 +74,7 @@ export class Whereabouts {
   }
 
   /** Where the frame of a map or a plan lies: `odom`, or else `map`. */
-  originOf(frame: string): Readonly<Pose2D> {
+  frameOrigin(frame: string): Readonly<Pose2D> {
     if (frame !== this.#odometry.frame) return this.mapOrigin;
     return this.#localisedOdom() ?? this.goalFrame.origin;
   }
@@ -101,7 +101,7 @@ export class Whereabouts {
   }
 
   /** A sensor's frame in the robot's, whose z = 0 is the floor. */
-  mountOf(frame: string): Transform | undefined {
+  findMount(frame: string): Transform | undefined {
     const root = this.#odometry.childFrame || this.#truth.childFrame;
     const mount = this.#tf.lookup(root, frame)?.pose;
     const floor = this.#tf.lookup(root, root.replace(BASE_FRAME, FOOTPRINT_FRAME))?.pose;

@@ -1,14 +1,14 @@
 // Where the lidar's bytes come from, and what to tell the user when none do.
 import { isIP } from 'node:net';
-import { InputError } from '../../src/core/errors.js';
-import { resolveUserPath } from '../../src/core/paths.js';
-import type { LidarModel } from '../../src/hardware/ld19/models.js';
-import type { Verdicts } from '../../src/hardware/ld19/watchdog.js';
-import type { ByteSource, LinkProblem, SourceEvents } from '../../src/hardware/links/byte-link.js';
-import { silentPort, unrecognisedBytes } from '../../src/hardware/links/problems.js';
-import { openUdpClientSource, openUdpSource } from '../../src/hardware/links/udp.js';
-import type { NodeContext } from '../../src/runtime/node.js';
-import { BEST_EFFORT, type Qos } from '../../src/runtime/transport.js';
+import { InputError } from '../../core/errors.js';
+import { resolveUserPath } from '../../core/paths.js';
+import type { LidarModel } from '../../hardware/ld19/models.js';
+import type { Verdicts } from '../../hardware/ld19/watchdog.js';
+import type { ByteSource, LinkProblem, SourceEvents } from '../../hardware/links/byte-link.js';
+import { silentPort, unrecognisedBytes } from '../../hardware/links/problems.js';
+import { openUdpClientSource, openUdpSource } from '../../hardware/links/udp.js';
+import type { NodeContext } from '../../runtime/node.js';
+import { BEST_EFFORT, type Qos } from '../../runtime/transport.js';
 import type { Ld19Parameters } from './parameters.js';
 
 /** A board's publisher is best effort, and may send each frame alone: this is a second of them. */
@@ -24,7 +24,7 @@ export async function checkLink(parameters: Ld19Parameters): Promise<void> {
     throw new InputError('"port_name" is empty.', 'Name the port: "rayrover ports" lists them.');
   }
   if (mode === 'serial' && baud > 0) {
-    (await import('../../src/hardware/links/serial-port.js')).checkBaudRate(baud);
+    (await import('../../hardware/links/serial-port.js')).checkBaudRate(baud);
   }
   if (mode.startsWith('udp') && !isIP(address) && !/^[a-z\d][\w.-]*$/i.test(address)) {
     throw new InputError(
@@ -59,7 +59,7 @@ export async function openLink(
       return openUdpClientSource({ ...udp, greeting: GREETING }, events);
     case 'serial': {
       // Only a serial port needs the serialport addon.
-      const { openSerialSource } = await import('../../src/hardware/links/serial.js');
+      const { openSerialSource } = await import('../../hardware/links/serial.js');
       const baudRate = parameters.port_baudrate || model.baudRate;
       return openSerialSource({ path: resolveUserPath(parameters.port_name), baudRate }, events);
     }

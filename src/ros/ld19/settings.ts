@@ -1,17 +1,17 @@
 // What the parameters and the robot file make of a scan.
-import { InputError } from '../../src/core/errors.js';
-import type { LidarShadows, Sector } from '../../src/model/sensor-settings.js';
-import { type LidarModel, requireLidarModel } from '../../src/hardware/ld19/models.js';
-import type { ScanLayout } from '../../src/hardware/ld19/scan-assembler.js';
-import { fanPattern } from '../../src/raycast/pattern.js';
-import type { Mount } from '../../src/model/robot.js';
-import { LidarShadowing } from '../../src/sensors/lidar-shadows.js';
-import { loadNodeRobot } from '../../src/ros/parameters/robot-source.js';
+import { InputError } from '../../core/errors.js';
+import { type LidarModel, requireLidarModel } from '../../hardware/ld19/models.js';
+import type { ScanLayout } from '../../hardware/ld19/scan-assembler.js';
+import { ORIGIN_3D } from '../../math/pose.js';
+import type { Mount } from '../../model/robot.js';
+import type { LidarShadows, Sector } from '../../model/sensor-settings.js';
+import { fanPattern } from '../../raycast/pattern.js';
+import { LidarShadowing } from '../../sensors/lidar-shadows.js';
+import { loadNodeRobot } from '../parameters/robot-source.js';
 import type { Ld19Parameters } from './parameters.js';
 
 const DEGREE = Math.PI / 180;
 const MIN_BEAMS = 8;
-const ORIGIN = { x: 0, y: 0, z: 0, roll: 0, pitch: 0, yaw: 0 };
 
 export interface Ld19Settings {
   readonly model: LidarModel;
@@ -107,7 +107,7 @@ export function readLd19Settings(parameters: Ld19Parameters): Ld19Settings {
   return {
     model,
     layout,
-    crop: new LidarShadowing(cropped, fan, ORIGIN),
+    crop: new LidarShadowing(cropped, fan, ORIGIN_3D),
     mask: mask?.masks ? mask : undefined,
   };
 }

@@ -3,10 +3,10 @@ import { PassThrough } from 'node:stream';
 import { LONE_ROBOT } from '../../sim/fleet.js';
 import { InputError } from '../../core/errors.js';
 import { nearestName } from '../../core/suggest.js';
-import type { Host } from '../../runtime/host.js';
+import type { Host } from '../../ros/host.js';
 import { loadNode } from '../../runtime/load-node.js';
 import type { Methods, Peer } from '../../api/socket/peer.js';
-import { robotNamespaces } from './hosted-robots.js';
+import { robotNamespaces } from '../launch/hosted-robots.js';
 
 const MAX_NAMES_SHOWN = 10;
 
@@ -46,7 +46,7 @@ export function teleopMethods(peer: Peer, host: Host): Methods {
     async teleop(robot?: string): Promise<TeleopChoice> {
       const namespaces = robotNamespaces(host);
       const namespace = chooseRobot(namespaces, robot);
-      const { teleop } = await import('../../../nodes/teleop/node.js');
+      const { teleop } = await import('./node.js');
       const show = (line: string): void => peer.tell('show', line);
       const running = await host.start(
         await loadNode(teleop({ keys, show }), { namespace }, host.log),

@@ -9,56 +9,56 @@ import { TRANSFORMS } from '../../runtime/transport.js';
 import { LONE_ROBOT } from '../../sim/fleet.js';
 import { robotShape } from '../../world/body-shapes.js';
 import { MAX_DETAILED_ROBOTS } from '../protocol.js';
-import { Board } from './board.js';
-import { Feed } from './feed.js';
-import type { Goals } from './goals.js';
+import type { Goals, RobotName } from './goals.js';
 import { HealthWatch } from './health-watch.js';
-import { type RobotName, RobotWatch } from './robot-watch.js';
+import { RobotWatch } from './robot-watch.js';
 import { RunWatch } from './run-watch.js';
+import { SlotTable } from './slot-table.js';
+import { Subscriptions } from './subscriptions.js';
 import { showRoster, WorldWatch } from './world-watch.js';
 
 /** For a robot whose file cannot be read here. */
 const USUAL_SHAPE = robotShape({ radius: 0.2, height: 0.3, footprint: undefined });
 
 /** What the pages want to see. */
-export interface Audience {
+export interface PageInterest {
   /** The robots that they name. Undefined stands for the first. */
   readonly picks: readonly (string | undefined)[];
   /** False while every page has stalled. Nothing is then listened to, nor computed for them. */
   readonly isWatching: boolean;
 }
 
-/** Watches the robots in the cockpit's namespace for as long as a page is open, and fills a board. */
-export class Lookout {
-  readonly board = new Board();
+/** Watches the robots in the cockpit's namespace for as long as a page is open, and fills the slots. */
+export class FleetWatch {
+  readonly slots = new SlotTable();
   readonly run: RunWatch;
   readonly #context: NodeContext;
   readonly #goals: Goals;
-  readonly #audience: () => Audience;
+  readonly #interest: () => PageInterest;
   readonly #namespace: string;
-  readonly #feed: Feed;
+  readonly #feed: Subscriptions;
   readonly #world: WorldWatch;
   readonly #health: HealthWatch;
   readonly #watches = new Map<string, RobotWatch>();
   /** By their `tf` topics. Robots may share one. */
-  readonly #trees = new Map<string, { feed: Feed; tf: TfBuffer }>();
+  readonly #trees = new Map<string, { feed: Subscriptions; tf: TfBuffer }>();
   #robots: readonly RobotName[] = [];
   #isSimulated = false;
   #isClosed = false;
   #loneShape: unknown;
 
-  constructor(context: NodeContext, goals: Goals, audience: () => Audience) {
+  constructor(context: NodeContext, goals: Goals, interest: () => PageInterest) {
     this.#context = context;
     this.#goals = goals;
-    this.#audience = audience;
+    this.#interest = interest;
     this.#namespace = splitNodeName(context.name).namespace;
-    this.#feed = new Feed(context);
-    this.run = new RunWatch(context, this.#feed, this.board);
-    this.#health = new HealthWatch(context, this.#feed, this.board);
+    this.#feed = new Subscriptions(context);
+    this.run = new RunWatch(context, this.#feed, this.slots);
+    this.#health = new HealthWatch(context, this.#feed, this.slots);
     // Not within sim_world's own tick.
     const onNewRobots = (): void =>
       void setImmediate(() => void this.survey().catch((error: unknown) => context.exit(error)));
-    this.#world = new WorldWatch(context, this.#feed, this.board, onNewRobots);
+    this.#world = new WorldWatch(context, this.#feed, this.slots, onNewRobots);
   }
 
   /** The robot that a page sees in full. */
@@ -84,7 +84,7 @@ export class Lookout {
   async survey(): Promise<void> {
     if (this.#isClosed) return;
     const { graph } = this.#context;
-    const audience = this.#audience();
+    const interest = this.#interest();
     const isPublished = (name: string): boolean =>
       graph.publishers(nameIn(this.#namespace, name)).length > 0;
     // A robot passes for real unless it is plainly simulated.
@@ -96,9 +96,9 @@ export class Lookout {
     if (!hasWorld) this.#world.robots = undefined;
     const alone = [{ name: LONE_ROBOT, namespace: this.#namespace }];
     this.#robots = hasWorld ? (this.#world.robots ?? []) : alone;
-    this.#feed.survey(audience.isWatching);
-    this.#surveyRobots(audience);
-    this.#surveyHealth(audience);
+    this.#feed.survey(interest.isWatching);
+    this.#surveyRobots(interest);
+    this.#surveyHealth(interest);
     this.#showStatus();
     await this.run.survey(hasBoard);
     this.#showStatus();
@@ -108,7 +108,7 @@ export class Lookout {
   show(): void {
     this.#world.show();
     for (const watch of this.#watches.values())
-      watch.show(this.#world.robots && this.#world.poseOf(watch.name));
+      watch.show(this.#world.robots && this.#world.findPose(watch.name));
     const lone = this.#world.robots ? undefined : this.find(LONE_ROBOT);
     if (lone) this.#showAlone(lone);
   }
@@ -128,21 +128,21 @@ export class Lookout {
       backends: [...this.#health.backends],
       run: this.run.shown,
     };
-    this.board.post('status', () => status);
+    this.slots.post('status', () => status);
   }
 
   /** With no sim_world to list the bodies, the robot is the only one. */
-  #showAlone({ name, facts, whereabouts }: RobotWatch): void {
+  #showAlone({ name, facts, poses }: RobotWatch): void {
     const shape = facts?.shape ?? USUAL_SHAPE;
     if (shape !== this.#loneShape)
-      showRoster(this.board, [{ name, category: 'robot', shape: 0 }], new Map([[0, shape]]));
+      showRoster(this.slots, [{ name, category: 'robot', shape: 0 }], new Map([[0, shape]]));
     this.#loneShape = shape;
-    const { truth, localised, odometry } = whereabouts.at();
+    const { truth, localised, odometry } = poses.at();
     const { x, y, yaw } = truth ?? localised ?? odometry ?? ORIGIN;
-    this.board.post('poses', () => ({ poses: Float32Array.of(x, y, 0, yaw) }));
+    this.slots.post('poses', () => ({ poses: Float32Array.of(x, y, 0, yaw) }));
   }
 
-  #surveyRobots({ picks, isWatching }: Audience): void {
+  #surveyRobots({ picks, isWatching }: PageInterest): void {
     const { graph } = this.#context;
     const picked = new Set(picks.map((pick) => this.picked(pick)));
     const detailed = this.#robots.filter(({ name }) => this.showsAllRobots || picked.has(name));
@@ -155,13 +155,13 @@ export class Lookout {
     const treesInUse = new Set<string>();
     for (const robot of detailed) {
       const { name, namespace } = robot;
-      const tree = this.#treeOf(namespace);
+      const tree = this.#findTfTopic(namespace);
       treesInUse.add(tree);
       const tf = this.#followTree(tree);
       if (this.find(name)?.tf !== tf) {
         this.find(name)?.close();
         const shared = {
-          board: this.board,
+          slots: this.slots,
           goals: this.#goals,
           start: () => this.run.starts.get(name),
         };
@@ -185,7 +185,7 @@ export class Lookout {
   }
 
   /** The `tf` topic that a robot uses: its own, or else one that a fleet shares. */
-  #treeOf(namespace: string): string {
+  #findTfTopic(namespace: string): string {
     const nearer = [namespace, this.#namespace].map((one) => nameIn(one, 'tf'));
     return nearer.find((topic) => this.#context.graph.publishers(topic).length > 0) ?? '/tf';
   }
@@ -193,7 +193,7 @@ export class Lookout {
   #followTree(topic: string): TfBuffer {
     const known = this.#trees.get(topic);
     if (known) return known.tf;
-    const feed = new Feed(this.#context);
+    const feed = new Subscriptions(this.#context);
     const tf = new TfBuffer(0);
     for (const name of [topic, `${topic}_static`]) {
       feed.follow(name, TRANSFORMS, ({ transforms }) => {
@@ -204,14 +204,14 @@ export class Lookout {
     return tf;
   }
 
-  #surveyHealth({ picks, isWatching }: Audience): void {
+  #surveyHealth({ picks, isWatching }: PageInterest): void {
     const picked = picks.flatMap((pick) => this.find(this.picked(pick) ?? '') ?? []);
     const others = this.#robots.filter(({ name }) => !picked.some((one) => one.name === name));
     const prefixes = new Set(others.map(({ namespace }) => namespace.slice(1)));
     const runs = isWatching && (this.run.shown?.state ?? 'playing') === 'playing';
     this.#health.survey({
       now: this.#context.clock.now / SECOND,
-      patient: runs ? picked.at(0)?.namespace : undefined,
+      examined: runs ? picked.at(0)?.namespace : undefined,
       isOfInterest: (name) => !prefixes.has(name.replace(/\/?[^/:]*:.*/s, '') || '/'),
     });
   }

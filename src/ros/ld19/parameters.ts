@@ -1,6 +1,6 @@
 // The names are those of the vendor's ldlidar_stl_ros2 and its linorobot2 fork, where they have one.
-import { parameter, type ParametersOf } from '../../src/runtime/parameters.js';
-import { ROBOT_PARAMETERS } from '../../src/ros/parameters/robot-source.js';
+import { parameter, type ParametersOf } from '../../runtime/parameters.js';
+import { ROBOT_PARAMETERS } from '../parameters/robot-source.js';
 
 const DEGREES = { min: -360, max: 360 };
 const METRES = { min: -100, max: 100 };

@@ -1,10 +1,10 @@
-import type { Ld19Driver } from '../../src/hardware/ld19/driver.js';
-import type { LidarModel } from '../../src/hardware/ld19/models.js';
-import type { Watchdog } from '../../src/hardware/ld19/watchdog.js';
-import type { ByteSource } from '../../src/hardware/links/byte-link.js';
-import { SECOND } from '../../src/runtime/clock.js';
-import type { NodeContext } from '../../src/runtime/node.js';
-import { type Finding, LEVELS, openDiagnostics } from '../../src/ros/topics/diagnostics.js';
+import type { Ld19Driver } from '../../hardware/ld19/driver.js';
+import type { LidarModel } from '../../hardware/ld19/models.js';
+import type { Watchdog } from '../../hardware/ld19/watchdog.js';
+import type { ByteSource } from '../../hardware/links/byte-link.js';
+import { SECOND } from '../../runtime/clock.js';
+import type { NodeContext } from '../../runtime/node.js';
+import { type Finding, LEVELS, openDiagnostics } from '../topics/diagnostics.js';
 
 /** Seconds. */
 const PERIOD = 1;

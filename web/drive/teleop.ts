@@ -33,7 +33,7 @@ function pastDeadZone(deflection: number): number {
   return (Math.sign(deflection) * Math.max(0, Math.abs(deflection) - DEAD_ZONE)) / (1 - DEAD_ZONE);
 }
 
-export class Driver {
+export class Teleop {
   /** Metres a second. */
   limit = 0.4;
   /** Whether the stick's left and right move a robot that can go sideways, and do not turn it. */
@@ -63,7 +63,7 @@ export class Driver {
     this.#strafes = strafes;
   }
 
-  configure(settings: Partial<Pick<Driver, 'limit' | 'stickStrafes'>>): void {
+  configure(settings: Partial<Pick<Teleop, 'limit' | 'stickStrafes'>>): void {
     Object.assign(this, settings);
     this.#onChange();
   }

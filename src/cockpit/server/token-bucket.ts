@@ -1,5 +1,5 @@
 /** Credit that wall time fills up to a limit. It may be overdrawn, and then must be earned back. */
-export class Allowance {
+export class TokenBucket {
   readonly #perMs: number;
   readonly #most: number;
   #credit: number;

@@ -1,15 +1,13 @@
 import type { Logger } from 'pino';
 import { InputError } from '../core/errors.js';
-import { Bus } from './bus.js';
-import { Timekeeper } from './clock.js';
-import type { LoadedNode } from './load-node.js';
-import type { RunningNode } from './node.js';
-import { NodeInstance } from './node-instance.js';
-import { serveParameters } from './parameter-services.js';
-import type { RosEnvironment } from '../ros/dds/environment.js';
-import { withRosout } from '../ros/dds/rosout.js';
-import type { TapPoint } from './tap.js';
-import { BEST_EFFORT, type Graph, type NodeLink, type Transport } from './transport.js';
+import { Bus } from '../runtime/bus.js';
+import { Timekeeper } from '../runtime/clock.js';
+import { NodeInstance } from '../runtime/node-instance.js';
+import type { LoadedNode, RunningNode, TapPoint } from '../runtime/node.js';
+import { serveParameters } from '../runtime/parameter-services.js';
+import { BEST_EFFORT, type Graph, type NodeLink, type Transport } from '../runtime/transport.js';
+import type { RosEnvironment } from './dds/environment.js';
+import { withRosout } from './dds/rosout.js';
 
 const CLOCK_PATIENCE_SECONDS = 3;
 
@@ -42,7 +40,7 @@ export class Host {
   static async open(options: HostOptions): Promise<Host> {
     const time = new Timekeeper();
     if (!options.ros) return new Host(options, new Bus(), time);
-    const { RosTransport } = await import('../ros/dds/ros-transport.js');
+    const { RosTransport } = await import('./dds/ros-transport.js');
     return new Host(options, await RosTransport.open(options.ros, options.log, time.stalls), time);
   }
 
