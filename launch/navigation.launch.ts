@@ -52,7 +52,10 @@ export default defineLaunch({
       );
     }
 
-    const decided = slam ? {} : await localize(nodes, args, setup, context);
+    const placed = slam ? {} : await localize(nodes, args, setup, context);
+    // A real robot has a map, and no world.
+    const isReal = !args.sim_base && (args.mode === 'real' || setup.robot.hardware.real);
+    const decided = isReal ? {} : placed;
     const text = paramsText(`Nav2 for ${setup.robot.name}.`, nodes, options.namespace);
     const stack = { distro, file: context.temporaryFile('nav2.yaml', text) };
     const actions = [

@@ -109,6 +109,26 @@ describe.skipIf(!hasRos)('with stand-ins for the packages', () => {
     expect(line).toContain('/battery_status:=battery_status');
   });
 
+  test('a real robot takes a map, but is not driven for a launch that names a world', async () => {
+    const base_controller = {
+      transport: 'udp4',
+      lidar: { model: 'ld19' },
+      pins: { motor1: { pwm: 2 } },
+    };
+    const words = ['launch', '--print', 'navigation', 'micro_ros:=false', 'lidar_driver:=false'];
+    const plan = (word) =>
+      rayrover([...words, `config_file:=${yamlFile({ base_controller })}`, word], {
+        env: standIns(NAV2),
+      });
+    const { status, stderr } = await plan(`map:=${writeMap(pgmOf([[0, 254, 254, 0]]))}`);
+    expect(status, stderr).toBe(0);
+    expect(stderr).not.toContain('nothing is simulated');
+    expect(await plan('world:=rooms')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('[SIM REFUSED]'),
+    });
+  });
+
   test('navigation serves the world, starts AMCL at the truth, and leaves no file', async () => {
     const env = standIns(NAV2);
     const args = ['world:=rooms', 'namespace:=r1', 'speed:=2', 'x:=-3', 'y:=1', 'yaw:=2'];

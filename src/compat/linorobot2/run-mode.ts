@@ -50,10 +50,13 @@ function refuseSimulation({ robot, request, hardware }: Situation): void {
       'Leave out one of the two.',
     );
   }
-  if (!hardware.why || request.sim_base || !(request.mode === 'sim' || isSimMcu(hardware))) return;
+  if (!hardware.why || request.sim_base) return;
+  const isAsked = request.mode === 'sim' || isSimMcu(hardware);
+  // Whoever names a world expects a simulation, and must not find the real robot driving off.
+  if (!isAsked && request.world === undefined) return;
   throw new InputError(
     `[SIM REFUSED] ${robot.name} is a real robot, because ${hardware.why.reason}.`,
-    `${TWIN}.`,
+    isAsked ? `${TWIN}.` : `${TWIN}, in that world. Or add mode:=real to drive the robot itself.`,
     hardware.why.location,
   );
 }

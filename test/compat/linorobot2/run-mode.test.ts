@@ -184,3 +184,10 @@ describe('the robot file', () => {
     expect(() => findRobotFile({ controller: 'esp23' })).toThrow(refusal(/"esp32"/));
   });
 });
+
+it('does not drive a real robot for a launch that names a world, unless it says mode:=real', () => {
+  const request = { ...PLUGGED, world: 'rooms' };
+  expect(() => run('real', request)).toThrow(/SIM REFUSED.*sim_base:=true.*mode:=real/s);
+  expect(run('real', { ...request, sim_base: true }).path).toBe('simulation');
+  expect(run('real', { ...request, mode: 'real' }).path).toBe('board');
+});
