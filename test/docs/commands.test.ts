@@ -1,166 +1,181 @@
-// Runs the commands that a newcomer is shown, as they stand in the README and in the first page.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+// Runs the README and every page of docs/guide/ as a reader would: top to bottom, each in an empty
+// project that has rayrover installed. The files and commands come from the Markdown itself.
+//
+// - A block whose first line is a comment with only a file's name is saved as that file:
+//   `# rover.yaml`, `// cast.mjs` or `<!-- rover.urdf -->`.
+// - In a `sh` block, each line is a command.
+// - In a `console` block, a command follows `$ `, and the lines beneath it must be among the lines
+//   that it prints, in that order. `…` stands for any text, or alone for lines that are left out.
+// - A command must exit with 0, unless it ends in a comment such as `# exits with 2`.
+// - A launch that does not end by itself runs on until the next launch, so the commands between
+//   are those of a second terminal.
+// - Launches use the in-process bus, which starts sooner. A block that opens with ```console ros
+//   uses ROS 2.
+// - A block that opens with ```sh skip=REASON is not run. SKIP_REASONS has the reasons.
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { packagePath } from '../../src/core/paths.js';
 import { findPrefix } from '../../src/ros/dds/environment.js';
 import { standInAgent } from '../support/agent.js';
 import { rayrover, startProgram } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';
-import { pgmOf, writeMap } from '../support/maps.js';
 import { ros } from '../support/ros.js';
 
-const FIRST_ROBOT = 'docs/first-robot.md';
+const SKIP_REASONS = ['nav2', 'hardware', 'download', 'training'];
+const PAGES = readdirSync(packagePath('docs/guide'))
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/guide/${name}`);
 const SLOW_MS = 240_000;
 
-function blocksOf(page) {
-  const found = readFileSync(packagePath(page), 'utf8').matchAll(/^```(\w*)\n(.*?)^```/gms);
-  return [...found].map(([, language, text]) => ({ language, text }));
+function readBlocks(page) {
+  const found = readFileSync(packagePath(page), 'utf8').matchAll(/^```([^\n]*)\n(.*?)^```/gms);
+  return [...found].map(([, info, text]) => {
+    const [language, ...flags] = info.split(' ');
+    const file = /^(?:#|\/\/|<!--) ([\w.-]+\.\w+)(?: -->)?\n/.exec(text)?.[1];
+    return { language, flags, text, file, skip: /skip=(\S*)/.exec(info)?.[1] };
+  });
 }
 
-/** Every line of every block that is not YAML, less its comment. */
-function commandsOf(page) {
-  return blocksOf(page)
-    .flatMap(({ language, text }) => (language === 'yaml' ? [] : text.split('\n')))
-    .map((line) => line.replace(/\s*#.*/, ''))
-    .filter(Boolean);
+function parseCommands({ language, text }) {
+  const joined = text.replaceAll('\\\n', '');
+  const entries = { sh: joined.split('\n'), console: joined.split(/^\$ /m) }[language] ?? [];
+  return entries.filter(Boolean).map((entry) => {
+    const [line, ...shown] = entry.split('\n');
+    const status = Number(/# exits with (\d+)$/.exec(line)?.[1] ?? 0);
+    return { command: line.replace(/\s+# .*/, ''), status, shown };
+  });
 }
 
-// A case says what is added to its command, what that must print, and its exit status.
-const launches = (prints, ...words) => ({ more: () => ['duration:=0.2', ...words], prints });
-/** The bus starts sooner, and these are not about ROS 2. */
-const launchesOnBus = (prints) => launches(prints, 'ros:=false');
+/** The first of the lines `shown` that `output` lacks at its place, if there is one. */
+function findMissingLine(shown, output) {
+  // The cockpit takes a later port while another test has its usual one.
+  const lines = output.replaceAll(/(?<=127\.0\.0\.1:)8[78]\d\d/g, '8765').split('\n');
+  let next = 0;
+  return shown
+    .filter((line) => !/^\s*…?$/.test(line))
+    .find((line) => {
+      const pattern = line.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&').replaceAll('…', '.*');
+      next = 1 + lines.findIndex((text, i) => i >= next && text.match(`^${pattern}\\s*$`));
+      return next === 0;
+    });
+}
 
-const NEEDS_NAV2 = findPrefix(ros?.prefixes ?? [], 'nav2_amcl')
-  ? launches(/amcl/)
-  : { status: 2, prints: ros ? /sudo apt install ros-\w+-navigation2/ : /ROS 2/ };
+function makeProject() {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(packagePath(), join(folder, 'node_modules/rayrover'));
+  return folder;
+}
 
-/** It must start the drivers, and wait for devices that are not there. */
-const NEEDS_HARDWARE = {
-  more() {
-    const ports = scratchFolder();
-    return [
-      ...[`serial_port:=${ports}/board`, `lidar_port:=${ports}/lidar`, 'duration:=1'],
-      `agent_executable:=${standInAgent().executable}`,
-    ];
-  },
-  prints: /^(?=.*\[agent_supervisor][^\n]*\/board)(?=.*\[ld19][^\n]*\/lidar)/s,
-};
+/** Waits until a launch has ended, or is ready and has printed what is shown. */
+async function waitForLaunch(running, shown) {
+  const hasEnded = () => running.child.stdout.closed;
+  await vi.waitUntil(() => hasEnded() || /\] Ready/.test(running.stdout), 60_000);
+  // The caller reports a line that never comes.
+  await vi
+    .waitUntil(() => hasEnded() || !findMissingLine(shown, running.stdout), 20_000)
+    .catch(() => {});
+}
 
-const README_CASES = {
-  'npm start -- world:=my_map.yaml': launchesOnBus(/Loaded \S+map\.yaml/),
-  'npm start -- world:=storeroom sensors:=vlp16': launchesOnBus(/vlp16: .* to \/points/),
-  'npm start -- config_file:=mecanum': launchesOnBus(/ld19: 456 beams/),
-  'npm start -- world:=warehouse': launchesOnBus(/to \/scout\/scan/),
-  'npm start -- navigation': NEEDS_NAV2,
-  'npm start -- config_file:=my_robot.yaml mode:=real': NEEDS_HARDWARE,
-  'npm start -- --show-args': { prints: /config_file/ },
-  'npx rayrover test config/scenarios': {
-    more: () => ['--jobs', '1'],
-    prints: /\b[1-9]\d* passed, 0 failed/,
-  },
-};
-const BESIDE_A_ROBOT = ['npm start', 'npx rayrover teleop', 'npx rayrover doctor'];
-const RUN_BY_CI = ['npm test', 'npx rayrover setup --ros'];
+async function follow(blocks) {
+  const cwd = makeProject();
+  let launch;
+  const stopLaunch = async () => launch && expect((await launch.stop()).status).toBe(0);
 
-const AS_IN_THE_README = undefined;
-const FIRST_ROBOT_CASES = {
-  'npx rayrover launch': AS_IN_THE_README,
-  'npx rayrover world my_map.yaml': { prints: /Start +x:=0 y:=0/ },
-  'npx rayrover launch world:=my_map.yaml': AS_IN_THE_README,
-  'npx rayrover init my_robot.yaml': { prints: /Wrote my_robot\.yaml/ },
-  'npx rayrover check my_robot.yaml': { prints: /^ok +my_robot\.yaml/ },
-  'npx rayrover drivetrain my_robot.yaml': { prints: /VERDICT: within budget/ },
-  'npx rayrover launch config_file:=my_robot.yaml world:=my_map.yaml': launchesOnBus(/456 beams/),
-  'npx rayrover test my_test.yaml --seeds 3 --html report.html': {
-    more: () => ['--jobs', '1'],
-    prints: /3 passed, 0 failed/,
-  },
-  'npx rayrover launch navigation config_file:=my_robot.yaml world:=my_map.yaml': AS_IN_THE_README,
-  'npx rayrover launch config_file:=my_robot.yaml mode:=real': NEEDS_HARDWARE,
-};
+  for (const block of blocks) {
+    if (block.skip !== undefined) expect(SKIP_REASONS).toContain(block.skip);
+    const onRos = block.flags.includes('ros');
+    if (block.skip || (onRos && !ros)) continue;
+    if (block.file) writeFileSync(join(cwd, block.file), block.text);
+
+    for (const { command, status, shown } of parseCommands(block)) {
+      const launches = /^(npm start|npx rayrover launch)\b/.test(command);
+      if (launches) await stopLaunch();
+      // Going round npm saves a third of a second for each command.
+      const line = command
+        .replace(/^npm start( --)?/, 'npx rayrover launch')
+        .replace(/^npx rayrover/, 'node node_modules/rayrover/bin/rayrover.js');
+      const script = `exec ${line} ${launches && !onRos ? 'ros:=false' : ''} 2>&1`;
+      const running = startProgram('sh', ['-c', script], { cwd, env: { FORCE_COLOR: '0' } });
+      if (launches) {
+        launch = status === 0 ? running : undefined;
+        await waitForLaunch(running, shown);
+      }
+      if (!launches || status !== 0 || /\bduration:=/.test(command)) {
+        const ended = await running.ended;
+        expect.soft(ended.status, `${command}\n${ended.stdout}`).toBe(status);
+      }
+      const missing = findMissingLine(shown, running.stdout);
+      expect.soft(missing, `${command}\n${running.stdout}`).toBeUndefined();
+    }
+  }
+  await stopLaunch();
+}
+
+it.each(PAGES)('%s does what it shows', (page) => follow(readBlocks(page)), SLOW_MS);
 
 /** Through npm itself, in the clone. */
-function startInClone([program, ...words]) {
+function startInClone(command) {
+  const [program, ...words] = command.split(' ');
   const env = { npm_config_offline: 'true', npm_config_update_notifier: 'false' };
   return startProgram(program, words, { cwd: packagePath(), env });
 }
 
-async function expectCase(command, { more = () => [], prints, status = 0 }, run) {
-  const ended = await run([...command.split(/ +/), ...more()]);
-  const output = ended.stdout + ended.stderr;
-  expect(ended.status, `${command}\n${output}`).toBe(status);
-  expect(output, command).toMatch(prints);
-}
-
-it('knows every command of the README, and CI runs those that are not run here', () => {
-  const known = [...Object.keys(README_CASES), ...BESIDE_A_ROBOT, ...RUN_BY_CI];
-  expect(commandsOf('README.md').sort()).toEqual(known.sort());
-  expect(readFileSync(packagePath('.ci/run'), 'utf8')).toMatch(/\bnpm test\b/);
-  const { scripts } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
-  expect(scripts.test).toContain('rayrover.js setup --ros');
-});
-
 it(
-  'npm start prints a link to the cockpit, teleop drives its robot, and doctor finds it well',
+  "the README's npm start prints a link, teleop drives its robot, and doctor finds it well",
   async () => {
-    const [start, teleop, doctor] = BESIDE_A_ROBOT.map((command) => command.split(' '));
-    const robot = startInClone(start);
+    const [first, ...others] = readBlocks('README.md');
+    expect(parseCommands(first).map(({ command }) => command)).toEqual(['npm start', 'npm test']);
+    expect(readFileSync(packagePath('.ci/run'), 'utf8')).toMatch(/\bnpm test\b/);
+
+    const robot = startInClone('npm start');
     const [link] = await robot.printed(/http:\/\/127\.0\.0\.1:\d+\//, 60_000);
     expect(await (await fetch(link)).text()).toMatch(/<title>.*rayrover/i);
     await robot.printed(/Ready/);
 
-    const keyboard = startInClone(teleop);
+    const keyboard = startInClone('npx rayrover teleop');
     await keyboard.printed(/Each press/);
     keyboard.child.stdin.write('w');
     await keyboard.printed(/\bx +\+?0\.[1-9]/);
     keyboard.child.stdin.write('q');
     expect((await keyboard.ended).status).toBe(0);
 
-    expect(await startInClone(doctor).ended).toMatchObject({
+    expect(await startInClone('npx rayrover doctor').ended).toMatchObject({
       status: 0,
       stdout: expect.stringContaining('Nothing is wrong'),
     });
     expect((await robot.stop()).status).toBe(0);
+    await follow(others);
   },
   SLOW_MS,
 );
 
-it.each(Object.entries(README_CASES))(
-  '%s',
-  (command, expected) => {
-    const floor = pgmOf([
-      [0, 0, 0, 0],
-      [0, 254, 254, 0],
-      [0, 254, 254, 0],
-      [0, 0, 0, 0],
-    ]);
-    const robot = join(
-      scratchFolder({ 'robot.yaml': 'kinematics: { max_rpm: 200 }' }),
-      'robot.yaml',
-    );
-    const withFiles = (word) =>
-      word.replace('my_map.yaml', () => writeMap(floor)).replace('my_robot.yaml', robot);
-    return expectCase(command, expected, (words) => startInClone(words.map(withFiles)).ended);
+// What can be checked of the commands that are skipped.
+
+it.skipIf(findPrefix(ros?.prefixes ?? [], 'nav2_amcl'))(
+  'launch navigation names the package to install',
+  async () => {
+    expect(await rayrover(['launch', 'navigation'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(ros ? /sudo apt install ros-\w+-navigation2/ : /ROS 2/),
+    });
   },
   SLOW_MS,
 );
 
 it(
-  'a reader can follow the first page from top to bottom, in an empty folder',
+  "the guide's real robot starts its drivers, and waits for devices that are not there",
   async () => {
-    expect(commandsOf(FIRST_ROBOT)).toEqual(Object.keys(FIRST_ROBOT_CASES));
+    const { text } = readBlocks('docs/guide/real-robot.md').find(({ file }) => file);
     const cwd = scratchFolder();
-    const run = (words) => rayrover(words.slice(2), { cwd });
-    const [makeMap] = /npx rayrover [^`]*--export[^`]*/.exec(
-      readFileSync(packagePath(FIRST_ROBOT), 'utf8'),
-    );
-    await expectCase(makeMap, { prints: /Wrote/ }, run);
-    const scenario = blocksOf(FIRST_ROBOT).find(({ language }) => language === 'yaml');
-    writeFileSync(join(cwd, 'my_test.yaml'), scenario.text);
-    for (const [command, expected] of Object.entries(FIRST_ROBOT_CASES))
-      if (expected) await expectCase(command, expected, run);
-    expect(existsSync(join(cwd, 'report.html'))).toBe(true);
+    writeFileSync(join(cwd, 'my_robot.yaml'), text.replaceAll('/dev/', `${cwd}/`));
+    const words = ['config_file:=my_robot.yaml', 'mode:=real', 'duration:=1'];
+    const agent = `agent_executable:=${standInAgent().executable}`;
+    const { status, stderr } = await rayrover(['launch', ...words, agent], { cwd });
+    expect(status, stderr).toBe(0);
+    expect(stderr).toMatch(/\[agent_supervisor].*rayrover_board/);
+    expect(stderr).toMatch(/\[ld19].*rayrover_lidar/);
   },
   SLOW_MS,
 );
