@@ -1,46 +1,20 @@
 import eslint from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
+import { layers } from './eslint.imports.js';
 
-/** From the top down. A folder may import only from the rows beneath its own. */
-const LAYERS = [
-  ['src/cli'],
-  ['benchmarks'],
-  ['src/scenario'],
-  ['launch'],
-  ['src/launcher'],
-  ['nodes'],
-  ['src/runtime', 'src/hardware', 'src/config'],
-  ['src/robot', 'src/sensors'],
-  ['src/raycast'],
-  ['src/world'],
-  ['src/core'],
-];
-const MODELS = ['src/robot', 'src/sensors', 'src/world'];
-const ROS_BINDING = 'src/ros/dds/binding.ts';
+const ROS_BINDING = {
+  regex: '^rclnodejs',
+  allowTypeImports: true,
+  message: 'Only src/ros/dds/binding.ts loads it.',
+};
+const NO_IO = { regex: '^node:', message: 'Models do no I/O and read no clock.' };
+const FUNCTION_NAME =
+  'FunctionDeclaration > .id, MethodDefinition > .key, VariableDeclarator[init.type=/Function/] > .id';
 
-function importRules(folder, row) {
-  const closed = LAYERS.slice(0, row + 1)
-    .flat()
-    .filter((other) => other !== folder)
-    .map((other) => other.replace('src/', ''));
-  const patterns = [
-    { regex: '^rclnodejs', allowTypeImports: true, message: `Only ${ROS_BINDING} loads it.` },
-  ];
-  if (closed.length > 0) {
-    patterns.push({
-      regex: `^(\\.\\./)+(src/)?(${closed.join('|')})/`,
-      message: `${folder} may import only from the layers beneath it.`,
-    });
-  }
-  if (MODELS.includes(folder)) {
-    patterns.push({ regex: '^node:', message: 'Models do no I/O and read no clock.' });
-  }
-  return {
-    files: [`${folder}/**/*.ts`],
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
-  };
-}
+const restrictImports = (...patterns) => ({
+  '@typescript-eslint/no-restricted-imports': ['error', { patterns }],
+});
 
 export default defineConfig(
   { ignores: ['dist', '.rayrover', '**/build'] },
@@ -54,10 +28,23 @@ export default defineConfig(
   },
   {
     files: ['{src,nodes,launch,benchmarks,tools,web}/**/*.{ts,tsx}'],
+    plugins: { rayrover: { rules: { layers } } },
     rules: {
+      'rayrover/layers': 'error',
+      ...restrictImports(ROS_BINDING),
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: `:matches(${FUNCTION_NAME})[name=/[a-z]Of$/]`,
+          message: 'Say what it does: read, load, find, or the name of what it computes.',
+        },
+      ],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
   },
   { files: ['test/**'], rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
-  LAYERS.flatMap((folders, row) => folders.map((folder) => importRules(folder, row))),
+  {
+    files: ['src/{physics,drive,power,sensors,model,world}/**'],
+    rules: restrictImports(ROS_BINDING, NO_IO),
+  },
 );
