@@ -1,4 +1,5 @@
-import { Failure, InputError, errorMessage } from '../../core/errors.js';
+import { appendFileSync, closeSync, existsSync, ftruncateSync, rmSync } from 'node:fs';
+import { errorMessage, Failure, InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { STOP_SIGNALS } from '../../core/process/signals.js';
 import { MEBIBYTE } from '../../core/read-file.js';
@@ -9,7 +10,7 @@ import { silentPort, unrecognisedBytes } from '../../hardware/links/problems.js'
 import { openSerialSource } from '../../hardware/links/serial.js';
 import { openUdpSource } from '../../hardware/links/udp.js';
 import { printWarnings } from '../options.js';
-import { CaptureFile } from './capture-file.js';
+import { openOutput } from '../../core/write-file.js';
 import { MAX_CAPTURE_BYTES } from './read-capture.js';
 
 const UDP = /^udp:(?:\/\/)?(?:\[?([^\]]+?)\]?:)?(\d+)$/i;
@@ -22,6 +23,35 @@ export interface RecordOptions {
   readonly seconds?: number;
   readonly baud: number;
   readonly force?: boolean;
+}
+
+/**
+ * A capture is written as it comes: it is good wherever it is cut off, so not even a crash loses
+ * it. Until the first byte, nothing is left behind and nothing is replaced.
+ */
+class CaptureFile {
+  bytes = 0;
+  readonly #file: string;
+  readonly #descriptor: number;
+  readonly #replaces: boolean;
+
+  constructor(file: string, force: boolean) {
+    this.#file = file;
+    this.#replaces = existsSync(file);
+    this.#descriptor = openOutput(file, { force });
+  }
+
+  write(bytes: Uint8Array): void {
+    if (bytes.length === 0) return;
+    if (this.bytes === 0) ftruncateSync(this.#descriptor);
+    appendFileSync(this.#descriptor, bytes);
+    this.bytes += bytes.length;
+  }
+
+  close(): void {
+    closeSync(this.#descriptor);
+    if (this.bytes === 0 && !this.#replaces) rmSync(this.#file, { force: true });
+  }
 }
 
 function openSource(port: string, baudRate: number, events: SourceEvents): ByteSource {

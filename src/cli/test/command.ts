@@ -1,13 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
+import * as parse from './arguments.js';
+import { SingleBar } from 'cli-progress';
 import { BAD_INPUT, InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { runUntilStopped } from '../../launcher/signals.js';
 import { createLog } from '../../runtime/log.js';
 import { mergeResults } from '../../scenario/reports/results-file.js';
 import { jsonReport, textReport } from '../../scenario/reports/text.js';
-import { printable } from '../../scenario/reports/wording.js';
+import { caseName, printable } from '../../scenario/reports/wording.js';
 import {
   isInShard,
   planCases,
@@ -19,10 +21,9 @@ import {
 import { hasPassed, type Run, runSweep } from '../../scenario/sweep/run-sweep.js';
 import { printWarnings } from '../options.js';
 import { prepareToRun } from '../../setup/prepare.js';
-import * as parse from './arguments.js';
+import type { ScenarioResult } from '../../scenario/run/result.js';
 import { findScenarios } from './find-scenarios.js';
 import { prepareRecordings, prepareReports, type ReportFiles } from './outputs.js';
-import { showProgress } from './progress.js';
 
 /** Under npx one Ctrl-C arrives twice, and the second would cancel the writing of a report. */
 const ECHO_MS = 200;
@@ -41,6 +42,42 @@ interface Options extends ReportFiles {
   readonly merge?: boolean;
   readonly json?: boolean;
   readonly verbose?: boolean;
+}
+
+/** Up to this many cases get a line each. More get a line for each such share of them. */
+const LINES = 20;
+
+interface Progress {
+  add(result: ScenarioResult): void;
+  stop(): void;
+}
+
+/** On stderr: a bar on a terminal, and else plain lines. A log would break up the bar. */
+function showProgress(total: number, isLogging: boolean): Progress {
+  const format = '{bar} {value}/{total} cases, {failed} failed, {eta_formatted} left';
+  const bar =
+    process.stderr.isTTY && !isLogging
+      ? new SingleBar({
+          format,
+          barsize: 30,
+          etaBuffer: 200,
+          linewrap: true,
+          clearOnComplete: true,
+        })
+      : undefined;
+  let [done, failed] = [0, 0];
+  bar?.start(total, 0, { failed });
+  return {
+    add(result) {
+      done++;
+      if (!result.passed) failed++;
+      if (bar) return bar.update(done, { failed });
+      if (total === 1 || (done % Math.ceil(total / LINES) !== 0 && done < total)) return;
+      const own = `${result.passed ? 'passed' : 'failed'}: ${caseName(result)}`;
+      console.error(printable(`[${done}/${total}] ${total > LINES ? `${failed} failed` : own}`));
+    },
+    stop: () => bar?.stop(),
+  };
 }
 
 function readSweepChoice({ seed, seeds, set = {}, vary = {} }: Options): SweepChoice {

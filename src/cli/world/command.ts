@@ -1,6 +1,7 @@
+import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../../core/errors.js';
-import { checkOutputs } from '../../core/write-file.js';
+import { checkOutputs, writeOutputs } from '../../core/write-file.js';
 import type { LoadedRobot } from '../../formats/robot/load-robot.js';
 import { loadWorld } from '../../formats/world/load-world.js';
 import type { Pose2D } from '../../math/pose.js';
@@ -13,7 +14,8 @@ import { chooseSpawn } from '../../world/spawn.js';
 import { mapHeights, mapOfWorld } from '../../world/world-map.js';
 import { FIRST_OBJECT_ID, WALLS_ID, type World } from '../../world/world.js';
 import { parsePositive, printWarnings, WORLD_HELP } from '../options.js';
-import { planMapFiles, writeMap } from './export-map.js';
+import { resolveUserPath } from '../../core/paths.js';
+import { mapImage, mapYaml } from '../../formats/map/write-map.js';
 import { populationJson, populationLines, propOutlines } from './population-summary.js';
 
 /** Metres: the default robot's. */
@@ -34,6 +36,30 @@ interface Options {
   readonly export?: string;
   readonly resolution?: number;
   readonly force?: boolean;
+}
+
+interface MapFiles {
+  readonly yaml: string;
+  readonly image: string;
+}
+
+function planMapFiles(target: string): MapFiles {
+  const yaml = resolveUserPath(target);
+  const image = yaml.replace(/\.ya?ml$/i, '.pgm');
+  if (image === yaml) {
+    throw new InputError(
+      `--export takes the name of a YAML file, but got "${target}".`,
+      'Write, say, --export map.yaml. The image goes beside it as map.pgm.',
+    );
+  }
+  return { yaml, image };
+}
+
+function writeMap(grid: OccupancyGrid, { yaml, image }: MapFiles, force?: boolean): Promise<void> {
+  return writeOutputs([
+    { file: yaml, content: mapYaml(grid, basename(image)), force },
+    { file: image, content: mapImage(grid), force },
+  ]);
 }
 
 /** The lowest and the highest z of what rays hit. */

@@ -1,14 +1,14 @@
 // The node's end of the pages' WebSockets. With no page open, it watches nothing.
 import type { WebSocket } from 'ws';
-import { Failure, errorMessage } from '../../core/errors.js';
+import { z } from 'zod';
+import { errorMessage, Failure } from '../../core/errors.js';
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { type PageMessage, type Request, STATUS_MS } from '../protocol.js';
 import { PageTeleop } from './teleop.js';
 import { Goals } from './goals.js';
-import { type PageInterest, FleetWatch } from './fleet-watch.js';
+import { FleetWatch, type PageInterest } from './fleet-watch.js';
 import { PageLink } from './page-link.js';
-import { parsePageMessage } from './page-messages.js';
 import { carryOut } from './requests.js';
 
 const FRAME_MS = 40;
@@ -17,6 +17,45 @@ const SURVEY_GAP_MS = 100;
 const MAX_OPEN_REQUESTS = 32;
 /** The WebSocket close code for a message that breaks the protocol. */
 const BAD_MESSAGE = 1008;
+
+/** In m/s and rad/s. No page asks for more, so more is a mistake that could do harm. */
+const [MAX_SPEED, MAX_TURN] = [5, 10];
+
+const name = z.string().max(255);
+const within = (most: number): z.ZodNumber => z.number().min(-most).max(most);
+const pose = z.object({ x: within(1e7), y: within(1e7), yaw: within(1e7) });
+const id = z.number();
+
+const schema: z.ZodType<PageMessage> = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ack') }),
+  z.object({ type: z.literal('watch'), robot: name.optional(), in3d: z.boolean() }),
+  z.object({
+    type: z.literal('drive'),
+    robot: name,
+    vx: within(MAX_SPEED),
+    vy: within(MAX_SPEED),
+    wz: within(MAX_TURN),
+  }),
+  z.object({ type: z.enum(['play', 'pause', 'step', 'reset']), id }),
+  z.object({ type: z.literal('speed'), id, speed: name }),
+  z.object({ type: z.literal('move'), id, name, pose }),
+  z.object({ type: z.literal('spawn'), id, uri: name, pose }),
+  z.object({ type: z.literal('delete'), id, name }),
+  z.object({ type: z.literal('save'), id }),
+  z.object({ type: z.literal('fault'), id, robot: name, kind: name, fields: z.record(name, name) }),
+  z.object({ type: z.literal('goal'), id, robot: name, pose }),
+  z.object({ type: z.literal('cancel_goal'), id, robot: name }),
+  z.object({ type: z.literal('align'), id, robot: name }),
+]);
+
+/** Undefined for what no page of ours sends. */
+function parsePageMessage(text: string): PageMessage | undefined {
+  try {
+    return schema.safeParse(JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
+}
 
 /** All the pages that are open at one time. They share one watch on the robots. */
 class OpenPages {

@@ -1,12 +1,14 @@
 // HTTP: the page's files, and the door to the WebSocket protocols.
 import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
+import { readdir, readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
 import { errorMessage } from '../../core/errors.js';
 import type { CockpitContext } from '../parameters.js';
+import { packagePath } from '../../core/paths.js';
 import { type Access, checkHost, checkOrigin, checkToken, type Refusal } from './access.js';
 import { Clients } from './clients.js';
 import { REQUEST_MS, RESPONSE_MS } from './limits.js';
-import { pageFile } from './page-files.js';
 
 const TEXT = 'text/plain; charset=utf-8';
 const INDEX = '/index.html';
@@ -32,6 +34,28 @@ const HEADERS = {
   'Cache-Control': 'no-store',
   Connection: 'close',
 };
+
+const TYPES = new Map([
+  ['.html', 'text/html; charset=utf-8'],
+  ['.js', 'text/javascript; charset=utf-8'],
+  ['.css', 'text/css; charset=utf-8'],
+  ['.svg', 'image/svg+xml'],
+  ['.png', 'image/png'],
+]);
+
+interface PageFile {
+  readonly type: string;
+  readonly bytes: Buffer;
+}
+
+/** A request picks from the bundle's own list of files, and never becomes a path. */
+async function pageFile(asked: string): Promise<PageFile | undefined> {
+  const folder = packagePath('dist', 'web');
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const entry = entries.find((one) => one.isFile() && `/${one.name}` === asked);
+  const type = entry && TYPES.get(extname(entry.name));
+  return entry && type ? { type, bytes: await readFile(join(folder, entry.name)) } : undefined;
+}
 
 function requestPath({ url = '' }: IncomingMessage): string {
   return url.split('?')[0];

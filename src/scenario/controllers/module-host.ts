@@ -3,11 +3,11 @@ import { writeSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { inspect } from 'node:util';
+import { createHook } from 'node:async_hooks';
 import { describeLocation, InputError } from '../../core/errors.js';
 import { MEBIBYTE } from '../../core/read-file.js';
 import { type Bundle, bundle, importBundle } from '../../launcher/compile.js';
 import { findUserLine } from '../../launcher/user-code.js';
-import { watchForLeftovers } from './leftovers.js';
 import { END_OF_CASE, PROTOCOL_VERSION, SIDE_CHANNEL, unpackRanges } from './wire.js';
 import type { Controller, ControllerSetup, Observation } from './controller.js';
 
@@ -17,6 +17,51 @@ const MAX_BYTES = 256 * MEBIBYTE;
 
 const file = process.argv[2];
 const exit = process.exit.bind(process);
+
+/** These kinds of resource end by themselves, and until then are listed as active. */
+const PASSING = /^(PROMISE|TickObject|Microtask|WRITEWRAP|FSREQ|FILEHANDLE|RANDOMBYTES)/;
+
+/** The globals, the members of each and of its prototype, and the process's own settings. */
+function sharedState(lazy: ReadonlySet<PropertyKey>): unknown[] {
+  const state: unknown[] = [process.cwd(), JSON.stringify(process.env)];
+  const list = (owner: unknown, depth: number): void => {
+    if (owner === null || (typeof owner !== 'object' && typeof owner !== 'function')) return;
+    for (const key of Reflect.ownKeys(owner)) {
+      state.push(key);
+      if (owner === globalThis && lazy.has(key)) continue;
+      const value: unknown = Object.getOwnPropertyDescriptor(owner, key)?.value;
+      state.push(value);
+      if (value !== owner && (depth === 0 || (depth === 1 && key === 'prototype')))
+        list(value, depth + 1);
+    }
+  };
+  list(globalThis, 0);
+  for (const event of process.eventNames()) state.push(event, process.listenerCount(event));
+  return state;
+}
+
+/** The result says whether, since this call, a timer, socket or child was made or a global changed. */
+function watchForLeftovers(): () => boolean {
+  // Node replaces these getters by values at their first use.
+  const lazy = new Set(
+    Reflect.ownKeys(globalThis).filter(
+      (key) => !('value' in (Object.getOwnPropertyDescriptor(globalThis, key) ?? {})),
+    ),
+  );
+  const before = sharedState(lazy);
+  let hasStarted = false;
+  createHook({
+    init(_, type) {
+      if (!PASSING.test(type)) hasStarted = true;
+    },
+  }).enable();
+  return () => {
+    if (hasStarted || process.getActiveResourcesInfo().some((type) => type !== 'PipeWrap'))
+      return true;
+    const now = sharedState(lazy);
+    return now.length !== before.length || now.some((item, i) => !Object.is(item, before[i]));
+  };
+}
 
 /** Written at once, since the process may end in the next moment. JSON would make NaN a null. */
 function send(value: unknown): void {
