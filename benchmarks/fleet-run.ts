@@ -1,6 +1,6 @@
 // Runs the bringup description on the in-process bus, as fast as it goes.
 import { Failure } from '../src/core/errors.js';
-import { SECOND } from '../src/runtime/clock.js';
+import { SECOND } from '../src/core/time.js';
 import type { NodeContext } from '../src/runtime/node.js';
 import { robotNames } from './fleet-world.js';
 import { runBringup } from './run-bringup.js';

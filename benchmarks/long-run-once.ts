@@ -1,10 +1,10 @@
 // One long run, in a process of its own for the sake of the memory. It sends its parent a reading
 // at the start and after each part. On ROS 2 another program reads the topics and drives.
 import { readdirSync } from 'node:fs';
-import { SECOND } from '../src/runtime/clock.js';
+import { SECOND } from '../src/core/time.js';
+import { findRos } from '../src/ros/dds/environment.js';
 import type { MessageType } from '../src/runtime/messages.js';
 import type { NodeContext } from '../src/runtime/node.js';
-import { findRos } from '../src/ros/dds/environment.js';
 import { BEST_EFFORT } from '../src/runtime/transport.js';
 import { runBringup } from './run-bringup.js';
 import { Wanderers } from './wanderer.js';

@@ -1,3 +1,4 @@
+import { type Memory, OWN_MEMORY } from '../../src/core/memory.js';
 import { BUILT_BY_COLCON } from '../../src/core/paths.js';
 import type { FittedSensor } from '../../src/model/range-sensor.js';
 import type { Robot } from '../../src/model/robot.js';
@@ -67,21 +68,26 @@ function readyMessage(context: NodeContext): string {
   return `Ready. Drive it on ${context.resolve('cmd_vel')}, or: ${BUILT_BY_COLCON ? '' : 'npx '}rayrover teleop${where}`;
 }
 
-/** Says when the robot is ready, and reports its topics' rates on /diagnostics. */
+/** Says when the robot is ready, and reports its topics' rates on /diagnostics. Returns what reports at once. */
 export function watchHealth(
   context: NodeContext<ParametersOf<typeof HEALTH_PARAMETERS>>,
   robot: Robot,
   sensors: readonly FittedSensor[],
-): void {
+  {
+    memory = OWN_MEMORY,
+    isShowing,
+  }: { readonly memory?: Memory; readonly isShowing: () => boolean },
+): () => void {
   const all =
     context.parameters.profile === 'loopback'
       ? [ODOMETRY]
       : [...baseTopics(robot), ...sensors.flatMap(scanTopics)];
   const awaited = new Set(all.filter(({ vital }) => vital));
   const meters = all.map((watched) => {
-    const counts = new Uint32Array(WINDOW);
+    // Of this period so far, and then of those before.
+    const counts = memory.allocate(WINDOW + 1);
     const count = (): void => {
-      counts[0]++;
+      if (!isShowing()) counts[0]++;
       if (awaited.size > 0 && awaited.delete(watched) && awaited.size === 0) {
         context.log.info(readyMessage(context));
       }
@@ -94,8 +100,9 @@ export function watchHealth(
     if (awaited.size > 0 && context.parameters.profile === 'loopback') {
       return [{ name: 'robot', level: LEVELS.ok, message: 'waiting for an initial pose' }];
     }
-    const topics = meters.map(({ topic, leastRate, counts }) => {
-      const rate = counts.reduce((sum, count) => sum + count) / seconds;
+    // Until a period has passed, no rate is known.
+    const topics = (seconds > 0 ? meters : []).map(({ topic, leastRate, counts }) => {
+      const rate = counts.subarray(1).reduce((sum, count) => sum + count) / seconds;
       const message = rate === 0 ? 'silent' : rate < leastRate ? 'slow' : 'ok';
       return {
         name: topic,
@@ -104,16 +111,18 @@ export function watchHealth(
         values: { rate_hz: rate.toFixed(1) },
       };
     });
-    const level = Math.max(...topics.map((topic) => topic.level));
+    const level = Math.max(LEVELS.ok, ...topics.map((topic) => topic.level));
     const message = awaited.size > 0 ? 'starting' : level === LEVELS.ok ? 'ready' : 'degraded';
     return [{ name: 'robot', level, message }, ...topics];
   };
-  const report = openDiagnostics(context, robot.name);
-
-  let reports = 0;
+  const send = openDiagnostics(context, robot.name);
+  const periods = memory.allocate(1);
+  const report = (): void =>
+    send(() => findingsOver(Math.min(periods[0], WINDOW) * REPORT_SECONDS));
   context.clock.every(REPORT_SECONDS, 'end', () => {
-    reports++;
-    report(() => findingsOver(Math.min(reports, WINDOW) * REPORT_SECONDS));
+    periods[0]++;
     for (const { counts } of meters) counts.copyWithin(1, 0)[0] = 0;
+    report();
   });
+  return report;
 }

@@ -1,16 +1,17 @@
 import { describeRobot } from '../../src/formats/urdf/describe-robot.js';
+import { FRAME_PARAMETERS } from '../../src/ros/parameters/common.js';
+import {
+  loadNodeRobot,
+  loadSensors,
+  ROBOT_PARAMETERS,
+  SENSOR_PARAMETERS,
+} from '../../src/ros/parameters/robot-source.js';
+import { sensorsInEffect } from '../../src/ros/parameters/values-in-effect.js';
+import { findComposed, onRobot, openBlock } from '../../src/ros/topics/join.js';
+import { RUN_PARAMETERS, runClock } from '../../src/ros/topics/sim-clock.js';
 import { defineNode } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
 import { LATCHED } from '../../src/runtime/transport.js';
-import { FRAME_PARAMETERS } from '../../src/ros/parameters/common.js';
-import {
-  ROBOT_PARAMETERS,
-  loadNodeRobot,
-  SENSOR_PARAMETERS,
-  loadSensors,
-} from '../../src/ros/parameters/robot-source.js';
-import { RUN_PARAMETERS, runClock } from '../../src/ros/topics/sim-clock.js';
-import { sensorsInEffect } from '../../src/ros/parameters/values-in-effect.js';
 import { HEALTH_PARAMETERS, watchHealth } from './health.js';
 import { publishFixedJoints, publishMovableJoints } from './transforms.js';
 
@@ -55,8 +56,14 @@ export const bringup = defineNode({
         .publish({ data: urdf });
     }
     if (static_tf) publishFixedJoints(context, joints, frame_prefix);
-    if (wheel_tf) publishMovableJoints(context, joints, frame_prefix);
-    watchHealth(context, robot, sensors);
+    // Beside a simulation, what it remembers is reset and saved with the robot.
+    const composed = findComposed(context);
+    const block = composed && openBlock(context, composed, 'bringup');
+    const isShowing = (): boolean => composed?.sim.showing === true;
+    if (wheel_tf) publishMovableJoints(context, joints, frame_prefix, { memory: block, isShowing });
+    const report = watchHealth(context, robot, sensors, { memory: block, isShowing });
+    if (composed) onRobot(context, composed, 'shown', report);
+    block?.seal();
     runClock(context, undefined);
   },
 });

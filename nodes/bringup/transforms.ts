@@ -1,4 +1,5 @@
 // Publishes a description's joints on TF, as robot_state_publisher does.
+import { type Memory, OWN_MEMORY } from '../../src/core/memory.js';
 import type { Joint } from '../../src/formats/urdf/joint.js';
 import { transformDirection, transformFromPose } from '../../src/math/transform.js';
 import { TF_QOS } from '../../src/ros/parameters/common.js';
@@ -10,6 +11,8 @@ import { BEST_EFFORT, LATCHED } from '../../src/runtime/transport.js';
 const TICK_SECONDS = 0.05;
 /** With no joint_states, as from most boards, the joints are repeated once in this many ticks. */
 const IDLE_TICKS = 10;
+/** What is kept of joint_states: whether one has come since the last tick, its stamp, and the positions. */
+const [IS_NEW, QUIET_TICKS, SEC, NANOSEC, POSITIONS] = [0, 1, 2, 3, 4];
 
 function atRest({ parent, child, origin }: Joint, prefix: string, stamp?: Time): TransformStamped {
   return fixedTransform(blankHeader(prefix + parent, stamp), prefix + child, origin);
@@ -65,6 +68,10 @@ export function publishMovableJoints(
   context: NodeContext,
   joints: readonly Joint[],
   prefix: string,
+  {
+    memory = OWN_MEMORY,
+    isShowing,
+  }: { readonly memory?: Memory; readonly isShowing: () => boolean },
 ): void {
   const stamp = blankTime();
   const slots = new Map<string, number>();
@@ -77,33 +84,37 @@ export function publishMovableJoints(
     return { slot, transform, move: makeJointMover(joint, joint.axis, transform) };
   });
   if (movable.length === 0) return;
-  const positions = new Float64Array(slots.size);
   const message = { transforms: movable.map(({ transform }) => transform) };
   const publisher = context.publisher('/tf', 'tf2_msgs/msg/TFMessage', TF_QOS);
+  const publish = (heard: Float64Array): void => {
+    if (!publisher.wanted) return;
+    stamp.sec = heard[SEC];
+    stamp.nanosec = heard[NANOSEC];
+    if (!heard[IS_NEW] || (stamp.sec === 0 && stamp.nanosec === 0)) context.clock.stamp(stamp);
+    for (let i = 0; i < movable.length; i++) movable[i].move(heard, POSITIONS + movable[i].slot);
+    publisher.publish(message);
+  };
 
-  let heard = false;
-  let quietTicks = 0;
+  const state = memory.allocate(POSITIONS + slots.size);
   const receive = ({ header, name, position }: JointState): void => {
+    const heard = isShowing() ? state.slice() : state;
     for (let i = 0; i < name.length && i < position.length; i++) {
       const slot = slots.get(name[i]);
       if (slot === undefined || !Number.isFinite(position[i])) continue;
-      positions[slot] = position[i];
-      stamp.sec = header.stamp.sec;
-      stamp.nanosec = header.stamp.nanosec;
-      heard = true;
+      heard[POSITIONS + slot] = position[i];
+      heard[SEC] = header.stamp.sec;
+      heard[NANOSEC] = header.stamp.nanosec;
+      heard[IS_NEW] = 1;
     }
+    if (heard !== state) publish(heard);
   };
   context.subscribe('joint_states', 'sensor_msgs/msg/JointState', receive, {
     ...BEST_EFFORT,
     depth: 10,
   });
   context.clock.every(TICK_SECONDS, 'end', () => {
-    if (!heard && ++quietTicks < IDLE_TICKS) return;
-    if (!heard || (stamp.sec === 0 && stamp.nanosec === 0)) context.clock.stamp(stamp);
-    heard = false;
-    quietTicks = 0;
-    if (!publisher.wanted) return;
-    for (let i = 0; i < movable.length; i++) movable[i].move(positions, movable[i].slot);
-    publisher.publish(message);
+    if (!state[IS_NEW] && ++state[QUIET_TICKS] < IDLE_TICKS) return;
+    publish(state);
+    state[IS_NEW] = state[QUIET_TICKS] = 0;
   });
 }

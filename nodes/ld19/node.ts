@@ -1,13 +1,14 @@
+import { SECOND } from '../../src/core/time.js';
 import { Ld19Driver } from '../../src/hardware/ld19/driver.js';
 import { Watchdog, WATCHDOG_PERIOD } from '../../src/hardware/ld19/watchdog.js';
 import type { ByteSource } from '../../src/hardware/links/byte-link.js';
-import { type Clock, SECOND } from '../../src/runtime/clock.js';
-import { defineNode, type NodeContext } from '../../src/runtime/node.js';
 import { publishHealth } from '../../src/ros/ld19/health.js';
-import { checkLink, openLink, reopensWhenSilent, linkVerdicts } from '../../src/ros/ld19/link.js';
+import { checkLink, linkVerdicts, openLink, reopensWhenSilent } from '../../src/ros/ld19/link.js';
 import { LD19_PARAMETERS, type Ld19Parameters } from '../../src/ros/ld19/parameters.js';
 import { openScanOutput } from '../../src/ros/ld19/scan-output.js';
 import { loadLidarMount, readLd19Settings } from '../../src/ros/ld19/settings.js';
+import type { Clock } from '../../src/runtime/clock.js';
+import { defineNode, type NodeContext } from '../../src/runtime/node.js';
 
 /** Seconds. Bytes come between the clock's timers, so `now` alone is too early. */
 function presentTime(clock: Clock): number {

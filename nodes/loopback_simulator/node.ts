@@ -1,21 +1,21 @@
+import { LoopbackBase } from '../../src/compat/loopback/loopback-base.js';
+import { LoopbackLidar } from '../../src/compat/loopback/loopback-lidar.js';
+import { LOOPBACK_PARAMETERS, type LoopbackContext } from '../../src/compat/loopback/parameters.js';
+import { loopbackLidar } from '../../src/compat/loopback/scan-pattern.js';
+import { awaitServedMap } from '../../src/compat/loopback/served-map.js';
 import type { Pose2D } from '../../src/math/pose.js';
-import { defineNode } from '../../src/runtime/node.js';
 import { loadNodeRobot } from '../../src/ros/parameters/robot-source.js';
-import { publishClock, runClock, readSpeed } from '../../src/ros/topics/sim-clock.js';
 import { robotInEffect, worldInEffect } from '../../src/ros/parameters/values-in-effect.js';
-import { followInitialPose } from '../../src/ros/topics/initial-pose.js';
-import { readCastingOptions } from '../sim_laser/sensor-rig.js';
 import {
   describeStart,
   givenStart,
   loadPlacement,
   namedWorld,
 } from '../../src/ros/parameters/world-source.js';
-import { LoopbackBase } from '../../src/compat/loopback/loopback-base.js';
-import { LoopbackLidar } from '../../src/compat/loopback/loopback-lidar.js';
-import { LOOPBACK_PARAMETERS, type LoopbackContext } from '../../src/compat/loopback/parameters.js';
-import { loopbackLidar } from '../../src/compat/loopback/scan-pattern.js';
-import { awaitServedMap } from '../../src/compat/loopback/served-map.js';
+import { followInitialPose } from '../../src/ros/topics/initial-pose.js';
+import { readCastingOptions } from '../../src/ros/topics/range-topics.js';
+import { publishClock, readSpeed, runClock } from '../../src/ros/topics/sim-clock.js';
+import { defineNode } from '../../src/runtime/node.js';
 
 const POLL_SECONDS = 0.2;
 

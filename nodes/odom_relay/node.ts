@@ -1,15 +1,15 @@
+import { SECOND } from '../../src/core/time.js';
+import { baseFrames, FRAME_PARAMETERS, TF_QOS } from '../../src/ros/parameters/common.js';
+import { loadNodeRobot, ROBOT_PARAMETERS } from '../../src/ros/parameters/robot-source.js';
+import { robotInEffect } from '../../src/ros/parameters/values-in-effect.js';
 import {
   blankHeader,
   blankOdometry,
   blankTime,
   stampedTransform,
 } from '../../src/runtime/blank-messages.js';
-import { SECOND } from '../../src/runtime/clock.js';
 import { defineNode } from '../../src/runtime/node.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
-import { FRAME_PARAMETERS, baseFrames, TF_QOS } from '../../src/ros/parameters/common.js';
-import { ROBOT_PARAMETERS, loadNodeRobot } from '../../src/ros/parameters/robot-source.js';
-import { robotInEffect } from '../../src/ros/parameters/values-in-effect.js';
 
 const ODOMETRY = 'nav_msgs/msg/Odometry';
 /** Seconds. A board whose stamps are further from our time has not set its clock. */

@@ -1,16 +1,7 @@
 import type { DescribedRobot } from '../../src/formats/urdf/adopt-urdf.js';
-import { MobileBase } from '../../src/drive/mobile-base.js';
-import { defineNode, defineVariant } from '../../src/runtime/node.js';
-import { CloseSurroundings } from '../../src/world/close-surroundings.js';
-import { runBattery } from '../battery/run-battery.js';
-import { takeFaults } from '../../src/ros/topics/base-faults.js';
-import { watchClock } from '../../src/ros/topics/graph-checks.js';
 import { isFirmware } from '../../src/ros/parameters/profiles.js';
 import { loadNodeRobot, loadSensors } from '../../src/ros/parameters/robot-source.js';
-import { runClock, readSpeed } from '../../src/ros/topics/sim-clock.js';
 import { sensorsInEffect, worldInEffect } from '../../src/ros/parameters/values-in-effect.js';
-import { followBodies, followPlacement, type Order } from '../../src/ros/topics/world-messages.js';
-import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topics/world-sharing.js';
 import {
   describeStart,
   loadPlacement,
@@ -18,68 +9,60 @@ import {
   START_PARAMETERS,
   WORLD_PARAMETERS,
 } from '../../src/ros/parameters/world-source.js';
-import { startBarometer } from './board-sensors.js';
-import { logContacts } from './contact-log.js';
-import { type Rig, runControlLoop } from './control-loop.js';
-import { offerInitialPose } from '../../src/ros/topics/initial-pose.js';
-import { BASE_PARAMETERS, type BaseContext, readLinkFaults } from './parameters.js';
+import { watchClock } from '../../src/ros/topics/graph-checks.js';
+import {
+  findComposed,
+  mirrorBodies,
+  obeyOrder,
+  simulateApart,
+  type Simulated,
+} from '../../src/ros/topics/join.js';
+import { readSpeed, runClock } from '../../src/ros/topics/sim-clock.js';
+import { followPlacement, type Order } from '../../src/ros/topics/world-messages.js';
+import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topics/world-sharing.js';
+import { defineNode, defineVariant } from '../../src/runtime/node.js';
+import { BASE_PARAMETERS, type BaseContext, readLinkFaults, type Rig } from './parameters.js';
 import { safetySensors } from './safety-stop.js';
+import { simulateBase } from './simulate.js';
 
-/** Metres past the robot's edge: far more than it moves between two lists of bodies. */
-const LOOKOUT = 1;
-
-/** Starts the robot, and returns the function that carries out later orders. */
-function simulate(
+function simulateOwn(
   context: BaseContext,
   rig: Rig,
   { obstacles, pose: start }: Pick<Order, 'obstacles' | 'pose'>,
-): (order: Order) => void {
-  const { robot } = rig;
-  const { seed, noise, publish_battery, publish_initial_pose, use_sim_world } = context.parameters;
-  const surroundings = use_sim_world ? new CloseSurroundings(robot.radius + LOOKOUT) : undefined;
-  const base = new MobileBase(robot, obstacles, {
+): Simulated {
+  const simulated = simulateApart(context, { model: rig.robot, sensors: rig.sensors }, 'motion', {
     start,
-    seed,
-    noise,
-    source: context.name,
-    surroundings,
+    obstacles,
   });
-  if (surroundings) {
-    surroundings.centre = base.truth;
-    followBodies(context, surroundings);
-  }
-  const faults = takeFaults(context, base, rig);
-  const loop = runControlLoop(context, base, rig, faults);
-  logContacts(context, base);
-  if (robot.has.barometer) startBarometer(context, robot, faults.traffic);
-  if (robot.has.battery && publish_battery) runBattery(context, rig);
-  if (publish_initial_pose) offerInitialPose(context, base.truth);
-  return (order) => {
-    loop.running = order.present;
-    base.setScene(order.obstacles);
-    if (order.move) base.place(order.pose);
-    if (!order.reset) return;
-    loop.reset();
-    faults.reset();
-  };
+  simulateBase(context, simulated, rig);
+  return simulated;
 }
 
 function simulateInSimWorld(context: BaseContext, rig: Rig): void {
-  let obey: ((order: Order) => void) | undefined;
-  expectSimWorld(context, 'placement', () => obey !== undefined);
-  followPlacement(context, (order) => (obey ??= simulate(context, rig, order))(order));
+  const composed = findComposed(context);
+  if (composed) {
+    expectSimWorld(context, 'placement', () => true);
+    return simulateBase(context, composed, rig);
+  }
+  let apart: Simulated | undefined;
+  expectSimWorld(context, 'placement', () => apart !== undefined);
+  followPlacement(context, (order) => {
+    if (!apart) mirrorBodies(context, (apart = simulateOwn(context, rig, order)));
+    obeyOrder(apart, order);
+    if (order.show) context.clock.waitFor(apart.sim.show());
+  });
 }
 
 function simulateAlone(context: BaseContext, rig: Rig, own: OwnPlacement): void {
   for (const warning of [...rig.robot.warnings, ...own.scene.warnings]) context.log.warn(warning);
   context.log.info(`In ${own.scene.name}, starting at ${describeStart(own.start)}`);
-  const obey = simulate(context, rig, { obstacles: own.obstacles, pose: own.start });
+  const alone = simulateOwn(context, rig, { obstacles: own.obstacles, pose: own.start });
   if (givenParameters(context, WORLD_PARAMETERS).length > 0) return offerWorld(context, own);
   let keepsStart = givenParameters(context, START_PARAMETERS).length > 0;
   followPlacement(context, (order) => {
     if (order.move && !keepsStart)
       context.log.info(`In another node's world, at ${describeStart(order.pose)}`);
-    obey({ ...order, move: order.move && !keepsStart });
+    obeyOrder(alone, { ...order, move: order.move && !keepsStart });
     keepsStart = false;
   });
 }

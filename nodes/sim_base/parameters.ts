@@ -1,19 +1,20 @@
 import { InputError } from '../../src/core/errors.js';
-import type { LinkFaults, Robot } from '../../src/model/robot.js';
 import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
-import type { NodeContext, NodeParameters } from '../../src/runtime/node.js';
-import { parameter, type ParameterSpec } from '../../src/runtime/parameters.js';
-import { CHARGE_PARAMETERS } from '../battery/run-battery.js';
+import type { FittedSensor } from '../../src/model/range-sensor.js';
+import type { LinkFaults, Robot } from '../../src/model/robot.js';
 import { FRAME_PARAMETERS, NOISE_PARAMETERS } from '../../src/ros/parameters/common.js';
 import { PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
 import { ROBOT_PARAMETERS, SENSOR_PARAMETERS } from '../../src/ros/parameters/robot-source.js';
-import { CLOCK_PARAMETERS } from '../../src/ros/topics/sim-clock.js';
 import {
   SIM_WORLD_PARAMETERS,
   START_PARAMETERS,
   WORLD_PARAMETERS,
 } from '../../src/ros/parameters/world-source.js';
 import { GOVERNOR_PARAMETERS } from '../../src/ros/topics/governor.js';
+import { CLOCK_PARAMETERS } from '../../src/ros/topics/sim-clock.js';
+import type { NodeContext, NodeParameters } from '../../src/runtime/node.js';
+import { parameter, type ParameterSpec } from '../../src/runtime/parameters.js';
+import { CHARGE_PARAMETERS } from '../battery/run-battery.js';
 
 /** Milliseconds. It bounds what a delayed link holds in memory. */
 const MAX_FAULT_MS = 60_000;
@@ -92,6 +93,13 @@ export const BASE_PARAMETERS = {
 
 export type BaseParameters = NodeParameters<typeof BASE_PARAMETERS>;
 export type BaseContext = NodeContext<BaseParameters>;
+
+/** What a base is loaded with. */
+export interface Rig {
+  readonly robot: Robot;
+  readonly sensors: readonly FittedSensor[];
+  readonly faults: LinkFaults;
+}
 
 /** The robot file's faults, but for those that a parameter gives. */
 export function readLinkFaults(

@@ -1,36 +1,43 @@
 import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
+import { Ld19Emulator } from '../../src/hardware/ld19/emulator.js';
 import { findLidarModel, LD19, type LidarModel } from '../../src/hardware/ld19/models.js';
-import { defineNode, defineVariant } from '../../src/runtime/node.js';
-import { parameter } from '../../src/runtime/parameters.js';
-import type { Scene } from '../../src/world/world.js';
 import { baseFrames } from '../../src/ros/parameters/common.js';
-import { laserFaults } from '../../src/ros/topics/laser-faults.js';
 import {
-  ROBOT_PARAMETERS,
   loadNodeRobot,
-  SENSOR_PARAMETERS,
   loadSensors,
+  ROBOT_PARAMETERS,
+  SENSOR_PARAMETERS,
 } from '../../src/ros/parameters/robot-source.js';
 import { firstWith } from '../../src/ros/parameters/sensor-changes.js';
 import { sensorsInEffect, worldInEffect } from '../../src/ros/parameters/values-in-effect.js';
-import { followBodies, followPlacement, followWorld } from '../../src/ros/topics/world-messages.js';
-import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topics/world-sharing.js';
 import {
   loadPlacement,
   SIM_WORLD_PARAMETERS,
   START_PARAMETERS,
   WORLD_PARAMETERS,
 } from '../../src/ros/parameters/world-source.js';
+import { mirrorFaults, takeFaults } from '../../src/ros/topics/faults.js';
+import { findComposed, mirrorBodies, obeyOrder, simulateApart } from '../../src/ros/topics/join.js';
+import {
+  CASTING_PARAMETERS,
+  RangeTopics,
+  readCastingOptions,
+} from '../../src/ros/topics/range-topics.js';
+import { followPlacement, followWorld } from '../../src/ros/topics/world-messages.js';
+import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topics/world-sharing.js';
+import { defineNode, defineVariant } from '../../src/runtime/node.js';
+import { parameter } from '../../src/runtime/parameters.js';
+import { checkSensor } from '../../src/sim/faults/scan-faults.js';
+import type { Scene } from '../../src/world/world.js';
 import { followBestPose, followOdometry, followTruth, POSE_SOURCES } from './base-pose.js';
+import { emulateLidar } from './emulate.js';
 import { checkEmulation, EMULATOR_PARAMETERS, openEmulatorLink } from './emulator-link.js';
-import { Ld19Emulator } from '../../src/hardware/ld19/emulator.js';
 import {
   ADJUSTMENT_PARAMETERS,
   liveSensors,
-  shadowsInEffect,
   readShadows,
+  shadowsInEffect,
 } from './live-sensors.js';
-import { CASTING_PARAMETERS, readCastingOptions, SensorRig } from './sensor-rig.js';
 
 function emulatedModel({ hardware }: LoadedRobot): LidarModel {
   return findLidarModel(hardware.lidar.model) ?? LD19;
@@ -90,35 +97,54 @@ export const simLaser = defineNode({
     });
     const sink = emulated && (await openEmulatorLink(context, emulatedModel(robot).baudRate));
     context.onStop(() => sink?.close());
-    const faults = laserFaults(context, emulated ? [...sensors, emulated.lidar] : sensors);
-    const rig = new SensorRig(context, sensors, baseFrames(parameters, robot).body, faults);
+    const composed = own ? undefined : findComposed(context);
+    const simulated =
+      composed ?? simulateApart(context, { model: robot, sensors: fitted }, 'sensors');
+    const { sim, robot: entity } = simulated;
+    const height = robot.geometry.baseHeight;
+    const ranges = new RangeTopics(context, simulated, sensors, {
+      frame: baseFrames(parameters, robot).body,
+      height,
+    });
+    const emulateIn = emulated && sink && emulateLidar(context, simulated, ranges, emulated, sink);
+
+    const origin = { start: own?.start ?? entity.home, height };
+    entity.on('placed', ({ move }) => move && !own && (origin.start = entity.pose));
+    if (parameters.pose_source === 'odom') followOdometry(context, origin, ranges);
+    else if (parameters.pose_source === 'auto' && own) followBestPose(context, origin, ranges);
+    else followTruth(context, simulated, ranges);
+
+    if (own) {
+      // The base may be a real one, which passes no fault on.
+      takeFaults(context, simulated, ranges.block, {
+        announces: false,
+        check: (fault) => checkSensor(fault, fitted),
+      });
+      followPlacement(context, ({ reset }) => reset && entity.reset());
+    } else if (!composed) {
+      mirrorFaults(context, entity.faults);
+      mirrorBodies(context, simulated);
+      followPlacement(context, (order) => obeyOrder(simulated, order));
+    }
+    ranges.block.seal();
+
     let casting: Promise<void> | undefined;
     const castIn = (scene: Scene): void => {
-      const begin = async (): Promise<void> => {
-        if (emulated && sink) await rig.emulate(emulated, sink, scene, options);
-        await rig.start(scene, options);
-      };
-      casting = casting ? casting.then(() => rig.setScene(scene)) : begin();
+      const before = casting;
+      casting = (async (): Promise<void> => {
+        await before;
+        if (!composed) await sim.casting.setScene(scene);
+        await emulateIn?.(scene, options);
+        if (!before) await ranges.start(options);
+      })();
       context.clock.waitFor(casting);
     };
-
-    const origin = {
-      start: own?.start ?? { x: 0, y: 0, yaw: 0 },
-      height: robot.geometry.baseHeight,
-    };
-    if (parameters.pose_source === 'odom') followOdometry(context, origin, rig.follow);
-    else if (parameters.pose_source === 'auto' && own) followBestPose(context, origin, rig.follow);
-    else followTruth(context, rig.follow);
-
-    if (own) castIn(own.scene);
-    else {
-      expectSimWorld(context, 'world', () => casting !== undefined);
-      followBodies(context, rig.lookAround());
-      followPlacement(context, ({ pose, move }) => move && (origin.start = pose));
-    }
+    const first = own?.scene ?? sim.casting.scene;
+    if (first) castIn(first);
+    if (!own) expectSimWorld(context, 'world', () => casting !== undefined);
     if (own && givenParameters(context, { ...WORLD_PARAMETERS, ...START_PARAMETERS }).length > 0)
       offerWorld(context, own);
-    else followWorld(context, castIn);
+    else if (!composed || emulateIn) followWorld(context, castIn);
     await casting;
   },
 });

@@ -1,14 +1,15 @@
 import { InputError } from '../../src/core/errors.js';
-import { joinNamespaces } from '../../src/runtime/names.js';
 import { parseSpeed } from '../../src/ros/topics/sim-clock.js';
+import { joinNamespaces } from '../../src/runtime/names.js';
+import { RobotEntity } from '../../src/sim/robot-entity.js';
+import { Simulator } from '../../src/sim/simulator.js';
 import type { WorldContext } from './parameters.js';
-import type { Stage } from './stage.js';
 
 /** Follows the parameter `speed` while the simulation runs. */
-export function followSpeed(context: WorldContext, stage: Stage): void {
+export function followSpeed(context: WorldContext, sim: Simulator): void {
   const { clock, graph, parameters } = context;
-  const isAway = ({ slot }: Stage['robots'][number]): boolean =>
-    !graph.publishers(joinNamespaces(slot.namespace, 'ground_truth')).some(({ local }) => local);
+  const isAway = ({ spec }: RobotEntity): boolean =>
+    !graph.publishers(joinNamespaces(spec.namespace, 'ground_truth')).some(({ local }) => local);
 
   context.onParameter('speed', (text) => {
     const speed = parseSpeed(String(text), 'Give a factor on real time, such as 5 or 0.5, or max.');
@@ -19,7 +20,7 @@ export function followSpeed(context: WorldContext, stage: Stage): void {
         'Start with use_sim_time:=true.',
       );
     }
-    if (speed === Infinity && stage.robots.some(isAway)) {
+    if (speed === Infinity && sim.robots.some(isAway)) {
       throw new InputError(
         'max would leave the robots in other processes behind, since no clock waits for them.',
         'Give a factor such as 10.',

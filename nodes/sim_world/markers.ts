@@ -1,14 +1,14 @@
 // Shows every entity in RViz.
+import { transformMesh, translation } from '../../src/math/transform.js';
 import { blankHeader, blankPose, setPlanarPose } from '../../src/runtime/blank-messages.js';
 import type { Marker, Vector3 } from '../../src/runtime/messages.js';
+import { EntityTable } from '../../src/sim/entity-table.js';
+import type { Entity } from '../../src/sim/entity.js';
 import { boxOfMeshes } from '../../src/world/bounds.js';
 import type { Category } from '../../src/world/population.js';
 import { boxMesh } from '../../src/world/primitives.js';
-import { transformMesh, translation } from '../../src/math/transform.js';
 import type { Mesh } from '../../src/world/world.js';
-import type { Entity } from './entity.js';
 import type { WorldContext } from './parameters.js';
-import type { Stage } from './stage.js';
 
 /** On wall time, so that a paused world is shown too, and a fast one is no burden. */
 const PERIOD = 0.1;
@@ -70,7 +70,7 @@ function entityMarkers({ name, info, body }: Entity, header: Marker['header']): 
   ];
 }
 
-export function publishMarkers(context: WorldContext, { entities }: Stage): void {
+export function publishMarkers(context: WorldContext, table: EntityTable): void {
   const publisher = context.publisher('markers', 'visualization_msgs/msg/MarkerArray');
   // A zero stamp has RViz use the latest transform.
   const header = blankHeader(context.parameters.marker_frame);
@@ -78,9 +78,9 @@ export function publishMarkers(context: WorldContext, { entities }: Stage): void
   context.poll(PERIOD, () => {
     if (!publisher.wanted) return;
     const gone = shown
-      .filter(({ ns }) => !entities.has(ns))
+      .filter(({ ns }) => !table.get(ns))
       .map((one) => ({ ...one, action: DELETE, points: [] }));
-    shown = [...entities.values()].flatMap((entity) => entityMarkers(entity, header));
+    shown = table.entities.flatMap((entity) => entityMarkers(entity, header));
     publisher.publish({ markers: [...gone, ...shown] });
   });
 }

@@ -1,25 +1,29 @@
-import { parseFleet } from '../../src/formats/world/load-population.js';
+import { errorMessage, InputError } from '../../src/core/errors.js';
 import type { DescribedRobot } from '../../src/formats/urdf/adopt-urdf.js';
-import { InputError, errorMessage } from '../../src/core/errors.js';
+import { parseFleet } from '../../src/formats/world/load-population.js';
 import type { Pose2D } from '../../src/math/pose.js';
-import { joinNamespaces, splitNodeName } from '../../src/runtime/names.js';
-import { defineNode } from '../../src/runtime/node.js';
-import type { World } from '../../src/world/world.js';
-import { watchForOtherWorlds } from '../../src/ros/topics/graph-checks.js';
 import { loadNodeRobot, loadSensors } from '../../src/ros/parameters/robot-source.js';
-import { runClock, readSpeed } from '../../src/ros/topics/sim-clock.js';
 import {
   robotInEffect,
   sensorsInEffect,
   worldInEffect,
 } from '../../src/ros/parameters/values-in-effect.js';
-import { followInitialPose } from '../../src/ros/topics/initial-pose.js';
 import { chosenStart, describeStart, loadOwnWorld } from '../../src/ros/parameters/world-source.js';
+import { RunControl } from '../../src/ros/run-control/run-control.js';
+import { serveControl } from '../../src/ros/run-control/services/index.js';
+import { watchForOtherWorlds } from '../../src/ros/topics/graph-checks.js';
+import { followInitialPose } from '../../src/ros/topics/initial-pose.js';
+import { StepTimer } from '../../src/ros/topics/join.js';
+import { readSpeed, runClock } from '../../src/ros/topics/sim-clock.js';
+import { joinNamespaces, splitNodeName } from '../../src/runtime/names.js';
+import { defineNode } from '../../src/runtime/node.js';
+import { EntityTable, type FirstRobot } from '../../src/sim/entity-table.js';
+import { completeFleet, findStarts, LONE_ROBOT } from '../../src/sim/fleet.js';
+import type { RobotSpec } from '../../src/sim/robot-entity.js';
+import { Simulator } from '../../src/sim/simulator.js';
+import type { World } from '../../src/world/world.js';
 import { publishBodyStates } from './body-states.js';
-import { Cast } from './cast.js';
-import type { SimControl } from '../../src/sim/control.js';
-import { Director } from './director.js';
-import { completeFleet, LONE_ROBOT, findStarts } from '../../src/sim/fleet.js';
+import { EntityTopics } from './entity-topics.js';
 import { followSpeed } from './live-speed.js';
 import { publishMarkers } from './markers.js';
 import {
@@ -28,16 +32,8 @@ import {
   type WorldNodeParameters,
 } from './parameters.js';
 import { reportOnRun } from './reports.js';
-import type { RobotSlot } from './robot-entity.js';
-import { serveControl } from '../../src/ros/run-control/services/index.js';
-import { Stage } from './stage.js';
 
-/** Its namespace is still relative to sim_world's. */
-export interface FirstRobot {
-  readonly slot: RobotSlot;
-  readonly start: Readonly<Pose2D>;
-}
-
+/** Their namespaces are still relative to sim_world's. */
 function firstRobots(parameters: WorldNodeParameters, world: World): FirstRobot[] {
   const fleet = completeFleet(
     parameters.fleet ? parseFleet(parameters.fleet) : (world.population?.robots ?? []),
@@ -53,8 +49,12 @@ function firstRobots(parameters: WorldNodeParameters, world: World): FirstRobot[
       ...member,
       start,
       robot,
-      sensors: loadSensors(source),
-      namespace: fleet ? member.name : '',
+      spec: {
+        name: member.name,
+        model: robot,
+        sensors: loadSensors(source),
+        namespace: fleet ? member.name : '',
+      },
     };
   });
   const clash = world.population?.props.find(({ name }) =>
@@ -67,13 +67,13 @@ function firstRobots(parameters: WorldNodeParameters, world: World): FirstRobot[
       clash.namedAt,
     );
   const starts = findStarts(world, starters);
-  return starters.map((slot, i) => ({ slot, start: starts[i] }));
+  return starters.map(({ spec }, i) => ({ spec, start: starts[i] }));
 }
 
 function teleportOnInitialPose(
   context: WorldContext,
-  control: SimControl,
-  { name, namespace }: RobotSlot,
+  control: RunControl,
+  { name, namespace }: RobotSpec,
 ): void {
   const teleport = (pose: Pose2D): void =>
     void control
@@ -89,8 +89,8 @@ function announce({ log, graph }: WorldContext, world: World, robots: readonly F
   const starts = robots
     .slice(0, 10)
     .map(
-      ({ slot, start }) =>
-        ` ${robots.length > 1 ? slot.name : 'The robot'} starts at ${describeStart(start)}`,
+      ({ spec, start }) =>
+        ` ${robots.length > 1 ? spec.name : 'The robot'} starts at ${describeStart(start)}`,
     );
   log.info(
     `Loaded ${world.name}.${starts.join(';')}${robots.length > 10 ? `; and ${robots.length - 10} more` : ''}`,
@@ -108,7 +108,7 @@ function reportValues(
   const { parameters } = context;
   const first = robots.at(0);
   // A fleet's members may each have sensors of their own.
-  const lone = first?.slot.namespace === '' ? first.slot : undefined;
+  const lone = first?.spec.namespace === '' ? first.spec : undefined;
   context.reportParameters({
     ...robotInEffect(parameters, robot),
     ...(lone && sensorsInEffect(parameters, { robot, sensors: lone.sensors })),
@@ -130,26 +130,48 @@ export const simWorld = defineNode({
     return { speed, robot, world, robots: firstRobots(parameters, world) };
   },
 
-  start(context, { speed, robot, world, robots: relative }) {
+  async start(context, { speed, robot, world, robots: relative }) {
     reportValues(context, robot, world, relative);
-    const outer = splitNodeName(context.name).namespace;
-    const robots = relative.map(({ slot, start }) => ({
-      slot: { ...slot, namespace: joinNamespaces(outer, slot.namespace) },
+    const { namespace } = splitNodeName(context.name);
+    const robots = relative.map(({ spec, start }) => ({
+      spec: { ...spec, namespace: joinNamespaces(namespace, spec.namespace) },
       start,
     }));
     announce(context, world, robots);
-    const stage = new Stage(context, world);
-    const control = new Director(context, stage, new Cast(context, stage, robots));
-    stage.settle();
-    publishBodyStates(context, stage);
-    publishMarkers(context, stage);
+
+    const sim = new Simulator(context.clock);
+    const table = new EntityTable(sim, world, robots);
+    const timer = new StepTimer(context, sim, 'motion');
+    const entities = new EntityTopics(context, table, timer, (work) => control.carryOutFault(work));
+    const control: RunControl = new RunControl(context, table, {
+      namespace,
+      loadNodes: async (spec) =>
+        (await import('./spawned-robot.js')).loadRobotNodes(context, spec, table.seed),
+      formatScene: async () =>
+        (await import('../../src/ros/run-control/saving/world-file.js')).formatScene(
+          context,
+          table,
+        ),
+      async publishChange(show) {
+        context.tapPoint.showing = show;
+        entities.publishChange(show);
+        if (!show) return;
+        sendBodyStates();
+        await sim.show().finally(() => (context.tapPoint.showing = false));
+        sendDiagnostics();
+      },
+    });
+    const sendBodyStates = publishBodyStates(context, table);
+    const sendDiagnostics = reportOnRun(context, table, entities, control);
+    publishMarkers(context, table);
     serveControl(context, control);
-    reportOnRun(context, stage, control);
     if (context.parameters.teleport_on_initialpose) {
-      for (const { slot } of robots) teleportOnInitialPose(context, control, slot);
+      for (const { spec } of robots) teleportOnInitialPose(context, control, spec);
     }
     watchForOtherWorlds(context);
     runClock(context, speed);
-    followSpeed(context, stage);
+    followSpeed(context, sim);
+    await table.populate();
+    entities.publishChange(false);
   },
 });

@@ -1,11 +1,11 @@
+import { PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
+import { ROBOT_PARAMETERS, SENSOR_PARAMETERS } from '../../src/ros/parameters/robot-source.js';
+import { START_PARAMETERS, WORLD_PARAMETERS } from '../../src/ros/parameters/world-source.js';
+import { CASTING_PARAMETERS } from '../../src/ros/topics/range-topics.js';
+import { RUN_PARAMETERS } from '../../src/ros/topics/sim-clock.js';
 import type { NodeContext, NodeParameters } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
 import { MAX_ROBOTS } from '../../src/world/population.js';
-import { PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
-import { ROBOT_PARAMETERS, SENSOR_PARAMETERS } from '../../src/ros/parameters/robot-source.js';
-import { RUN_PARAMETERS } from '../../src/ros/topics/sim-clock.js';
-import { CASTING_PARAMETERS } from '../sim_laser/sensor-rig.js';
-import { START_PARAMETERS, WORLD_PARAMETERS } from '../../src/ros/parameters/world-source.js';
 
 export const SIM_WORLD_OWN_PARAMETERS = {
   ...ROBOT_PARAMETERS,

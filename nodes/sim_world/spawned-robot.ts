@@ -1,20 +1,21 @@
 // The nodes of a robot that is spawned while the simulation runs. They live in sim_world's process.
+import { fleetWiring } from '../../src/ros/parameters/common.js';
 import { loadNode } from '../../src/runtime/load-node.js';
 import type { NodeDefinition, RunningNode } from '../../src/runtime/node.js';
+import type { RobotSpec } from '../../src/sim/robot-entity.js';
 import { battery } from '../battery/node.js';
 import { bringup } from '../bringup/node.js';
-import { fleetWiring } from '../../src/ros/parameters/common.js';
 import { simBase } from '../sim_base/node.js';
 import { simLaser } from '../sim_laser/node.js';
 import type { WorldContext } from './parameters.js';
-import type { RobotSlot } from './robot-entity.js';
 
 /** Checks the nodes, and returns the function that starts them. */
 export async function loadRobotNodes(
   context: WorldContext,
-  { namespace, robot }: RobotSlot,
-): Promise<() => Promise<RunningNode[]>> {
-  const { seed, noise, backend, threads, profile, use_sim_time, shared_tf } = context.parameters;
+  { namespace, model: robot }: RobotSpec,
+  seed = context.parameters.seed,
+): Promise<RobotSpec['startNodes']> {
+  const { noise, backend, threads, profile, use_sim_time, shared_tf } = context.parameters;
   const { remaps, framePrefix } = fleetWiring(namespace, context.resolve('world'), shared_tf);
   const values = {
     ...{ seed, noise, backend, threads, profile, use_sim_time },
@@ -41,6 +42,6 @@ export async function loadRobotNodes(
   return async () => {
     const running: RunningNode[] = [];
     for (const node of nodes) running.push(await context.startNode(node));
-    return running;
+    return async () => void (await Promise.all(running.map((node) => node.stop())));
   };
 }

@@ -1,9 +1,14 @@
+import type { Twist2D } from '../math/pose.js';
 import type { Caller } from '../ros/run-control/run-client.js';
-import type { Twist2D } from '../drive/body-state.js';
 import type { Subscription } from '../runtime/transport.js';
 
 /** Is lent each message, which its publisher may refill afterwards. */
 export type Receiver = (message: unknown) => void;
+
+export interface TopicSubscription extends Subscription {
+  /** Whether the topic's last message holds until the next. */
+  readonly latched: boolean;
+}
 
 /** A way into a simulation. Relative names start at the simulation's namespace. */
 export interface Channel extends Caller {
@@ -14,7 +19,7 @@ export interface Channel extends Caller {
   /** Resolves once the channel is of no more use, and never rejects. */
   readonly ended: Promise<void>;
   /** With no type, that of the topic's publishers. */
-  subscribe(topic: string, type: string | undefined, receive: Receiver): Promise<Subscription>;
+  subscribe(topic: string, type: string | undefined, receive: Receiver): Promise<TopicSubscription>;
   /** With no type, that of the topic's subscribers. */
   publish(topic: string, type: string | undefined, message: unknown): Promise<void>;
   /** Holds a command on the first of the topics that anybody takes. False if there is none. */

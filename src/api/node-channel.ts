@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SimError } from '../sim/control.js';
 import { Failure } from '../core/errors.js';
 import { nearestName } from '../core/suggest.js';
 import { waitUntil } from '../core/wait.js';
-import type { Twist2D } from '../drive/body-state.js';
+import type { Twist2D } from '../math/pose.js';
+import { HeldCommand } from '../ros/topics/held-command.js';
 import { blankTime } from '../runtime/blank-messages.js';
 import type { Host } from '../ros/host.js';
 import { loadNode } from '../runtime/load-node.js';
@@ -11,9 +11,9 @@ import type { MessageType, ServiceType, Time } from '../runtime/messages.js';
 import { fullNodeName, nameResolver } from '../runtime/names.js';
 import { defineNode, type NodeContext, type RunningNode } from '../runtime/node.js';
 import { stampSeconds } from '../runtime/stamps.js';
-import { BEST_EFFORT, type Publisher, type Subscription } from '../runtime/transport.js';
-import type { Channel, Receiver } from './channel.js';
-import { HeldCommand } from '../ros/topics/held-command.js';
+import { BEST_EFFORT, type Publisher } from '../runtime/transport.js';
+import { SimError } from '../sim/entity.js';
+import type { Channel, Receiver, TopicSubscription } from './channel.js';
 
 const COMMAND_SECONDS = 0.05;
 /** How long DDS is given to find the other end of a topic. */
@@ -103,7 +103,7 @@ export class NodeChannel implements Channel {
     name: string,
     type: string | undefined,
     receive: Receiver,
-  ): Promise<Subscription> {
+  ): Promise<TopicSubscription> {
     const topic = this.#resolve(name);
     const { graph } = this.#context;
     const isPublished = (): boolean => graph.publishers(topic).length > 0;
@@ -118,7 +118,7 @@ export class NodeChannel implements Channel {
       { reliable: allAre('reliable'), latched: allAre('latched'), depth: QUEUE_DEPTH },
     );
     if (publishers.some(({ local }) => !local)) await sleep(MATCH_MS);
-    return subscription;
+    return { close: () => subscription.close(), latched: allAre('latched') };
   }
 
   async publish(name: string, type: string | undefined, message: unknown): Promise<void> {

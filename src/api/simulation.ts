@@ -1,21 +1,34 @@
-import { type Fault, type FaultRequest, parseFault } from '../sim/faults/index.js';
-import { type ResetScope, type RunState, SimError } from '../sim/control.js';
-import { LONE_ROBOT } from '../sim/fleet.js';
-import { Failure, InputError, errorMessage } from '../core/errors.js';
-import type { Twist2D } from '../drive/body-state.js';
+import { isDeepStrictEqual } from 'node:util';
+import { errorMessage, Failure, InputError } from '../core/errors.js';
+import { parseFault } from '../formats/fault/parse-fault.js';
+import type { Twist2D } from '../math/pose.js';
+import type { ResetScope, RunState } from '../ros/run-control/control.js';
+import { EntityClient } from '../ros/run-control/entity-client.js';
+import { fullTwist } from '../ros/run-control/requests.js';
+import { sendFault } from '../ros/run-control/send-fault.js';
+import { checkResult } from '../ros/run-control/services/results.js';
 import { copyMessage } from '../runtime/copy-message.js';
 import type { MessageType, ServiceType, ServiceTypes } from '../runtime/messages.js';
 import type { Subscription } from '../runtime/transport.js';
+import { SimError } from '../sim/entity.js';
+import type { Fault, FaultRequest } from '../sim/faults/fault.js';
+import { LONE_ROBOT } from '../sim/fleet.js';
 import type { Channel } from './channel.js';
-import { sendFault } from '../ros/run-control/send-fault.js';
-import { EntityClient } from '../ros/run-control/entity-client.js';
 import type { MessageOn } from './messages.js';
-import { fullTwist } from '../ros/run-control/requests.js';
 
 export interface TopicOptions {
   /** Needed only while nobody is at the topic's other end. */
   readonly type?: MessageType | (string & {});
 }
+
+/** All of a simulation's state at one instant. It lives in the simulation, for as long as you keep this. */
+export interface Snapshot {
+  /** Seconds, as in the stamps of messages. */
+  readonly time: number;
+}
+
+/** By robot: the velocity that `drive` holds. */
+type Drives = ReadonlyMap<string, Readonly<Twist2D>>;
 
 /** Whoever opened the channel, and so knows how to end what lies behind it. */
 export interface Owner {
@@ -31,6 +44,14 @@ export class Simulation extends EntityClient {
   declare protected readonly channel: Channel;
   readonly #owner: Owner;
   readonly #latest = new Map<string, unknown>();
+  readonly #latched = new Set<string>();
+  readonly #drives = new Map<string, Readonly<Twist2D>>();
+  readonly #snapshots = new WeakMap<Snapshot, { readonly id: number; readonly drives: Drives }>();
+  readonly #forgotten = new FinalizationRegistry<number>((id) => {
+    this.channel
+      .call('drop_snapshot', 'rayrover_msgs/srv/UseSnapshot', { id })
+      .catch(() => undefined);
+  });
   #hasThrown = false;
 
   constructor(channel: Channel, owner: Owner) {
@@ -73,10 +94,11 @@ export class Simulation extends EntityClient {
     };
     const subscription = await this.pending.run(() => this.channel.subscribe(topic, type, keep));
     if (!this.#latest.has(topic)) this.#latest.set(topic, undefined);
+    if (subscription.latched) this.#latched.add(topic);
     return subscription;
   }
 
-  /** The last message on a topic that was subscribed to. Undefined until one has come. */
+  /** The last message on a topic that was subscribed to. Undefined until one has come since the last reset. */
   latest<Topic extends string, Message = MessageOn<Topic>>(topic: Topic): Message | undefined {
     if (this.#latest.has(topic)) return this.#latest.get(topic) as Message | undefined;
     throw new InputError(
@@ -100,8 +122,13 @@ export class Simulation extends EntityClient {
 
   /** Holds a robot's velocity, in m/s and rad/s, until the next `drive`, reset or `close`. */
   async drive(robot: string, twist: Readonly<Partial<Twist2D>>): Promise<void> {
-    const topics = this.#commandTopicsOf(robot);
-    if (await this.pending.run(() => this.channel.drive(topics, fullTwist(twist)))) return;
+    const topics = this.#commandTopics(robot);
+    const hold = async (): Promise<boolean> => {
+      const full = fullTwist(twist);
+      this.#drives.set(robot, full);
+      return (await this.channel.drive(topics, full)) || !this.#drives.delete(robot);
+    };
+    if (await this.pending.run(hold)) return;
     if (!robot.includes('/')) await this.getEntityState(robot);
     throw new SimError(
       'not_found',
@@ -121,25 +148,63 @@ export class Simulation extends EntityClient {
 
   override async delete(...names: string[]): Promise<void> {
     await super.delete(...names);
-    await this.channel.release(names.flatMap((name) => this.#commandTopicsOf(name)));
+    await this.#release(names);
   }
 
   override async reset(scope?: ResetScope): Promise<void> {
-    await super.reset(scope);
-    if (scope?.state !== false) await this.channel.release();
+    await this.#goBack(() => super.reset(scope));
+    if (scope?.state !== false) await this.#release();
   }
 
   override async setState(state: RunState): Promise<void> {
-    await super.setState(state);
-    if (state === 'stopped') await this.channel.release();
+    if (state !== 'stopped') return super.setState(state);
+    await this.#goBack(() => super.setState(state));
+    await this.#release();
   }
 
   override async loadWorld(
     nameOrFile: string,
-    options?: { allowMissing?: boolean },
+    options?: { readonly allowMissing?: boolean },
   ): Promise<void> {
-    await super.loadWorld(nameOrFile, options);
-    await this.channel.release();
+    await this.#goBack(() => super.loadWorld(nameOrFile, options));
+    await this.#release();
+  }
+
+  /**
+   * Saves the whole simulation, and the velocities that `drive` holds. Controllers and your own
+   * nodes are not in it. It is refused if any of a robot's nodes runs in another process.
+   */
+  async snapshot(): Promise<Snapshot> {
+    const answer = await this.callService('save_snapshot', 'rayrover_msgs/srv/SaveSnapshot', {});
+    checkResult('ResetSimulation', answer);
+    const snapshot = Object.freeze({ time: this.time });
+    this.#snapshots.set(snapshot, { id: answer.id, drives: new Map(this.#drives) });
+    this.#forgotten.register(snapshot, answer.id);
+    return snapshot;
+  }
+
+  /** Goes back to a snapshot, or forward to one. The run then continues as it did from there. */
+  async restore(snapshot: Snapshot): Promise<void> {
+    const saved = this.#snapshots.get(snapshot);
+    if (!saved)
+      throw new SimError(
+        'not_found',
+        'That is no snapshot of this simulation.',
+        'Give what its snapshot() resolved to.',
+      );
+    const restore = async (): Promise<void> =>
+      checkResult(
+        'ResetSimulation',
+        await this.callService('restore_snapshot', 'rayrover_msgs/srv/UseSnapshot', {
+          id: saved.id,
+        }),
+      );
+    await this.#goBack(restore);
+    if (isDeepStrictEqual(this.#drives, saved.drives)) return;
+    // Changing what is held sends commands, which the snapshot did not have: so it is restored again.
+    await this.#release();
+    for (const [robot, twist] of saved.drives) await this.drive(robot, twist);
+    await this.#goBack(restore);
   }
 
   /**
@@ -160,8 +225,22 @@ export class Simulation extends EntityClient {
     return this.close();
   }
 
+  /** Forgets each message that has not been replaced by the time that `change` is done. */
+  async #goBack(change: () => Promise<void>): Promise<void> {
+    const before = new Map(this.#latest);
+    await change();
+    for (const [topic, message] of before)
+      if (this.#latest.get(topic) === message && !this.#latched.has(topic))
+        this.#latest.set(topic, undefined);
+  }
+
+  #release(robots?: readonly string[]): Promise<void> {
+    for (const robot of robots ?? [...this.#drives.keys()]) this.#drives.delete(robot);
+    return this.channel.release(robots?.flatMap((name) => this.#commandTopics(name)));
+  }
+
   /** Where it may take commands. A robot that the launch started alone has no namespace. */
-  #commandTopicsOf(robot: string): string[] {
+  #commandTopics(robot: string): string[] {
     const own = `${this.namespaces.get(robot) ?? robot}/cmd_vel`;
     return robot === LONE_ROBOT ? [own, 'cmd_vel'] : [own];
   }

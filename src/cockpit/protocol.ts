@@ -2,8 +2,7 @@
 // Units are metres, radians and seconds. Poses are in the view's frame unless they say otherwise:
 // the world of a simulation, or else a real robot's `map`, or its `odom` while there is no `map`.
 import { decode, encode, ExtensionCodec } from '@msgpack/msgpack';
-import type { Pose2D } from '../math/pose.js';
-import type { Twist2D } from '../drive/body-state.js';
+import type { Pose2D, Twist2D } from '../math/pose.js';
 import type { Category } from '../world/population.js';
 
 export type { Category, Pose2D, Twist2D };

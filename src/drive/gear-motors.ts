@@ -1,6 +1,7 @@
-import type { DriveFaults } from './drive-faults.js';
-import { WHEEL_SLOTS } from './kinematics.js';
+import { type Memory, OWN_MEMORY } from '../core/memory.js';
 import type { Battery, Drivetrain, Motor } from '../model/robot.js';
+import type { DriveFaults } from './drive-faults.js';
+import { BOARD_MOTORS } from './kinematics.js';
 
 /** Per second. */
 export const VISCOUS_DRAG = 0.06;
@@ -17,9 +18,9 @@ const STICTION_RPM = 0.5;
 /** What the motors ask of the pack. */
 export interface MotorLoad {
   /** Of all motors together, amperes. */
-  current: number;
-  /** How far the pack has sagged: 0 when rested, 1 after a long stall of four motors. */
-  sag: number;
+  readonly current: number;
+  /** How far the pack has sagged: 0 when rested, 1 after a long stall of all motors. */
+  readonly sag: number;
 }
 
 /** The mechanical time constant in seconds, for a robot's mass in kg. */
@@ -34,31 +35,49 @@ export function brakingRate({ motor, kinematics }: Drivetrain, rpm: number): num
   return Math.min(electric + VISCOUS_DRAG * rpm + motor.gearDrag, MAX_ACCELERATION);
 }
 
-/** Four brushed DC gear motors, which affect each other through the pack that they share. */
-export class GearMotors {
+const [CURRENT, SAG, SUPPLY] = [0, 1, 2];
+
+/** Brushed DC gear motors, which affect each other through the pack that they share. */
+export class GearMotors implements MotorLoad {
   /** The true speed of each wheel. */
-  readonly rpm = new Float64Array(WHEEL_SLOTS);
-  readonly load: MotorLoad = { current: 0, sag: 0 };
-  /** The pack's open-circuit voltage, as a share of full. */
-  supply = 1;
+  readonly rpm: Float64Array;
 
   readonly #motor: Motor;
   readonly #battery: Battery;
   readonly #timeConstant: number;
   /** Each motor's latest current, as a share of its stall current. */
-  readonly #draws = new Float64Array(WHEEL_SLOTS);
+  readonly #draws: Float64Array;
+  readonly #state: Float64Array;
 
-  constructor({ motor, battery, kinematics }: Drivetrain) {
+  constructor(
+    { motor, battery, kinematics }: Drivetrain,
+    count = BOARD_MOTORS,
+    memory: Memory = OWN_MEMORY,
+  ) {
     this.#motor = motor;
     this.#battery = battery;
     this.#timeConstant = timeConstant(kinematics.mass);
+    this.rpm = memory.allocate(count);
+    this.#draws = memory.allocate(count);
+    this.#state = memory.allocate(SUPPLY + 1);
+    this.supply = 1;
   }
 
-  /** At rest, on a rested pack. The supply is the pack's to set. */
-  reset(): void {
-    this.rpm.fill(0);
-    this.#draws.fill(0);
-    this.load.current = this.load.sag = 0;
+  get current(): number {
+    return this.#state[CURRENT];
+  }
+
+  get sag(): number {
+    return this.#state[SAG];
+  }
+
+  /** The pack's open-circuit voltage, as a share of full. */
+  get supply(): number {
+    return this.#state[SUPPLY];
+  }
+
+  set supply(share: number) {
+    this.#state[SUPPLY] = share;
   }
 
   /** Holds each duty, in [-1, 1], for `dt` seconds. */
@@ -68,14 +87,15 @@ export class GearMotors {
     const { sag, sagTime } = this.#battery;
     const fullDriveRpm = noLoadRpm * this.supply * (faults ? faults.supply : 1);
     const draws = this.#draws;
-    const load = this.load;
+    const state = this.#state;
     const maxDraw = motor.currentLimit / stallCurrent;
     const gain = motor.gearEfficiency / this.#timeConstant;
     const needed = Math.floor((SUBSTEPS_PER_TIME_CONSTANT * dt) / this.#timeConstant) + 1;
     const substeps = Math.min(needed, MAX_SUBSTEPS);
     const substep = dt / substeps;
+    let drawn = 0;
 
-    for (let wheel = 0; wheel < WHEEL_SLOTS; wheel++) {
+    for (let wheel = 0; wheel < draws.length; wheel++) {
       const jammed = faults !== undefined && faults.jammed[wheel] === 1;
       let rpm = jammed ? 0 : this.rpm[wheel];
       const leastDuty = rpm === 0 ? motor.breakawayDuty : motor.stallDuty;
@@ -85,9 +105,11 @@ export class GearMotors {
       const demand = Math.abs(driveRpm - rpm) / noLoadRpm;
       const limiter = demand > maxDraw ? maxDraw / demand : 1;
       draws[wheel] = demand * limiter;
-      const packLoad = Math.min((draws[0] + draws[1] + draws[2] + draws[3]) / WHEEL_SLOTS, 1);
-      if (wheel === 0) load.sag += (packLoad - load.sag) * Math.min(dt / sagTime, 1);
-      const losses = 1 + sag * load.sag + motor.driverResistance * packLoad;
+      drawn = 0;
+      for (let i = 0; i < draws.length; i++) drawn += draws[i];
+      const packLoad = Math.min(drawn / draws.length, 1);
+      if (wheel === 0) state[SAG] += (packLoad - state[SAG]) * Math.min(dt / sagTime, 1);
+      const losses = 1 + sag * state[SAG] + motor.driverResistance * packLoad;
       const effectiveRpm = (driveRpm * (1 - motor.driverDrop)) / losses;
       const heldByDrag = Math.abs(limiter * gain * effectiveRpm) <= gearDrag;
 
@@ -100,6 +122,6 @@ export class GearMotors {
       }
       this.rpm[wheel] = jammed ? 0 : rpm;
     }
-    load.current = stallCurrent * (draws[0] + draws[1] + draws[2] + draws[3]);
+    state[CURRENT] = stallCurrent * drawn;
   }
 }

@@ -1,17 +1,17 @@
-import type { Twist2D } from './body-state.js';
+import type { Twist2D } from '../math/pose.js';
 import type { Chassis, Drivetrain } from '../model/robot.js';
 
-/** Wheel arrays hold front left, front right, rear left and rear right. */
-export const WHEEL_SLOTS = 4;
+/** linorobot2's board drives this many motors even with fewer wheels, and its pack is rated for them. */
+export const BOARD_MOTORS = 4;
 
 /** What one `base_type` is. */
-export interface Base {
+export interface DriveKind {
   /** A phrase, which editors show. */
   readonly description: string;
   /** Other names that a robot file may call it by. */
   readonly spellings?: readonly string[];
-  /** Two share one axle, between casters. Four stand at the corners. */
-  readonly wheelCount: 2 | 4;
+  /** In pairs of left and right, from the front. */
+  readonly wheelCount: number;
   /** Whether it can move sideways. */
   readonly holonomic: boolean;
   /** Rim speed in m/s for each rad/s of turning on the spot. */
@@ -22,8 +22,10 @@ export interface Base {
 
 /** Converts between a body twist and wheel speeds in rpm, where each side turns as one. */
 export class Kinematics {
-  /** The wheels on the floor, which are the first slots. */
+  /** The wheels on the floor, which are on the first motors. */
   readonly wheelCount: number;
+  /** The length of every array of rpm. */
+  readonly motorCount: number;
   readonly holonomic: boolean;
   /** Rim speed in m/s for each rpm. */
   readonly speedPerRpm: number;
@@ -32,8 +34,9 @@ export class Kinematics {
   /** The most that a command may ask of a wheel. */
   readonly ceilingRpm: number;
 
-  constructor(base: Base, { kinematics: chassis, motor }: Drivetrain) {
+  constructor(base: DriveKind, { kinematics: chassis, motor }: Drivetrain) {
     this.wheelCount = base.wheelCount;
+    this.motorCount = Math.max(base.wheelCount, BOARD_MOTORS);
     this.holonomic = base.holonomic;
     this.speedPerRpm = (Math.PI * chassis.wheelDiameter) / 60;
     this.rotationRadius = base.rotationRadius(chassis);
@@ -46,16 +49,22 @@ export class Kinematics {
     const turn = twist.wz * this.rotationRadius;
     const fastest = Math.abs(ahead) + Math.abs(turn);
     const scale = Math.min(1 / this.speedPerRpm, this.ceilingRpm / fastest);
-    rpm[0] = rpm[2] = (ahead - turn) * scale;
-    rpm[1] = rpm[3] = (ahead + turn) * scale;
+    for (let left = 0; left < this.motorCount; left += 2) {
+      rpm[left] = (ahead - turn) * scale;
+      rpm[left + 1] = (ahead + turn) * scale;
+    }
   }
 
   toTwist(rpm: Float64Array, twist: Twist2D): void {
     const scale = this.speedPerRpm / this.wheelCount;
-    const rearLeft = this.wheelCount === 4 ? rpm[2] : 0;
-    const rearRight = this.wheelCount === 4 ? rpm[3] : 0;
-    twist.vx = scale * (rpm[0] + rpm[1] + rearLeft + rearRight);
+    let sum = 0;
+    let difference = 0;
+    for (let left = 0; left < this.wheelCount; left += 2) {
+      sum = sum + rpm[left] + rpm[left + 1];
+      difference += rpm[left + 1] - rpm[left];
+    }
+    twist.vx = scale * sum;
     twist.vy = 0;
-    twist.wz = (scale * (rpm[1] - rpm[0] + (rearRight - rearLeft))) / this.rotationRadius;
+    twist.wz = (scale * difference) / this.rotationRadius;
   }
 }

@@ -1,28 +1,26 @@
-import { BodyState, type Twist2D } from './body-state.js';
-import type { Encoders } from './encoders.js';
-import { type Kinematics, WHEEL_SLOTS } from './kinematics.js';
+import { type Memory, OWN_MEMORY } from '../core/memory.js';
+import { PlanarMove } from '../math/planar-move.js';
+import type { Pose2D, Twist2D } from '../math/pose.js';
 import type { Drivetrain } from '../model/robot.js';
+import type { Encoders } from './encoders.js';
+import type { Kinematics } from './kinematics.js';
 import { EASED_VARIANCE, SLIP_PATCH, slipPeak } from './traction.js';
 
 /** ROS reads a variance of zero as "unknown", and robot_localization raises it to this. */
 const MIN_VARIANCE = 1e-9;
 
-/** Variances of the pose and the twist, and the pose's three covariances. SI units, squared. */
-export class OdometryVariance {
-  x = MIN_VARIANCE;
-  y = MIN_VARIANCE;
-  yaw = MIN_VARIANCE;
-  vx = MIN_VARIANCE;
-  vy = MIN_VARIANCE;
-  wz = MIN_VARIANCE;
-  xy = 0;
-  xYaw = 0;
-  yYaw = 0;
-}
+/** Places in the estimate, and in its variances. These end with the pose's three covariances. */
+export const [X, Y, YAW, VX, VY, WZ, XY, X_YAW, Y_YAW] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+
+/** The tick being integrated, of whichever robot. */
+const move = new PlanarMove();
 
 /** Where the encoders say that the robot is, from (0, 0, 0), and how far to trust them. */
-export class Odometry extends BodyState {
-  readonly variance = new OdometryVariance();
+export class Odometry implements Pose2D, Twist2D {
+  /** SI units, squared. */
+  readonly variance: Float64Array;
+
+  readonly #estimate: Float64Array;
   readonly #kinematics: Kinematics;
   /** The variances that the encoders' white noise gives a speed, and a rate of turn. */
   readonly #speedNoise: number;
@@ -35,13 +33,17 @@ export class Odometry extends BodyState {
   /** For each wheel, the twist that 1 m/s of its rim alone gives. */
   readonly #levers: readonly Twist2D[];
 
-  constructor(kinematics: Kinematics, { motor, wheelErrors }: Drivetrain) {
-    super();
+  constructor(
+    kinematics: Kinematics,
+    { motor, wheelErrors }: Drivetrain,
+    memory: Memory = OWN_MEMORY,
+  ) {
     this.#kinematics = kinematics;
-    const { speedPerRpm, wheelCount, rotationRadius } = kinematics;
+    const { speedPerRpm, wheelCount, motorCount, rotationRadius } = kinematics;
     const linear = (motor.encoderNoiseRpm * speedPerRpm) ** 2 / 3 / wheelCount;
     this.#speedNoise = Math.max(linear, MIN_VARIANCE);
     this.#turnNoise = Math.max(linear / rotationRadius ** 2, MIN_VARIANCE);
+
     const { encoderTicks, slip } = wheelErrors;
     const metresPerCount = encoderTicks > 0 ? (60 * speedPerRpm) / encoderTicks : 0;
     this.#distanceRounding = metresPerCount ** 2 / 12 / wheelCount;
@@ -50,81 +52,107 @@ export class Odometry extends BodyState {
     this.#levers = Array.from({ length: wheelCount }, (_, wheel) => {
       const lever = { vx: 0, vy: 0, wz: 0 };
       kinematics.toTwist(
-        new Float64Array(WHEEL_SLOTS).fill(1 / speedPerRpm, wheel, wheel + 1),
+        new Float64Array(motorCount).fill(1 / speedPerRpm, wheel, wheel + 1),
         lever,
       );
       return lever;
     });
-    this.reset();
+
+    this.#estimate = memory.allocate(WZ + 1);
+    const variance = (this.variance = memory.allocate(Y_YAW + 1));
+    variance[VX] = variance[VY] = this.#speedNoise;
+    variance[WZ] = this.#turnNoise;
+    variance[X] = variance[Y] = MIN_VARIANCE + this.#distanceRounding;
+    variance[YAW] = MIN_VARIANCE + this.#headingRounding;
   }
 
-  /** Makes the present pose the origin, certain and at rest. */
-  reset(): void {
-    const { variance } = this;
-    this.x = this.y = this.yaw = this.vx = this.vy = this.wz = 0;
-    variance.vx = variance.vy = this.#speedNoise;
-    variance.wz = this.#turnNoise;
-    variance.x = variance.y = MIN_VARIANCE + this.#distanceRounding;
-    variance.yaw = MIN_VARIANCE + this.#headingRounding;
-    variance.xy = variance.xYaw = variance.yYaw = 0;
+  get x(): number {
+    return this.#estimate[X];
+  }
+
+  get y(): number {
+    return this.#estimate[Y];
+  }
+
+  get yaw(): number {
+    return this.#estimate[YAW];
+  }
+
+  get vx(): number {
+    return this.#estimate[VX];
+  }
+
+  get vy(): number {
+    return this.#estimate[VY];
+  }
+
+  get wz(): number {
+    return this.#estimate[WZ];
   }
 
   integrate({ rpm: measuredRpm, span: dt }: Encoders): void {
-    this.dt = dt;
-    this.#kinematics.toTwist(measuredRpm, this);
-    this.plan();
-    this.x += this.dx;
-    this.y += this.dy;
-    this.applyTurn();
+    const estimate = this.#estimate;
+    move.dt = dt;
+    move.yaw = estimate[YAW];
+    this.#kinematics.toTwist(measuredRpm, move);
+    move.plan();
+    move.applyTurn();
+    estimate[X] += move.dx;
+    estimate[Y] += move.dy;
+    estimate[YAW] = move.yaw;
+    estimate[VX] = move.vx;
+    estimate[VY] = move.vy;
+    estimate[WZ] = move.wz;
     this.#growVariance();
     if (this.#distanceRounding === 0 && this.#slipVariance === 0) return;
     // A speed is the difference of two rounded distances.
     const { variance } = this;
-    variance.vx = variance.vy = this.#speedNoise + (2 * this.#distanceRounding) / (dt * dt);
-    variance.wz = this.#turnNoise + (2 * this.#headingRounding) / (dt * dt);
+    variance[VX] = variance[VY] = this.#speedNoise + (2 * this.#distanceRounding) / (dt * dt);
+    variance[WZ] = this.#turnNoise + (2 * this.#headingRounding) / (dt * dt);
     this.#addSlipVariance(measuredRpm);
   }
 
   /** Over many patches, each rim's error in distance is a random walk along its travel. */
   #addSlipVariance(measuredRpm: Float64Array): void {
-    const { dt, dx, dy, cos, sin, variance } = this;
+    const { dt, dx, dy, cos, sin } = move;
+    const { variance } = this;
     for (let wheel = 0; wheel < this.#levers.length; wheel++) {
       const { vx, vy, wz } = this.#levers[wheel];
       const speed = Math.abs(measuredRpm[wheel]) * this.#kinematics.speedPerRpm;
       const ofSpeed = this.#slipVariance * EASED_VARIANCE * speed * speed;
-      variance.vx += vx * vx * ofSpeed;
-      variance.vy += vy * vy * ofSpeed;
-      variance.wz += wz * wz * ofSpeed;
+      variance[VX] += vx * vx * ofSpeed;
+      variance[VY] += vy * vy * ofSpeed;
+      variance[WZ] += wz * wz * ofSpeed;
 
       const ofDistance = this.#slipVariance * SLIP_PATCH * speed * dt;
       const x = cos * vx - sin * vy - (dy * wz) / 2;
       const y = sin * vx + cos * vy + (dx * wz) / 2;
-      variance.x += x * x * ofDistance;
-      variance.y += y * y * ofDistance;
-      variance.yaw += wz * wz * ofDistance;
-      variance.xy += x * y * ofDistance;
-      variance.xYaw += x * wz * ofDistance;
-      variance.yYaw += y * wz * ofDistance;
+      variance[X] += x * x * ofDistance;
+      variance[Y] += y * y * ofDistance;
+      variance[YAW] += wz * wz * ofDistance;
+      variance[XY] += x * y * ofDistance;
+      variance[X_YAW] += x * wz * ofDistance;
+      variance[Y_YAW] += y * wz * ofDistance;
     }
   }
 
   /** First-order propagation: an error in heading swings the tick's displacement sideways. */
   #growVariance(): void {
-    const { dt, dx, dy, cos, sin, variance } = this;
+    const { dt, dx, dy, cos, sin } = move;
+    const { variance } = this;
     const ahead = this.#speedNoise * dt * dt;
     const left = this.#kinematics.holonomic ? ahead : 0;
     const turn = this.#turnNoise * dt * dt;
-    const lasting = variance.yaw - this.#headingRounding;
+    const lasting = variance[YAW] - this.#headingRounding;
     // Half of this tick's turn lies before the chord's heading.
     const heading = lasting + turn / 4;
     const headingWithYaw = lasting + turn / 2;
-
-    variance.x += dy * (dy * heading - 2 * variance.xYaw) + cos * cos * ahead + sin * sin * left;
-    variance.y += dx * (dx * heading + 2 * variance.yYaw) + sin * sin * ahead + cos * cos * left;
-    variance.xy +=
-      dx * variance.xYaw - dy * variance.yYaw - dx * dy * heading + cos * sin * (ahead - left);
-    variance.xYaw -= dy * headingWithYaw;
-    variance.yYaw += dx * headingWithYaw;
-    variance.yaw += turn;
+    variance[X] += dy * (dy * heading - 2 * variance[X_YAW]) + cos * cos * ahead + sin * sin * left;
+    variance[Y] += dx * (dx * heading + 2 * variance[Y_YAW]) + sin * sin * ahead + cos * cos * left;
+    variance[XY] +=
+      dx * variance[X_YAW] - dy * variance[Y_YAW] - dx * dy * heading + cos * sin * (ahead - left);
+    variance[X_YAW] -= dy * headingWithYaw;
+    variance[Y_YAW] += dx * headingWithYaw;
+    variance[YAW] += turn;
   }
 }

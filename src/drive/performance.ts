@@ -1,8 +1,7 @@
-import { createKinematics } from './bases/index.js';
-import type { Twist2D } from './body-state.js';
-import { GearMotors, MAX_ACCELERATION, timeConstant, VISCOUS_DRAG } from './gear-motors.js';
-import { WHEEL_SLOTS } from './kinematics.js';
+import type { Twist2D } from '../math/pose.js';
 import type { Drivetrain } from '../model/robot.js';
+import { createKinematics } from './bases/index.js';
+import { GearMotors, MAX_ACCELERATION, timeConstant, VISCOUS_DRAG } from './gear-motors.js';
 import { CONTROL_PERIOD } from './wheel-pid.js';
 
 const PHASE_DUTIES = [1, 0, -1, 0];
@@ -72,8 +71,8 @@ export function closedForms(drivetrain: Drivetrain): ClosedForms {
 /** Runs the motors without the PID: a second each of full ahead, off, full reverse and off. */
 export function stepTest(drivetrain: Drivetrain, motion: 'straight' | 'spin'): StepResponse {
   const kinematics = createKinematics(drivetrain);
-  const motors = new GearMotors(drivetrain);
-  const duties = new Float64Array(WHEEL_SLOTS);
+  const motors = new GearMotors(drivetrain, kinematics.motorCount);
+  const duties = new Float64Array(kinematics.motorCount);
   const twist: Twist2D = { vx: 0, vy: 0, wz: 0 };
   const speeds: number[] = [];
   for (const duty of PHASE_DUTIES) {

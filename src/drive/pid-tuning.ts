@@ -1,8 +1,7 @@
+import type { Drivetrain, PidSettings } from '../model/robot.js';
 import { createKinematics } from './bases/index.js';
 import { GearMotors } from './gear-motors.js';
-import { WHEEL_SLOTS } from './kinematics.js';
 import { type MeasuredStep, stepTest } from './performance.js';
-import type { Drivetrain, PidSettings } from '../model/robot.js';
 import { CONTROL_PERIOD, WheelPid } from './wheel-pid.js';
 
 /** How long a closed loop is watched, in seconds. */
@@ -48,10 +47,10 @@ export interface GainCheck {
 
 type Wheels = Pick<GearMotors, 'rpm' | 'step'>;
 
-function laggingWheels({ gain, timeConstant }: Plant, maxPwm: number): Wheels {
-  const rpm = new Float64Array(WHEEL_SLOTS);
+function laggingWheels({ gain, timeConstant }: Plant, maxPwm: number, count: number): Wheels {
+  const rpm = new Float64Array(count);
   const step = (duties: Float64Array, dt: number): void => {
-    for (let wheel = 0; wheel < WHEEL_SLOTS; wheel++) {
+    for (let wheel = 0; wheel < count; wheel++) {
       rpm[wheel] += (rpm[wheel] - gain * maxPwm * duties[wheel]) * Math.expm1(-dt / timeConstant);
     }
   };
@@ -95,13 +94,13 @@ export function closedLoop(
   setpoint: number,
   measured?: MeasuredStep,
 ): LoopResponse {
-  const { speedPerRpm, wheelCount } = createKinematics(drivetrain);
+  const { speedPerRpm, wheelCount, motorCount } = createKinematics(drivetrain);
   const wheels = measured
-    ? laggingWheels(fitPlant(drivetrain, measured), drivetrain.pid.maxPwm)
-    : new GearMotors(drivetrain);
-  const pid = new WheelPid(drivetrain.pid);
-  const targets = new Float64Array(WHEEL_SLOTS).fill(setpoint / speedPerRpm, 0, wheelCount);
-  const duties = new Float64Array(WHEEL_SLOTS);
+    ? laggingWheels(fitPlant(drivetrain, measured), drivetrain.pid.maxPwm, motorCount)
+    : new GearMotors(drivetrain, motorCount);
+  const pid = new WheelPid(drivetrain.pid, motorCount);
+  const targets = new Float64Array(motorCount).fill(setpoint / speedPerRpm, 0, wheelCount);
+  const duties = new Float64Array(motorCount);
   const speeds: number[] = [];
   for (let tick = 0; tick < LOOP_SECONDS / CONTROL_PERIOD; tick++) {
     speeds.push((wheels.rpm.reduce((sum, rpm) => sum + rpm) / wheelCount) * speedPerRpm);

@@ -1,11 +1,19 @@
 // Keeps a base from driving into what its range sensors have seen. docs/internals/models.md has the rules.
-import { composePoses, invertPose, ORIGIN, type Pose2D, type Pose3D } from '../math/pose.js';
+import type { Restorable } from '../core/memory.js';
+import { PlanarMove } from '../math/planar-move.js';
+import {
+  composePoses,
+  invertPose,
+  ORIGIN,
+  type Pose2D,
+  type Pose3D,
+  type Twist2D,
+} from '../math/pose.js';
+import type { Robot } from '../model/robot.js';
 import { distanceToWalls } from '../world/clearance.js';
 import { createKinematics } from './bases/index.js';
-import { BodyState, type Twist2D } from './body-state.js';
 import { brakingRate } from './gear-motors.js';
-import { type Kinematics, WHEEL_SLOTS } from './kinematics.js';
-import type { Robot } from '../model/robot.js';
+import type { Kinematics } from './kinematics.js';
 
 /** Metres kept clear round the outline, and more for each metre of radius, as beams spread. */
 const MARGIN = 0.05;
@@ -56,7 +64,12 @@ interface View {
   sight: number;
 }
 
-export class SafetyStop {
+interface Seen {
+  readonly blocked: boolean;
+  readonly views: readonly View[];
+}
+
+export class SafetyStop implements Restorable<Seen> {
   /** Whether the last `limit` held the base back, or found something within `range_m` ahead. */
   blocked = false;
 
@@ -69,8 +82,8 @@ export class SafetyStop {
   readonly #views: View[] = [];
   /** For each return within reach: x and y in `base_link`, and its gap to the outline. Metres. */
   readonly #near: number[] = [];
-  readonly #rpm = new Float64Array(WHEEL_SLOTS);
-  readonly #predicted = new BodyState();
+  readonly #rpm: Float64Array;
+  readonly #predicted = new PlanarMove();
   readonly #here = { ...ORIGIN };
   readonly #shift = { ...ORIGIN };
   readonly #turn: Twist2D = { vx: 0, vy: 0, wz: 0 };
@@ -80,6 +93,7 @@ export class SafetyStop {
     const { footprint: corners } = robot;
     this.#robot = robot;
     this.#kinematics = createKinematics(robot);
+    this.#rpm = new Float64Array(this.#kinematics.motorCount);
     this.#reaction = reaction;
     this.#margin = MARGIN + MARGIN_PER_RADIUS * robot.radius;
     this.#edges =
@@ -123,10 +137,13 @@ export class SafetyStop {
     };
   }
 
-  /** Forgets what was seen. */
-  reset(): void {
-    for (const { points } of this.#views) points.length = 0;
-    this.blocked = false;
+  save(): Seen {
+    return structuredClone({ blocked: this.blocked, views: this.#views });
+  }
+
+  restore({ blocked, views }: Seen): void {
+    this.blocked = blocked;
+    this.#views.forEach((view, i) => Object.assign(view, structuredClone(views[i])));
   }
 
   /**
@@ -141,7 +158,7 @@ export class SafetyStop {
     const rpm = this.#rpm;
     this.#kinematics.toWheels(command, rpm);
     const commanded = this.#fastest();
-    for (let wheel = 0; wheel < WHEEL_SLOTS; wheel++) {
+    for (let wheel = 0; wheel < rpm.length; wheel++) {
       rpm[wheel] = wheelSpeeds[wheel % wheelSpeeds.length] * RPM_PER_RADIAN_PER_SECOND;
     }
     const actual = this.#fastest();
@@ -202,7 +219,7 @@ export class SafetyStop {
     if (near.length === 0) return true;
     const rpm = this.#rpm;
     const body = this.#predicted;
-    for (let wheel = 0; wheel < WHEEL_SLOTS; wheel++) rpm[wheel] *= SPEED_ALLOWANCE;
+    for (let wheel = 0; wheel < rpm.length; wheel++) rpm[wheel] *= SPEED_ALLOWANCE;
     body.x = body.y = body.yaw = 0;
     let reacting = this.#reaction;
     let step = LEAST_STEP;
@@ -228,7 +245,7 @@ export class SafetyStop {
       }
       if (isLast) break;
       step = Math.max(least - margin, LEAST_STEP);
-      for (let wheel = 0; reacting <= 0 && wheel < WHEEL_SLOTS; wheel++) {
+      for (let wheel = 0; reacting <= 0 && wheel < rpm.length; wheel++) {
         const speed = Math.abs(rpm[wheel]);
         const left = Math.max(speed - brakingRate(this.#robot, speed) * body.dt, 0);
         rpm[wheel] = Math.sign(rpm[wheel]) * left;
@@ -239,8 +256,10 @@ export class SafetyStop {
   }
 
   #fastest(): number {
-    const rpm = this.#rpm;
-    return Math.max(Math.abs(rpm[0]), Math.abs(rpm[1]), Math.abs(rpm[2]), Math.abs(rpm[3]));
+    let fastest = 0;
+    for (let wheel = 0; wheel < this.#rpm.length; wheel++)
+      fastest = Math.max(fastest, Math.abs(this.#rpm[wheel]));
+    return fastest;
   }
 
   /** The most m/s at which the outline sweeps the floor while no wheel is faster than `rpm`. */

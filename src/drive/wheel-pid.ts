@@ -1,5 +1,6 @@
-import { WHEEL_SLOTS } from './kinematics.js';
+import { type Memory, OWN_MEMORY } from '../core/memory.js';
 import type { PidSettings } from '../model/robot.js';
+import { BOARD_MOTORS } from './kinematics.js';
 
 /** The firmware's control period in seconds, which its gains are tuned for. */
 export const CONTROL_PERIOD = 0.02;
@@ -10,11 +11,13 @@ const SETTLED_RPM = 0.5;
 /** The firmware's speed loop for each wheel. Like the firmware's, it counts ticks, not seconds. */
 export class WheelPid {
   readonly #settings: PidSettings;
-  readonly #errorSums = new Float64Array(WHEEL_SLOTS);
-  readonly #lastErrors = new Float64Array(WHEEL_SLOTS);
+  readonly #errorSums: Float64Array;
+  readonly #lastErrors: Float64Array;
 
-  constructor(settings: PidSettings) {
+  constructor(settings: PidSettings, count = BOARD_MOTORS, memory: Memory = OWN_MEMORY) {
     this.#settings = settings;
+    this.#errorSums = memory.allocate(count);
+    this.#lastErrors = memory.allocate(count);
   }
 
   reset(): void {
@@ -26,7 +29,7 @@ export class WheelPid {
   update(targetRpm: Float64Array, measuredRpm: Float64Array, duties: Float64Array): void {
     const { kp, ki, kd, maxPwm, deadZone } = this.#settings;
     const maxSum = maxPwm / Math.abs(ki);
-    for (let wheel = 0; wheel < WHEEL_SLOTS; wheel++) {
+    for (let wheel = 0; wheel < this.#errorSums.length; wheel++) {
       const target = targetRpm[wheel];
       const error = target - measuredRpm[wheel];
       let sum = Math.max(-maxSum, Math.min(this.#errorSums[wheel] + error, maxSum));

@@ -1,3 +1,5 @@
+import type { Memory } from '../core/memory.js';
+
 /** An invertible 32-bit hash in which every input bit affects every output bit. */
 function scramble(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x21f0aaad);
@@ -27,9 +29,15 @@ const HEIGHTS = WIDTHS.map(bell);
 /** Scales `bits()` to [-1, 1). V8 boxes the doubles of a `symmetric` call that it does not inline. */
 export const PER_BIT = 2 ** -31;
 
-/** How a model is told of its noise. */
+/** A seed that can change. A stream takes up the new value at its next sample. */
+export interface Seed {
+  value: number;
+}
+
+/** How a model is told of its noise, and where it keeps its counters and the rest of its state. */
 export interface NoiseOptions {
-  readonly seed: number;
+  readonly seed: number | Seed;
+  readonly memory?: Memory;
   /** Names the stream, so that two models with one seed differ. */
   readonly source: string;
   readonly noise: boolean;
@@ -40,23 +48,32 @@ export interface NoiseOptions {
  * which other samples were drawn, so skipping unread output changes nothing else.
  */
 export class NoiseStream {
-  readonly #key: Int32Array;
-  /** The four words of an sfc32 generator. */
-  readonly #state = new Int32Array(4);
+  readonly #seed: Seed;
+  readonly #source: string;
+  /** The seed that the key was made from. */
+  #keyed = NaN;
+  /** The four words of an sfc32 generator, and the two of its key. */
+  readonly #state = new Int32Array(6);
 
-  constructor(seed: number, source: string) {
-    const name = `${seed}/${source}`;
-    this.#key = Int32Array.of(hashText(name, 1), hashText(name, 0x9e3779b9 | 0));
+  constructor(seed: number | Seed, source: string) {
+    this.#seed = typeof seed === 'number' ? { value: seed } : seed;
+    this.#source = source;
     this.seek(0);
   }
 
   /** Moves to the first draw of a sample: a tick, a scan or a reading. */
   seek(sample: number): void {
+    if (this.#seed.value !== this.#keyed) this.#makeKey();
     const state = this.#state;
-    state[0] = scramble(this.#key[0] ^ sample);
-    state[1] = scramble(this.#key[1] + state[0]);
-    state[2] = scramble(state[1] ^ Math.floor(sample / 2 ** 32) ^ this.#key[0]);
+    state[0] = scramble(state[4] ^ sample);
+    state[1] = scramble(state[5] + state[0]);
+    state[2] = scramble(state[1] ^ Math.floor(sample / 2 ** 32) ^ state[4]);
     state[3] = 1;
+  }
+
+  #makeKey(): void {
+    const name = `${(this.#keyed = this.#seed.value)}/${this.#source}`;
+    this.#state.set([hashText(name, 1), hashText(name, 0x9e3779b9 | 0)], 4);
   }
 
   /** 32 random bits, as a signed integer. */

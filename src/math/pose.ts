@@ -16,6 +16,15 @@ export interface Pose3D extends Pose2D {
 
 export const ORIGIN_3D: Readonly<Pose3D> = { x: 0, y: 0, z: 0, roll: 0, pitch: 0, yaw: 0 };
 
+/** A velocity in the body frame: m/s ahead, m/s to the left, and rad/s counter-clockwise. */
+export interface Twist2D {
+  vx: number;
+  vy: number;
+  wz: number;
+}
+
+export const STILL: Readonly<Twist2D> = { vx: 0, vy: 0, wz: 0 };
+
 export interface Quaternion {
   x: number;
   y: number;

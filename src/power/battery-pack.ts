@@ -1,7 +1,8 @@
-import { type NoiseOptions, NoiseStream, PER_BIT } from '../math/noise.js';
-import { openCircuitVoltage } from './discharge.js';
+import { OWN_MEMORY } from '../core/memory.js';
 import type { MotorLoad } from '../drive/gear-motors.js';
+import { type NoiseOptions, NoiseStream, PER_BIT } from '../math/noise.js';
 import type { Battery } from '../model/robot.js';
+import { openCircuitVoltage } from './discharge.js';
 
 /** Above this share of the charge, a dock's current falls in step with what is missing. */
 const TAPER_FROM = 0.8;
@@ -39,7 +40,15 @@ export interface BatteryPackOptions extends NoiseOptions {
 }
 
 /** A pack is `full` only on a dock, and `dead` when it is empty and was not swapped. */
-export type PackState = 'discharging' | 'charging' | 'full' | 'dead';
+const STATES = ['discharging', 'charging', 'full', 'dead'] as const;
+export type PackState = (typeof STATES)[number];
+const [DISCHARGING, CHARGING, FULL, DEAD] = STATES.keys();
+
+/**
+ * Ampere-hours short of full, amperes into the pack, and seconds on a dock. The last three are of the
+ * voltmeter's samples, one a step: `LOWEST` is infinite from the end of a period to the next step.
+ */
+const [STATE, USED, CURRENT, DOCKED, STEPS, LATEST, LOWEST, AVERAGE] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /** The firmware's discharge curve. `level` is 0 at the empty voltage and 1 at the full one. */
 function percentageAt(level: number): number {
@@ -56,41 +65,33 @@ export class BatteryPack {
   readonly #noise: NoiseStream;
   readonly #noiseVolts: number;
   readonly #reading = new BatteryReading();
-  /** Of the voltmeter's samples, one a step. `lowest` is infinite from a report to the next step. */
-  readonly #volts = { latest: NaN, lowest: Infinity, average: NaN };
-  #state: PackState = 'discharging';
-  /** Ampere-hours short of full. */
-  #used = 0;
-  /** Amperes into the pack. */
-  #current = 0;
-  #secondsDocked = 0;
-  #steps = 0;
+  readonly #state: Float64Array;
 
   constructor(battery: Battery, options: BatteryPackOptions) {
+    const state = (options.memory ?? OWN_MEMORY).allocate(AVERAGE + 1);
     this.#battery = battery;
     this.#gauge = options.gauge ?? 'charge';
     this.#idleCurrent = options.idleCurrent;
     this.#noise = new NoiseStream(options.seed, options.source);
     this.#noiseVolts = options.noise ? NOISE_VOLTS : 0;
-    this.reset();
+    this.#state = state;
+    state[USED] = (1 - battery.initialCharge) * battery.capacity;
+    state[CURRENT] = -options.idleCurrent;
+    state[LATEST] = state[AVERAGE] = this.#openCircuit;
+    state[LOWEST] = Infinity;
   }
 
   get state(): PackState {
-    return this.#state;
+    return STATES[this.#state[STATE]];
+  }
+
+  /** Of its capacity. */
+  get share(): number {
+    return (this.#battery.capacity - this.#state[USED]) / this.#battery.capacity;
   }
 
   get #openCircuit(): number {
-    return openCircuitVoltage(this.#battery, 1 - this.#used / this.#battery.capacity);
-  }
-
-  /** Back to the initial charge, at rest and off any dock. */
-  reset(): void {
-    this.#state = 'discharging';
-    this.#used = (1 - this.#battery.initialCharge) * this.#battery.capacity;
-    this.#current = -this.#idleCurrent;
-    this.#secondsDocked = 0;
-    this.#volts.latest = this.#volts.average = this.#openCircuit;
-    this.#volts.lowest = Infinity;
+    return openCircuitVoltage(this.#battery, 1 - this.#state[USED] / this.#battery.capacity);
   }
 
   /**
@@ -103,60 +104,64 @@ export class BatteryPack {
     dock?: { readonly current: number },
   ): boolean {
     const { capacity, onEmpty } = this.#battery;
-    this.#secondsDocked = dock ? this.#secondsDocked + dt : 0;
+    this.#state[DOCKED] = dock ? this.#state[DOCKED] + dt : 0;
     if (dock) this.#charge(dock);
     else {
-      this.#state = 'discharging';
-      this.#current = -(load.current + this.#idleCurrent);
+      this.#state[STATE] = DISCHARGING;
+      this.#state[CURRENT] = -(load.current + this.#idleCurrent);
     }
-    this.#used = Math.max(0, this.#used - (this.#current * dt) / SECONDS_PER_HOUR);
-    const empty = !dock && this.#used >= capacity;
+    this.#state[USED] = Math.max(
+      0,
+      this.#state[USED] - (this.#state[CURRENT] * dt) / SECONDS_PER_HOUR,
+    );
+    const empty = !dock && this.#state[USED] >= capacity;
     const swapped = empty && onEmpty === 'swap';
-    if (swapped) this.#used = 0;
+    if (swapped) this.#state[USED] = 0;
     else if (empty) this.#die();
 
-    const volts = this.#volts;
-    this.#noise.seek(++this.#steps);
+    const volts = this.#state;
+    this.#noise.seek(++this.#state[STEPS]);
     const error = this.#noise.bits() * PER_BIT * this.#noiseVolts;
-    volts.latest =
+    volts[LATEST] =
       (this.#openCircuit * this.voltageLeft) / (1 + this.#battery.sag * load.sag) + error;
-    volts.lowest = Math.min(volts.lowest, volts.latest);
-    volts.average += (1 - Math.exp(-dt / AVERAGING_TIME)) * (volts.latest - volts.average);
+    volts[LOWEST] = Math.min(volts[LOWEST], volts[LATEST]);
+    volts[AVERAGE] += (1 - Math.exp(-dt / AVERAGING_TIME)) * (volts[LATEST] - volts[AVERAGE]);
     return swapped;
   }
 
   #charge(dock: { readonly current: number }): void {
-    const taper = this.#used / this.#battery.capacity / (1 - TAPER_FROM);
-    const arriving = this.#secondsDocked <= ARRIVAL_SECONDS;
+    const taper = this.#state[USED] / this.#battery.capacity / (1 - TAPER_FROM);
+    const arriving = this.#state[DOCKED] <= ARRIVAL_SECONDS;
     const share = arriving ? 1 : Math.max(LEAST_TAPER, Math.min(taper, 1));
-    this.#state = arriving || this.#used > 0 ? 'charging' : 'full';
-    this.#current = this.#state === 'full' ? 0 : share * dock.current;
+    this.#state[STATE] = arriving || this.#state[USED] > 0 ? CHARGING : FULL;
+    this.#state[CURRENT] = this.#state[STATE] === FULL ? 0 : share * dock.current;
   }
 
   #die(): void {
-    this.#state = 'dead';
-    this.#used = this.#battery.capacity;
-    this.#current = 0;
+    this.#state[STATE] = DEAD;
+    this.#state[USED] = this.#battery.capacity;
+    this.#state[CURRENT] = 0;
   }
 
   /**
-   * Ends the period whose lowest voltage it gives, so call it on every period, read or not. The
-   * next call reuses the object.
+   * It gives the lowest voltage of a period, so call it on every period, read or not. The next call
+   * reuses the object.
    */
-  report(): Readonly<BatteryReading> {
+  report(endsPeriod = true): Readonly<BatteryReading> {
     const { emptyVoltage, fullVoltage, capacity } = this.#battery;
     const reading = this.#reading;
-    const volts = this.#volts;
-    reading.voltage = Math.min(volts.lowest, volts.latest);
-    volts.lowest = Infinity;
-    reading.current = this.#current;
-    reading.charge = capacity - this.#used;
+    const volts = this.#state;
+    reading.voltage = Math.min(volts[LOWEST], volts[LATEST]);
+
+    if (endsPeriod) volts[LOWEST] = Infinity;
+    reading.current = this.#state[CURRENT];
+    reading.charge = capacity - this.#state[USED];
     if (this.#gauge === 'charge') {
       reading.percentage = reading.charge / capacity;
       reading.capacity = capacity;
     } else {
       reading.percentage = percentageAt(
-        (volts.average - emptyVoltage) / (fullVoltage - emptyVoltage),
+        (volts[AVERAGE] - emptyVoltage) / (fullVoltage - emptyVoltage),
       );
       reading.capacity = capacity * reading.percentage;
     }

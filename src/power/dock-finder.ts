@@ -1,6 +1,6 @@
 import type { Pose2D } from '../math/pose.js';
-import { GridWindow, WallGrid } from '../physics/planar/grid.js';
 import type { Dock } from '../world/population.js';
+import { GridWindow, WallGrid } from '../world/wall-cells.js';
 import type { Scene } from '../world/world.js';
 
 /** Metres from a dock's pose. Nav2 calls a robot docked at 0.05, by an estimate. */
@@ -32,6 +32,8 @@ class Place implements Pose2D {
 export class DockFinder {
   /** The robot's true pose. Write it before asking. */
   readonly pose: Pose2D = new Place();
+  /** The dock that it touched when last asked. */
+  held: Dock | undefined;
 
   readonly #docks: readonly Dock[];
   /** Its first `#count` are the numbers of the docks near `#anchor`. */
@@ -39,7 +41,6 @@ export class DockFinder {
   #count = 0;
   readonly #anchor = new Place();
   readonly #window = new GridWindow();
-  #touched: Dock | undefined;
 
   constructor(docks: readonly Dock[]) {
     this.#docks = docks;
@@ -52,13 +53,13 @@ export class DockFinder {
     const { x, y, yaw } = this.pose;
     for (let i = 0; i < this.#count; i++) {
       const dock = this.#docks[this.#shortlist[i]];
-      const held = dock === this.#touched;
+      const held = dock === this.held;
       const reach = held ? RELEASE_DISTANCE : CONTACT_DISTANCE;
       if ((dock.pose.x - x) ** 2 + (dock.pose.y - y) ** 2 > reach ** 2) continue;
       if (Math.cos(dock.pose.yaw - yaw) >= (held ? RELEASE_COSINE : CONTACT_COSINE))
-        return (this.#touched = dock);
+        return (this.held = dock);
     }
-    return (this.#touched = undefined);
+    return (this.held = undefined);
   }
 
   /** Of the docks whose marker faces the robot, in view and in range, the nearest that no wall hides. */

@@ -1,11 +1,11 @@
+import { POSE_STRIDE } from '../math/pose7.js';
 import type { MovingSet } from './moving-objects.js';
 
 export const BACKENDS = ['auto', 'planar', 'embree', 'js'] as const;
 export type BackendChoice = (typeof BACKENDS)[number];
 export type Backend = Exclude<BackendChoice, 'auto'>;
 
-/** Numbers in one pose of the sensor in the world: x, y, z, qx, qy, qz, qw. */
-export const POSE_STRIDE = 7;
+export { POSE_STRIDE };
 
 /** The object id and face id of a ray that hit nothing. */
 export const NO_HIT = 0xffffffff;

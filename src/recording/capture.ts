@@ -13,7 +13,7 @@ import {
 import type { Sink, Source } from './sink.js';
 
 /** Services that change nothing. Nor does sim_world's speed, which would only slow a replay. */
-const QUESTION = /\/(get|list|describe)_\w+$|\/sim_world\/set_parameters/;
+const QUESTION = /\/(get|list|describe|drop)_\w+$|\/sim_world\/set_parameters/;
 const QUEUE_DEPTH = 100;
 
 type Unplaced<Entry> = Entry extends unknown ? Omit<Entry, 'time' | 'task'> : never;
@@ -48,7 +48,8 @@ export class Capture implements Tap {
       if (!this.#sink?.takes(name)) return plain;
       const [topic, repeats] = [{ name, type, qos }, simulates && isRepeatable(name)];
       return watchedPublisher(plain, (message) => {
-        if (repeats && !this.#polling) this.#write(topic, message, 'simulation');
+        if (repeats && !this.#polling && !this.#context.tapPoint.showing)
+          this.#write(topic, message, 'simulation');
         else if (simulates || !this.#isInput(name)) this.#write(topic, message, 'process');
       });
     };

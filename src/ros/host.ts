@@ -25,6 +25,7 @@ export class Host {
   readonly #time: Timekeeper;
   readonly #nodes = new Map<NodeInstance, LoadedNode>();
   readonly #tapPoint: TapPoint = {};
+  readonly #shared = new Map<string, unknown>();
   #clockFollower: NodeInstance | undefined;
   #spareLink: NodeLink | undefined;
   #running = false;
@@ -68,7 +69,15 @@ export class Host {
     const link = this.#transport.connect(node.fullName, consoleLog);
     const log = this.ros && node.rosout ? withRosout(consoleLog, node, link) : consoleLog;
     const start = (child: LoadedNode): Promise<RunningNode> => this.start(child);
-    const instance = new NodeInstance(node, link, this.#time, log, start, this.#tapPoint);
+    const instance = new NodeInstance(
+      node,
+      link,
+      this.#time,
+      log,
+      start,
+      this.#tapPoint,
+      this.#shared,
+    );
     this.#nodes.set(instance, node);
     void instance.exited.then(() => {
       this.#nodes.delete(instance);

@@ -1,10 +1,9 @@
+import { SECOND, TICK } from '../core/time.js';
 import { WallTimers } from './wall-timers.js';
 import type { Time } from './messages.js';
 import { type Phase, Scheduler } from './scheduler.js';
 import { StallWatch } from './stall-watch.js';
 
-/** Nanoseconds. */
-export const SECOND = 1e9;
 const MILLISECOND = 1e6;
 /** A longer backlog, in wall milliseconds, is a stall: it is dropped rather than made up. */
 const MAX_BACKLOG_MS = 250;
@@ -24,6 +23,8 @@ const MAX_SILENCE_MS = 1000;
 export interface Clock {
   /** The instant being run, or else the last that was. */
   readonly now: number;
+  /** The same, but for `restart`. Periods are counted on it. */
+  readonly time: number;
   /** How far `now` is behind a time that does not wait for us. 0 when we drive simulated time. */
   readonly lag: number;
   /**
@@ -40,6 +41,8 @@ export interface Clock {
    * that the task returns is given to `waitFor`.
    */
   every(seconds: number, phase: Phase, task: () => void | Promise<void>): () => void;
+  /** Runs `task` once, when `now` reaches that instant, unless the returned function is called. */
+  at(instant: number, phase: Phase, task: () => void | Promise<void>): () => void;
   /** Holds simulated time, where this process drives it, until the work is done. */
   waitFor(work: Promise<void>): void;
   /** Makes this process the source of simulated time, at `speed` times real time or Infinity. */
@@ -51,8 +54,13 @@ export interface Clock {
   readonly paused: boolean;
   /** Whether time waits for unfinished work, as it may in the midst of a step. */
   readonly held: boolean;
-  /** Stamps start again from zero. `now` runs on, and so do the timers. */
-  restart(): void;
+  /** Stamps and periods go on from `time`, or from zero. `now` runs on. */
+  restart(time?: number): void;
+}
+
+/** The first instant from now on at which a step of run control ends. */
+export function nextTick({ now, time }: Clock): number {
+  return now + ((TICK - (time % TICK)) % TICK);
 }
 
 /** Moves a process's scheduler: with wall time, at a chosen speed, or after another's `/clock`. */
@@ -127,10 +135,12 @@ export class Timekeeper {
     this.wake();
   }
 
-  restart(): void {
-    const { now } = this.scheduler;
-    this.#epoch.sec = -Math.floor(now / SECOND);
-    this.#epoch.nanosec = -(now % SECOND);
+  restart(time = 0): void {
+    const origin = this.scheduler.now - time;
+    this.scheduler.restart(time);
+    this.#epoch.sec = -Math.floor(origin / SECOND);
+    this.#epoch.nanosec = -(((origin % SECOND) + SECOND) % SECOND);
+    this.wake();
   }
 
   /** Takes a message from `/clock`. */

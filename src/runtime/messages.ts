@@ -1,6 +1,7 @@
 // The ROS interfaces that our nodes speak, with ROS's own field names. A program adds others by
 // extending MessageTypes or ServiceTypes: the wire format comes from the installed definitions.
 import type { Quaternion } from '../math/pose.js';
+import type { ResultMessage } from './simulation-interfaces.js';
 
 export interface Time {
   sec: number;
@@ -154,6 +155,7 @@ export interface PlacementMessage {
   pose: Pose;
   moves: number;
   resets: number;
+  shows: number;
   obstacles: Float64Array;
 }
 export interface ShapesMessage {
@@ -321,6 +323,9 @@ export interface ServiceTypes {
   >;
   'rcl_interfaces/srv/SetParameters': Service<Changes, { results: SetParametersResult[] }>;
   'rcl_interfaces/srv/SetParametersAtomically': Service<Changes, { result: SetParametersResult }>;
+  'rayrover_msgs/srv/SaveSnapshot': Service<object, ResultMessage & { id: number }>;
+  'rayrover_msgs/srv/SetSeed': Service<{ seed: bigint }, ResultMessage>;
+  'rayrover_msgs/srv/UseSnapshot': Service<{ id: number }, ResultMessage>;
   'std_srvs/srv/Trigger': Service<object, { success: boolean; message: string }>;
   'std_srvs/srv/SetBool': Service<{ data: boolean }, { success: boolean; message: string }>;
 }

@@ -7,6 +7,7 @@ export class NodeClock implements Clock {
   constructor(
     time: Timekeeper,
     readonly every: Clock['every'],
+    readonly at: Clock['at'],
     readonly waitFor: Clock['waitFor'],
   ) {
     this.#time = time;
@@ -14,6 +15,10 @@ export class NodeClock implements Clock {
 
   get now(): number {
     return this.#time.scheduler.now;
+  }
+
+  get time(): number {
+    return this.#time.scheduler.time;
   }
 
   get held(): boolean {
@@ -40,5 +45,5 @@ export class NodeClock implements Clock {
   readonly drive: Clock['drive'] = (speed) => this.#time.drive(speed);
   readonly pauseAt: Clock['pauseAt'] = (instant) => this.#time.pauseAt(instant);
   readonly resume: Clock['resume'] = () => this.#time.resume();
-  readonly restart: Clock['restart'] = () => this.#time.restart();
+  readonly restart: Clock['restart'] = (time) => this.#time.restart(time);
 }

@@ -1,9 +1,10 @@
 import type { Logger } from 'pino';
 import { errorMessage } from '../core/errors.js';
+import { SECOND } from '../core/time.js';
 import { ActionClient } from './action-client.js';
 import { ActionServer } from './action-server.js';
 import type { ActionHandlers, ActionType, ActionTypes, GoalOptions, Outcome } from './actions.js';
-import { type Clock, SECOND, type Timekeeper } from './clock.js';
+import type { Clock, Timekeeper } from './clock.js';
 import type {
   MessageType,
   MessageTypes,
@@ -54,6 +55,7 @@ export class NodeInstance implements NodeContext<LoadedNode['parameters']> {
     readonly log: Logger,
     start: (node: LoadedNode) => Promise<RunningNode>,
     readonly tapPoint: TapPoint,
+    readonly shared: Map<string, unknown>,
   ) {
     this.#tap = tapPoint.tap?.attach(node, link);
     this.#start = start;
@@ -193,18 +195,16 @@ export class NodeInstance implements NodeContext<LoadedNode['parameters']> {
         });
       this.#work.add(settled);
     };
-    const every: Clock['every'] = (seconds, phase, task) => {
-      const run = (): void => {
-        if (!this.#end) return;
-        try {
-          const work = task();
-          if (work instanceof Promise) waitFor(work);
-        } catch (error) {
-          this.exit(error);
-        }
-      };
-      const tapped = this.#tap?.timer?.(run) ?? run;
-      const unschedule = time.scheduler.every(Math.round(seconds * SECOND), phase, tapped);
+    const guard = (task: () => void | Promise<void>) => (): void => {
+      if (!this.#end) return;
+      try {
+        const work = task();
+        if (work instanceof Promise) waitFor(work);
+      } catch (error) {
+        this.exit(error);
+      }
+    };
+    const track = (unschedule: () => void): (() => void) => {
       const cancel = (): void => {
         this.#timers.delete(cancel);
         unschedule();
@@ -213,7 +213,21 @@ export class NodeInstance implements NodeContext<LoadedNode['parameters']> {
       time.wake();
       return cancel;
     };
-    const clock = new NodeClock(time, every, waitFor);
+    const every: Clock['every'] = (seconds, phase, task) => {
+      const run = guard(task);
+      return track(
+        time.scheduler.every(Math.round(seconds * SECOND), phase, this.#tap?.timer?.(run) ?? run),
+      );
+    };
+    const at: Clock['at'] = (instant, phase, task) => {
+      const once = (): void | Promise<void> => {
+        cancel();
+        return task();
+      };
+      const cancel = track(time.scheduler.at(instant, phase, guard(once)));
+      return cancel;
+    };
+    const clock = new NodeClock(time, every, at, waitFor);
     if (this.#tap?.ignoresPauses) Object.assign(clock, { pauseAt: () => Promise.resolve() });
     return clock;
   }

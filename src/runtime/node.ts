@@ -29,6 +29,8 @@ export interface NodeContext<Parameters = unknown> {
   readonly graph: Graph;
   /** For a recorder: where it sees what the other nodes of this process send and are sent. */
   readonly tapPoint: TapPoint;
+  /** The same for all nodes of this process: what they share besides messages. */
+  readonly shared: Map<string, unknown>;
   /** The full name of a topic, or of a service, after namespace and remaps. */
   resolve(name: string, kind?: 'topic' | 'service'): string;
   publisher<Type extends MessageType>(
@@ -178,4 +180,6 @@ export interface Tap {
 /** A process has one. */
 export interface TapPoint {
   tap?: Tap;
+  /** True while the simulation only shows what stands. A replay does not pause, and so repeats none of that. */
+  showing?: boolean;
 }

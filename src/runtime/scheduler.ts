@@ -18,6 +18,7 @@ interface Timer {
 
 /** All timers of one period and phase, so that finding the next does not slow as a fleet grows. */
 interface Lane {
+  /** Infinite for a timer that runs once. */
   readonly period: number;
   readonly rank: number;
   due: number;
@@ -31,6 +32,8 @@ interface Lane {
  */
 export class Scheduler {
   #now = 0;
+  /** The instant from which periods are counted. */
+  #origin = 0;
   /** Sorted by rank. */
   readonly #lanes: Lane[] = [];
   /** The lane being run. Its timers from `#cursor` on are still to come. */
@@ -39,6 +42,11 @@ export class Scheduler {
 
   get now(): number {
     return this.#now;
+  }
+
+  /** Since the origin. */
+  get time(): number {
+    return this.#now - this.#origin;
   }
 
   /** When the next task is due; Infinity if there is none. */
@@ -50,10 +58,34 @@ export class Scheduler {
   every(period: number, phase: Phase, task: () => void): () => void {
     if (!Number.isInteger(period) || period <= 0) throw new RangeError(`Bad period: ${period} ns`);
     const rank = PHASES.indexOf(phase);
-    const due = (Math.floor(this.#now / period) + 1) * period;
+    const due = this.#lastMultiple(period, this.#now) + period;
     const lane =
       this.#lanes.find((l) => l.period === period && l.rank === rank && l.due === due) ??
       this.#addLane({ period, rank, due, timers: [] });
+    return this.#addTimer(lane, task);
+  }
+
+  /** Runs `task` once, at that instant or else at this one. Returns a function that cancels it. */
+  at(instant: number, phase: Phase, task: () => void): () => void {
+    const [rank, due] = [PHASES.indexOf(phase), Math.max(instant, this.#now)];
+    const lane =
+      this.#lanes.find((l) => l.period === Infinity && l.rank === rank && l.due === due) ??
+      this.#addLane({ period: Infinity, rank, due, timers: [] });
+    const cancel = this.#addTimer(lane, () => {
+      cancel();
+      task();
+    });
+    return cancel;
+  }
+
+  /** Counts periods as if this instant came `time` after the start. `now` runs on. */
+  restart(time: number): void {
+    this.#origin = this.#now - time;
+    for (const lane of this.#periodic)
+      lane.due = this.#lastMultiple(lane.period, this.#now) + lane.period;
+  }
+
+  #addTimer(lane: Lane, task: () => void): () => void {
     const timer: Timer = { task };
     lane.timers = [...lane.timers, timer];
     return () => {
@@ -80,9 +112,16 @@ export class Scheduler {
 
   /** Forgets the backlog up to `time`: each timer that was missed runs once, not once a period. */
   skipTo(time: number): void {
-    for (const lane of this.#lanes) {
-      lane.due = Math.max(lane.due, Math.floor(time / lane.period) * lane.period);
-    }
+    for (const lane of this.#periodic)
+      lane.due = Math.max(lane.due, this.#lastMultiple(lane.period, time));
+  }
+
+  get #periodic(): Lane[] {
+    return this.#lanes.filter(({ period }) => period < Infinity);
+  }
+
+  #lastMultiple(period: number, instant: number): number {
+    return this.#origin + Math.floor((instant - this.#origin) / period) * period;
   }
 
   #addLane(lane: Lane): Lane {

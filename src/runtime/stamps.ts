@@ -1,4 +1,4 @@
-import { SECOND } from './clock.js';
+import { SECOND } from '../core/time.js';
 import type { Time } from './messages.js';
 
 export function stampSeconds({ sec, nanosec }: Readonly<Time>): number {
@@ -7,4 +7,11 @@ export function stampSeconds({ sec, nanosec }: Readonly<Time>): number {
 
 export function stampNanoseconds({ sec, nanosec }: Readonly<Time>): bigint {
   return BigInt(sec) * BigInt(SECOND) + BigInt(nanosec);
+}
+
+export function shiftStamp(stamp: Time, nanoseconds: number): void {
+  const sum = stamp.nanosec + nanoseconds;
+  const seconds = Math.floor(sum / SECOND);
+  stamp.sec += seconds;
+  stamp.nanosec = sum - seconds * SECOND;
 }

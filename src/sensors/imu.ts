@@ -1,9 +1,10 @@
+import { type Memory, OWN_MEMORY } from '../core/memory.js';
 import { type NoiseOptions, NoiseStream, PER_BIT } from '../math/noise.js';
 import { type Pose3D, type Quaternion, setYaw } from '../math/pose.js';
+import { chipOrientation, fromParent, multiply, Rotation, Vector } from '../math/rotation.js';
 import type { ImuSettings, InertialErrors } from '../model/sensor-settings.js';
 import { MadgwickFilter } from './madgwick.js';
 import type { Magnetometer } from './magnetometer.js';
-import { fromParent, multiply, chipOrientation, Rotation, Vector } from '../math/rotation.js';
 
 const GRAVITY = 9.81;
 /** What the firmware takes gravity to be. */
@@ -65,10 +66,11 @@ export class ImuReading {
 /** The three axes of a gyroscope or of an accelerometer. */
 class Triad {
   readonly #errors: InertialErrors;
-  readonly #wander = new Float64Array(3);
+  readonly #wander: Float64Array;
   #bias: readonly number[];
 
-  constructor(errors: InertialErrors, noisy: boolean) {
+  constructor(errors: InertialErrors, noisy: boolean, memory: Memory) {
+    this.#wander = memory.allocate(3);
     this.#errors = noisy ? errors : { ...errors, noise: 0, drift: 0, scaleError: 0 };
     this.#bias = errors.bias;
   }
@@ -97,6 +99,9 @@ class Triad {
   }
 }
 
+/** The first four are the mount point's velocity along the body's axes, and how fast that changes. */
+const [VX, VY, AX, AY, YAW, YAW_RATE, STEPS] = [0, 1, 2, 3, 4, 5, 6];
+
 /** A MEMS gyroscope and accelerometer on a body that starts at rest and moves in the plane. */
 export class Imu {
   readonly #position: Readonly<Record<'x' | 'y', number>>;
@@ -110,22 +115,19 @@ export class Imu {
   readonly #biasNoise: NoiseStream;
   readonly #whiteNoise: NoiseStream;
   readonly #reading: ImuReading;
-  /** Of the mount point, along the body's axes. */
-  readonly #velocity = new Vector();
-  readonly #velocityRate = new Vector();
+  readonly #state: Float64Array;
   readonly #gravity = new Vector();
-  #yaw = 0;
-  #yawRate = 0;
-  #steps = 0;
 
   constructor(options: ImuOptions) {
     const { seed, source, noise, mount, magnetometer, settings = DEFAULT_SETTINGS } = options;
+    const { memory = OWN_MEMORY } = options;
+    this.#state = memory.allocate(STEPS + 1);
     this.#position = mount ?? new Vector();
     this.#chip = chipOrientation(mount, settings.tilt);
-    this.#gyro = new Triad(settings.gyro, noise);
-    this.#accelerometer = new Triad(settings.accelerometer, noise);
+    this.#gyro = new Triad(settings.gyro, noise, memory);
+    this.#accelerometer = new Triad(settings.accelerometer, noise, memory);
     this.#yawPeak = noise ? settings.orientationDeviation * Math.sqrt(3) : 0;
-    if (options.convention === 'firmware') this.#filter = new MadgwickFilter(FILTER_GAIN);
+    if (options.convention === 'firmware') this.#filter = new MadgwickFilter(FILTER_GAIN, memory);
     this.#magnetometer = magnetometer;
     this.#biasNoise = new NoiseStream(seed, `${source}/bias`);
     this.#whiteNoise = new NoiseStream(seed, source);
@@ -138,18 +140,17 @@ export class Imu {
   /** Follows the body through a tick of `dt` seconds. Call it on every tick, read or not. */
   step(dt: number, body: BodyMotion): void {
     if (!(dt > 0)) return;
-    const velocity = this.#velocity;
-    const rate = this.#velocityRate;
+    const state = this.#state;
     const vx = body.vx - body.wz * this.#position.y;
     const vy = body.vy + body.wz * this.#position.x;
     const weight = 1 - Math.exp(-dt / SMOOTHING_TIME);
-    rate.x += weight * ((vx - velocity.x) / dt - rate.x);
-    rate.y += weight * ((vy - velocity.y) / dt - rate.y);
-    velocity.x = vx;
-    velocity.y = vy;
-    this.#yaw = body.yaw;
-    this.#yawRate = body.wz;
-    this.#biasNoise.seek(++this.#steps);
+    state[AX] += weight * ((vx - state[VX]) / dt - state[AX]);
+    state[AY] += weight * ((vy - state[VY]) / dt - state[AY]);
+    state[VX] = vx;
+    state[VY] = vy;
+    this.#state[YAW] = body.yaw;
+    this.#state[YAW_RATE] = body.wz;
+    this.#biasNoise.seek(++this.#state[STEPS]);
     this.#accelerometer.drift(dt, 0, 1, this.#biasNoise);
     this.#gyro.drift(dt, 2, 2, this.#biasNoise);
     if (!this.#filter) return;
@@ -174,21 +175,21 @@ export class Imu {
 
   #measure(): void {
     const { angularVelocity: gyro, linearAcceleration: accel } = this.#reading;
-    accel.x = this.#velocityRate.x - this.#yawRate * this.#velocity.y;
-    accel.y = this.#velocityRate.y + this.#yawRate * this.#velocity.x;
+    accel.x = this.#state[AX] - this.#state[YAW_RATE] * this.#state[VY];
+    accel.y = this.#state[AY] + this.#state[YAW_RATE] * this.#state[VX];
     accel.z = GRAVITY;
     gyro.x = gyro.y = 0;
-    gyro.z = this.#yawRate;
+    gyro.z = this.#state[YAW_RATE];
     fromParent(accel, this.#chip);
     fromParent(gyro, this.#chip);
-    this.#whiteNoise.seek(this.#steps);
+    this.#whiteNoise.seek(this.#state[STEPS]);
     this.#accelerometer.measure(accel, this.#whiteNoise);
     this.#gyro.measure(gyro, this.#whiteNoise);
   }
 
   #useTruth(): void {
     const { orientation } = this.#reading;
-    setYaw(orientation, this.#yaw + this.#whiteNoise.bits() * PER_BIT * this.#yawPeak);
+    setYaw(orientation, this.#state[YAW] + this.#whiteNoise.bits() * PER_BIT * this.#yawPeak);
     multiply(orientation, orientation, this.#chip);
   }
 

@@ -1,5 +1,6 @@
 // The orientation filter of S. Madgwick, "An efficient orientation filter for inertial and
 // inertial/magnetic sensor arrays" (2010), in east-north-up and with no estimate of gyroscope bias.
+import { type Memory, OWN_MEMORY } from '../core/memory.js';
 import { type Quaternion, setRollPitchYaw } from '../math/pose.js';
 import { Rotation, toParent, Vector } from '../math/rotation.js';
 
@@ -29,18 +30,35 @@ function normalise(q: Quaternion): void {
 
 /** Integrates a gyroscope, and steers at a fixed rate towards what gravity and a compass say. */
 export class MadgwickFilter {
-  /** Of the sensor in the world. Without a field, its yaw starts at 0. */
-  readonly orientation = new Rotation();
+  /** The estimate's quaternion, which is all zeros until the first sample. */
+  readonly #state: Float64Array;
+  /** The same, while a sample is taken. */
+  readonly #q = new Rotation();
   readonly #gain: number;
   readonly #gradient = new Rotation();
   /** Unit vectors: as the sensor measures one, and as the world should hold it. */
   readonly #seen = new Vector();
   readonly #north = new Vector();
-  #started = false;
 
   /** @param gain The paper's β. The estimate is corrected by up to twice this many rad/s. */
-  constructor(gain: number) {
+  constructor(gain: number, memory: Memory = OWN_MEMORY) {
     this.#gain = gain;
+    this.#state = memory.allocate(4);
+  }
+
+  /** Of the sensor in the world. Without a field, its yaw starts at 0. The next call reuses the object. */
+  get orientation(): Readonly<Quaternion> {
+    const q = this.#q;
+    q.x = this.#state[0];
+    q.y = this.#state[1];
+    q.z = this.#state[2];
+    q.w = this.#started ? this.#state[3] : 1;
+    return q;
+  }
+
+  get #started(): boolean {
+    const state = this.#state;
+    return state[0] !== 0 || state[1] !== 0 || state[2] !== 0 || state[3] !== 0;
   }
 
   /**
@@ -53,7 +71,21 @@ export class MadgwickFilter {
     acceleration: Readonly<Vector>,
     field?: Readonly<Vector>,
   ): void {
-    if (!this.#started) return this.#start(acceleration, field);
+    const q = this.orientation;
+    if (this.#started) this.#steer(dt, gyro, acceleration, field);
+    else this.#start(acceleration, field);
+    this.#state[0] = q.x;
+    this.#state[1] = q.y;
+    this.#state[2] = q.z;
+    this.#state[3] = q.w;
+  }
+
+  #steer(
+    dt: number,
+    gyro: Readonly<Vector>,
+    acceleration: Readonly<Vector>,
+    field?: Readonly<Vector>,
+  ): void {
     const gradient = this.#gradient;
     gradient.x = gradient.y = gradient.z = gradient.w = 0;
     if (setDirection(this.#seen, acceleration)) this.#addGradient(UP);
@@ -61,7 +93,7 @@ export class MadgwickFilter {
     normalise(gradient);
 
     // The rate of change is half of q times the gyroscope's vector, less a step down the gradient.
-    const q = this.orientation;
+    const q = this.#q;
     const { x, y, z, w } = q;
     q.x += ((w * gyro.x + y * gyro.z - z * gyro.y) / 2 - this.#gain * gradient.x) * dt;
     q.y += ((w * gyro.y + z * gyro.x - x * gyro.z) / 2 - this.#gain * gradient.y) * dt;
@@ -71,13 +103,12 @@ export class MadgwickFilter {
   }
 
   #start({ x, y, z }: Readonly<Vector>, field?: Readonly<Vector>): void {
-    this.#started = true;
     const roll = Math.atan2(y, z);
     const pitch = Math.atan2(-x, Math.hypot(y, z));
-    setRollPitchYaw(this.orientation, roll, pitch, 0);
+    setRollPitchYaw(this.#q, roll, pitch, 0);
     if (!field) return;
     const level = this.#inWorld(field);
-    setRollPitchYaw(this.orientation, roll, pitch, Math.atan2(level.x, level.y));
+    setRollPitchYaw(this.#q, roll, pitch, Math.atan2(level.x, level.y));
   }
 
   #inWorld({ x, y, z }: Readonly<Vector>): Vector {
@@ -85,7 +116,7 @@ export class MadgwickFilter {
     turned.x = x;
     turned.y = y;
     turned.z = z;
-    toParent(turned, this.orientation);
+    toParent(turned, this.#q);
     return turned;
   }
 
@@ -101,7 +132,7 @@ export class MadgwickFilter {
   /** Adds Jᵀf, where f is `reference` (which has no x) as the sensor should see it, less `#seen`. */
   #addGradient(reference: Readonly<Vector>): void {
     const seen = this.#seen;
-    const { x, y, z, w } = this.orientation;
+    const { x, y, z, w } = this.#q;
     const north = 2 * reference.y;
     const up = 2 * reference.z;
     const fx = north * (w * z + x * y) + up * (x * z - w * y) - seen.x;

@@ -1,10 +1,12 @@
+import { OWN_MEMORY } from '../core/memory.js';
 import { type NoiseOptions, NoiseStream, PER_BIT } from '../math/noise.js';
 import type { Pose3D, Quaternion } from '../math/pose.js';
+import { chipOrientation, fromParent, Vector } from '../math/rotation.js';
 import type { ImuSettings, MagnetometerSettings } from '../model/sensor-settings.js';
-import { fromParent, chipOrientation, Vector } from '../math/rotation.js';
 
 /** Tesla. It is horizontal, and points north. */
 const EARTH_FIELD = 50e-6;
+const [YAW, STEPS] = [0, 1];
 
 export interface MagnetometerOptions extends NoiseOptions {
   /** The sensor's pose in `base_link`. By default the two frames coincide. */
@@ -32,10 +34,11 @@ export class Magnetometer {
   readonly #peak: number;
   readonly #field = new Vector();
   readonly #reading: MagnetometerReading;
-  #yaw = 0;
-  #steps = 0;
+  readonly #state: Float64Array;
 
-  constructor({ seed, source, noise, mount, tilt, settings, heading }: MagnetometerOptions) {
+  constructor(options: MagnetometerOptions) {
+    const { seed, source, noise, mount, tilt, settings, heading, memory = OWN_MEMORY } = options;
+    this.#state = memory.allocate(STEPS + 1);
     this.#chip = chipOrientation(mount, tilt);
     this.#heading = heading;
     this.#offset = Float64Array.from(
@@ -48,20 +51,20 @@ export class Magnetometer {
   }
 
   /** Follows the body's true heading. Call it on every tick, before the IMU that uses it steps. */
-  step(body: { readonly yaw: number }): void {
-    this.#yaw = body.yaw;
-    this.#steps++;
+  step(_: number, body: { readonly yaw: number }): void {
+    this.#state[YAW] = body.yaw;
+    this.#state[STEPS]++;
   }
 
   /** The sample of the latest step. The next call reuses the object. */
   read(): MagnetometerReading {
     const field = this.#field;
     const noise = this.#noise;
-    field.x = EARTH_FIELD * Math.sin(this.#heading + this.#yaw);
-    field.y = EARTH_FIELD * Math.cos(this.#heading + this.#yaw);
+    field.x = EARTH_FIELD * Math.sin(this.#heading + this.#state[YAW]);
+    field.y = EARTH_FIELD * Math.cos(this.#heading + this.#state[YAW]);
     field.z = 0;
     fromParent(field, this.#chip);
-    noise.seek(this.#steps);
+    noise.seek(this.#state[STEPS]);
     field.x += this.#offset[0] + noise.bits() * PER_BIT * this.#peak;
     field.y += this.#offset[1] + noise.bits() * PER_BIT * this.#peak;
     field.z += this.#offset[2] + noise.bits() * PER_BIT * this.#peak;

@@ -1,4 +1,4 @@
-import { NoiseStream } from '../math/noise.js';
+import { NoiseStream, type Seed } from '../math/noise.js';
 import type { RangeNoise } from '../model/range-sensor.js';
 import type { RangeLimits } from '../raycast/pattern.js';
 import { gaussian } from './noise/gaussian.js';
@@ -23,7 +23,12 @@ export class NoiseChain {
   readonly #limits: RangeLimits;
   readonly #draws: NoiseStream;
 
-  constructor(noise: readonly RangeNoise[], limits: RangeLimits, seed: number, source: string) {
+  constructor(
+    noise: readonly RangeNoise[],
+    limits: RangeLimits,
+    seed: number | Seed,
+    source: string,
+  ) {
     this.#stages = noise.map(({ type, ...values }) =>
       (NOISE_MODELS[type as NoiseType] as NoiseModel<string>).create(
         values as Record<string, number>,

@@ -1,3 +1,4 @@
+import type { Seed } from '../math/noise.js';
 import type { RangeSensorSpec } from '../model/range-sensor.js';
 import { type Backend, type Caster, type CastExtras, POSE_STRIDE } from '../raycast/caster.js';
 import { type CasterOptions, createCaster } from '../raycast/create-caster.js';
@@ -11,46 +12,80 @@ export interface Scan extends Readings {
   readonly spec: RangeSensorSpec;
 }
 
-export interface RangeSensorOptions extends CasterOptions {
+export interface ReadingOptions {
   /** 0 unless given. */
-  readonly seed?: number;
+  readonly seed?: number | Seed;
   /** Names the noise stream, so that two sensors with one seed differ. The spec's name by default. */
   readonly source?: string;
   /** False gives the true ranges. */
   readonly noise?: boolean;
-  /** May bring the moving objects up to date, which then need not be kept so between scans. */
-  readonly beforeCast?: (poses: Float64Array) => void;
   /** May change each scan's true ranges. A ray that it changes loses its normal and its ids. */
   readonly beforeNoise?: (ranges: Float32Array) => void;
 }
 
+export interface RangeSensorOptions extends CasterOptions, ReadingOptions {}
+
 export function createNoiseChain(
   spec: RangeSensorSpec,
-  { seed = 0, source = spec.name, noise = true }: RangeSensorOptions,
+  { seed = 0, source = spec.name, noise = true }: ReadingOptions,
 ): NoiseChain {
   return new NoiseChain(noise ? spec.noise : [], spec.pattern, seed, source);
 }
 
-/** Turns a pose into the readings that a real sensor would give there. */
-export class RangeSensor implements Scan {
+/** Turns what a sensor's rays found into the readings that a real one would give. */
+export class RangeReadings implements Scan {
   readonly pattern: RayPattern;
-  /** Why a faster backend was passed over, if one was. */
-  readonly notice: string | undefined;
   /** The last scan, in metres, row by row. By REP 117, +Inf is no return and -Inf is too close. */
   readonly ranges: Float32Array;
   /** This and the ids exist if `spec.extras` asks for them. */
   readonly normals: Float32Array | undefined;
   readonly objectIds: Uint32Array | undefined;
   readonly faceIds: Uint32Array | undefined;
-  readonly #options: RangeSensorOptions;
-  #caster: Caster;
-  readonly #readings: Readings;
-  readonly #extras: CastExtras;
+
   readonly #noise: NoiseChain;
-  readonly #beforeCast: RangeSensorOptions['beforeCast'];
-  readonly #beforeNoise: RangeSensorOptions['beforeNoise'];
+  readonly #beforeNoise: ReadingOptions['beforeNoise'];
   /** The ranges as they were cast, if `beforeNoise` could part them from their extras. */
   readonly #castRanges: Float32Array | undefined;
+
+  constructor(
+    readonly spec: RangeSensorSpec,
+    options: ReadingOptions,
+  ) {
+    const { ranges, ...extras } = blankReadings(rayCount(spec.pattern), spec.extras);
+    this.pattern = spec.pattern;
+    this.ranges = ranges;
+    this.normals = extras.normals;
+    this.objectIds = extras.objectIds;
+    this.faceIds = extras.faceIds;
+    this.#noise = createNoiseChain(spec, options);
+    this.#beforeNoise = options.beforeNoise;
+    if (options.beforeNoise && Object.values(extras).some(Boolean))
+      this.#castRanges = ranges.slice();
+  }
+
+  /**
+   * Call it once the arrays hold what a caster wrote.
+   * @param sample The scan's number, which keys its noise.
+   */
+  measure(sample: number): void {
+    const cast = this.#castRanges;
+    cast?.set(this.ranges);
+    this.#beforeNoise?.(this.ranges);
+    for (let ray = 0; cast && ray < cast.length; ray++) {
+      if (cast[ray] !== this.ranges[ray]) forgetSurface(this, ray);
+    }
+    this.#noise.apply(this, sample);
+  }
+}
+
+/** Turns a pose into the readings that a real sensor would give there. */
+export class RangeSensor extends RangeReadings {
+  /** Why a faster backend was passed over, if one was. */
+  readonly notice: string | undefined;
+
+  readonly #options: RangeSensorOptions;
+  readonly #extras: CastExtras;
+  #caster: Caster;
 
   static async create(
     spec: RangeSensorSpec,
@@ -60,27 +95,13 @@ export class RangeSensor implements Scan {
     return new RangeSensor(spec, await createCaster(scene, spec.pattern, options), options);
   }
 
-  private constructor(
-    readonly spec: RangeSensorSpec,
-    caster: Caster,
-    options: RangeSensorOptions,
-  ) {
-    this.#readings = blankReadings(rayCount(spec.pattern), spec.extras);
-    const { ranges, ...extras } = this.#readings;
-    this.pattern = spec.pattern;
+  private constructor(spec: RangeSensorSpec, caster: Caster, options: RangeSensorOptions) {
+    super(spec, options);
+    const { normals, objectIds, faceIds } = this;
     this.notice = caster.notice;
-    this.ranges = ranges;
-    this.normals = extras.normals;
-    this.objectIds = extras.objectIds;
-    this.faceIds = extras.faceIds;
     this.#options = options;
     this.#caster = caster;
-    this.#extras = { sweep: spec.skew, ...extras };
-    this.#noise = createNoiseChain(spec, options);
-    this.#beforeCast = options.beforeCast;
-    this.#beforeNoise = options.beforeNoise;
-    if (options.beforeNoise && Object.values(extras).some(Boolean))
-      this.#castRanges = ranges.slice();
+    this.#extras = { sweep: spec.skew, normals, objectIds, faceIds };
   }
 
   get backend(): Backend {
@@ -99,9 +120,8 @@ export class RangeSensor implements Scan {
     if (poses.length !== needed) {
       throw new RangeError(`This scan needs ${needed} numbers of pose, but has ${poses.length}.`);
     }
-    this.#beforeCast?.(poses);
     const cast = this.#caster.cast(poses, this.ranges, this.#extras);
-    return cast ? this.#measureAfter(cast, sample) : this.#measure(sample);
+    return cast ? this.#measureAfter(cast, sample) : this.measure(sample);
   }
 
   /** Casts in another scene, from when the promise resolves. */
@@ -118,16 +138,6 @@ export class RangeSensor implements Scan {
 
   async #measureAfter(cast: Promise<void>, sample: number): Promise<void> {
     await cast;
-    this.#measure(sample);
-  }
-
-  #measure(sample: number): void {
-    const cast = this.#castRanges;
-    cast?.set(this.ranges);
-    this.#beforeNoise?.(this.ranges);
-    for (let ray = 0; cast && ray < cast.length; ray++) {
-      if (cast[ray] !== this.ranges[ray]) forgetSurface(this.#readings, ray);
-    }
-    this.#noise.apply(this.#readings, sample);
+    this.measure(sample);
   }
 }

@@ -31,6 +31,13 @@ export function someReadings(all: Readings, first: number, count: number): Readi
   };
 }
 
+export function copyReadings(from: Readings, to: Readings): void {
+  to.ranges.set(from.ranges);
+  if (from.normals) to.normals?.set(from.normals);
+  if (from.objectIds) to.objectIds?.set(from.objectIds);
+  if (from.faceIds) to.faceIds?.set(from.faceIds);
+}
+
 export function forgetSurface({ normals, objectIds, faceIds }: Readings, ray: number): void {
   if (normals) normals[3 * ray] = normals[3 * ray + 1] = normals[3 * ray + 2] = NaN;
   if (objectIds) objectIds[ray] = NO_HIT;

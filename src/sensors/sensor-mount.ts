@@ -1,4 +1,5 @@
 import { type Quaternion, setRollPitchYaw } from '../math/pose.js';
+import { multiplyPoses, POSE_STRIDE } from '../math/pose7.js';
 import type { MountMotion, SensorMount } from '../model/range-sensor.js';
 
 /** Whether the sensor's xy plane is always horizontal, upright or upside down. */
@@ -20,6 +21,9 @@ function angleAt(motion: MountMotion, seconds: number): number {
   const after = Math.sin((2 * Math.PI * (seconds - into + step)) / period);
   return (min + max) / 2 + ((max - min) / 2) * (before + (after - before) * (step && into / step));
 }
+
+/** Of whichever sensor is being placed. */
+const local = new Float64Array(POSE_STRIDE);
 
 /** Works out a mounted sensor's pose at any time, in objects that each call reuses. */
 export class MountPose {
@@ -63,22 +67,15 @@ export class MountPose {
   }
 
   /** Writes the sensor's pose in the world at `out[at]`, as a caster takes it. */
-  inWorld(
-    base: Readonly<Record<'x' | 'y' | 'z' | 'yaw', number>>,
-    out: Float64Array,
-    at: number,
-  ): void {
+  inWorld(base: Float64Array, out: Float64Array, at: number): void {
     const { position: p, orientation: q } = this;
-    const cos = Math.cos(base.yaw / 2);
-    const sin = Math.sin(base.yaw / 2);
-    const cosYaw = cos * cos - sin * sin;
-    const sinYaw = 2 * sin * cos;
-    out[at] = base.x + p.x * cosYaw - p.y * sinYaw;
-    out[at + 1] = base.y + p.x * sinYaw + p.y * cosYaw;
-    out[at + 2] = base.z + p.z;
-    out[at + 3] = cos * q.x - sin * q.y;
-    out[at + 4] = cos * q.y + sin * q.x;
-    out[at + 5] = cos * q.z + sin * q.w;
-    out[at + 6] = cos * q.w - sin * q.z;
+    local[0] = p.x;
+    local[1] = p.y;
+    local[2] = p.z;
+    local[3] = q.x;
+    local[4] = q.y;
+    local[5] = q.z;
+    local[6] = q.w;
+    multiplyPoses(base, 0, local, out, at);
   }
 }

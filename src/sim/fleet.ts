@@ -2,13 +2,13 @@
 import { InputError } from '../core/errors.js';
 import type { Pose2D } from '../math/pose.js';
 import type { Robot } from '../model/robot.js';
-import { meshShape } from '../world/body-shapes.js';
-import { Crowd } from '../world/crowd.js';
+import { Body } from '../world/bodies.js';
+import { meshShape, sharedRobotShape } from '../world/body-shapes.js';
+import { Broadphase } from '../world/broadphase.js';
 import { spreadStarts } from '../world/fleet-starts.js';
 import type { FleetMember } from '../world/population.js';
 import { checkSpawn, chooseSpawn } from '../world/spawn.js';
 import type { World } from '../world/world.js';
-import { sharedRobotShape } from '../../nodes/sim_world/robot-entity.js';
 
 /** The name of a robot that is alone, and so needs no namespace. */
 export const LONE_ROBOT = 'robot';
@@ -37,14 +37,14 @@ export interface Starter extends Pick<FleetMember, 'name' | 'start' | 'namedAt'>
 
 /** Checks the starts that are given, and finds the others. The first robot's is the usual one. */
 export function findStarts(world: World, starters: readonly Starter[]): Readonly<Pose2D>[] {
-  const crowd = new Crowd();
-  for (const { mesh, pose } of world.population?.props ?? []) crowd.add(meshShape(mesh), pose);
-  crowd.update();
+  const broadphase = new Broadphase();
+  const { table } = broadphase;
+  for (const { mesh, pose } of world.population?.props ?? [])
+    table.add(new Body(table, meshShape(mesh)), pose);
   const isTaken = (robot: Robot, pose: Readonly<Pose2D>): boolean =>
-    crowd.overlapped(sharedRobotShape(robot), { ...pose, z: 0 }) !== undefined;
+    broadphase.overlapped(sharedRobotShape(robot), { ...pose, z: 0 }) !== undefined;
   const take = (robot: Robot, pose: Readonly<Pose2D>): Readonly<Pose2D> => {
-    crowd.add(sharedRobotShape(robot), { ...pose, z: 0 });
-    crowd.update();
+    table.add(new Body(table, sharedRobotShape(robot)), { ...pose, z: 0 });
     return pose;
   };
 

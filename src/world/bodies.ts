@@ -1,5 +1,6 @@
 // Bodies are what can move, come and go: robots, obstacles and doors.
-import type { Pose2D } from '../math/pose.js';
+import type { Pose2D, Twist2D } from '../math/pose.js';
+import { POSE_STRIDE } from '../math/pose7.js';
 import type { Mesh } from './world.js';
 
 /** Metres, in the body's own frame. */
@@ -17,34 +18,196 @@ export interface BodyShape {
   readonly drives: boolean;
 }
 
-/** A body only turns about z. A tilt is part of its shape. */
+/** An upright body's pose. */
 export interface BodyPose extends Pose2D {
   z: number;
 }
 
+/** Numbers in a twist: m/s along the body's own x, y and z, then rad/s about them. */
+export const TWIST_STRIDE = 6;
+
 /** Numbers for each body in a list of states: its id, its shape's id, x, y, z and yaw. */
 export const BODY_STRIDE = 6;
 
-/** What one robot knows of the bodies around it. */
+/** The bodies around a robot, from above. One whose shape is not known yet is passed over. */
 export class Surroundings {
   shapes: ReadonlyMap<number, BodyShape> = new Map();
-  /** The first `count` bodies are in use. One whose shape is not known yet is passed over. */
+  /** The first `count` bodies are in use. */
   states = new Float64Array();
   count = 0;
-  /** Changes whenever anything here does. */
-  version = 0;
-
-  setShapes(shapes: ReadonlyMap<number, BodyShape>): void {
-    this.shapes = shapes;
-    this.version++;
-  }
+  /** Metres from the robot's origin within which they are looked for. */
+  reach = 0;
 
   /** Copies the states. */
   setStates(states: Float64Array): void {
-    if (states.length === 0 && this.count === 0) return;
     if (states.length > this.states.length) this.states = new Float64Array(2 * states.length);
     this.states.set(states);
     this.count = Math.floor(states.length / BODY_STRIDE);
+  }
+}
+
+/** One row of a `BodyTable`. It holds no numbers of its own. */
+export class Body implements BodyPose, Twist2D {
+  /** Its row, while it is in the table. Rays that hit it report this too. */
+  id = -1;
+
+  /** @param group Bodies of different groups neither see nor touch each other. */
+  constructor(
+    readonly table: BodyTable,
+    public shape: BodyShape,
+    readonly group = 0,
+  ) {}
+
+  get x(): number {
+    return this.table.poses[POSE_STRIDE * this.id];
+  }
+
+  get y(): number {
+    return this.table.poses[POSE_STRIDE * this.id + 1];
+  }
+
+  get z(): number {
+    return this.table.poses[POSE_STRIDE * this.id + 2];
+  }
+
+  get yaw(): number {
+    return this.table.yaws[this.id];
+  }
+
+  get vx(): number {
+    return this.table.twists[TWIST_STRIDE * this.id];
+  }
+
+  get vy(): number {
+    return this.table.twists[TWIST_STRIDE * this.id + 1];
+  }
+
+  get wz(): number {
+    return this.table.twists[TWIST_STRIDE * this.id + 5];
+  }
+
+  /** Stands it upright there. */
+  setPose(pose: Readonly<BodyPose>): void {
+    const { poses, yaws } = this.table;
+    const at = POSE_STRIDE * this.id;
+    poses[at] = pose.x;
+    poses[at + 1] = pose.y;
+    poses[at + 2] = pose.z;
+    poses[at + 3] = poses[at + 4] = 0;
+    poses[at + 5] = Math.sin(pose.yaw / 2);
+    poses[at + 6] = Math.cos(pose.yaw / 2);
+    yaws[this.id] = pose.yaw;
+  }
+
+  setTwist(twist: Readonly<Twist2D>): void {
+    const { twists } = this.table;
+    const at = TWIST_STRIDE * this.id;
+    twists[at] = twist.vx;
+    twists[at + 1] = twist.vy;
+    twists[at + 2] = twists[at + 3] = twists[at + 4] = 0;
+    twists[at + 5] = twist.wz;
+  }
+
+  /** Its pose, its twist and its yaw. */
+  save(): Float64Array {
+    const { poses, twists } = this.table;
+    return Float64Array.of(
+      ...poses.subarray(POSE_STRIDE * this.id, POSE_STRIDE * (this.id + 1)),
+      ...twists.subarray(TWIST_STRIDE * this.id, TWIST_STRIDE * (this.id + 1)),
+      this.yaw,
+    );
+  }
+
+  restore(saved: Float64Array): void {
+    const { poses, twists, yaws } = this.table;
+    poses.set(saved.subarray(0, POSE_STRIDE), POSE_STRIDE * this.id);
+    twists.set(saved.subarray(POSE_STRIDE, -1), TWIST_STRIDE * this.id);
+    yaws[this.id] = saved[saved.length - 1];
+  }
+}
+
+function grown(numbers: Float64Array, length: number): Float64Array<ArrayBuffer> {
+  const more = new Float64Array(length);
+  more.set(numbers);
+  return more;
+}
+
+/** Where every body is and how it moves, by its id. Adding a body may replace the arrays. */
+export class BodyTable {
+  /** In the world. A robot's is that of the floor beneath its `base_link`. */
+  poses = new Float64Array();
+  twists = new Float64Array();
+  /** Each pose's heading, in radians. A quaternion would give it back rounded. */
+  yaws = new Float64Array();
+  /** Changes when a body comes, goes or takes another shape. */
+  version = 0;
+
+  readonly #rows: (Body | undefined)[] = [];
+  #listed:
+    { bodies: Body[]; shapes: Map<number, BodyShape>; ids: Map<BodyShape, number> } | undefined;
+
+  /** By rising id. */
+  get bodies(): readonly Body[] {
+    return (this.#listed ?? this.#list()).bodies;
+  }
+
+  /** Those in use. A shape has the id of its first body, so the ids do not depend on the past. */
+  get shapes(): ReadonlyMap<number, BodyShape> {
+    return (this.#listed ?? this.#list()).shapes;
+  }
+
+  shapeId({ shape }: Body): number {
+    return (this.#listed ?? this.#list()).ids.get(shape) ?? -1;
+  }
+
+  has(body: Body): boolean {
+    return this.#rows[body.id] === body;
+  }
+
+  /** The lowest id from `first` on that no body has. */
+  freeId(first = 0): number {
+    let id = first;
+    while (this.#rows[id]) id++;
+    return id;
+  }
+
+  /** At rest. */
+  add(body: Body, pose: Readonly<BodyPose>, id = this.freeId()): Body {
+    if (id >= this.yaws.length) {
+      this.poses = grown(this.poses, 2 * (id + 1) * POSE_STRIDE);
+      this.twists = grown(this.twists, 2 * (id + 1) * TWIST_STRIDE);
+      this.yaws = grown(this.yaws, 2 * (id + 1));
+    }
+    body.id = id;
+    this.#rows[id] = body;
+    body.setPose(pose);
+    this.twists.fill(0, TWIST_STRIDE * id, TWIST_STRIDE * (id + 1));
+    this.#change();
+    return body;
+  }
+
+  remove(body: Body): void {
+    if (!this.has(body)) return;
+    this.#rows[body.id] = undefined;
+    this.#change();
+  }
+
+  reshape(body: Body, shape: BodyShape): void {
+    if (body.shape === shape) return;
+    body.shape = shape;
+    this.#change();
+  }
+
+  #change(): void {
     this.version++;
+    this.#listed = undefined;
+  }
+
+  #list(): { bodies: Body[]; shapes: Map<number, BodyShape>; ids: Map<BodyShape, number> } {
+    const bodies = this.#rows.filter((body) => body !== undefined);
+    const ids = new Map<BodyShape, number>();
+    for (const { id, shape } of bodies) if (!ids.has(shape)) ids.set(shape, id);
+    const shapes = new Map([...ids].map(([shape, id]) => [id, shape]));
+    return (this.#listed = { bodies, shapes, ids });
   }
 }

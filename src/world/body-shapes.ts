@@ -8,6 +8,7 @@ import type { Mesh } from './world.js';
 const LEAST_SIDES = 8;
 
 const meshShapes = new WeakMap<Mesh, BodyShape>();
+const robotShapes = new WeakMap<object, BodyShape>();
 
 /** The corners of a polygon within a disc. An even count keeps it the same ahead and behind. */
 function rimCorners(radius: number): Corner[] {
@@ -33,6 +34,13 @@ export function robotShape(robot: FloorShape & { readonly height: number }): Bod
     top: robot.height,
     drives: true,
   };
+}
+
+/** Robots of one model share a shape, and so all that is built on it. */
+export function sharedRobotShape(robot: FloorShape & { readonly height: number }): BodyShape {
+  const shape = robotShapes.get(robot) ?? robotShape(robot);
+  robotShapes.set(robot, shape);
+  return shape;
 }
 
 /** The footprint of a robot's shape: x, y for each corner, and none for a disc. */

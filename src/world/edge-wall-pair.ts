@@ -1,4 +1,4 @@
-import { ContactPlane, type Step } from '../physics/planar/planes.js';
+import { ContactPlane, type Step } from './contact-planes.js';
 import { NearestPoint, Segment } from './wall-grid.js';
 
 /** A polygon stops this many metres short of a wall, so that rounding never puts it across. */

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { builtinWorld } from '../../src/world/builtin.js';
 import { box } from '../world/footprints.js';
-import { drive, makeBase, OPEN_FLOOR, robotWith, TICK } from './robots.js';
+import { at, ROBOTS } from '../world/crowds.js';
+import { drive, motionNow, variances, makeBase, OPEN_FLOOR, robotWith, TICK } from './robots.js';
 
 const scene = builtinWorld('wall');
 const disc = { ...robotWith(), radius: 0.25, footprint: undefined };
@@ -15,7 +16,8 @@ describe.each([
     const base = makeBase(robot, { scene });
     drive(base, [0.4, 0, 0], 6);
     const believed = base.odometry.x;
-    base.place({ x: -4, y: 1, yaw: 3 * Math.PI });
+    base.truth.setPose({ x: -4, y: 1, z: 0, yaw: Math.PI });
+    base.motion.release();
     expect([base.odometry.x, base.contact.touching]).toEqual([believed, false]);
     drive(base, [0.4, 0, 0], 3);
     expect(base.truth.x).toBeCloseTo(-4.75, 3);
@@ -25,11 +27,11 @@ describe.each([
   it('meets the walls of a new scene, and not those of the old', () => {
     const base = makeBase(robot, { start: { x: 1.7, y: 0, yaw: 0 } });
     const { contact } = base;
-    base.step(TICK);
-    base.setScene(scene);
+    base.step();
+    base.motion.setObstacles(scene);
     drive(base, [0.4, 0, 0], 2);
     expect([base.truth.x, contact.touching]).toEqual([expect.closeTo(1.75, 3), true]);
-    base.setScene(OPEN_FLOOR);
+    base.motion.setObstacles(OPEN_FLOOR);
     drive(base, [0.4, 0, 0], 2);
     expect([base.truth.x, contact.touching]).toEqual([expect.closeTo(2.55, 2), false]);
   });
@@ -50,12 +52,11 @@ it('stops turning between two walls, while the wheels and the odometry spin on',
 
 it('starts its odometry afresh', () => {
   const base = makeBase(disc, { noise: true });
-  const fresh = { ...base.odometry.variance };
+  const fresh = variances(base);
   drive(base, [0.3, 0, 0.4], 3);
-  const truth = { ...base.truth };
-  base.reset();
-  expect(base.odometry).toMatchObject({ x: 0, y: 0, yaw: 0, variance: fresh });
-  expect({ ...base.truth }).toEqual({ ...truth, vx: 0, vy: 0, wz: 0 });
+  base.block.reset();
+  expect(Object.values(motionNow(base.odometry))).toEqual([0, 0, 0, 0, 0, 0]);
+  expect(variances(base)).toEqual(fresh);
 });
 
 it('runs on at its last duty through a stall, and the odometry then catches up', () => {
@@ -63,19 +64,28 @@ it('runs on at its last duty through a stall, and the odometry then catches up',
   drive(base, [0.3, 0, 0], 6);
   const before = base.odometry.x;
   base.command(0, 0, 0);
-  for (let tick = 0; tick < 25; tick++) base.hold(TICK);
+  for (let tick = 0; tick < 25; tick++) base.hold();
   expect(base.odometry.x).toBe(before);
   expect(base.truth.x).toBeCloseTo(before + 0.15, 4);
-  base.step(TICK);
+  base.step();
   expect(base.odometry.x).toBeCloseTo(base.truth.x, 12);
   expect(base.odometry.vx).toBeCloseTo(0.3, 2);
 });
 
 it('loses top speed with its supply, but holds a speed that it can reach', () => {
-  const speedAt = (supply, wanted) =>
-    drive(Object.assign(makeBase(disc), { supply }), [wanted, 0, 0], 10).at(-1);
+  const speedAt = (supply, wanted) => {
+    const base = makeBase(disc);
+    base.load.supply = supply;
+    return drive(base, [wanted, 0, 0], 10).at(-1);
+  };
   expect(speedAt(0.7, 0.2)).toBeCloseTo(0.2, 4);
   // The default robot's top speed is 0.69 m/s, and its drag does not fall with the voltage.
   expect(speedAt(0.7, 9)).toSatisfy((speed) => speed > 0.65 * 0.69 && speed < 0.7 * 0.69);
   expect(speedAt(0, 9)).toBe(0);
+});
+
+it.each([disc, polygon])('moves to the same bits with bodies that it never meets', (robot) => {
+  const trace = (base) => drive(base, [0.4, 0, 0.1], 8, () => motionNow(base.truth));
+  const others = [[ROBOTS.brick.shape, at(1, -1)]];
+  expect(trace(makeBase(robot, { scene, others }))).toEqual(trace(makeBase(robot, { scene })));
 });

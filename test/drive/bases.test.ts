@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BASES, createKinematics } from '../../src/drive/bases/index.js';
-import { WHEEL_SLOTS } from '../../src/drive/kinematics.js';
 import { BASE_TYPES } from '../../src/model/robot.js';
 import { robotWith } from './robots.js';
 
@@ -12,7 +11,7 @@ test.each(BASE_TYPES)('the wheels of %s keep a twist’s shape, within the ceili
   const { wheelCount, holonomic } = BASES[base_type];
   expect(robot.geometry.wheels).toHaveLength(wheelCount);
   const kinematics = createKinematics(robot);
-  const [rpm, got] = [new Float64Array(WHEEL_SLOTS), { vx: 0, vy: 0, wz: 0 }];
+  const [rpm, got] = [new Float64Array(4), { vx: 0, vy: 0, wz: 0 }];
   const keepsShape = (vx, vy, wz) => {
     kinematics.toWheels({ vx, vy, wz }, rpm);
     kinematics.toTwist(rpm, got);

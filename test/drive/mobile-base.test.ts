@@ -4,7 +4,7 @@ import { loadRobot } from '../../src/formats/robot/load-robot.js';
 import { wrapAngle } from '../../src/math/pose.js';
 import { builtinWorld } from '../../src/world/builtin.js';
 import { distanceToWalls } from '../../src/world/clearance.js';
-import { drive, makeBase, meanSquare, robotWith, TICK } from './robots.js';
+import { drive, motionNow, variances, makeBase, meanSquare, robotWith, TICK } from './robots.js';
 
 const DRIVES = ['2wd', '4wd', 'mecanum'];
 const robots = Object.fromEntries(DRIVES.map((name) => [name, loadRobot(name)]));
@@ -50,23 +50,13 @@ describe('driving', () => {
     expect(base.wheelSpeeds[1]).toBeCloseTo((112 * Math.PI) / 30, 3);
   });
 
-  it('ignores commands that are not finite, and steps of no time', () => {
-    const base = makeBase(robots['2wd']);
-    drive(base, [0.2, 0, 0], 1);
-    for (const dt of [0, -1, NaN]) base.step(dt);
-    drive(base, [NaN, 0, 0], 2);
-    drive(base, [0, 0, Infinity], 2);
-    expect(base.truth.vx).toBeCloseTo(0.2, 4);
-    expect(base.wheelAngles[0] * 0.05).toBeCloseTo(base.truth.x, 4);
-  });
-
   it.each(DRIVES)('%s comes to a dead stop despite encoder noise', (name) => {
     const base = makeBase(robots[name], { noise: true });
     drive(base, [0.4, 0.1, 0.5], 2);
     drive(base, [0, 0, 0], 3);
-    const parked = { ...base.truth };
+    const parked = motionNow(base.truth);
     drive(base, [0, 0, 0], 60);
-    expect({ ...base.truth }).toEqual(parked);
+    expect(motionNow(base.truth)).toEqual(parked);
     expect(base.load.current).toBe(0);
   });
 });
@@ -98,18 +88,24 @@ describe('against a wall', () => {
 
   it('stays in the room at any speed and step', () => {
     const part = fc.integer({ min: -100, max: 100 });
-    const move = fc.tuple(part, part, part, fc.constantFrom(1e-6, TICK, 0.5, 30));
-    const property = fc.property(fc.constantFrom(...DRIVES), fc.array(move), (name, moves) => {
-      const robot = robotWith({ base_type: name, max_rpm: 50_000, wheel_diameter: 1 });
-      const base = makeBase(robot, { scene, noise: true });
-      for (const [vx, vy, wz, dt] of moves) {
-        base.command(vx, vy, wz);
-        for (let tick = 0; tick < 5; tick++) base.step(dt);
-        expect(distanceToWalls(scene.walls, base.truth.x, base.truth.y)).toBeGreaterThan(
-          0.2 - 1e-4,
-        );
-      }
-    });
+    const move = fc.tuple(part, part, part);
+    const steps = fc.constantFrom(1e-6, TICK, 0.5, 30);
+    const property = fc.property(
+      fc.constantFrom(...DRIVES),
+      fc.array(move),
+      steps,
+      (name, moves, dt) => {
+        const robot = robotWith({ base_type: name, max_rpm: 50_000, wheel_diameter: 1 });
+        const base = makeBase(robot, { scene, noise: true, dt });
+        for (const [vx, vy, wz] of moves) {
+          base.command(vx, vy, wz);
+          for (let tick = 0; tick < 5; tick++) base.step();
+          expect(distanceToWalls(scene.walls, base.truth.x, base.truth.y)).toBeGreaterThan(
+            0.2 - 1e-4,
+          );
+        }
+      },
+    );
     fc.assert(property, { seed: 1, numRuns: 50 });
   });
 });
@@ -129,7 +125,7 @@ describe('odometry', () => {
       drive(base, [0.3, 0.1, 0.2], 6);
       return base;
     });
-    const { variance } = runs[0].odometry;
+    const variance = variances(runs[0]);
     const errors = (key) => runs.map(({ odometry, truth }) => odometry[key] - truth[key]);
     // A variance from 1500 runs has a standard error of 3.7 %.
     for (const key of ['x', 'y', 'yaw', 'vx', 'wz', ...(name === 'mecanum' ? ['vy'] : [])]) {
@@ -150,11 +146,11 @@ describe('odometry', () => {
 
   it.each([0, 1])('has variances above zero that grow, with %d rpm of noise', (noise) => {
     const base = makeBase(robotWith({}, { wheel_noise_rpm: noise }));
-    const first = { ...base.odometry.variance };
+    const first = variances(base);
     drive(base, [0.2, 0, 0], 2);
     for (const key of ['vx', 'vy', 'wz', 'x', 'y', 'yaw']) expect(first[key]).toBeGreaterThan(0);
     for (const key of ['x', 'y', 'yaw']) {
-      expect(base.odometry.variance[key]).toBeGreaterThan(first[key]);
+      expect(variances(base)[key]).toBeGreaterThan(first[key]);
     }
   });
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { NoiseStream } from '../../src/math/noise.js';
 import { Encoders } from '../../src/drive/encoders.js';
-import { drive, makeBase, mean, meanSquare, robotWith, TICK } from './robots.js';
+import { drive, variances, makeBase, mean, meanSquare, robotWith, TICK } from './robots.js';
 
 const IDEAL = { slip: 0, sizeErrors: [0, 0, 0, 0], encoderTicks: 0 };
 const [TRACK, WHEEL_RADIUS] = [0.271, 0.05];
@@ -21,7 +21,7 @@ function statedOverSeen(robot, twist, keys) {
   });
   return keys.map((key) => {
     const errors = runs.map(({ odometry, truth }) => odometry[key] - truth[key]);
-    return runs[0].odometry.variance[key] / (meanSquare(errors) - mean(errors) ** 2);
+    return variances(runs[0])[key] / (meanSquare(errors) - mean(errors) ** 2);
   });
 }
 
@@ -118,10 +118,10 @@ describe('encoder counts', () => {
       Math.sin(odometry.yaw - truth.yaw),
     ]);
     const [speeds, headings] = [0, 1].map((part) => errors.map((error) => error[part]));
-    expect(meanSquare(speeds) / odometry.variance.vx).toSatisfy(
+    expect(meanSquare(speeds) / variances(base).vx).toSatisfy(
       (ratio) => ratio > 0.5 && ratio < 1.6,
     );
-    expect(meanSquare(headings) / odometry.variance.yaw).toBeCloseTo(1, 0);
+    expect(meanSquare(headings) / variances(base).yaw).toBeCloseTo(1, 0);
     expect(Math.max(...headings)).toBeLessThan((2 * Math.PI * WHEEL_RADIUS) / 300 / TRACK);
   });
 

@@ -54,7 +54,7 @@ describe('GearMotors', () => {
       const simulation = { driver_current_limit: limit, battery_sag_tau_ms: 0 };
       const motors = new GearMotors(robotWith({}, simulation));
       motors.step(all(1), TICK);
-      return motors.load.current;
+      return motors.current;
     });
     expect(currents).toEqual([10, 4]);
   });

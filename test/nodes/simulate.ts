@@ -31,11 +31,14 @@ export async function simulate(duration, command, { world = {}, laser = {}, ...r
     battery: { ...shared, seed, noise },
     bringup: { ...shared, sensors: laser.sensors ?? [] },
   };
+  const startWorld = () => start('sim_world', { ...shared, speed: 'max', duration, ...world });
+  // Nodes that start before sim_world each simulate their own part, as in another process.
+  const first = rest.apart ? undefined : await startWorld();
   for (const [name, parameters] of Object.entries(nodes)) {
     if (name !== omit) await start(name, parameters);
   }
-  const simWorld = await start('sim_world', { ...shared, speed: 'max', duration, ...world });
 
+  const simWorld = first ?? (await startWorld());
   const driver = await probe();
   const seen = Object.fromEntries(
     Object.entries(topics).map(([name, type]) => [name, record(driver, name, type)]),

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { SECOND, Timekeeper } from '../../src/runtime/clock.js';
+import { SECOND } from '../../src/core/time.js';
+import { Timekeeper } from '../../src/runtime/clock.js';
 
 const START_MS = 1_700_000_000_250;
 let time;

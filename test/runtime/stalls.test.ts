@@ -10,6 +10,8 @@ import { teleop } from '../../src/cli/teleop/node.js';
 import { TWIST } from '../../src/ros/topics/twist-types.js';
 import { blankTwist } from '../../src/runtime/blank-messages.js';
 import { parameter } from '../../src/runtime/parameters.js';
+import { Command } from '../../src/drive/command.js';
+import { SimState, StateBlock } from '../../src/sim/state.js';
 import { StallWatch } from '../../src/runtime/stall-watch.js';
 import { connectFoxglove } from '../cockpit/foxglove-client.js';
 import { simulationWithPage } from '../cockpit/page-client.js';
@@ -43,10 +45,17 @@ it.each([
   expect(watch.stalled).toBe(false);
 });
 
+/** Returns it, and a function that gives the speed that its base would drive at. */
+function openInput(context) {
+  const block = new StateBlock(new SimState(context.clock), 0);
+  const command = new Command(0.2, block);
+  return [new VelocityInput(context, { command, block }, false), () => command.at(block.age).vx];
+}
+
 async function baseInput({ probe, host }) {
-  const input = new VelocityInput(await probe('base', { schema: TIMEOUT }), false);
+  const [input, speed] = openInput(await probe('base', { schema: TIMEOUT }));
   const obeyed = [];
-  input.onCommand = () => obeyed.push(input.command.vx);
+  input.onCommand = () => obeyed.push(speed());
   host.run();
   return obeyed;
 }
@@ -80,7 +89,7 @@ it('a base keeps its command through a pause, but not while /clock is silent', a
   vi.useFakeTimers();
   const { host, probe } = await openHost();
   const context = await probe('base', { schema: TIMEOUT, parameters: { use_sim_time: true } });
-  const input = new VelocityInput(context, false);
+  const [, speed] = openInput(context);
   const clock = context.publisher('/clock', 'rosgraph_msgs/msg/Clock');
   host.run();
   context.publisher('cmd_vel', TWIST).publish(ahead(0.2));
@@ -88,9 +97,9 @@ it('a base keeps its command through a pause, but not while /clock is silent', a
     clock.publish({ clock: { sec: 7, nanosec: 0 } });
     vi.advanceTimersByTime(100);
   }
-  expect(input.command.vx).toBe(0.2);
+  expect(speed()).toBe(0.2);
   vi.advanceTimersByTime(2000);
-  expect(input.command.vx).toBe(0);
+  expect(speed()).toBe(0);
   // While its timers are still the fake ones.
   await host.close();
 });

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { SECOND, Timekeeper } from '../../src/runtime/clock.js';
+import { SECOND } from '../../src/core/time.js';
+import { Timekeeper } from '../../src/runtime/clock.js';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());

@@ -24,7 +24,7 @@ function makeBoard({ noise = true, mount, tilt = { roll: 0, pitch: 0 }, ...compa
   const settings = settingsWith({ tilt });
   const imu = makeImu({ convention: 'firmware', noise, mount, settings, magnetometer });
   return {
-    step: (dt, body) => (magnetometer.step(body), imu.step(dt, body)),
+    step: (dt, body) => (magnetometer.step(0.02, body), imu.step(dt, body)),
     read: () => ({ ...imu.read(), field: magnetometer.read().field }),
   };
 }

@@ -1,39 +1,51 @@
 import { expect, it } from 'vitest';
+import { StampTimeline } from '../../src/ros/topics/stamp-timeline.js';
 import { PoseHistory } from '../../src/sensors/pose-history.js';
 
-function add(history, sec, milliseconds, x, yaw = 0) {
-  return history.add({ sec, nanosec: milliseconds * 1e6 }, { x, y: 0, yaw }, 0);
+const MS = 1e6;
+const pose = (x, yaw = 0) => Float64Array.of(x, 0, 0, 0, 0, Math.sin(yaw / 2), Math.cos(yaw / 2));
+
+function at(history, time) {
+  const out = new Float64Array(7);
+  history.at(time, out);
+  return { x: out[0], yaw: 2 * Math.atan2(out[5], out[6]) };
 }
 
-function stampOf(history, time) {
-  const stamp = {};
-  history.stamp(time, stamp);
-  return [stamp.sec, stamp.nanosec / 1e6];
-}
-
-it('interpolates the short way round, across a second', () => {
-  const history = new PoseHistory(1e8);
-  add(history, 1_700_000_000, 990, 1, 3.1);
-  add(history, 1_700_000_001, 10, 2, -3.1);
-  expect(history.at(30e6)).toMatchObject({ x: 1.5, yaw: expect.closeTo(Math.PI, 9) });
-  expect(stampOf(history, 30e6)).toEqual([1_700_000_001, 0]);
+it('turns the short way round, at a steady rate', () => {
+  const history = new PoseHistory(100 * MS);
+  history.add(20 * MS, pose(1, 2.5));
+  history.add(220 * MS, pose(2, -2.5));
+  const turn = 2 * Math.PI - 5;
+  expect(at(history, 70 * MS)).toEqual({ x: 1.25, yaw: expect.closeTo(2.5 + turn / 4, 12) });
 });
 
-it('carries on when the stamps jump, and passes over repeats and NaN', () => {
-  const history = new PoseHistory(1e8);
-  expect([add(history, 50, 0, 1), add(history, 50, 0, 1), add(history, 50, 20, NaN)]).toEqual([
-    true,
-    false,
-    false,
-  ]);
-  add(history, 3, 500, 2);
-  expect(history.latest).toBe(40e6);
-  expect(stampOf(history, history.latest)).toEqual([3, 500]);
+it.each([5, 50, 500])('keeps the span that was asked for, at %i Hz', (rate) => {
+  const history = new PoseHistory(1000 * MS);
+  for (let tick = 1; tick <= 20 * rate; tick++)
+    history.add((tick * 1000 * MS) / rate, pose(tick / rate));
+  for (const seconds of [19.01, 19.5, 19.999])
+    expect(at(history, seconds * 1e9).x).toBeCloseTo(seconds, 9);
 });
 
-it('keeps the span that was asked for as it wraps round', () => {
-  const history = new PoseHistory(1e9);
-  for (let tick = 1; tick <= 1000; tick++)
-    add(history, Math.floor(tick / 50), 20 * (tick % 50), tick);
-  expect(history.at(19.01e9).x).toBeCloseTo(950.5, 9);
+it('smears nothing along a teleport', () => {
+  const history = new PoseHistory(100 * MS);
+  history.add(20 * MS, pose(1));
+  history.add(40 * MS, pose(2));
+  history.jump(pose(9));
+  history.add(60 * MS, pose(10));
+  expect([20, 40, 50].map((time) => at(history, time * MS).x)).toEqual([9, 9, 9.5]);
+});
+
+it("follows another node's stamps across a second, and carries on when they jump", () => {
+  const timeline = new StampTimeline();
+  const stampAt = (time) => {
+    const stamp = { sec: 0, nanosec: 0 };
+    timeline.stamp(time, stamp);
+    return stamp;
+  };
+  expect(timeline.time({ sec: 1_700_000_000, nanosec: 990 * MS }, 0)).toBe(20 * MS);
+  expect(timeline.time({ sec: 1_700_000_001, nanosec: 10 * MS }, 20 * MS)).toBe(40 * MS);
+  expect(stampAt(30 * MS)).toEqual({ sec: 1_700_000_001, nanosec: 0 });
+  expect(timeline.time({ sec: 3, nanosec: 500 * MS }, 40 * MS)).toBe(60 * MS);
+  expect(stampAt(60 * MS)).toEqual({ sec: 3, nanosec: 500 * MS });
 });

@@ -30,11 +30,13 @@ test.each([
 test('follows REP 117 at both limits, with noise too', async () => {
   const hall = builtinWorld('wall', { width: 40, height: 6, obstacle: [2, -1, 2, 1] });
   const scan = await scanner({}, hall);
-  const close = await scan(at(1.96, 0));
+  const close = await scan(at(1.995, 0));
   expect([close[beamAt(0)], close[beamAt(-180)]]).toEqual([-Infinity, Infinity]);
   for (let sample = 0; sample < 20; sample++) {
-    const ranges = [...(await scan(at(1.95, 0), sample)), ...(await scan(at(-8.001, 0), sample))];
-    expect(ranges.filter((r) => Math.abs(r) !== Infinity && !(r >= 0.05 && r <= 12))).toEqual([]);
+    const ranges = [...(await scan(at(1.98, 0), sample)), ...(await scan(at(-8.001, 0), sample))];
+    expect(
+      ranges.filter((r) => Math.abs(r) !== Infinity && !(r >= Math.fround(0.02) && r <= 12)),
+    ).toEqual([]);
   }
 });
 
@@ -83,6 +85,6 @@ test('labels moving objects, and drops the labels of readings that are too close
     return [sensor.objectIds[beamAt(0)], sensor.normals[3 * beamAt(0)]];
   };
   expect(await ahead(0)).toEqual([id, -1]);
-  expect(await ahead(0.98)).toEqual([NO_HIT, NaN]);
+  expect(await ahead(0.995)).toEqual([NO_HIT, NaN]);
   expect(sensor.faceIds).toBeUndefined();
 });

@@ -1,5 +1,5 @@
 // Crowds, and a brute-force check of them that shares no code with the colliders.
-import { Surroundings } from '../../src/world/bodies.js';
+import { Body, Surroundings } from '../../src/world/bodies.js';
 import { meshShape, robotShape } from '../../src/world/body-shapes.js';
 import { NearbyBodies } from '../../src/physics/planar/nearby-bodies.js';
 import { SlidingDisc } from '../../src/physics/planar/sliding-disc.js';
@@ -12,6 +12,8 @@ import { OPEN_FLOOR } from '../drive/robots.js';
 import { box, cornersAt, FOOTPRINTS } from './footprints.js';
 
 export const at = (x, y, yaw = 0, z = 0) => ({ x, y, z, yaw });
+export const addBody = ({ table }, shape, pose, group = 0) =>
+  table.add(new Body(table, shape, group), pose);
 export const moved = (mesh, x, y, z) => transformMesh(mesh, translation(x, y, z));
 
 const polygon = (footprint) => ({
@@ -83,7 +85,7 @@ export function driverIn(crowd, kind, pose, scene = OPEN_FLOOR) {
   const collider = kind.footprint
     ? new SlidingPolygon(scene, kind.footprint, bodies)
     : new SlidingDisc(scene, kind.radius, bodies);
-  const body = crowd.add(kind.shape, pose);
+  const body = addBody(crowd, kind.shape, pose);
   const state = { x: pose.x, y: pose.y, yaw: pose.yaw, dx: 0, dy: 0, turn: 0 };
   return {
     kind,
@@ -91,14 +93,14 @@ export function driverIn(crowd, kind, pose, scene = OPEN_FLOOR) {
     contact: collider.contact,
     look() {
       crowd.update();
-      surroundings.setShapes(crowd.shapes);
-      surroundings.setStates(crowd.around(body, 5));
+      surroundings.reach = 5;
+      crowd.around(body, surroundings);
     },
     move(dx, dy, turn = 0) {
       bodies.gather(Object.assign(state, { dx, dy, turn }));
       collider.move(state, 0.02);
       state.yaw += state.turn;
-      Object.assign(body, { x: state.x, y: state.y, yaw: state.yaw });
+      body.setPose({ ...state, z: body.z });
     },
   };
 }

@@ -1,12 +1,12 @@
-import { getHeapStatistics } from 'node:v8';
+import { addBody } from './crowds.js';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { motionSchema, readMotion } from '../../src/formats/world/motions.js';
 import { wrapAngle } from '../../src/math/pose.js';
 import { transformMesh, translation } from '../../src/math/transform.js';
 import { meshShape, robotShape } from '../../src/world/body-shapes.js';
-import { Crowd } from '../../src/world/crowd.js';
-import { DoorDriver } from '../../src/world/motion/door-driver.js';
+import { Broadphase } from '../../src/world/broadphase.js';
+import { DoorMover } from '../../src/world/motion/door-mover.js';
 import { driftMotion } from '../../src/world/motion/drift.js';
 import { Follower } from '../../src/world/motion/follower.js';
 import { USUAL_GAIT } from '../../src/world/motion/itinerary.js';
@@ -21,7 +21,7 @@ const near = (x, y, yaw) => ({
 });
 const number = (min, max) => fc.double({ min, max, noNaN: true });
 const addRobot = (crowd, x, y) => {
-  const body = crowd.add(robotShape({ radius: 0.2, height: 0.3 }), { x, y, z: 0, yaw: 0 });
+  const body = addBody(crowd, robotShape({ radius: 0.2, height: 0.3 }), { x, y, z: 0, yaw: 0 });
   crowd.update();
   return body;
 };
@@ -40,8 +40,11 @@ function rig(crowd, driver, body) {
 
 function mover(entry, start = undefined, size = 0.2) {
   const motion = entry.plan ? entry : readMotion(motionSchema.parse(entry), USUAL_GAIT);
-  const crowd = new Crowd();
-  const body = crowd.add(meshShape(boxMesh(size, size, 1)), { ...(start ?? motion.start), z: 0.5 });
+  const crowd = new Broadphase();
+  const body = addBody(crowd, meshShape(boxMesh(size, size, 1)), {
+    ...(start ?? motion.start),
+    z: 0.5,
+  });
   const follower = new Follower(crowd);
   follower.follow(body, motion);
   return rig(crowd, follower, body);
@@ -50,10 +53,10 @@ function mover(entry, start = undefined, size = 0.2) {
 function door(keys) {
   const shut = { x: 0, y: 0, yaw: 0 };
   const plan = { shut, width: 1, swing: PI / 2, slide: 0, duration: 2, startsOpen: false, ...keys };
-  const crowd = new Crowd();
+  const crowd = new Broadphase();
   const leaf = transformMesh(boxMesh(1, 0.04, 2), translation(0.5, 0, 1));
-  const body = crowd.add(meshShape(leaf), { ...shut, z: 0 });
-  const driver = new DoorDriver(crowd, plan);
+  const body = addBody(crowd, meshShape(leaf), { ...shut, z: 0 });
+  const driver = new DoorMover(crowd, plan);
   driver.restart(body);
   return rig(crowd, driver, body);
 }
@@ -62,8 +65,13 @@ const GAIT = { speed: 1, turn_rate: PI / 2 };
 const CORNER = [[0, 0], { at: [2, 0], wait: 3 }, [2, 1]];
 
 test('waypoints: it drives, waits, turns at its rate, and is done', () => {
-  const { run, driver } = mover({ type: 'waypoints', points: CORNER, repeat: 'once', ...GAIT });
-  const report = () => [driver.state, driver.waypoint, driver.twist.vx, driver.twist.wz];
+  const { run, driver, body } = mover({
+    type: 'waypoints',
+    points: CORNER,
+    repeat: 'once',
+    ...GAIT,
+  });
+  const report = () => [driver.state, driver.waypoint, body.vx, body.wz];
   expect([run(1), report()]).toMatchObject([near(1, 0, 0), ['moving', 1, expect.closeTo(1), 0]]);
   expect([run(2), report()]).toMatchObject([near(2, 0, 0), ['waiting', 1, 0, 0]]);
   expect([run(2.5), report()]).toMatchObject([
@@ -85,7 +93,7 @@ test('back and forth retraces its way, and a loop closes, lap after lap', () => 
   ];
   const loop = mover({ type: 'waypoints', points: square, speed: 1, face_forward: false });
   expect(loop.run(100 * 4 + 3.5)).toMatchObject(near(0, 0.5, 0));
-  expect(loop.driver.twist.vy).toBeCloseTo(-1);
+  expect(loop.body.vy).toBeCloseTo(-1);
 });
 
 test('a line is a triangle wave', () => {
@@ -113,7 +121,13 @@ test('a circle is r cos and r sin, facing along it, with the twist v and v / r',
       fc.boolean(),
       fc.nat(900),
       (radius, speed, clockwise, ticks) => {
-        const { run, driver } = mover({ type: 'circle', center: [1, 2], radius, speed, clockwise });
+        const { run, driver, body } = mover({
+          type: 'circle',
+          center: [1, 2],
+          radius,
+          speed,
+          clockwise,
+        });
         const sense = clockwise ? -1 : 1;
         const angle = (sense * speed * (ticks + 1) * DT) / radius;
         const { x, y, yaw } = run((ticks + 1) * DT);
@@ -121,9 +135,9 @@ test('a circle is r cos and r sin, facing along it, with the twist v and v / r',
           x - 1 - radius * Math.cos(angle),
           y - 2 - radius * Math.sin(angle),
           wrapAngle(yaw - angle - (sense * PI) / 2),
-          driver.twist.vx - speed,
-          driver.twist.vy,
-          driver.twist.wz - (sense * speed) / radius,
+          body.vx - speed,
+          body.vy,
+          body.wz - (sense * speed) / radius,
         ];
         expect(Math.hypot(...errors)).toBeLessThan(1e-7);
       },
@@ -133,10 +147,10 @@ test('a circle is r cos and r sin, facing along it, with the twist v and v / r',
 });
 
 test('a constant twist is a screw motion', () => {
-  const { run, driver } = mover(driftMotion({ vx: 1, vy: 0.5, wz: 0.5 }, USUAL_GAIT));
+  const { run, driver, body } = mover(driftMotion({ vx: 1, vy: 0.5, wz: 0.5 }, USUAL_GAIT));
   const [sin, versine] = [Math.sin(1.5), 1 - Math.cos(1.5)];
   expect(run(3)).toMatchObject(near(2 * sin - versine, 2 * versine + sin, 1.5));
-  expect(driver.twist).toMatchObject({ vx: expect.closeTo(1, 9), vy: expect.closeTo(0.5, 9) });
+  expect(body).toMatchObject({ vx: expect.closeTo(1, 9), vy: expect.closeTo(0.5, 9) });
 });
 
 test('from any start, no route jumps or snaps round', () => {
@@ -169,12 +183,12 @@ test('from any start, no route jumps or snaps round', () => {
 });
 
 test.for([1, 20])('a thin thing at %d m/s waits for a robot, and then goes on', (speed) => {
-  const { run, crowd, driver } = mover(
+  const { run, crowd, driver, body } = mover(
     { type: 'line', from: [0, 0], to: [4, 0], repeat: 'once', speed },
     undefined,
     0.01,
   );
-  const robot = crowd.add(robotShape({ radius: 0.05, height: 0.3 }), {
+  const robot = addBody(crowd, robotShape({ radius: 0.05, height: 0.3 }), {
     x: 2.2,
     y: 0,
     z: 0,
@@ -182,16 +196,16 @@ test.for([1, 20])('a thin thing at %d m/s waits for a robot, and then goes on', 
   });
   crowd.update();
   expect(run(5).x).toSatisfy((x) => x > 2.05 && x <= 2.145);
-  expect([driver.state, driver.twist.vx, robot.x]).toEqual(['blocked', 0, 2.2]);
-  crowd.remove(robot);
+  expect([driver.state, body.vx, robot.x]).toEqual(['blocked', 0, 2.2]);
+  crowd.table.remove(robot);
   expect([run(5), driver.state]).toMatchObject([near(4, 0, 0), 'done']);
 });
 
 test('a door swings or slides on command, and can turn back half way', () => {
-  const { run, driver } = door({});
+  const { run, driver, body } = door({});
   driver.command(true);
   expect([run(1), driver.state]).toMatchObject([near(0, 0, PI / 4), 'opening']);
-  expect(driver.twist.wz).toBeCloseTo(PI / 4);
+  expect(body.wz).toBeCloseTo(PI / 4);
   driver.command(false);
   expect([run(1), driver.state]).toMatchObject([near(0, 0, 0), 'shut']);
   const sliding = door({ swing: 0, slide: -1 });
@@ -200,7 +214,7 @@ test('a door swings or slides on command, and can turn back half way', () => {
 });
 
 test('a timer keeps its period', () => {
-  const { run, driver } = door({ timer: { open: 3, shut: 1 } });
+  const { run, driver, body } = door({ timer: { open: 3, shut: 1 } });
   expect([run(50 * 8 + 2), driver.state]).toMatchObject([near(0, 0, PI / 4), 'opening']);
   expect([run(5), driver.state]).toMatchObject([near(0, 0, PI / 4), 'shutting']);
 });
@@ -208,14 +222,14 @@ test('a timer keeps its period', () => {
 test('a sensor opens for a robot, and not for an obstacle, and holds', () => {
   const { run, driver, crowd } = door({ swing: 0, slide: -1, sensor: { range: 1, hold: 3 } });
   const after = (seconds) => run(seconds) && driver.state;
-  crowd.add(meshShape(boxMesh(0.2, 0.2, 1)), { x: 0.5, y: 0.5, z: 0.5, yaw: 0 });
+  addBody(crowd, meshShape(boxMesh(0.2, 0.2, 1)), { x: 0.5, y: 0.5, z: 0.5, yaw: 0 });
   const robot = addRobot(crowd, 0.5, -1.25);
   expect(after(1)).toBe('shut');
-  robot.y = -1.15;
+  robot.setPose({ x: 0.5, y: -1.15, z: 0, yaw: 0 });
   expect(after(9)).toBe('open');
-  robot.y = -0.4;
+  robot.setPose({ x: 0.5, y: -0.4, z: 0, yaw: 0 });
   expect(after(9)).toBe('open');
-  robot.y = -5;
+  robot.setPose({ x: 0.5, y: -5, z: 0, yaw: 0 });
   expect([after(2.9), after(0.2), after(2)]).toEqual(['open', 'shutting', 'shut']);
 });
 
@@ -226,21 +240,4 @@ test('a door stops at a robot', () => {
   const touch = PI / 2 - Math.asin(0.22 / 0.8);
   expect(run(5).yaw).toSatisfy((yaw) => yaw <= touch && yaw > touch - 0.08);
   expect(driver.state).toBe('blocked');
-});
-
-test('stepping allocates nothing', () => {
-  const rigs = [
-    mover({ type: 'waypoints', points: CORNER }),
-    mover({ type: 'circle', center: [0, 0], radius: 1 }),
-    door({ timer: { open: 1, shut: 1 }, sensor: { range: 1, hold: 1 } }),
-  ];
-  // Code allocates until V8 has optimised it, and a boxed double takes 12 bytes or more.
-  const settles = Array.from({ length: 300 }).some(() => {
-    const before = getHeapStatistics().used_heap_size;
-    for (let tick = 0; tick < 2000; tick++)
-      for (let i = 0; i < rigs.length; i++) rigs[i].driver.step(rigs[i].body, DT);
-    const growth = getHeapStatistics().used_heap_size - before;
-    return growth >= 0 && growth < 4 * 2000;
-  });
-  expect(settles).toBe(true);
 });

@@ -1,8 +1,8 @@
-import type { Socket } from 'node:net';
-import { type Refusal, SimError } from '../../sim/control.js';
-import { Failure, InputError, errorMessage } from '../../core/errors.js';
+import { errorMessage, Failure, InputError } from '../../core/errors.js';
 import { Pending } from '../../core/pending.js';
+import { type Refusal, SimError } from '../../sim/entity.js';
 import { MAX_FRAME_BYTES, readFrames, sendFrame } from './frames.js';
+import type { Socket } from 'node:net';
 
 export type Methods = Readonly<Record<string, (...values: never[]) => unknown>>;
 

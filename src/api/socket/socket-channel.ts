@@ -1,8 +1,8 @@
 // Both ends of a Channel that crosses the local socket.
-import type { Twist2D } from '../../drive/body-state.js';
+import type { Twist2D } from '../../math/pose.js';
 import type { Host } from '../../ros/host.js';
 import type { Subscription } from '../../runtime/transport.js';
-import type { Channel, Receiver } from '../channel.js';
+import type { Channel, Receiver, TopicSubscription } from '../channel.js';
 import { NodeChannel, startClientNode } from '../node-channel.js';
 import type { Methods, Peer } from './peer.js';
 
@@ -34,7 +34,9 @@ export function channelMethods(peer: Peer, host: Host, namespace: string): Metho
     release: method((channel, topics?: string[]) => channel.release(topics)),
     subscribe: method(async (channel, id: number, topic: string, type?: string) => {
       const forward: Receiver = (message) => peer.tell('message', id, channel.time, message);
-      subscriptions.set(id, await channel.subscribe(topic, type, forward));
+      const subscription = await channel.subscribe(topic, type, forward);
+      subscriptions.set(id, subscription);
+      return subscription.latched;
     }),
     unsubscribe: (id: number) => {
       subscriptions.get(id)?.close();
@@ -79,17 +81,19 @@ export class SocketChannel implements Channel {
     topic: string,
     type: string | undefined,
     receive: Receiver,
-  ): Promise<Subscription> {
+  ): Promise<TopicSubscription> {
     const id = this.#subscribed++;
     const close = (): void => {
       if (this.#receivers.delete(id)) this.#peer.tell('unsubscribe', id);
     };
     this.#receivers.set(id, receive);
-    await this.#peer.ask('subscribe', id, topic, type).catch((error: unknown) => {
-      close();
-      throw error;
-    });
-    return { close };
+    const latched = await this.#peer
+      .ask<boolean>('subscribe', id, topic, type)
+      .catch((error: unknown) => {
+        close();
+        throw error;
+      });
+    return { close, latched };
   }
 
   publish(topic: string, type: string | undefined, message: unknown): Promise<void> {

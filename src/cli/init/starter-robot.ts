@@ -1,13 +1,13 @@
 import { pathToFileURL } from 'node:url';
 import { packagePath } from '../../core/paths.js';
 import { BASES } from '../../drive/bases/index.js';
-import type { Base } from '../../drive/kinematics.js';
+import type { DriveKind } from '../../drive/kinematics.js';
 import { BASE_TYPES, type BaseType } from '../../model/robot.js';
 
 const WHEELBASE = '  fr_wheels_distance: 0.18 # m, from the front axle to the rear one\n';
 const SCRUB = '  angular_scale: 1.0 # raise it if scrubbing tyres make the robot turn too little\n';
 
-function axleLines({ wheelCount, holonomic }: Base): string {
+function axleLines({ wheelCount, holonomic }: DriveKind): string {
   return wheelCount === 2 ? '' : WHEELBASE + (holonomic ? '' : SCRUB);
 }
 

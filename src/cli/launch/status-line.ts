@@ -1,10 +1,10 @@
 import { serveLocally } from '../../api/socket/local-socket.js';
 import { channelMethods } from '../../api/socket/socket-channel.js';
+import { SECOND } from '../../core/time.js';
 import type { Host } from '../../ros/host.js';
 import { filtersMessage } from '../../ros/run-control/requests.js';
 import { followRobot, meterSpeed } from '../../ros/topics/readout.js';
 import { OUTPUT_TYPES } from '../../ros/topics/scan-outputs.js';
-import { SECOND } from '../../runtime/clock.js';
 import { loadNode } from '../../runtime/load-node.js';
 import { CLEAR_LINE } from '../../runtime/log.js';
 import { defineNode, type LoadedNode, type NodeContext } from '../../runtime/node.js';

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import { describeFault, FAULT_TYPES, parseFault } from '../../sim/faults/index.js';
-import { InputError } from '../../core/errors.js';
 import type { Simulation } from '../../api/simulation.js';
+import { InputError } from '../../core/errors.js';
+import { parseFault } from '../../formats/fault/parse-fault.js';
+import { describeFault, FAULT_TYPES } from '../../sim/faults/fault.js';
 import { answer } from './action.js';
 
 /** Turns a type and its KEY=VALUE words into the text of one object. A list needs no brackets. */

@@ -1,6 +1,6 @@
-import { fixed } from '../../ros/topics/readout.js';
-import type { EntityReport } from '../../sim/control.js';
 import type { Pose2D } from '../../math/pose.js';
+import type { EntityReport } from '../../ros/run-control/control.js';
+import { fixed } from '../../ros/topics/readout.js';
 
 export function table(rows: readonly (readonly string[])[], ifEmpty: string): string {
   if (rows.length === 0) return ifEmpty;

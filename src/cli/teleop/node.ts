@@ -1,13 +1,13 @@
 import { emitKeypressEvents, type Key } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { STILL } from '../../drive/body-state.js';
+import { STILL } from '../../math/pose.js';
+import { HeldCommand } from '../../ros/topics/held-command.js';
+import { fixed, followRobot } from '../../ros/topics/readout.js';
 import type { Time } from '../../runtime/messages.js';
 import { defineNode, type NodeContext, type NodeDefinition } from '../../runtime/node.js';
 import { parameter } from '../../runtime/parameters.js';
 import { stampSeconds } from '../../runtime/stamps.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';
-import { HeldCommand } from '../../ros/topics/held-command.js';
-import { fixed, followRobot } from '../../ros/topics/readout.js';
 
 export const TELEOP_HELP = `Each press changes the speed by a step:
   w s  or up, down      faster, slower

@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.js';
+import { SECOND } from '../../core/time.js';
 import { ORIGIN } from '../../math/pose.js';
 import { isWithin } from '../../ros/checks/observation.js';
 import { TfBuffer } from '../../ros/tf/tf-buffer.js';
-import { SECOND } from '../../runtime/clock.js';
 import { nameIn, splitNodeName } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { TRANSFORMS } from '../../runtime/transport.js';

@@ -1,7 +1,7 @@
 // What a page may offer to spawn, and the forms for faults, made from the faults' own schemas.
 import { z } from 'zod';
 import { builtInRobots } from '../../formats/robot/find-file.js';
-import type { Resource } from '../../sim/control.js';
+import type { Resource } from '../../ros/run-control/control.js';
 import { KINDS } from '../../sim/faults/fault.js';
 import type { FaultField, Slots } from '../protocol.js';
 

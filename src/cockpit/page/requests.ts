@@ -1,12 +1,13 @@
 // Carries out what a page asks for. Each refusal is an InputError or a Failure.
 import { InputError } from '../../core/errors.js';
 import { waitUntil } from '../../core/wait.js';
+import { parseFault } from '../../formats/fault/parse-fault.js';
 import { parseYaml } from '../../formats/yaml/yaml-file.js';
+import { type FaultChannel, sendFault } from '../../ros/run-control/send-fault.js';
+import { FAULT_MESSAGE, FAULT_QOS, FAULT_TOPIC } from '../../ros/topics/fault-topics.js';
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { LATCHED } from '../../runtime/transport.js';
-import { FAULT_MESSAGE, FAULT_QOS, FAULT_TOPIC, parseFault } from '../../sim/faults/index.js';
-import { type FaultChannel, sendFault } from '../../ros/run-control/send-fault.js';
 import type { Request } from '../protocol.js';
 import type { Goals } from './goals.js';
 import type { FleetWatch } from './fleet-watch.js';

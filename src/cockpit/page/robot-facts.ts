@@ -1,10 +1,10 @@
 // What no topic says of a robot, from the robot file that its bringup node was given.
 import { BASES } from '../../drive/bases/index.js';
+import { loadNodeRobot, ROBOT_PARAMETERS } from '../../ros/parameters/robot-source.js';
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { BodyShape } from '../../world/bodies.js';
-import { ROBOT_PARAMETERS, loadNodeRobot } from '../../ros/parameters/robot-source.js';
-import { sharedRobotShape } from '../../../nodes/sim_world/robot-entity.js';
+import { sharedRobotShape } from '../../world/body-shapes.js';
 
 export interface RobotFacts {
   readonly shape: BodyShape;

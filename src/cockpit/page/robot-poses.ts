@@ -1,5 +1,11 @@
-import type { Twist2D } from '../../drive/body-state.js';
-import { composePoses, invertPose, ORIGIN, type Pose2D, projectPose } from '../../math/pose.js';
+import {
+  composePoses,
+  invertPose,
+  ORIGIN,
+  type Pose2D,
+  projectPose,
+  type Twist2D,
+} from '../../math/pose.js';
 import { POSE_STRIDE } from '../../math/pose7.js';
 import { type Transform, transformFromPose7 } from '../../math/transform.js';
 import { BASE_FRAME, FOOTPRINT_FRAME } from '../../ros/parameters/common.js';

@@ -1,9 +1,10 @@
+import { SUPPLY_STATUS } from '../../ros/topics/battery-state.js';
+import { FAULT_MESSAGE, STATUS_TOPIC } from '../../ros/topics/fault-topics.js';
+import { TWIST, TWIST_STAMPED } from '../../ros/topics/twist-types.js';
 import type { Contact, Twist } from '../../runtime/messages.js';
 import { nameIn } from '../../runtime/names.js';
-import { SUPPLY_STATUS } from '../../../nodes/battery/battery-state.js';
-import { describeFault, FAULT_MESSAGE } from '../../sim/faults/index.js';
-import { type FaultStatus, parseStatus, STATUS_TOPIC } from '../../sim/faults/status.js';
-import { TWIST, TWIST_STAMPED } from '../../ros/topics/twist-types.js';
+import { describeFault } from '../../sim/faults/fault.js';
+import { type FaultStatus, parseStatus } from '../../sim/faults/status.js';
 import type { RobotView } from '../protocol.js';
 import type { Subscriptions } from './subscriptions.js';
 import { planarTwist } from './robot-poses.js';

@@ -1,6 +1,6 @@
+import { SECOND } from '../../core/time.js';
 import type { Pose2D } from '../../math/pose.js';
 import { TfBuffer } from '../../ros/tf/tf-buffer.js';
-import { SECOND } from '../../runtime/clock.js';
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Subscription } from '../../runtime/transport.js';

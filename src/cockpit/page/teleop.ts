@@ -1,4 +1,4 @@
-import { STILL, type Twist2D } from '../../drive/body-state.js';
+import { STILL, type Twist2D } from '../../math/pose.js';
 import { HeldCommand } from '../../ros/topics/held-command.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { type CommandOutput, CommandWatchdog } from '../command-watchdog.js';

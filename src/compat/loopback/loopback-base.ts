@@ -1,21 +1,22 @@
-import { composePoses, invertPose, ORIGIN, type Pose2D } from '../../math/pose.js';
-import { MobileBase } from '../../drive/mobile-base.js';
-import type { Robot } from '../../model/robot.js';
 import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
-import { blankTime } from '../../runtime/blank-messages.js';
-import type { Scene } from '../../world/world.js';
+import { composePoses, invertPose, ORIGIN, type Pose2D } from '../../math/pose.js';
+import type { Robot } from '../../model/robot.js';
 import { BASE_FRAME } from '../../ros/parameters/common.js';
-import { logContacts } from '../../../nodes/sim_base/contact-log.js';
+import { simulateApart, type Simulated } from '../../ros/topics/join.js';
 import {
   contactOutput,
   jointOutput,
+  logContacts,
   odometryOutput,
   transformOutput,
   truthOutput,
-} from '../../../nodes/sim_base/motion-outputs.js';
-import { type Output, runAll } from '../../../nodes/sim_base/output.js';
+} from '../../ros/topics/motion-outputs.js';
+import { type Outlet, type Output, runAll } from '../../ros/topics/output.js';
 import { VelocityInput } from '../../ros/topics/velocity-input.js';
-import type { PoseSink } from '../../../nodes/sim_laser/base-pose.js';
+import { blankTime } from '../../runtime/blank-messages.js';
+import type { Time } from '../../runtime/messages.js';
+import { Base } from '../../sim/base.js';
+import type { Scene } from '../../world/world.js';
 import type { LoopbackContext } from './parameters.js';
 
 /** Seconds between the transforms that are sent while the robot has no place yet. */
@@ -24,12 +25,12 @@ const WAITING_PERIOD = 0.1;
 /** A base that is nowhere until it is placed, and is then perfectly localised. */
 export class LoopbackBase {
   /** Is told the pose of the base frame after each tick. */
-  onPose: PoseSink | undefined;
+  onPose: ((stamp: Time, pose: Readonly<Pose2D>) => void) | undefined;
   readonly #context: LoopbackContext;
   readonly #robot: Robot;
-  readonly #base: MobileBase;
-  readonly #input: VelocityInput;
-  readonly #stamp = blankTime();
+  readonly #simulated: Simulated;
+  readonly #base: Base;
+  readonly #outlet: Outlet;
   /** Of the base frame above the floor. */
   readonly #height: number;
   readonly #odomToBase: Output;
@@ -45,58 +46,61 @@ export class LoopbackBase {
     this.#context = context;
     this.#robot = robot;
     this.#height = base_frame_id.endsWith(BASE_FRAME) ? robot.geometry.baseHeight : 0;
-    // Nav2's loopback has exact odometry, and tests that were written for it rely on that.
-    this.#base = new MobileBase(robot, obstacles, {
-      start: ORIGIN,
-      seed,
-      noise: false,
-      source: context.name,
+    this.#simulated = simulateApart(context, { model: robot, sensors: [] }, 'control', {
+      obstacles,
     });
-    this.#input = new VelocityInput(context, stamped === 'auto' ? stamped : stamped === 'true');
-    const outlet = { context, stamp: this.#stamp };
+    const { sim, robot: entity } = this.#simulated;
+    // Nav2's loopback has exact odometry, and tests that were written for it rely on that.
+    const spec = {
+      model: robot,
+      rate: 1 / CONTROL_PERIOD,
+      timeout: context.parameters.cmd_vel_timeout,
+      source: context.name,
+      noise: false,
+    };
+    this.#base = new Base(spec, entity.openBlock('base', seed), entity, sim.physics);
+    new VelocityInput(context, this.#base, stamped === 'auto' ? stamped : stamped === 'true');
+    const outlet = (this.#outlet = { context, sim, stamp: blankTime() });
     this.#odomToBase = transformOutput(
       outlet,
       [odom_frame_id, base_frame_id],
       this.#height,
-      () => this.#base.odometry,
+      () => this.#base.drive.odometry,
     );
     this.#stopWaiting = this.#publishEvery(WAITING_PERIOD, [this.#odomToBase]);
   }
 
   setObstacles(obstacles: Scene): void {
-    this.#base.setScene(obstacles);
+    this.#base.motion.setObstacles(obstacles);
   }
 
   /** Moves the robot without moving its odometry. The first call sets it going. */
   place(pose: Readonly<Pose2D>): void {
-    this.#base.place(pose);
+    this.#simulated.robot.place(pose);
     if (!this.#stopWaiting) return;
     this.#stopWaiting();
     this.#stopWaiting = undefined;
-    this.#input.drop();
+    this.#base.command.drop();
+    this.#simulated.robot.setStage('base', this.#base);
     this.#run();
   }
 
   #run(): void {
     const [context, base] = [this.#context, this.#base];
-    const { parameters, clock } = context;
+    const { parameters } = context;
+    const { body } = this.#simulated.robot;
     const { odom_frame_id: odom, base_frame_id: root, update_duration: period } = parameters;
-    const outlet = { context, stamp: this.#stamp };
+    const outlet = this.#outlet;
     const correction = { ...ORIGIN };
     const mapToOdom = transformOutput(outlet, [parameters.map_frame_id, odom], 0, () =>
       parameters.publish_map_odom_tf
-        ? composePoses(base.truth, invertPose(base.odometry, correction), correction)
+        ? composePoses(body, invertPose(base.drive.odometry, correction), correction)
         : undefined,
     );
-    clock.every(CONTROL_PERIOD, 'control', () => {
-      const { vx, vy, wz } = this.#input.command;
-      base.command(vx, vy, wz);
-      base.step(CONTROL_PERIOD);
-    });
-    const tellPose = (): void => this.onPose?.(this.#stamp, base.truth, 0);
+    const tellPose = (): void => this.onPose?.(outlet.stamp, body);
     this.#publishEvery(period, [mapToOdom, this.#odomToBase, tellPose]);
     this.#publishEvery(parameters.odom_publish_dur || period, [
-      odometryOutput(outlet, base, {
+      odometryOutput(outlet, base.drive, {
         topic: 'odom',
         frames: [odom, root],
         height: this.#height,
@@ -104,17 +108,17 @@ export class LoopbackBase {
       }),
     ]);
     this.#publishEvery(CONTROL_PERIOD, [
-      jointOutput(outlet, base, this.#robot),
+      jointOutput(outlet, base.drive, this.#robot),
       contactOutput(outlet, base),
-      truthOutput(outlet, base, this.#robot, 'base_link'),
+      truthOutput(outlet, body, this.#robot, 'base_link'),
+      logContacts(context, base),
     ]);
-    logContacts(context, base);
   }
 
   #publishEvery(seconds: number, outputs: readonly Output[]): () => void {
     const { clock } = this.#context;
     return clock.every(seconds, 'motion', () => {
-      clock.stamp(this.#stamp);
+      clock.stamp(this.#outlet.stamp);
       runAll(outputs);
     });
   }

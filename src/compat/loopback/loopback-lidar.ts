@@ -1,13 +1,15 @@
-import type { PoseSink } from '../../../nodes/sim_laser/base-pose.js';
-import { SensorRig } from '../../../nodes/sim_laser/sensor-rig.js';
-import type { Pose3D } from '../../math/pose.js';
+import type { Pose2D, Pose3D } from '../../math/pose.js';
 import { poseFromTransform, transformFromPose7 } from '../../math/transform.js';
 import type { Robot } from '../../model/robot.js';
 import { BASE_FRAME } from '../../ros/parameters/common.js';
 import { TfBuffer } from '../../ros/tf/tf-buffer.js';
+import { simulateApart, type Simulated } from '../../ros/topics/join.js';
+import { RangeTopics } from '../../ros/topics/range-topics.js';
 import type { LiveSensor } from '../../ros/topics/scan-outputs.js';
+import { blankPose, setPlanarPose } from '../../runtime/blank-messages.js';
+import type { Time } from '../../runtime/messages.js';
 import { LATCHED, TRANSFORMS } from '../../runtime/transport.js';
-import type { RangeSensorOptions } from '../../sensors/range-sensor.js';
+import type { CastingOptions } from '../../sim/casting.js';
 import type { Scene } from '../../world/world.js';
 import type { LoopbackContext } from './parameters.js';
 
@@ -19,19 +21,20 @@ export class LoopbackLidar {
   readonly #context: LoopbackContext;
   readonly #frames = new TfBuffer();
   readonly #lidar: LiveSensor;
-  readonly #options: RangeSensorOptions;
+  readonly #options: CastingOptions;
   /** Of the base frame above the floor. */
   readonly #height: number;
   readonly #filed: Pose3D;
-  #scene: Scene;
-  #running: { rig: SensorRig; started: Promise<void>; fromTf: boolean } | undefined;
+  readonly #simulated: Simulated;
+  readonly #pose = blankPose();
+  #running: { ranges: RangeTopics; fromTf: boolean } | undefined;
 
   constructor(
     context: LoopbackContext,
-    { geometry }: Robot,
+    model: Robot,
     lidar: LiveSensor,
     scene: Scene,
-    options: RangeSensorOptions,
+    options: CastingOptions,
   ) {
     const { scan_frame_id: frame, base_frame_id: base } = context.parameters;
     this.#context = context;
@@ -43,11 +46,15 @@ export class LoopbackLidar {
     );
     this.#lidar = lidar;
     this.#options = options;
-    this.#scene = scene;
-    this.#height = base.endsWith(BASE_FRAME) ? geometry.baseHeight : 0;
+    this.#simulated = simulateApart(context, { model, sensors: [lidar] }, 'sensors');
+    this.setScene(scene);
+    const { geometry } = model;
+    this.#pose.position.z = this.#height = base.endsWith(BASE_FRAME) ? geometry.baseHeight : 0;
     this.#filed = { ...geometry.laser, z: geometry.laser.z + geometry.baseHeight - this.#height };
     context.poll(LOOK_SECONDS, () => {
-      if (this.#running?.fromTf === false && this.#mountOnTf) this.#running = undefined;
+      if (this.#running?.fromTf !== false || !this.#mountOnTf) return;
+      context.clock.waitFor(this.#running.ranges.close());
+      this.#running = undefined;
     });
     let warned = false;
     context.poll(PATIENCE_SECONDS, () => {
@@ -60,29 +67,22 @@ export class LoopbackLidar {
   }
 
   /** Takes the base frame's poses. The first sets the lidar going. */
-  readonly follow: PoseSink = (stamp, pose) => {
+  readonly follow = (stamp: Time, pose: Readonly<Pose2D>): void => {
     if (!this.#running) {
       const found = this.#mountOnTf;
-      const rig = new SensorRig(
-        this.#context,
-        [{ ...this.#lidar, mount: { pose: found ?? this.#filed } }],
-        BASE_FRAME,
-      );
-      this.#running = {
-        rig,
-        started: rig.start(this.#scene, this.#options),
-        fromTf: found !== undefined,
-      };
-      this.#context.clock.waitFor(this.#running.started);
+      const lidar = { ...this.#lidar, mount: { pose: found ?? this.#filed } };
+      const ranges = new RangeTopics(this.#context, this.#simulated, [lidar], {
+        frame: BASE_FRAME,
+        height: this.#height,
+      });
+      this.#running = { ranges, fromTf: found !== undefined };
+      this.#context.clock.waitFor(ranges.start(this.#options));
     }
-    this.#running.rig.follow(stamp, pose, this.#height);
+    this.#running.ranges.follow(stamp, setPlanarPose(this.#pose, pose));
   };
 
   setScene(scene: Scene): void {
-    const running = this.#running;
-    this.#scene = scene;
-    if (running)
-      this.#context.clock.waitFor(running.started.then(() => running.rig.setScene(scene)));
+    this.#context.clock.waitFor(this.#simulated.sim.casting.setScene(scene));
   }
 
   get #mountOnTf(): Pose3D | undefined {

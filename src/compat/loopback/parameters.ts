@@ -1,11 +1,11 @@
 // Those before rayrover's own have the names and the defaults of nav2_loopback_sim.
 import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
+import { ROBOT_PARAMETERS } from '../../ros/parameters/robot-source.js';
+import { START_PARAMETERS, WORLD_PARAMETERS } from '../../ros/parameters/world-source.js';
+import { CASTING_PARAMETERS } from '../../ros/topics/range-topics.js';
+import { RUN_PARAMETERS } from '../../ros/topics/sim-clock.js';
 import type { NodeContext, NodeParameters } from '../../runtime/node.js';
 import { parameter, type ParameterSpec } from '../../runtime/parameters.js';
-import { ROBOT_PARAMETERS } from '../../ros/parameters/robot-source.js';
-import { RUN_PARAMETERS } from '../../ros/topics/sim-clock.js';
-import { CASTING_PARAMETERS } from '../../../nodes/sim_laser/sensor-rig.js';
-import { START_PARAMETERS, WORLD_PARAMETERS } from '../../ros/parameters/world-source.js';
 
 function period(seconds: number, description: string): ParameterSpec<'double'> {
   return parameter('double', seconds, description, { min: 0.001, max: 10 });

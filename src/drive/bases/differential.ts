@@ -1,6 +1,6 @@
-import { type Base, Kinematics } from '../kinematics.js';
+import { type DriveKind, Kinematics } from '../kinematics.js';
 
-export const differential: Base = {
+export const differential: DriveKind = {
   description: 'two driven wheels',
   spellings: ['differential', 'differential_drive'],
   wheelCount: 2,

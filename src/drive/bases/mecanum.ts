@@ -1,5 +1,5 @@
-import type { Twist2D } from '../body-state.js';
-import { type Base, Kinematics } from '../kinematics.js';
+import type { Twist2D } from '../../math/pose.js';
+import { type DriveKind, Kinematics } from '../kinematics.js';
 
 /** The rollers lie at 45 degrees, and alike on wheels that are diagonally opposite. */
 class MecanumKinematics extends Kinematics {
@@ -22,7 +22,7 @@ class MecanumKinematics extends Kinematics {
   }
 }
 
-export const mecanum: Base = {
+export const mecanum: DriveKind = {
   description: 'four mecanum wheels',
   wheelCount: 4,
   holonomic: true,

@@ -1,7 +1,7 @@
-import type { Base } from '../kinematics.js';
+import type { DriveKind } from '../kinematics.js';
 import { differential } from './differential.js';
 
-export const skidSteer: Base = {
+export const skidSteer: DriveKind = {
   ...differential,
   description: 'four wheels that skid',
   spellings: ['skid', 'skid_steer'],

@@ -1,13 +1,11 @@
 import { InputError } from '../../core/errors.js';
-import type { RangeSensorSpec } from '../../model/range-sensor.js';
+import { SECOND } from '../../core/time.js';
+import type { FittedSensor, RangeSensorSpec } from '../../model/range-sensor.js';
 import type { LidarShadows } from '../../model/robot.js';
 import { POSE_STRIDE } from '../../raycast/caster.js';
 import { fanPattern, type SphericalPattern } from '../../raycast/pattern.js';
-import type { LiveSensor } from '../../ros/topics/scan-outputs.js';
-import { SECOND } from '../../runtime/clock.js';
 import { LidarShadowing } from '../../sensors/lidar-shadows.js';
 import type { PoseHistory } from '../../sensors/pose-history.js';
-import type { RangeSensor } from '../../sensors/range-sensor.js';
 import { MountPose } from '../../sensors/sensor-mount.js';
 import type { ScanFaults } from '../../sim/faults/scan-faults.js';
 import type { ByteSink } from '../links/byte-link.js';
@@ -30,6 +28,12 @@ const MAX_BACKLOG = SECOND / 2;
 const TOO_NEAR = 10;
 const MILLISECOND = SECOND / 1000;
 
+/** Fills `ranges` with one frame's readings, by the emulator's `spec`. */
+interface FrameCaster {
+  readonly ranges: Float32Array;
+  cast(pose: Float64Array, sample: number): void;
+}
+
 /** A lidar that spins clockwise, and sends each twelve points as a frame, cast from where it then is. */
 export class Ld19Emulator {
   /** Of one frame's rays, which `emit` turns to each frame's angle. */
@@ -40,13 +44,14 @@ export class Ld19Emulator {
   readonly #mount: MountPose;
   /** For each point of a turn, the range at which the robot itself stops it. */
   readonly #occlusion: Float32Array;
+  readonly #basePose = new Float64Array(POSE_STRIDE);
   readonly #pose = new Float64Array(POSE_STRIDE);
   readonly #frame = new Ld19Frame();
   readonly #chunk = new Uint8Array(FRAMES_PER_CHUNK * FRAME_BYTES);
   /** The number of the frame that is next, counted from the poses' time 0. */
   #next = 0;
 
-  constructor({ spec, mount }: LiveSensor, model: LidarModel, shadows: LidarShadows) {
+  constructor({ spec, mount }: FittedSensor, model: LidarModel, shadows: LidarShadows) {
     if (mount.motion) {
       throw new InputError(
         `${spec.name} spins or nods, which an emulated LD19 cannot.`,
@@ -88,19 +93,22 @@ export class Ld19Emulator {
     }
   };
 
-  /** Sends the frames that the base's poses have reached. `sensor` has `spec`, and casts inline. */
-  emit(sensor: RangeSensor, history: PoseHistory, sink: ByteSink, faults?: ScanFaults): void {
+  /** Sends the frames that the base's poses have reached. */
+  emit(sensor: FrameCaster, history: PoseHistory, sink: ByteSink, faults: ScanFaults): void {
     const period = SECOND / TURNS_PER_SECOND / this.#framesPerTurn;
     const due = Math.floor(history.latest / period + 1e-6);
+    // The poses' time begins again at a reset.
+    if (due < this.#next) this.#next = 0;
     if ((due - this.#next) * period > MAX_BACKLOG) this.#next = due;
     while (this.#next < due) {
       let length = 0;
       for (; this.#next < due && length < this.#chunk.length; this.#next++) {
         this.#mount.moveTo(((this.#next % this.#framesPerTurn) * period) / SECOND);
-        this.#mount.inWorld(history.at((this.#next + 0.5) * period), this.#pose, 0);
-        void sensor.scan(this.#pose, this.#next);
+        history.at((this.#next + 0.5) * period, this.#basePose);
+        this.#mount.inWorld(this.#basePose, this.#pose, 0);
+        sensor.cast(this.#pose, this.#next);
         const turn = Math.floor(this.#next / this.#framesPerTurn);
-        if (faults?.active && !faults.apply(sensor, turn, this.#firstPoint)) continue;
+        if (faults.active && !faults.apply(sensor, turn, this.#firstPoint)) continue;
         this.#fill(sensor.ranges, (this.#next + 1) * period);
         encodeFrame(this.#frame, this.#chunk, length);
         length += FRAME_BYTES;

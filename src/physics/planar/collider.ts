@@ -1,6 +1,8 @@
 // What a sliding disc and a sliding polygon have in common.
+import type { Restorable } from '../../core/memory.js';
+import type { Step } from '../../world/contact-planes.js';
 import type { Scene } from '../../world/world.js';
-import type { Step } from './planes.js';
+import type { Contact } from '../contact.js';
 
 /** A stride of this many radii rounds a corner at most 1/2048 of a radius too wide. */
 export const STRIDE_RADII = 1 / 32;
@@ -12,19 +14,6 @@ export const LOOKAHEAD = 0.25;
 export const RELEASE_GAP = 0.001;
 /** A turn may push a polygon aside this many times as far as it swings the farthest corner. */
 export const MAX_PUSH = 2;
-
-/** In the world frame. All but `touching` mean something only while that is true. */
-export class Contact {
-  touching = false;
-  /** The point touched on the wall. */
-  x = 0;
-  y = 0;
-  /** The unit normal, out of the wall. */
-  normalX = 0;
-  normalY = 0;
-  /** How fast the body was being driven into the wall, m/s. */
-  speed = 0;
-}
 
 /** A position, and the displacement that it is about to make. */
 export interface MovingPoint extends Step {
@@ -38,8 +27,11 @@ export interface MovingBody extends MovingPoint {
   turn: number;
 }
 
+/** Its contact, and the free space that it has found. That space decides how a move is rounded. */
+export type ColliderMemory = readonly [contact: Readonly<Contact>, ...freeSpace: number[]];
+
 /** A shape that walls and other bodies stop. */
-export interface Collider {
+export interface Collider extends Restorable<ColliderMemory> {
   /** Updated in place. */
   readonly contact: Contact;
   /**

@@ -1,7 +1,10 @@
+import { ContactPlanes, type Step } from '../../world/contact-planes.js';
+import { NearbyWalls, NearestPoint, Segment } from '../../world/wall-grid.js';
 import type { Scene } from '../../world/world.js';
+import { Contact } from '../contact.js';
 import {
   type Collider,
-  Contact,
+  type ColliderMemory,
   LOOKAHEAD,
   MAX_STRIDES,
   type MovingPoint,
@@ -10,8 +13,6 @@ import {
 } from './collider.js';
 import type { Fence } from './fences.js';
 import type { NearbyBodies } from './nearby-bodies.js';
-import { ContactPlanes, type Step } from './planes.js';
-import { NearbyWalls, NearestPoint, Segment } from '../../world/wall-grid.js';
 
 /**
  * A disc that slides along walls without friction.
@@ -55,6 +56,15 @@ export class SlidingDisc implements Collider {
   release(): void {
     this.contact.touching = false;
     this.#freeRange = 0;
+  }
+
+  save(): ColliderMemory {
+    return [{ ...this.contact }, this.#freeX, this.#freeY, this.#freeRange, this.#pressedDepth];
+  }
+
+  restore([contact, ...freeSpace]: ColliderMemory): void {
+    Object.assign(this.contact, contact);
+    [this.#freeX, this.#freeY, this.#freeRange, this.#pressedDepth] = freeSpace;
   }
 
   move(centre: MovingPoint, dt: number): void {

@@ -1,8 +1,11 @@
+import { RigidStep, SKIN, type Touch } from '../../world/edge-wall-pair.js';
 import { Footprint, Placement } from '../../world/footprint.js';
+import { NearbyWalls } from '../../world/wall-grid.js';
 import type { Scene } from '../../world/world.js';
+import { Contact } from '../contact.js';
 import {
   type Collider,
-  Contact,
+  type ColliderMemory,
   LOOKAHEAD,
   MAX_PUSH,
   MAX_STRIDES,
@@ -11,9 +14,7 @@ import {
   STRIDE_RADII,
 } from './collider.js';
 import type { NearbyBodies } from './nearby-bodies.js';
-import { RigidStep, SKIN, type Touch } from '../../world/edge-wall-pair.js';
 import { PolygonSurvey } from './survey.js';
-import { NearbyWalls } from '../../world/wall-grid.js';
 
 const FULL_TURN = 2 * Math.PI;
 /** How often a turn that does not fit is halved before it is given up. */
@@ -65,6 +66,17 @@ export class SlidingPolygon implements Collider {
   release(): void {
     this.contact.touching = false;
     this.#survey.gap = this.#survey.discGap = 0;
+  }
+
+  save(): ColliderMemory {
+    const { x, y, yaw } = this.#surveyed;
+    return [{ ...this.contact }, x, y, yaw, this.#survey.gap, this.#survey.discGap];
+  }
+
+  restore([contact, x, y, yaw, gap, discGap]: ColliderMemory): void {
+    Object.assign(this.contact, contact);
+    Object.assign(this.#surveyed, { x, y, yaw });
+    Object.assign(this.#survey, { gap, discGap });
   }
 
   move(body: MovingBody, dt: number): void {

@@ -1,8 +1,8 @@
-import type { Footprint, Placement } from '../../world/footprint.js';
-import type { Fences } from './fences.js';
+import { ContactPlanes } from '../../world/contact-planes.js';
 import { EdgeWallPair, type RigidStep, Touch } from '../../world/edge-wall-pair.js';
-import { ContactPlanes } from './planes.js';
+import type { Footprint, Placement } from '../../world/footprint.js';
 import { type NearbyWalls, NearestPoint, type Segment } from '../../world/wall-grid.js';
+import type { Fences } from './fences.js';
 
 /** Metres that rounding may carry a step past a plane. */
 const SLACK = 1e-12;

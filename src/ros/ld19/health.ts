@@ -1,8 +1,8 @@
+import { SECOND } from '../../core/time.js';
 import type { Ld19Driver } from '../../hardware/ld19/driver.js';
 import type { LidarModel } from '../../hardware/ld19/models.js';
 import type { Watchdog } from '../../hardware/ld19/watchdog.js';
 import type { ByteSource } from '../../hardware/links/byte-link.js';
-import { SECOND } from '../../runtime/clock.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { type Finding, LEVELS, openDiagnostics } from '../topics/diagnostics.js';
 

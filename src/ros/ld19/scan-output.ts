@@ -1,6 +1,7 @@
+import { SECOND } from '../../core/time.js';
 import type { Turn } from '../../hardware/ld19/scan-assembler.js';
 import { blankHeader } from '../../runtime/blank-messages.js';
-import { type Clock, SECOND } from '../../runtime/clock.js';
+import type { Clock } from '../../runtime/clock.js';
 import type { LaserScan, Time } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Publisher } from '../../runtime/transport.js';

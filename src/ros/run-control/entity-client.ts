@@ -1,25 +1,9 @@
-import {
-  type EntityInfo,
-  type EntityReport,
-  type EntityState,
-  type Resource,
-  SimError,
-} from '../../sim/control.js';
-import {
-  readBox,
-  infoMessage,
-  readEntityInfo,
-  readPose,
-  spawnMessage,
-  stateMessage,
-  readEntityState,
-} from './services/conversions.js';
-import { checkResult } from './services/results.js';
-import type { Pose3D } from '../../math/pose.js';
 import { suggestName } from '../../core/suggest.js';
-import type { Twist2D } from '../../drive/body-state.js';
+import type { Pose3D, Twist2D } from '../../math/pose.js';
 import { RESULT, type SpawnMessage, TAGS_MODE } from '../../runtime/simulation-interfaces.js';
+import { type EntityInfo, type EntityState, SimError } from '../../sim/entity.js';
 import type { NamedPose } from '../../world/population.js';
+import type { EntityReport, Resource } from './control.js';
 import {
   type EntityFilter,
   filtersMessage,
@@ -30,6 +14,16 @@ import {
   type Spawn,
 } from './requests.js';
 import { RunClient } from './run-client.js';
+import {
+  infoMessage,
+  readBox,
+  readEntityInfo,
+  readEntityState,
+  readPose,
+  spawnMessage,
+  stateMessage,
+} from './services/conversions.js';
+import { checkResult } from './services/results.js';
 
 const MAX_NAMES_OFFERED = 30;
 

@@ -3,12 +3,11 @@ import { existsSync } from 'node:fs';
 import { inspect } from 'node:util';
 import { resolveUserPath } from '../../core/paths.js';
 import { suggestName } from '../../core/suggest.js';
-import type { Twist2D } from '../../drive/body-state.js';
 import { builtInRobots } from '../../formats/robot/find-file.js';
 import { worldNames } from '../../formats/world/load-world.js';
-import type { Pose3D } from '../../math/pose.js';
+import type { Pose3D, Twist2D } from '../../math/pose.js';
 import { CATEGORY, type EntityFilters, TAGS_MODE } from '../../runtime/simulation-interfaces.js';
-import { type Refusal, SimError } from '../../sim/control.js';
+import { type Refusal, SimError } from '../../sim/entity.js';
 import { PRESET_NAMES } from '../../world/prop-presets.js';
 import { boundsMessage } from './services/conversions.js';
 

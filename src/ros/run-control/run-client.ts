@@ -1,22 +1,23 @@
-import { type ResetScope, type Resource, type RunState, SimError } from '../../sim/control.js';
-import { resourceMessage } from './services/conversions.js';
-import { checkResult } from './services/results.js';
+import { Pending } from '../../core/pending.js';
 import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
+import type { ServiceType, ServiceTypes } from '../../runtime/messages.js';
+import { parameterMessage } from '../../runtime/parameter-services.js';
 import {
   FEATURE,
   nameOfCode,
   RESET_SCOPE,
-  standardServiceName,
   type SimulationService,
   type SimulationServices,
+  standardServiceName,
   STATE,
   TAGS_MODE,
 } from '../../runtime/simulation-interfaces.js';
-import { Pending } from '../../core/pending.js';
-import type { ServiceType, ServiceTypes } from '../../runtime/messages.js';
-import { parameterMessage } from '../../runtime/parameter-services.js';
+import { SimError } from '../../sim/entity.js';
 import { parseSpeed } from '../topics/sim-clock.js';
+import type { ResetScope, Resource, RunState } from './control.js';
 import { fromHere } from './requests.js';
+import { resourceMessage } from './services/conversions.js';
+import { checkResult } from './services/results.js';
 
 /**
  * Another process is asked for steps in batches, which grow while they take less than this. So no
@@ -86,7 +87,7 @@ export class RunClient {
 
   /** What is asked for while it plays: a factor on real time, or `max`. */
   async speed(): Promise<number | 'max'> {
-    const { values } = await this.#call(
+    const { values } = await this.callService(
       'sim_world/get_parameters',
       'rcl_interfaces/srv/GetParameters',
       { names: ['speed'] },
@@ -98,7 +99,7 @@ export class RunClient {
   /** @param speed A factor on real time, which may be text, or `max`. */
   async setSpeed(speed: number | string): Promise<void> {
     const value = parameterMessage('string', String(speed));
-    const { results } = await this.#call(
+    const { results } = await this.callService(
       'sim_world/set_parameters',
       'rcl_interfaces/srv/SetParameters',
       { parameters: [{ name: 'speed', value }] },
@@ -134,13 +135,29 @@ export class RunClient {
     await this.step(Math.round(seconds / CONTROL_PERIOD));
   }
 
-  /** `state` and `spawned` are reset unless they are false, and `time` only if it is true. */
+  /**
+   * `state` and `spawned` are reset unless they are false, and `time` only if it is true. With a
+   * `seed`, all noise is that seed's from now on.
+   */
   async reset(given: ResetScope = {}): Promise<void> {
-    const { time = false, state = true, spawned = true, ...others } = given;
+    const { time = false, state = true, spawned = true, seed, ...others } = given;
     const parts: unknown[] = [time, state, spawned];
     if (Object.keys(others).length > 0 || parts.some((part) => typeof part !== 'boolean')) {
-      const fix = 'Give an object with true or false for any of time, state, spawned.';
+      const fix =
+        'Give an object with true or false for any of time, state, spawned, and perhaps a seed.';
       throw new SimError('failed', `${JSON.stringify(given)} cannot be reset.`, fix);
+    }
+    if (seed !== undefined) {
+      if (!Number.isSafeInteger(seed) || !state)
+        throw new SimError(
+          'failed',
+          `The seed ${seed} cannot be set.`,
+          'Give a whole number, and let the state be reset.',
+        );
+      checkResult(
+        'ResetSimulation',
+        await this.callService('set_seed', 'rayrover_msgs/srv/SetSeed', { seed: BigInt(seed) }),
+      );
     }
     const scope =
       (time ? RESET_SCOPE.time : 0) |
@@ -182,12 +199,16 @@ export class RunClient {
 
   /** The text of a world file that brings back what is there now. */
   async worldFile(): Promise<string> {
-    const { success, message } = await this.#call('get_world_file', 'std_srvs/srv/Trigger', {});
+    const { success, message } = await this.callService(
+      'get_world_file',
+      'std_srvs/srv/Trigger',
+      {},
+    );
     if (!success) throw parseRefusal(message);
     return message;
   }
 
-  #call<Type extends ServiceType>(
+  protected callService<Type extends ServiceType>(
     name: string,
     type: Type,
     request: ServiceTypes[Type]['request'],

@@ -1,8 +1,9 @@
 import { Failure } from '../../core/errors.js';
 import type { Subscription } from '../../runtime/transport.js';
-import { SimError } from '../../sim/control.js';
-import { type Fault, FAULT_MESSAGE, FAULT_TOPIC } from '../../sim/faults/index.js';
-import { type FaultStatus, parseStatus, STATUS_TOPIC } from '../../sim/faults/status.js';
+import { SimError } from '../../sim/entity.js';
+import type { Fault } from '../../sim/faults/fault.js';
+import { type FaultStatus, parseStatus } from '../../sim/faults/status.js';
+import { FAULT_MESSAGE, FAULT_TOPIC, STATUS_TOPIC } from '../topics/fault-topics.js';
 
 /** A way to a robot's topics. */
 export interface FaultChannel {

@@ -1,4 +1,4 @@
-import { SECOND } from '../../runtime/clock.js';
+import { SECOND } from '../../core/time.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { parameter, type ParametersOf } from '../../runtime/parameters.js';
 

@@ -1,8 +1,8 @@
-import { STILL, type Twist2D } from '../../drive/body-state.js';
+import { STILL, type Twist2D } from '../../math/pose.js';
 import { blankHeader, blankTwist } from '../../runtime/blank-messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Publisher } from '../../runtime/transport.js';
-import { TWIST, listTwistTypes, usualTwistType } from './twist-types.js';
+import { listTwistTypes, TWIST, usualTwistType } from './twist-types.js';
 
 /** Holds a velocity on one `cmd_vel`, whose base would stop if the commands did. */
 export class HeldCommand {

@@ -1,5 +1,5 @@
-import { wrapAngle, quaternionYaw } from '../../math/pose.js';
-import { SECOND } from '../../runtime/clock.js';
+import { SECOND } from '../../core/time.js';
+import { quaternionYaw, wrapAngle } from '../../math/pose.js';
 import type { LaserScan } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';

@@ -10,8 +10,7 @@ import { RangePacker } from '../../sensors/nearest-range.js';
 import { CloudPacker } from '../../sensors/point-cloud.js';
 import { PointListPacker } from '../../sensors/point-list.js';
 import { cameraInfoTopic } from '../../sensors/range-outputs.js';
-import type { RangeSensor } from '../../sensors/range-sensor.js';
-import { withExtraBeams } from '../../sim/faults/lidar-beam-count.js';
+import { RangeReadings } from '../../sensors/range-sensor.js';
 import type { ScanFaults } from '../../sim/faults/scan-faults.js';
 import type { Traffic } from './traffic.js';
 
@@ -43,7 +42,7 @@ export interface ScanOutput {
 }
 
 /** `angle_max` is the last beam's, which is the layout that SLAM Toolbox counts right. */
-function blankLaserScan({ spec, pattern, ranges }: RangeSensor): Omit<LaserScan, 'header'> {
+function blankLaserScan({ spec, pattern, ranges }: RangeReadings): Omit<LaserScan, 'header'> {
   if (!isFan(pattern)) throw new TypeError('Only one level row of beams makes a LaserScan.');
   return {
     angle_min: pattern.angleMin,
@@ -58,9 +57,26 @@ function blankLaserScan({ spec, pattern, ranges }: RangeSensor): Omit<LaserScan,
   };
 }
 
+/** The same arc in more or fewer beams, each of which reads as the nearest that was cast. */
+function withExtraBeams<Scan extends Omit<LaserScan, 'header'>>(scan: Scan, extra: number): Scan {
+  const cast = scan.ranges.length;
+  if (extra === 0 || cast < 2) return scan;
+  const length = Math.max(cast + extra, 2);
+  const stride = (cast - 1) / (length - 1);
+  const resample = (values: ArrayLike<number>): Float32Array =>
+    new Float32Array(values.length && length).map((_, beam) => values[Math.round(beam * stride)]);
+  return {
+    ...scan,
+    angle_increment: scan.angle_increment * stride,
+    time_increment: scan.time_increment * stride,
+    ranges: resample(scan.ranges),
+    intensities: resample(scan.intensities),
+  };
+}
+
 /** Returns the function that makes the message of the sensor's latest scan. */
 function scanPacker(
-  sensor: RangeSensor,
+  sensor: RangeReadings,
   { shadowing, intensity, noReturn }: Partial<LiveSensor>,
 ): () => Omit<LaserScan, 'header'> {
   const scan = blankLaserScan(sensor);
@@ -81,11 +97,11 @@ function scanPacker(
 /** Opens a sensor's topics. Their messages all carry `stamp`, which the caller sets. */
 export function openOutputs(
   context: NodeContext,
-  sensor: RangeSensor,
+  sensor: RangeReadings,
   live: LiveSensor,
   stamp: Time,
-  faults?: ScanFaults,
-  traffic?: Traffic,
+  faults: ScanFaults,
+  traffic: Traffic,
 ): ScanOutput[] {
   const { frame, opticalFrame } = live;
   /** @param pack Gives the same object each time, refilled. */
@@ -96,7 +112,7 @@ export function openOutputs(
     header: Header = blankHeader(frame, stamp),
   ): ScanOutput => {
     const publisher = context.publisher(topic, type, SENSOR_QOS);
-    const sink = traffic?.through(topic, publisher) ?? publisher;
+    const sink = traffic.through(topic, publisher);
     const part = { header };
     return {
       isWanted: () => publisher.wanted,
@@ -106,7 +122,7 @@ export function openOutputs(
 
   const packerOf = (changes: Partial<LiveSensor>): ReturnType<typeof scanPacker> => {
     const pack = scanPacker(sensor, changes);
-    return () => withExtraBeams(pack(), faults?.extraBeams ?? 0);
+    return () => withExtraBeams(pack(), faults.extraBeams);
   };
 
   const openOutput = ({

@@ -1,5 +1,6 @@
 // The node that owns simulated time: sim_world, or a base that runs without one.
 import { InputError } from '../../core/errors.js';
+import { SECOND } from '../../core/time.js';
 import { blankTime } from '../../runtime/blank-messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { parameter } from '../../runtime/parameters.js';
@@ -85,5 +86,9 @@ export function runClock(
     context.clock.drive(speed);
     publishClock(context);
   }
-  if (duration > 0) context.clock.every(duration, 'end', () => context.exit());
+  if (!(duration > 0)) return;
+  const { clock } = context;
+  // Asked for again when the instant has come, so that it runs after all else that is due then.
+  const end = clock.now + Math.round(duration * SECOND);
+  clock.at(end, 'end', () => void clock.at(end, 'end', () => context.exit()));
 }

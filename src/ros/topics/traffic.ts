@@ -1,44 +1,59 @@
-import { SECOND } from '../../runtime/clock.js';
-import { DELIVERY_PERIOD, DelayLine, type Sink } from './delay-line.js';
-import type { ActiveFaults } from '../../sim/faults/active-faults.js';
-
-/** The seconds that a fault adds to a message of that instant: Infinity if it is lost. */
-export type Holdup = (now: number) => number;
+import { SECOND } from '../../core/time.js';
+import type { NodeContext } from '../../runtime/node.js';
+import { seedFault } from '../../sim/faults/active-faults.js';
+import { faultKind } from '../../sim/faults/fault.js';
+import type { Holdup } from '../../sim/faults/kind.js';
+import type { Simulator } from '../../sim/simulator.js';
+import type { StateBlock } from '../../sim/state.js';
+import { DelayLine, DELIVERY_PERIOD, type Sink } from './delay-line.js';
+import type { Simulated } from './join.js';
 
 /** The way of one topic's messages. While it has no fault, it passes them straight on. */
 class Lane<Message> implements Sink<Message> {
   holdups: readonly Holdup[] = [];
   /** Only while a fault acts, or messages are still on their way. */
-  line: DelayLine | undefined;
+  line: DelayLine<Message> | undefined;
 
   constructor(
     readonly topic: string,
     readonly sink: Sink<Message>,
-    readonly clock: { readonly now: number },
+    readonly block: StateBlock,
+    readonly sim: Simulator,
   ) {}
 
   publish(message: Message): void {
     if (!this.line) return this.sink.publish(message);
-    const { now } = this.clock;
+    // Nothing that is only shown may join the queue. A command is never one.
+    if (this.sim.showing && !this.topic.startsWith('cmd_vel')) return;
+    const { age } = this.block;
     let wait = 0;
-    for (const holdup of this.holdups) wait += holdup(now);
-    if (wait < Infinity) this.line.send(this.sink, message, now + Math.round(wait * SECOND), now);
+    for (const holdup of this.holdups) wait += holdup(age);
+    if (wait < Infinity) this.line.send(message, age + Math.round(wait * SECOND), age);
   }
 }
 
-/** Delays and loses the messages of one node's topics. */
+/** Delays and loses the messages of one node's topics, as its robot's faults ask. */
 export class Traffic {
-  readonly #faults: ActiveFaults;
+  readonly #context: NodeContext;
+  readonly #simulated: Simulated;
+  readonly #block: StateBlock;
   readonly #lanes: Lane<unknown>[] = [];
   #stopTimer: (() => void) | undefined;
 
-  constructor(faults: ActiveFaults) {
-    this.#faults = faults;
-    faults.watch((wasReset) => {
-      for (const lane of this.#lanes) {
-        if (wasReset) lane.line?.drop();
-        this.#arm(lane);
-      }
+  constructor(context: NodeContext, simulated: Simulated, block: StateBlock) {
+    this.#context = context;
+    this.#simulated = simulated;
+    this.#block = block;
+    const lanes = this.#lanes;
+    context.onStop(simulated.robot.faults.watch(() => lanes.forEach((lane) => this.#arm(lane))));
+    block.keep({
+      save: () => lanes.map(({ line }) => (line?.isEmpty ? undefined : line?.save())),
+      restore: (saved) =>
+        lanes.forEach((lane, i) => {
+          lane.line = undefined;
+          if (saved[i]) this.#open(lane).restore(saved[i]);
+          this.#arm(lane);
+        }),
     });
   }
 
@@ -48,27 +63,35 @@ export class Traffic {
 
   /** What is published to the result reaches `sink`, unless a fault on the topic holds it up. */
   through<Message>(topic: string, sink: Sink<Message>): Sink<Message> {
-    const lane = new Lane(topic, sink, this.#faults.context.clock);
+    const lane = new Lane<unknown>(topic, sink, this.#block, this.#simulated.sim);
     this.#lanes.push(lane);
     this.#arm(lane);
     return lane;
   }
 
   #arm(lane: Lane<unknown>): void {
-    const faults = this.#faults;
-    const { context } = faults;
-    lane.holdups = faults.all
+    const context = this.#context;
+    lane.holdups = this.#simulated.robot.faults.all
       .filter(({ fault }) => 'topic' in fault && namesTopic(context, fault.topic, lane.topic))
-      .flatMap((one) => one.kind.holdup?.(one) ?? []);
-    if (lane.holdups.length === 0) return;
-    lane.line ??= new DelayLine();
-    this.#stopTimer ??= context.clock.every(DELIVERY_PERIOD, 'control', () => this.#deliver());
+      .flatMap(
+        (entry) =>
+          faultKind(entry.fault).holdup?.(seedFault(entry, context.name, this.#block.seed)) ?? [],
+      );
+    if (lane.holdups.length > 0) this.#open(lane);
+    else if (lane.line?.isEmpty) lane.line = undefined;
+  }
+
+  #open(lane: Lane<unknown>): DelayLine<unknown> {
+    this.#stopTimer ??= this.#context.clock.every(DELIVERY_PERIOD, 'control', () =>
+      this.#deliver(),
+    );
+    return (lane.line ??= new DelayLine(lane.sink));
   }
 
   #deliver(): void {
     let busy = false;
     for (const lane of this.#lanes) {
-      lane.line?.deliver(lane.clock.now);
+      lane.line?.deliver(this.#block.age);
       if (lane.holdups.length === 0 && lane.line?.isEmpty) lane.line = undefined;
       busy ||= lane.line !== undefined;
     }
@@ -79,11 +102,7 @@ export class Traffic {
 }
 
 /** A topic may be named as its node does, with or without a first slash, or in full. */
-export function namesTopic(
-  context: { resolve(name: string): string },
-  given: string,
-  topic: string,
-): boolean {
+export function namesTopic(context: NodeContext, given: string, topic: string): boolean {
   const bare = (name: string): string => name.replace(/^\//, '');
   return bare(given) === bare(topic) || bare(given) === bare(context.resolve(topic));
 }

@@ -1,15 +1,15 @@
-import { STILL, type Twist2D } from '../../drive/body-state.js';
-import { SECOND } from '../../runtime/clock.js';
+import { STILL, type Twist2D } from '../../math/pose.js';
 import type { Twist } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { BEST_EFFORT, type Qos, type Subscription } from '../../runtime/transport.js';
+import type { Base } from '../../sim/base.js';
 import type { Sink } from './delay-line.js';
 import type { Traffic } from './traffic.js';
 import {
+  listTwistTypes,
   TWIST,
   TWIST_STAMPED,
   type TwistType,
-  listTwistTypes,
   usualTwistType,
 } from './twist-types.js';
 
@@ -20,15 +20,14 @@ const MANY_LAPSES = 5;
 /** Best effort, since that hears both kinds of publisher. */
 const COMMANDS: Qos = { ...BEST_EFFORT, perishable: true };
 
-type Context = NodeContext<{ readonly cmd_vel_timeout: number; readonly use_sim_time: boolean }>;
+type Context = NodeContext<{ readonly use_sim_time: boolean }>;
 
 /** Listens to `cmd_vel`, in whichever of its two types the publishers use. */
 export class VelocityInput {
   onCommand: (() => void) | undefined;
   readonly #context: Context;
-  readonly #latest: Twist2D = { vx: 0, vy: 0, wz: 0 };
-  /** The header's stamp is no guide: some senders leave it zero. */
-  #arrived = -Infinity;
+  readonly #base: Base;
+  readonly #heard: Twist2D = { vx: 0, vy: 0, wz: 0 };
   /** Commands that came after the last had timed out. */
   #lapses = 0;
   /** Whether a command has come since the last look, a wall second ago. */
@@ -36,9 +35,14 @@ export class VelocityInput {
   #warnedOfNaN = false;
   readonly #sink: Sink<Twist>;
 
-  constructor(context: Context, stamped: 'auto' | boolean, traffic?: Traffic) {
+  constructor(context: Context, base: Base, stamped: 'auto' | boolean, traffic?: Traffic) {
     const sink = { publish: (twist: Twist) => this.#receive(twist) };
     this.#context = context;
+    this.#base = base;
+    context.onParameter(
+      'cmd_vel_timeout',
+      (seconds) => () => void (base.command.timeout = Number(seconds)),
+    );
     this.#sink = traffic?.through(TOPIC, sink) ?? sink;
     if (stamped !== 'auto') this.#insistOn(stamped ? TWIST_STAMPED : TWIST);
     else this.#followPublishers();
@@ -47,19 +51,8 @@ export class VelocityInput {
     this.#expireWithoutClock();
   }
 
-  /** The last command, or zero once it has timed out. */
-  get command(): Readonly<Twist2D> {
-    const { clock, parameters } = this.#context;
-    return clock.now - this.#arrived <= parameters.cmd_vel_timeout * SECOND ? this.#latest : STILL;
-  }
-
   alsoTakeTwistOn(topic: string): void {
     this.#context.subscribe(topic, TWIST, (twist) => this.#sink.publish(twist), COMMANDS);
-  }
-
-  /** Forgets the last command. */
-  drop(): void {
-    this.#arrived = -Infinity;
   }
 
   #listen(type: TwistType, reach?: Qos['reach']): Subscription {
@@ -72,12 +65,14 @@ export class VelocityInput {
   }
 
   #receive({ linear, angular }: Twist): void {
-    if (Number.isFinite(linear.x) && Number.isFinite(linear.y) && Number.isFinite(angular.z)) {
-      this.#latest.vx = linear.x;
-      this.#latest.vy = linear.y;
-      this.#latest.wz = angular.z;
-      if (this.command === STILL) this.#lapses++;
-      this.#arrived = this.#context.clock.now;
+    const { command, block } = this.#base;
+    const hasLapsed = command.at(block.age) === STILL;
+    this.#heard.vx = linear.x;
+    this.#heard.vy = linear.y;
+    this.#heard.wz = angular.z;
+    // The header's stamp is no guide: some senders leave it zero.
+    if (command.set(this.#heard, block.age)) {
+      if (hasLapsed) this.#lapses++;
       this.#isFresh = true;
       this.onCommand?.();
     } else if (!this.#warnedOfNaN) {
@@ -109,7 +104,7 @@ export class VelocityInput {
   /** While the clock's owner is stalled no command times out, however long ago it was sent. */
   #expireWithoutClock(): void {
     this.#context.poll(1, () => {
-      if (!this.#isFresh && this.#context.clock.lost) this.drop();
+      if (!this.#isFresh && this.#context.clock.lost) this.#base.command.drop();
       this.#isFresh = false;
     });
   }

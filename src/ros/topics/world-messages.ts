@@ -6,7 +6,12 @@ import {
   readPlanarPose,
   setPlanarPose,
 } from '../../runtime/blank-messages.js';
-import type { PlacementMessage, ShapesMessage, WorldMessage } from '../../runtime/messages.js';
+import type {
+  NearbyBodies,
+  PlacementMessage,
+  ShapesMessage,
+  WorldMessage,
+} from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { BEST_EFFORT, LATCHED, type Publisher, type Qos } from '../../runtime/transport.js';
 import type { BodyShape, Surroundings } from '../../world/bodies.js';
@@ -70,6 +75,8 @@ interface PlacementChange {
   /** Whether a robot that is already running must go to the pose. */
   readonly move?: boolean;
   readonly reset?: boolean;
+  /** Whether time stands, and the robot's nodes should send what they have. */
+  readonly show?: boolean;
 }
 
 export class PlacementSender {
@@ -79,6 +86,7 @@ export class PlacementSender {
     pose: blankPose(),
     moves: 0,
     resets: 0,
+    shows: 0,
     obstacles: new Float64Array(),
   };
 
@@ -86,8 +94,7 @@ export class PlacementSender {
     this.#publisher = context.publisher(topic, 'rayrover_msgs/msg/Placement', LATCHED);
   }
 
-  /** Makes a change that goes out with the next. */
-  prepare({ pose, move = false, reset = false, ...rest }: PlacementChange): void {
+  send({ pose, move = false, reset = false, show = false, ...rest }: PlacementChange): void {
     const last = this.#message;
     this.#message = {
       ...last,
@@ -95,11 +102,8 @@ export class PlacementSender {
       pose: pose ? setPlanarPose(blankPose(), pose) : last.pose,
       moves: last.moves + Number(move),
       resets: last.resets + Number(reset),
+      shows: last.shows + Number(show),
     };
-  }
-
-  send(change: PlacementChange): void {
-    this.prepare(change);
     this.#publisher.publish(this.#message);
   }
 
@@ -115,29 +119,48 @@ export interface Order {
   readonly obstacles: Scene;
   readonly move: boolean;
   readonly reset: boolean;
+  readonly show: boolean;
 }
 
 const readObstacles = shared((walls: Float64Array): Scene => ({ walls, wallHeight: WALL_HEIGHT }));
 
 export function followPlacement(context: NodeContext, obey: (order: Order) => void): void {
-  let last: Pick<PlacementMessage, 'moves' | 'resets'> | undefined;
-  const receive = ({ present, pose, obstacles, moves, resets }: PlacementMessage): void => {
+  let last: Pick<PlacementMessage, 'moves' | 'resets' | 'shows'> | undefined;
+  const receive = ({ present, pose, obstacles, moves, resets, shows }: PlacementMessage): void => {
     // A count that falls is that of a sim_world which has started again, and moves nobody.
     const [move, reset] = last ? [moves > last.moves, resets > last.resets] : [true, false];
-    last = { moves, resets };
-    obey({ present, pose: readPlanarPose(pose), obstacles: readObstacles(obstacles), move, reset });
+    const show = shows > (last?.shows ?? Infinity);
+    last = { moves, resets, shows };
+    obey({
+      present,
+      pose: readPlanarPose(pose),
+      obstacles: readObstacles(obstacles),
+      move,
+      reset,
+      show,
+    });
   };
   context.subscribe('placement', 'rayrover_msgs/msg/Placement', receive, OWN_WORLD);
 }
 
-export function shapesMessage(shapes: ReadonlyMap<number, BodyShape>): ShapesMessage {
-  return {
-    shapes: [...shapes].map(([id, { mesh, ...rest }]) => ({
-      id,
-      vertices: mesh.vertices,
-      triangles: mesh.triangles,
-      ...rest,
-    })),
+/** Returns the function that publishes the shapes, unless they are those that it last did. */
+export function shapesSender(
+  context: NodeContext,
+): (shapes: ReadonlyMap<number, BodyShape>) => void {
+  const publisher = context.publisher('shapes', 'rayrover_msgs/msg/Shapes', LATCHED);
+  let sent: ReadonlyMap<number, BodyShape> | undefined;
+  return (shapes) => {
+    if (sent?.size === shapes.size && [...shapes].every(([id, shape]) => sent?.get(id) === shape))
+      return;
+    sent = shapes;
+    publisher.publish({
+      shapes: [...shapes].map(([id, { mesh, ...rest }]) => ({
+        id,
+        vertices: mesh.vertices,
+        triangles: mesh.triangles,
+        ...rest,
+      })),
+    });
   };
 }
 
@@ -163,20 +186,22 @@ function readShape({
 }
 
 /** Keeps track of the bodies that sim_world says are near this robot. */
-export function followBodies(context: NodeContext, surroundings: Surroundings): void {
-  context.subscribe(
-    'shapes',
-    'rayrover_msgs/msg/Shapes',
-    (message) => surroundings.setShapes(readShapes(message)),
-    OWN_WORLD,
-  );
-  context.subscribe(
-    'nearby_bodies',
-    'rayrover_msgs/msg/NearbyBodies',
-    ({ states }) => surroundings.setStates(states),
-    {
-      ...BEST_EFFORT,
-      reach: 'nearest',
-    },
-  );
+export function followBodies(
+  context: NodeContext,
+  surroundings: Surroundings,
+  onChange?: () => void,
+): void {
+  const takeShapes = (message: ShapesMessage): void => {
+    surroundings.shapes = readShapes(message);
+    onChange?.();
+  };
+  const takeStates = ({ states }: NearbyBodies): void => {
+    surroundings.setStates(states);
+    onChange?.();
+  };
+  context.subscribe('shapes', 'rayrover_msgs/msg/Shapes', takeShapes, OWN_WORLD);
+  context.subscribe('nearby_bodies', 'rayrover_msgs/msg/NearbyBodies', takeStates, {
+    ...BEST_EFFORT,
+    reach: 'nearest',
+  });
 }

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { SECOND } from '../../runtime/clock.js';
+import { SECOND } from '../../core/time.js';
 import type { RecordedMessage } from '../../recording/bag-reader.js';
 
 const MAX_SHOWN = 120;

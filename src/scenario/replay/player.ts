@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { SECOND } from '../../core/time.js';
 import type { BagReader } from '../../recording/bag-reader.js';
 import {
   DIGEST_MARK,
@@ -15,7 +16,6 @@ import {
   watchedPublisher,
 } from '../../recording/simulation-nodes.js';
 import { topicMatcher } from '../../recording/topic-choice.js';
-import { SECOND } from '../../runtime/clock.js';
 import type { LoadedNode, NodeContext, NodeTap, Tap } from '../../runtime/node.js';
 import { RESET_SCOPE, RESULT, STATE } from '../../runtime/simulation-interfaces.js';
 import type { NodeLink, Subscription } from '../../runtime/transport.js';
@@ -47,7 +47,7 @@ function replayedEffect(input: Input): Pick<Input, 'name' | 'value'> | undefined
   const { result } = input.answer as { result: { result: number } };
   if (state?.state !== STATE.stopped || result.result !== RESULT.ok) return undefined;
   const name = input.name.replace(TIME_CONTROL, '/reset_simulation');
-  return { name, value: { scope: RESET_SCOPE.default } };
+  return { name, value: { scope: RESET_SCOPE.all } };
 }
 
 /** Hands the simulation's nodes their recorded inputs, and checks all that they publish. */
@@ -152,7 +152,7 @@ export class Player implements Tap {
   }
 
   #check(topic: string, message: unknown): void {
-    if (this.#over) return;
+    if (this.#over || this.#context.tapPoint.showing) return;
     const { now } = this.#context.clock;
     const mayBeCutOff = this.#atEnd && now >= this.#readTo;
     this.#endAt(this.#comparison.check(now, topic, message, mayBeCutOff));
@@ -164,7 +164,10 @@ export class Player implements Tap {
       if (!item) {
         this.#atEnd = true;
         const after = this.#readTo + 1;
-        return this.#at(after, () => this.#finish(this.#comparison.missedBefore(after)));
+        this.#context.clock.at(after, 'clock', () =>
+          this.#finish(this.#comparison.missedBefore(after)),
+        );
+        return;
       }
       this.#readTo = Math.max(this.#readTo, item.time);
       if (item.kind === 'output') this.#comparison.expect(item);
@@ -172,30 +175,27 @@ export class Player implements Tap {
       else if (item.kind === 'end') this.#complete = true;
       else {
         this.#pending.push(item);
-        // It came at an instant that only somebody else's timer had.
-        if (item.task === 0 && item.time > 0) this.#at(item.time, () => this.#playDue());
+        // It came at an instant that only somebody else's timer had, or after more timers than
+        // this release has. Either way it acts within its instant.
+        const phase = item.task === 0 ? 'clock' : 'end';
+        if (item.time > 0)
+          this.#context.clock.at(item.time, phase, () => this.#playDue(phase === 'end'));
       }
     }
   }
 
-  #at(time: number, task: () => void): void {
-    const cancel = this.#context.clock.every(time / SECOND, 'clock', () => {
-      cancel();
-      task();
-    });
-  }
-
-  #isDue(): boolean {
+  /** @param isLast Whether no more of this instant's timers are to come. */
+  #isDue(isLast: boolean): boolean {
     const [next] = this.#pending;
     if (!next || this.#over) return false;
     const { time, task } = this.#progress.place;
-    return next.time < time || (next.time === time && next.task <= task);
+    return next.time < time || (next.time === time && (isLast || next.task <= task));
   }
 
-  #playDue(): void {
-    if (!this.#isDue()) return;
+  #playDue(isLast = false): void {
+    if (!this.#isDue(isLast)) return;
     const play = async (): Promise<void> => {
-      for (let entry; this.#isDue() && (entry = this.#pending.shift());) {
+      for (let entry; this.#isDue(isLast) && (entry = this.#pending.shift());) {
         if (entry.kind !== 'message' || !entry.joined)
           while (this.#work.size > 0) await Promise.all(this.#work);
         if (entry.kind === 'message') this.#deliver(entry);

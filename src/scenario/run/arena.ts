@@ -1,8 +1,7 @@
 // What the parts of a running scenario share: its expectations, controllers and timeline.
 import type { z } from 'zod';
 import type { LoadedRobot } from '../../formats/robot/load-robot.js';
-import type { Pose2D } from '../../math/pose.js';
-import type { Twist2D } from '../../drive/body-state.js';
+import type { Pose2D, Twist2D } from '../../math/pose.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { World } from '../../world/world.js';
 

@@ -1,14 +1,14 @@
-import type { FirstRobot } from '../../../nodes/sim_world/node.js';
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
+import { SECOND } from '../../core/time.js';
 import type { LoadedRobot } from '../../formats/robot/load-robot.js';
 import { FLEET_TEXT } from '../../formats/world/load-population.js';
 import type { Pose2D } from '../../math/pose.js';
 import { readPlanarPose } from '../../runtime/blank-messages.js';
-import { SECOND } from '../../runtime/clock.js';
 import { joinNamespaces, splitNodeName } from '../../runtime/names.js';
 import type { LoadedNode, NodeContext } from '../../runtime/node.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';
+import type { FirstRobot } from '../../sim/entity-table.js';
 import type { World } from '../../world/world.js';
 import type { Arena, ArenaRobot } from './arena.js';
 import type { Scenario } from './load-scenario.js';
@@ -24,7 +24,7 @@ class Truth {
 
 function followRobot(
   context: NodeContext,
-  { slot, start }: FirstRobot,
+  { spec, start }: FirstRobot,
   base: LoadedNode,
 ): ArenaRobot {
   const truth = Object.assign(new Truth(), { x: start.x, y: start.y, yaw: start.yaw });
@@ -39,9 +39,9 @@ function followRobot(
     },
     { ...BEST_EFFORT, reach: 'process' },
   );
-  const robot = { ...(slot.robot as LoadedRobot), sensors: slot.sensors };
+  const robot = { ...(spec.model as LoadedRobot), sensors: spec.sensors };
   return {
-    name: slot.name,
+    name: spec.name,
     robot,
     truth,
     framePrefix: String(base.parameters.frame_prefix),
@@ -96,7 +96,7 @@ export function refuseNearMisses(nodes: readonly LoadedNode[]): void {
   const robots = nodes
     .filter(({ definition }) => definition.name === 'sim_world')
     .flatMap(({ loaded }) => (loaded as { robots: readonly FirstRobot[] }).robots)
-    .map(({ slot }) => slot.robot as LoadedRobot);
+    .map(({ spec }) => spec.model as LoadedRobot);
   const first = [...robots, ...nodes].flatMap(({ nearMisses }) => nearMisses).at(0);
   if (first) throw first;
 }
@@ -122,7 +122,7 @@ export function openArena(
     context,
     world,
     robots: robots.flatMap((robot) => {
-      const base = bases.get(joinNamespaces(outer, robot.slot.namespace));
+      const base = bases.get(joinNamespaces(outer, robot.spec.namespace));
       return base ? followRobot(context, robot, base) : [];
     }),
     seed,

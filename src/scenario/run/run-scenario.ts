@@ -1,18 +1,18 @@
 import { relative } from 'node:path';
 import { type Logger, pino } from 'pino';
-import { TICK } from '../../../nodes/sim_world/director.js';
-import { Failure, InputError, errorMessage } from '../../core/errors.js';
+import { type LaunchedSimulation, launchSimulation } from '../../api/start-simulation.js';
+import { errorMessage, Failure, InputError } from '../../core/errors.js';
 import { quote } from '../../launcher/print.js';
 import { claimDomain, discoveryVariables, withVariables } from '../../ros/dds/discovery.js';
 import type { RosEnvironment } from '../../ros/dds/environment.js';
 import { requireRos } from '../../ros/dds/require-ros.js';
-import { launchSimulation, type LaunchedSimulation } from '../../api/start-simulation.js';
+import { nextTick } from '../../runtime/clock.js';
 import { awaitStack } from './await-stack.js';
-import { launchArguments, loadDescription } from './scenario-launch.js';
 import type { Scenario } from './load-scenario.js';
 import { atLine, openArena, refuseNearMisses } from './open-arena.js';
 import { type Findings, Referee } from './referee.js';
 import type { ScenarioResult } from './result.js';
+import { launchArguments, loadDescription } from './scenario-launch.js';
 
 const LOG_LINES_KEPT = 15;
 const MAX_LOG_LINE = 300;
@@ -99,7 +99,7 @@ async function play(
     if (scenario.stack) {
       await sim.play();
       await awaitStack(context, scenario, scenario.stack, over.signal);
-      if (!over.signal.aborted) await clock.pauseAt(Math.ceil(clock.now / TICK) * TICK);
+      if (!over.signal.aborted) await clock.pauseAt(nextTick(clock));
     }
     if (signal?.aborted) interrupt();
     if (over.signal.aborted) return outcome;

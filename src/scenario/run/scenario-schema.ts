@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { faultSchema } from '../../sim/faults/index.js';
-import { block, flag, numeric } from '../../formats/yaml/validate.js';
 import { path, planarPose, seconds, text, word } from '../../formats/world/world-fields.js';
+import { block, flag, numeric } from '../../formats/yaml/validate.js';
+import { faultSchema } from '../../sim/faults/fault.js';
 import { MAX_ROBOTS } from '../../world/population.js';
 import { controllerSchema } from '../controllers/index.js';
 import { EXPECTATIONS } from '../expectations/index.js';

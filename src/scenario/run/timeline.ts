@@ -1,14 +1,14 @@
-import { describeFault } from '../../sim/faults/index.js';
+import type { Simulation } from '../../api/simulation.js';
 import {
   describeLocation,
-  InputError,
   errorMessage,
+  InputError,
   type SourceLocation,
 } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
 import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
 import { fromHere } from '../../ros/run-control/requests.js';
-import type { Simulation } from '../../api/simulation.js';
+import { describeFault } from '../../sim/faults/fault.js';
 import type { Arena, ArenaRobot } from './arena.js';
 import { GoalJudge, poseAt } from './goals.js';
 import type { Scenario } from './load-scenario.js';

@@ -1,71 +1,56 @@
-import { NoiseStream } from '../../math/noise.js';
-import type { NodeContext } from '../../runtime/node.js';
-import { LATCHED, type Subscription } from '../../runtime/transport.js';
+import { DriveFaults } from '../../drive/drive-faults.js';
+import { NoiseStream, type Seed } from '../../math/noise.js';
+import type { Robot } from '../../model/robot.js';
 import { FAULT_TYPES, faultKind, type RobotFault } from './fault.js';
-import { FAULT_MESSAGE } from './index.js';
-import type { FaultKind } from './kind.js';
-import { type FaultEntry, type FaultStatus, parseStatus, STATUS_TOPIC } from './status.js';
+import type { ActiveFault, ImuOffsets } from './kind.js';
+import type { FaultEntry } from './status.js';
 
-export type SeededContext = NodeContext<{ readonly seed: number }>;
-
-/** One fault, from its start to its end. */
-export interface ActiveFault<Fault> {
-  readonly id: number;
-  readonly fault: Fault;
-  /** Its own noise, for each sensor or topic that it acts on. */
-  noise(part?: string): NoiseStream;
+/** @param source Names the node that the fault acts in, in its noise. */
+export function seedFault(
+  { fault, nth }: FaultEntry,
+  source: string,
+  seed: Seed,
+): ActiveFault<RobotFault> {
+  return {
+    fault,
+    noise: (part = '') => new NoiseStream(seed, `${source}/fault/${fault.type}/${nth}/${part}`),
+  };
 }
 
-export interface AnyActiveFault extends ActiveFault<RobotFault> {
-  readonly kind: FaultKind<RobotFault>;
-}
-
-/** The faults that one robot has now, as one of its nodes sees them. */
+/** The faults that one robot has now. A fault is the same object for as long as it lasts. */
 export class ActiveFaults {
-  #active = new Map<number, AnyActiveFault>();
-  #resets = 0;
-  readonly #listeners: ((wasReset: boolean) => void)[] = [];
-
-  /** @param source Names the robot in its faults' noise. */
-  constructor(
-    readonly context: SeededContext,
-    readonly source = context.name,
-  ) {}
-
   /** In the order in which their types act, and then oldest first. */
-  get all(): AnyActiveFault[] {
-    const rank = ({ fault }: AnyActiveFault): number => FAULT_TYPES.indexOf(fault.type);
-    return [...this.#active.values()].sort((a, b) => rank(a) - rank(b));
+  all: readonly FaultEntry[] = [];
+
+  readonly #listeners = new Set<() => void>();
+
+  /** Calls `listener` whenever a fault begins or ends, and at once if any is active. Returns what ends that. */
+  watch(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    if (this.all.length > 0) listener();
+    return () => this.#listeners.delete(listener);
   }
 
-  /** Calls `listener` whenever a fault begins or ends, and at once if any is active. */
-  watch(listener: (wasReset: boolean) => void): void {
-    this.#listeners.push(listener);
-    if (this.#active.size > 0) listener(false);
+  update(entries: readonly FaultEntry[]): void {
+    const last = this.all;
+    const rank = ({ fault }: FaultEntry): number => FAULT_TYPES.indexOf(fault.type);
+    this.all = entries.toSorted((a, b) => rank(a) - rank(b));
+    if (last.length === entries.length && last.every(({ fault }, i) => fault === this.all[i].fault))
+      return;
+    for (const listener of this.#listeners) listener();
   }
 
-  update({ faults, resets }: Pick<FaultStatus, 'faults' | 'resets'>): void {
-    const last = this.#active;
-    const wasReset = resets !== this.#resets;
-    if (!wasReset && faults.length === last.size && faults.every(({ id }) => last.has(id))) return;
-    this.#resets = resets;
-    this.#active = new Map(faults.map((one) => [one.id, last.get(one.id) ?? this.#begin(one)]));
-    for (const listener of this.#listeners) listener(wasReset);
+  /** What they add up to in the drive. */
+  sumDrive(robot: Robot, motorCount: number): DriveFaults {
+    const drive = new DriveFaults(motorCount);
+    for (const { fault } of this.all) faultKind(fault).drive?.(fault, drive, robot);
+    return drive;
   }
 
-  /** Keeps up with what the robot's base says. In its process, that takes no DDS subscription. */
-  follow(topic = STATUS_TOPIC): Subscription {
-    const receive = ({ data }: { data: string }): void => {
-      const status = parseStatus(data);
-      if (status) this.update(status);
-    };
-    return this.context.subscribe(topic, FAULT_MESSAGE, receive, { ...LATCHED, reach: 'nearest' });
-  }
-
-  #begin({ id, nth, fault }: FaultEntry): AnyActiveFault {
-    const { seed } = this.context.parameters;
-    const source = `${this.source}/fault/${fault.type}/${nth}`;
-    const noise = (part = ''): NoiseStream => new NoiseStream(seed, `${source}/${part}`);
-    return { id, fault, kind: faultKind(fault), noise };
+  sumImu(): ImuOffsets {
+    const offsets = this.all.map(({ fault }) => faultKind(fault).imu?.(fault));
+    const total = (part: number): number[] =>
+      [0, 1, 2].map((axis) => offsets.reduce((sum, one) => sum + (one?.[part][axis] ?? 0), 0));
+    return [total(0), total(1)];
   }
 }

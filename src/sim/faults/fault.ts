@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import { block, validate } from '../../formats/yaml/validate.js';
 import { byType, word } from '../../formats/world/world-fields.js';
-import { InputError } from '../../core/errors.js';
-import { parseYaml } from '../../formats/yaml/yaml-file.js';
+import { block } from '../../formats/yaml/validate.js';
 import { batterySag } from './battery-sag.js';
 import { imuBias } from './imu-bias.js';
 import { kidnap } from './kidnap.js';
@@ -38,9 +36,6 @@ export const KINDS = [
   obstacle,
 ] as const;
 
-/** Characters. */
-const MAX_TEXT = 4096;
-
 export const FAULT_TYPES = KINDS.map(({ schema }) => schema.shape.type.value);
 
 const clear = block({
@@ -74,19 +69,4 @@ export function describeFault(fault: Fault): string {
   if (fault.type === 'clear') return `${fault.only ?? 'every fault'} is cleared`;
   const phrase = faultKind(fault).describe(fault);
   return fault.duration === undefined ? phrase : `${phrase} for ${fault.duration} s`;
-}
-
-/** Reads one JSON or YAML object. It throws an InputError. */
-export function parseFault(text: string): Fault {
-  const fix = 'Give one object, such as {type: lidar_dropout, duration: 2}.';
-  if (text.length > MAX_TEXT)
-    throw new InputError(`A fault has at most ${MAX_TEXT} characters.`, fix);
-  const yaml = parseYaml(text, '(fault)');
-  if (!(yaml.value instanceof Object) || Array.isArray(yaml.value))
-    throw new InputError(`${JSON.stringify(text.slice(0, 60))} is not a fault.`, fix);
-  try {
-    return validate(yaml, faultSchema);
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(error.problem, error.fix) : error;
-  }
 }

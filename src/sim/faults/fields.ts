@@ -1,7 +1,9 @@
 // The kinds of value that faults share.
 import { z } from 'zod';
-import { block, numeric } from '../../formats/yaml/validate.js';
+import { InputError } from '../../core/errors.js';
 import { seconds, word } from '../../formats/world/world-fields.js';
+import { block, numeric } from '../../formats/yaml/validate.js';
+import type { Robot } from '../../model/robot.js';
 
 /** The block of one type of fault, with the keys that all have. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- zod infers it
@@ -26,18 +28,22 @@ export const name = z.string().min(1).max(255);
 export const sensor = name.optional().describe("A sensor's name or topic. Unset, every lidar.");
 export const topic = name.describe("One of the robot's topics, such as odom, scan or cmd_vel.");
 
-/** In the order of the wheel slots. */
-const WHEELS = ['front_left', 'front_right', 'rear_left', 'rear_right'] as const;
-export const wheel = word(['left', 'right', ...WHEELS]);
+const WHEELS = ['left', 'right', 'front_left', 'front_right', 'rear_left', 'rear_right'] as const;
+type WheelName = (typeof WHEELS)[number];
+export const wheel = word([...WHEELS]);
 
-/** The slots of the wheels that a name means, of those that the robot has. No name means all. */
-export function selectWheels(
-  named: z.output<typeof wheel> | undefined,
-  wheelCount: number,
-): number[] {
-  return [...WHEELS.keys()].filter(
-    (slot) => slot < wheelCount && WHEELS[slot].endsWith(named ?? ''),
-  );
+/** The numbers of the robot's wheels that a name means. No name means all. */
+export function selectWheels(named: WheelName | undefined, { geometry }: Robot): number[] {
+  const count = geometry.wheels.length;
+  return [...geometry.wheels.keys()].filter((wheel) => {
+    const axle = wheel < 2 ? 'front' : wheel >= count - 2 ? 'rear' : 'middle';
+    return `${axle}_${wheel % 2 ? 'right' : 'left'}`.endsWith(named ?? '');
+  });
+}
+
+export function checkWheel({ wheel }: { readonly wheel?: WheelName }, robot: Robot): void {
+  if (selectWheels(wheel, robot).length === 0)
+    throw new InputError(`The robot has no ${wheel} wheel.`, 'Name the left or the right one.');
 }
 
 export function percent(value: number): string {

@@ -1,11 +1,8 @@
 import { InputError } from '../../core/errors.js';
-import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
-import { SECOND } from '../../runtime/clock.js';
-import type { NodeContext } from '../../runtime/node.js';
-import { LATCHED } from '../../runtime/transport.js';
-import { describeFault, type Fault, faultKind, parseFault, type RobotFault } from './fault.js';
-import { FAULT_MESSAGE, FAULT_QOS, FAULT_TOPIC } from './index.js';
-import { type FaultEntry, type FaultStatus, OUTCOMES_TOPIC, parseOutcomes } from './status.js';
+import { SECOND } from '../../core/time.js';
+import type { StateBlock } from '../state.js';
+import { type Fault, faultKind, type RobotFault } from './fault.js';
+import type { FaultEntry, FaultStatus, Outcome } from './status.js';
 
 const MAX_FAULTS = 100;
 
@@ -13,108 +10,99 @@ interface InboxOptions {
   /** Throws an InputError for a fault that this robot cannot have. */
   readonly check: (fault: RobotFault) => void;
   /** Whether a sim_world carries out some of them, and says how that went. */
-  readonly hearsWorld?: boolean;
+  readonly hearsWorld: boolean;
   readonly onChange: (status: FaultStatus) => void;
 }
 
-/** Takes a robot's faults from its topic, and ends each when its time is up. */
+/** Replaced, never changed. */
+interface Held extends Omit<FaultStatus, 'faults'> {
+  /** Each lasts `until` that age. */
+  readonly entries: readonly (FaultEntry & { readonly until: number })[];
+  /** How many of each type there have been. */
+  readonly counts: Readonly<Partial<Record<Fault['type'], number>>>;
+}
+
+/** Takes the faults that a robot is sent, and ends each when its time is up. */
 export class FaultInbox {
-  readonly #context: NodeContext;
+  readonly #block: StateBlock;
   readonly #options: InboxOptions;
-  readonly #counts = new Map<Fault['type'], number>();
-  #entries: (FaultEntry & { readonly until: number })[] = [];
-  #heard = 0;
-  #resets = 0;
-  #refusal: FaultStatus['refusal'];
-  #followsOutcomes = false;
-  #stopTimer: (() => void) | undefined;
+  #held: Held = { heard: 0, entries: [], counts: {} };
 
-  constructor(context: NodeContext, options: InboxOptions) {
-    this.#context = context;
+  constructor(block: StateBlock, options: InboxOptions) {
+    this.#block = block;
     this.#options = options;
-    context.subscribe(FAULT_TOPIC, FAULT_MESSAGE, ({ data }) => this.#receive(data), FAULT_QOS);
-    this.#announce();
+    block.keep({ save: () => this.#held, restore: (held) => this.#set(held) });
   }
 
-  reset(): void {
-    this.#entries = [];
-    this.#counts.clear();
-    this.#resets++;
-    this.#announce();
+  get status(): FaultStatus {
+    const { heard, refusal, entries } = this.#held;
+    return {
+      heard,
+      refusal,
+      faults: entries.map(({ id, nth, fault, pending }) => ({ id, nth, fault, pending })),
+    };
   }
 
-  #receive(text: string): void {
-    const { log } = this.#context;
-    this.#heard++;
-    this.#refusal = undefined;
+  /** Whether any fault will end by itself. */
+  get isTimed(): boolean {
+    return this.#held.entries.some(({ until }) => until < Infinity);
+  }
+
+  /** Counts a message, and takes the fault that `read` makes of it. It throws an InputError to refuse. */
+  receive(read: () => Fault): Fault {
+    const heard = this.#held.heard + 1;
+    let fault: Fault, change: Partial<Held>;
     try {
-      const fault = parseFault(text);
-      this.#take(fault);
-      log.info(`Fault: ${describeFault(fault)}.`);
+      fault = read();
+      change = this.#take(fault, heard);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.#refusal = { problem: error.problem, fix: error.fix };
-      log.warn(`Ignoring a fault. ${error.problem} ${error.fix}`);
+      if (error instanceof InputError)
+        this.#set({ ...this.#held, heard, refusal: { problem: error.problem, fix: error.fix } });
+      throw error;
     }
-    this.#announce();
+    this.#set({ ...this.#held, heard, refusal: undefined, ...change });
+    return fault;
   }
 
-  #take(fault: Fault): void {
-    if (fault.type === 'clear') {
-      const { only } = fault;
-      this.#entries = this.#entries.filter((entry) => only && entry.fault.type !== only);
-      return;
-    }
+  /** Takes how sim_world fared with a fault that it carries out. */
+  settle({ id, refusal }: Outcome): void {
+    const held = this.#held;
+    const settled = held.entries.find((one) => one.id === id && one.pending);
+    if (!settled) return;
+    const entries = held.entries.flatMap((one) =>
+      one !== settled ? one : refusal ? [] : { ...one, pending: undefined },
+    );
+    this.#set({ ...held, entries, refusal: refusal ?? held.refusal });
+  }
+
+  expire(): void {
+    const { age } = this.#block;
+    const { entries } = this.#held;
+    if (entries.some(({ until }) => until <= age))
+      this.#set({ ...this.#held, entries: entries.filter(({ until }) => until > age) });
+  }
+
+  #take(fault: Fault, id: number): Partial<Held> {
+    const { entries, counts } = this.#held;
+    if (fault.type === 'clear')
+      return { entries: entries.filter((entry) => fault.only && entry.fault.type !== fault.only) };
     this.#options.check(fault);
-    if (this.#entries.length >= MAX_FAULTS)
+    if (entries.length >= MAX_FAULTS)
       throw new InputError(`A robot has at most ${MAX_FAULTS} faults at once.`, 'Clear some.');
-    const nth = this.#counts.get(fault.type) ?? 0;
-    this.#counts.set(fault.type, nth + 1);
+    const nth = counts[fault.type] ?? 0;
     const kind = faultKind(fault);
-    const seconds = fault.duration ?? kind.listedFor ?? Infinity;
-    const until = this.#context.clock.now + Math.round(seconds * SECOND);
-    const pending = kind.world && this.#options.hearsWorld;
-    this.#entries.push({ id: this.#heard, nth, fault, pending, until });
-    if (!pending || this.#followsOutcomes) return;
-    this.#followsOutcomes = true;
-    this.#context.subscribe(OUTCOMES_TOPIC, FAULT_MESSAGE, ({ data }) => this.#settle(data), {
-      ...LATCHED,
-      reach: 'nearest',
-    });
+    const until =
+      this.#block.age + Math.round((fault.duration ?? kind.listedFor ?? Infinity) * SECOND);
+    const pending = (kind.world && this.#options.hearsWorld) || undefined;
+    return {
+      entries: [...entries, { id, nth, fault, pending, until }],
+      counts: { ...counts, [fault.type]: nth + 1 },
+    };
   }
 
-  #settle(text: string): void {
-    for (const { id, refusal } of parseOutcomes(text)) {
-      const entry = this.#entries.find((one) => one.id === id);
-      if (!entry?.pending) continue;
-      entry.pending = undefined;
-      if (refusal) {
-        this.#refusal = refusal;
-        this.#entries = this.#entries.filter((one) => one !== entry);
-      }
-      this.#announce();
-    }
-  }
-
-  #expire(): void {
-    const { now } = this.#context.clock;
-    if (this.#entries.every(({ until }) => until > now)) return;
-    this.#entries = this.#entries.filter(({ until }) => until > now);
-    this.#announce();
-  }
-
-  #announce(): void {
-    if (this.#entries.some(({ until }) => until < Infinity)) {
-      this.#stopTimer ??= this.#context.clock.every(CONTROL_PERIOD, 'world', () => this.#expire());
-    } else {
-      this.#stopTimer?.();
-      this.#stopTimer = undefined;
-    }
-    this.#options.onChange({
-      heard: this.#heard,
-      refusal: this.#refusal,
-      resets: this.#resets,
-      faults: this.#entries.map(({ id, nth, fault, pending }) => ({ id, nth, fault, pending })),
-    });
+  #set(held: Held): void {
+    if (held === this.#held) return;
+    this.#held = held;
+    this.#options.onChange(this.status);
   }
 }

@@ -1,4 +1,4 @@
-import { faultBlock, selectWheels, wheel } from './fields.js';
+import { checkWheel, faultBlock, selectWheels, wheel } from './fields.js';
 import { defineFault } from './kind.js';
 
 const schema = faultBlock(
@@ -9,7 +9,8 @@ const schema = faultBlock(
 
 export const motorStall = defineFault(schema, {
   describe: (fault) => `the ${fault.wheel} motor stalls`,
-  drive(fault, { jammed }, wheelCount) {
-    for (const slot of selectWheels(fault.wheel, wheelCount)) jammed[slot] = 1;
+  check: checkWheel,
+  drive(fault, { jammed }, robot) {
+    for (const slot of selectWheels(fault.wheel, robot)) jammed[slot] = 1;
   },
 });

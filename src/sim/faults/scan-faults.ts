@@ -2,35 +2,13 @@ import { InputError } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { rayDirections, type RayPattern } from '../../raycast/pattern.js';
-import { SECOND } from '../../runtime/clock.js';
-import type { Time } from '../../runtime/messages.js';
 import type { Readings } from '../../sensors/readings.js';
-import type { ActiveFaults, AnyActiveFault } from './active-faults.js';
+import type { StateBlock } from '../state.js';
+import { type ActiveFaults, seedFault } from './active-faults.js';
 import { faultKind, type RobotFault } from './fault.js';
+import type { ScanEffect, ScanPart, ScanTarget } from './kind.js';
 
-/** The sensor that a fault acts on. */
-export interface Target {
-  readonly name: string;
-  /** Of a whole scan. */
-  readonly pattern: RayPattern;
-  /** Each ray's, in the sensor's frame. */
-  readonly azimuths: () => Float64Array;
-}
-
-/** Some rays of a scan, or all, and what the faults make of that scan. */
-export interface ScanPart {
-  readings: Readings;
-  /** The number of the first of these rays in its scan. */
-  first: number;
-  /** The scan's number. */
-  sample: number;
-  lost: boolean;
-  /** Seconds by which the stamp is behind. */
-  lag: number;
-  extraBeams: number;
-}
-
-export type ScanEffect = (part: ScanPart) => void;
+type Memos = ReadonlyMap<RobotFault, ScanTarget['memo']>;
 
 function isLidar({ pattern, outputs }: RangeSensorSpec): boolean {
   return pattern.model !== 'pinhole' && outputs.some(({ type }) => type !== 'range');
@@ -69,29 +47,56 @@ function rayAzimuths(pattern: RayPattern): Float64Array {
   );
 }
 
+function copyMemos(memos: Memos): Memos {
+  return new Map([...memos].map(([fault, memo]) => [fault, structuredClone(memo)]));
+}
+
 /** The faults of one range sensor. */
 export class ScanFaults {
   /** While false, nothing here need be called. */
   active = false;
-  #effects = new Map<AnyActiveFault, ScanEffect>();
+  /** Call it whenever the robot's faults have changed. */
+  readonly update: () => void;
+
+  #effects: ScanEffect[] = [];
+  #memos: Memos = new Map();
   #part: ScanPart | undefined;
 
-  constructor(faults: ActiveFaults, spec: RangeSensorSpec, pattern = spec.pattern) {
-    const target = { name: spec.name, pattern, azimuths: () => rayAzimuths(pattern) };
-    faults.watch(() => {
-      const effects = new Map<AnyActiveFault, ScanEffect>();
-      for (const one of faults.all) {
-        if (one.kind.scan && actsOn(targetSensor(one.fault), spec))
-          effects.set(one, this.#effects.get(one) ?? one.kind.scan(one, target));
-      }
-      this.#effects = effects;
-      this.active = effects.size > 0;
+  /** @param source Names the sensor's node. */
+  constructor(faults: ActiveFaults, block: StateBlock, source: string, spec: RangeSensorSpec) {
+    const { name, pattern } = spec;
+    const apply = (known: Memos): Memos => {
+      const memos = new Map<RobotFault, ScanTarget['memo']>();
+      this.#effects = faults.all.flatMap((entry) => {
+        const kind = faultKind(entry.fault);
+        if (!kind.scan || !actsOn(targetSensor(entry.fault), spec)) return [];
+        const memo = known.get(entry.fault) ?? { rays: 0 };
+        memos.set(entry.fault, memo);
+        const target = { name, pattern, memo, azimuths: () => rayAzimuths(pattern) };
+        return kind.scan(seedFault(entry, source, block.seed), target);
+      });
+      this.active = this.#effects.length > 0;
+      return memos;
+    };
+    this.update = () => void (this.#memos = apply(this.#memos));
+    block.keep({
+      save: () => copyMemos(this.#memos),
+      restore: (saved) => {
+        // The faults themselves may be restored after this, so none of their memos is dropped yet.
+        const memos = copyMemos(saved);
+        this.#memos = new Map([...memos, ...apply(memos)]);
+      },
     });
   }
 
   /** Of the latest scan: how many more beams its LaserScan has. */
   get extraBeams(): number {
     return this.active ? (this.#part?.extraBeams ?? 0) : 0;
+  }
+
+  /** Of the latest scan: the seconds by which its stamp is behind. */
+  get lag(): number {
+    return this.active ? (this.#part?.lag ?? 0) : 0;
   }
 
   /** Changes the readings in place. Returns false if they are lost. */
@@ -102,16 +107,7 @@ export class ScanFaults {
     part.first = first;
     part.lost = false;
     part.lag = part.extraBeams = 0;
-    for (const effect of this.#effects.values()) effect(part);
+    for (const effect of this.#effects) effect(part);
     return !part.lost;
-  }
-
-  /** Shifts the latest scan's stamp, but not to before time began. */
-  restamp(stamp: Time): void {
-    const nanoseconds = stamp.nanosec - Math.round((this.#part?.lag ?? 0) * SECOND);
-    const seconds = Math.floor(nanoseconds / SECOND);
-    stamp.sec += seconds;
-    stamp.nanosec = nanoseconds - seconds * SECOND;
-    if (stamp.sec < 0) stamp.sec = stamp.nanosec = 0;
   }
 }

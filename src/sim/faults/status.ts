@@ -2,17 +2,11 @@
 import { z } from 'zod';
 import { faultSchema, type RobotFault } from './fault.js';
 
-/** Relative to a robot's namespace. Latched, and JSON in a String. */
-export const STATUS_TOPIC = 'active_faults';
-
-/** Relative to it too, and latched: how sim_world fared with the faults that it carries out. */
-export const OUTCOMES_TOPIC = 'fault_outcomes';
-
 const refusalSchema = z.object({ problem: z.string(), fix: z.string() });
 const outcomesSchema = z.array(z.object({ id: z.int(), refusal: refusalSchema.optional() }));
 
 const entrySchema = z.object({
-  /** Never used twice while the node runs. */
+  /** Never used twice between two resets. */
   id: z.int(),
   /** How many of its type came before it since the last reset. It keys the fault's noise. */
   nth: z.int(),
@@ -26,7 +20,7 @@ const statusSchema = z.object({
   heard: z.int(),
   /** Why the last of them was ignored, or one has failed since. */
   refusal: refusalSchema.optional(),
-  resets: z.int(),
+
   faults: z.array(entrySchema),
 });
 
@@ -35,7 +29,7 @@ export type FaultStatus = z.output<typeof statusSchema>;
 
 export type Outcome = z.output<typeof outcomesSchema>[number];
 
-const NO_FAULTS: FaultStatus = { heard: 0, resets: 0, faults: [] };
+const NO_FAULTS: FaultStatus = { heard: 0, faults: [] };
 const NO_FAULTS_TEXT = JSON.stringify(NO_FAULTS);
 
 function parseJson<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {

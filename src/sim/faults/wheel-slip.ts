@@ -1,4 +1,4 @@
-import { faultBlock, percent, share, selectWheels, wheel } from './fields.js';
+import { checkWheel, faultBlock, percent, selectWheels, share, wheel } from './fields.js';
 import { defineFault } from './kind.js';
 
 const schema = faultBlock('wheel_slip', 'Wheels turn, but move the robot less.', {
@@ -9,7 +9,8 @@ const schema = faultBlock('wheel_slip', 'Wheels turn, but move the robot less.',
 export const wheelSlip = defineFault(schema, {
   describe: (fault) =>
     `${fault.wheel ? `the ${fault.wheel} wheel slips` : 'the wheels slip'} by ${percent(fault.slip)}`,
-  drive(fault, { grip }, wheelCount) {
-    for (const slot of selectWheels(fault.wheel, wheelCount)) grip[slot] *= 1 - fault.slip;
+  check: checkWheel,
+  drive(fault, { grip }, robot) {
+    for (const slot of selectWheels(fault.wheel, robot)) grip[slot] *= 1 - fault.slip;
   },
 });

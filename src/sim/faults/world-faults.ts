@@ -1,95 +1,121 @@
 // The faults that are done to a robot by the world around it.
 import { InputError } from '../../core/errors.js';
-import { joinNamespaces } from '../../runtime/names.js';
-import { LATCHED, type Publisher, type Subscription } from '../../runtime/transport.js';
-import type { Cast } from '../../../nodes/sim_world/cast.js';
-import type { RobotEntity } from '../../../nodes/sim_world/robot-entity.js';
-import type { Stage } from '../../../nodes/sim_world/stage.js';
-import { ActiveFaults, type AnyActiveFault, type SeededContext } from './active-faults.js';
-import { describeFault } from './fault.js';
-import { FAULT_MESSAGE } from './index.js';
-import { type Outcome, OUTCOMES_TOPIC, STATUS_TOPIC } from './status.js';
+import type { Prop } from '../../world/population.js';
+import type { EntityTable } from '../entity-table.js';
+import type { RobotEntity } from '../robot-entity.js';
+import { seedFault } from './active-faults.js';
+import { describeFault, faultKind, type RobotFault } from './fault.js';
+import type { Undo, WorldTarget } from './kind.js';
+import type { FaultEntry, Outcome } from './status.js';
 
-export interface Scene {
-  readonly stage: Stage;
-  readonly cast: Cast;
-  readonly robot: RobotEntity;
-  readonly log: SeededContext['log'];
+const OWNER = 'world faults';
+
+export interface WorldFaultHost {
+  readonly table: EntityTable;
+  readonly seed: number;
+  readonly log: WorldTarget['log'];
+  loadObstacle(uri: string): Promise<Prop>;
+  /** Runs a change after those that came before it, while simulated time waits. */
+  inTurn(work: () => Promise<void>): void;
 }
-
-/** Ends a fault. After a reset, the robot is already where it belongs. */
-export type Undo = (wasReset: boolean) => void | Promise<void>;
 
 interface Progress {
   undo?: Undo;
   outcome?: Outcome;
 }
 
-/** Carries out one robot's kidnappings and obstacles, while simulated time waits. */
-export function followWorldFaults(context: SeededContext, parts: Omit<Scene, 'log'>): Subscription {
-  const { stage, cast, robot } = parts;
-  const scene = { ...parts, log: context.log };
-  const faults = new ActiveFaults(context, robot.slot.namespace);
-  const begun = new Map<AnyActiveFault, Progress>();
-  let publisher: Publisher<{ data: string }> | undefined;
+function worldTarget(host: WorldFaultHost, robot: RobotEntity): WorldTarget {
+  const { table, log } = host;
+  const { name, body, spec } = robot;
+  return {
+    ...{ name, body, log, model: spec.model, world: table.world, broadphase: table.sim.broadphase },
+    place({ x, y, yaw }) {
+      if (robot.isPresent) table.setState(robot, { pose: { x, y, z: 0, roll: 0, pitch: 0, yaw } });
+    },
+    async loadObstacle(uri) {
+      const prop = await host.loadObstacle(uri);
+      return {
+        mesh: prop.tilt?.upright ?? prop.mesh,
+        async spawn(wanted, pose) {
+          const named = { ...prop, name: table.freeName(wanted, true) };
+          const entity = await table.spawnObstacle(named, pose, body.group);
+          const remove = async (): Promise<void> => {
+            if (table.get(entity.name) === entity) await table.delete(entity);
+          };
+          return [entity.name, remove];
+        },
+      };
+    },
+  };
+}
 
-  const attempt = async (
-    { fault }: AnyActiveFault,
-    work: () => void | Promise<void>,
-  ): Promise<Outcome['refusal']> => {
+/**
+ * Carries out one robot's kidnappings and obstacles. Call it before the robot's nodes start, so that
+ * a snapshot brings back what has been done before it brings back the faults. Returns what ends it.
+ * @param tell Is given how each fault that still lasts went.
+ */
+export function followWorldFaults(
+  host: WorldFaultHost,
+  robot: RobotEntity,
+  tell: (outcomes: Outcome[]) => void,
+): () => void {
+  const block = robot.openBlock(OWNER, host.seed);
+  let begun = new Map<RobotFault, Progress>();
+
+  const attempt = async (fault: RobotFault, work: () => unknown): Promise<Outcome['refusal']> => {
     try {
       await work();
       return undefined;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const problem = `"${describeFault(fault)}" failed. ${error.problem}`;
-      context.log.warn(`${robot.name}: ${problem} ${error.fix}`);
+      host.log.warn(`${robot.name}: ${problem} ${error.fix}`);
       return { problem, fix: error.fix };
-    } finally {
-      stage.settle();
-    }
-  };
-  const inTurn = (work: () => Promise<unknown>): void =>
-    context.clock.waitFor(cast.faults.add(work));
-  const tell = (): void => {
-    const outcomes = [...begun.values()].flatMap(({ outcome }) => outcome ?? []);
-    if (outcomes.length === 0) return;
-    const topic = joinNamespaces(robot.slot.namespace, OUTCOMES_TOPIC);
-    publisher ??= context.publisher(topic, FAULT_MESSAGE, LATCHED);
-    publisher.publish({ data: JSON.stringify(outcomes) });
-  };
-  const begin = (one: AnyActiveFault): void => {
-    const progress: Progress = {};
-    begun.set(one, progress);
-    inTurn(async () => {
-      const refusal = await attempt(one, async () => {
-        if (stage.entities.get(robot.name) !== robot)
-          throw new InputError('The robot has been deleted.', 'Reset the simulation.');
-        progress.undo = await one.kind.world?.(one, scene);
-      });
-      progress.outcome = { id: one.id, refusal };
-      tell();
-    });
-  };
-  const endAllBut = (kept: readonly AnyActiveFault[], wasReset: boolean): void => {
-    for (const [one, progress] of [...begun].reverse()) {
-      if (kept.includes(one)) continue;
-      begun.delete(one);
-      inTurn(() => attempt(one, () => progress.undo?.(wasReset)));
     }
   };
 
-  faults.watch((wasReset) => {
-    const own = faults.all.filter(({ kind }) => 'world' in kind);
-    endAllBut(own, wasReset);
-    for (const one of own) if (!begun.has(one)) begin(one);
-  });
-  const subscription = faults.follow(joinNamespaces(robot.slot.namespace, STATUS_TOPIC));
-  return {
-    close(): void {
-      subscription.close();
-      publisher?.close();
-      endAllBut([], true);
+  const begin = (entry: FaultEntry): void => {
+    const { id, fault } = entry;
+    const progress: Progress = {};
+    begun.set(fault, progress);
+    host.inTurn(async () => {
+      if (begun.get(fault) !== progress) return;
+      const refusal = await attempt(fault, async () => {
+        if (!robot.isPresent)
+          throw new InputError('The robot has been deleted.', 'Reset the simulation.');
+        const active = seedFault(entry, robot.spec.namespace, block.seed);
+        progress.undo = await faultKind(fault).world?.(active, worldTarget(host, robot));
+      });
+      progress.outcome = { id, refusal };
+      tell([...begun.values()].flatMap(({ outcome }) => outcome ?? []));
+    });
+  };
+
+  const endAllBut = (kept: { has(fault: RobotFault): boolean }, wasReset: boolean): void => {
+    for (const [fault, progress] of [...begun].reverse()) {
+      if (kept.has(fault)) continue;
+      begun.delete(fault);
+      host.inTurn(async () => void (await attempt(fault, () => progress.undo?.(wasReset))));
+    }
+  };
+
+  block.keep({
+    save: () => new Map(begun),
+    restore(saved) {
+      endAllBut(saved, true);
+      begun = new Map(saved);
     },
+  });
+  block.seal();
+
+  const stopWatching = robot.faults.watch(() => {
+    const own = robot.faults.all.filter(({ fault }) => faultKind(fault).world);
+    endAllBut(new Set(own.map(({ fault }) => fault)), false);
+    for (const entry of own) if (!begun.has(entry.fault)) begin(entry);
+  });
+  return () => {
+    stopWatching();
+    endAllBut(new Set(), true);
+    robot.closeBlock(OWNER, block);
   };
 }

@@ -1,15 +1,9 @@
-import { type Gait, type Motion } from './itinerary.js';
+import type { Twist2D } from '../../math/pose.js';
+import type { Gait, Motion } from './itinerary.js';
 import { Planner } from './planner.js';
 
-/** In a body's own frame: m/s and rad/s. */
-export interface Velocity {
-  vx: number;
-  vy: number;
-  wz: number;
-}
-
 /** A constant twist, for ever. */
-export function driftMotion({ vx, vy, wz }: Readonly<Velocity>, gait: Gait): Motion {
+export function driftMotion({ vx, vy, wz }: Readonly<Twist2D>, gait: Gait): Motion {
   return {
     gait,
     start: { x: 0, y: 0, yaw: 0 },

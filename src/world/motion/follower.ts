@@ -1,13 +1,22 @@
-import type { BodyPose } from '../bodies.js';
-import type { Body, Crowd } from '../crowd.js';
-import { type Driver, MAX_STRIDE, MAX_STRIDES, Speedometer, STILL } from './driver.js';
+import { STILL } from '../../math/pose.js';
+import type { Body, BodyPose } from '../bodies.js';
+import { Broadphase } from '../broadphase.js';
 import { type Activity, type Itinerary, type Leg, Moment, type Motion } from './itinerary.js';
+import { MAX_STRIDE, MAX_STRIDES, type Mover, Speedometer } from './mover.js';
 
 export type FollowerState = Activity | 'idle' | 'blocked';
 
+type Progress = readonly [
+  Motion | undefined,
+  Itinerary | undefined,
+  Leg | undefined,
+  number,
+  boolean,
+  boolean,
+];
+
 /** Takes a body along a motion. While a robot is in the way, the motion's own time stands still. */
-export class Follower implements Driver {
-  readonly twist = new Speedometer();
+export class Follower implements Mover {
   motion: Motion | undefined;
   #stopped = false;
   #blocked = false;
@@ -16,10 +25,11 @@ export class Follower implements Driver {
   #time = 0;
   readonly #next = new Moment();
   readonly #to: BodyPose = { x: 0, y: 0, z: 0, yaw: 0 };
-  readonly #crowd: Crowd;
+  readonly #speedometer = new Speedometer();
+  readonly #broadphase: Broadphase;
 
-  constructor(crowd: Crowd) {
-    this.#crowd = crowd;
+  constructor(broadphase: Broadphase) {
+    this.#broadphase = broadphase;
   }
 
   get state(): FollowerState {
@@ -45,26 +55,25 @@ export class Follower implements Driver {
     this.#plan(body);
   }
 
-  /** Carries on, after the body was put somewhere else. */
   rejoin(body: Body): void {
     if (this.state !== 'done') this.#plan(body, this.stage);
   }
 
   /** Stops, or goes on. */
-  hold(stopped: boolean): void {
+  hold(body: Body, stopped: boolean): void {
     this.#stopped = stopped;
-    if (stopped) this.twist.set(STILL);
+    if (stopped) body.setTwist(STILL);
   }
 
   step(body: Body, dt: number): void {
     const itinerary = this.#itinerary;
     if (!itinerary || this.#stopped) return;
-    if (this.#leg?.activity === 'done') return this.twist.set(STILL);
+    if (this.#leg?.activity === 'done') return body.setTwist(STILL);
     const next = this.#next;
     const to = this.#to;
     const reach = dt * (itinerary.topSpeed + itinerary.topSpin * body.shape.radius);
     const strides = Math.min(Math.floor(reach / MAX_STRIDE) + 1, MAX_STRIDES);
-    this.twist.begin(body, dt);
+    this.#speedometer.begin(body, dt);
     for (let stride = 0; stride < strides; stride++) {
       next.time = this.#time + dt / strides;
       const leg = itinerary.locate(next);
@@ -73,12 +82,20 @@ export class Follower implements Driver {
       to.z = body.z;
       to.yaw = next.yaw;
       const stays = leg === this.#leg && leg.activity !== 'moving';
-      this.#blocked = !stays && !this.#crowd.tryMove(body, to);
+      this.#blocked = !stays && !this.#broadphase.tryMove(body, to);
       if (this.#blocked) break;
       this.#time = next.time;
       this.#leg = leg;
     }
-    this.twist.end(body);
+    this.#speedometer.end(body);
+  }
+
+  save(): Progress {
+    return [this.motion, this.#itinerary, this.#leg, this.#time, this.#stopped, this.#blocked];
+  }
+
+  restore(saved: Progress): void {
+    [this.motion, this.#itinerary, this.#leg, this.#time, this.#stopped, this.#blocked] = saved;
   }
 
   #plan(body: Body, stage?: number): void {
@@ -86,6 +103,6 @@ export class Follower implements Driver {
     this.#leg = this.#itinerary?.legs[0];
     this.#time = 0;
     this.#blocked = false;
-    this.twist.set(STILL);
+    body.setTwist(STILL);
   }
 }

@@ -1,10 +1,11 @@
+import { addBody } from '../../world/crowds.js';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { NoiseStream } from '../../../src/math/noise.js';
 import { meshShape } from '../../../src/world/body-shapes.js';
 import { builtinWorld } from '../../../src/world/builtin.js';
 import { distanceToWalls } from '../../../src/world/clearance.js';
-import { Crowd } from '../../../src/world/crowd.js';
+import { Broadphase } from '../../../src/world/broadphase.js';
 import { boxMesh, coneMesh } from '../../../src/world/primitives.js';
 import {
   at,
@@ -28,12 +29,12 @@ function jostle(seed, speed, { reversed = false, check = () => undefined } = {})
   const noise = new NoiseStream(seed, 'crowd');
   const pick = (kinds) =>
     Object.values(kinds).at((noise.symmetric(1e4) | 0) % Object.keys(kinds).length);
-  const crowd = new Crowd();
+  const crowd = new Broadphase();
   const poses = [-1.4, 0, 1.4].flatMap((x) => [-1.4, 0, 1.4].map((y) => at(x, y)));
   const drivers = poses.slice(0, 7).map((pose) => driverIn(crowd, pick(ROBOTS), pose, ROOM));
   const movers = poses.slice(7).map((pose) => {
     const kind = pick(OBSTACLES);
-    return { kind, body: crowd.add(kind.shape, pose) };
+    return { kind, body: addBody(crowd, kind.shape, pose) };
   });
   const wishes = new Map();
   for (let tick = 0; tick < 120; tick++) {
@@ -57,7 +58,7 @@ function jostle(seed, speed, { reversed = false, check = () => undefined } = {})
 
 describe('robots among robots', () => {
   it.each(PAIRS)('%s and %s meet head-on, both feel it, and part', (first, second) => {
-    const crowd = new Crowd();
+    const crowd = new Broadphase();
     const one = driverIn(crowd, ROBOTS[first], at(-1, 0));
     const other = driverIn(crowd, ROBOTS[second], at(1, 0, Math.PI));
     for (let tick = 0; tick < 200 && !one.contact.touching; tick++) {
@@ -75,7 +76,7 @@ describe('robots among robots', () => {
   });
 
   it.each(['disc', 'brick'])('tells a parked %s that it has been hit', (name) => {
-    const crowd = new Crowd();
+    const crowd = new Broadphase();
     const parked = driverIn(crowd, ROBOTS[name], at(1, 0, Math.PI / 2));
     const driver = driverIn(crowd, ROBOTS.disc, at(0, 0));
     run(100, [driver, 0.01, 0], [parked, 0, 0]);
@@ -86,7 +87,7 @@ describe('robots among robots', () => {
   });
 
   it.each(['disc', 'brick'])('slides a %s along the side of another, and past it', (name) => {
-    const crowd = new Crowd();
+    const crowd = new Broadphase();
     driverIn(crowd, ROBOTS.brick, at(0, 0));
     const driver = driverIn(crowd, ROBOTS[name], at(-0.2, 0.41));
     run(40, [driver, 0.01, -0.005]);
@@ -96,7 +97,7 @@ describe('robots among robots', () => {
   });
 
   it('lets a disc into the mouth of a fork', () => {
-    const crowd = new Crowd();
+    const crowd = new Broadphase();
     driverIn(crowd, ROBOTS.fork, at(0, 0));
     const small = { radius: 0.15, height: 0.3, shape: ROBOTS.disc.shape };
     const driver = driverIn(crowd, small, at(1, 0));
@@ -135,8 +136,8 @@ describe('robots among robots', () => {
 
 describe('robots among obstacles', () => {
   const endOf = (kind, shape, pose, y = 0) => {
-    const crowd = new Crowd();
-    crowd.add(shape, pose);
+    const crowd = new Broadphase();
+    addBody(crowd, shape, pose);
     const driver = driverIn(crowd, kind, at(-2, y));
     run(200, [driver, 0.02, 0]);
     return driver.body.x;
@@ -174,8 +175,8 @@ describe('a robot that starts in another body', () => {
     fc.assert(
       fc.property(robots, kinds, part(0.4), part(0.4), part(3), (robot, kind, x, y, yaw) => {
         const leaves = [0, 1, 2, 3, 4, 5, 6, 7].some((eighth) => {
-          const crowd = new Crowd();
-          const other = { kind, body: crowd.add(kind.shape, at(0, 0)) };
+          const crowd = new Broadphase();
+          const other = { kind, body: addBody(crowd, kind.shape, at(0, 0)) };
           const driver = driverIn(crowd, robot, at(x, y, yaw));
           const angle = (eighth * Math.PI) / 4;
           run(100, [driver, 0.03 * Math.cos(angle), 0.03 * Math.sin(angle)]);
@@ -191,8 +192,8 @@ describe('a robot that starts in another body', () => {
     const { person, crate } = OBSTACLES;
     for (const { shape } of [ROBOTS.disc, ROBOTS.brick, person, crate]) {
       for (const x of [-0.35, -0.1]) {
-        const crowd = new Crowd();
-        crowd.add(shape, at(0, 0, x > -0.2 ? Math.PI / 2 : 0));
+        const crowd = new Broadphase();
+        addBody(crowd, shape, at(0, 0, x > -0.2 ? Math.PI / 2 : 0));
         const driver = driverIn(crowd, ROBOTS[name], at(x, 0, Math.PI / 2));
         run(20, [driver, 0.01, 0]);
         expect(driver.body.x).toBeCloseTo(x, 6);

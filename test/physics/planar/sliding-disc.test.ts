@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { loadWorld } from '../../../src/formats/world/load-world.js';
 import { NoiseStream } from '../../../src/math/noise.js';
-import { distanceToWalls } from '../../../src/world/clearance.js';
-import { WallGrid } from '../../../src/physics/planar/grid.js';
 import { SlidingDisc } from '../../../src/physics/planar/sliding-disc.js';
+import { distanceToWalls } from '../../../src/world/clearance.js';
 import { chooseSpawn } from '../../../src/world/spawn.js';
+import { WallGrid } from '../../../src/world/wall-cells.js';
 import { hasSamples, samplePath } from '../../support/files.js';
 
 const EVERYWHERE = { minX: -Infinity, minY: -Infinity, maxX: Infinity, maxY: Infinity };

@@ -1,13 +1,9 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { z } from 'zod';
-import {
-  describeFault,
-  FAULT_TYPES,
-  faultSchema,
-  parseFault,
-} from '../../../src/sim/faults/index.js';
 import { InputError } from '../../../src/core/errors.js';
+import { parseFault } from '../../../src/formats/fault/parse-fault.js';
+import { describeFault, FAULT_TYPES, faultSchema } from '../../../src/sim/faults/fault.js';
 import { secondsAt } from '../../launch/in-process.js';
 import { at, bytes, driving, during, outside, runWith } from './faulty.js';
 

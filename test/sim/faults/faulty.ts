@@ -1,4 +1,4 @@
-import { FAULT_MESSAGE } from '../../../src/sim/faults/index.js';
+import { FAULT_MESSAGE } from '../../../src/ros/topics/fault-topics.js';
 import { launchRobot } from '../../launch/in-process.js';
 
 export const AHEAD = { linear: { x: 0.2, y: 0, z: 0 }, angular: { x: 0, y: 0, z: 0 } };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FAULT_TYPES } from '../../../src/sim/faults/index.js';
+import { FAULT_TYPES } from '../../../src/sim/faults/fault.js';
 import { driving, passes, play } from '../../scenario/expectations/support.js';
 import { run } from '../../scenario/support.js';
 

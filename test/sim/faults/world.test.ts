@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { parseFault } from '../../../src/sim/faults/index.js';
-import { faultText } from '../../../src/cli/sim/fault-command.js';
 import { startSimulation } from '../../../src/api/index.js';
+import { faultText } from '../../../src/cli/sim/fault-command.js';
+import { parseFault } from '../../../src/formats/fault/parse-fault.js';
 import { at, bytes, driving, runWith } from './faulty.js';
 
 const rangeAhead = ({ ranges, angle_min, angle_increment }) =>

@@ -1,7 +1,6 @@
 // Between the standard's messages and SimControl's values, both ways: a client needs them too.
 import type { PropSource } from '../../../formats/world/load-prop.js';
-import { type Pose3D, setRollPitchYaw, quaternionYaw } from '../../../math/pose.js';
-import type { Twist2D } from '../../../drive/body-state.js';
+import { type Pose3D, quaternionYaw, setRollPitchYaw, type Twist2D } from '../../../math/pose.js';
 import { blankHeader, blankPose, blankTwist } from '../../../runtime/blank-messages.js';
 import type { Header, Pose, Time, Twist } from '../../../runtime/messages.js';
 import {
@@ -14,14 +13,10 @@ import {
   type ResourceMessage,
   type SpawnMessage,
 } from '../../../runtime/simulation-interfaces.js';
+import { type EntityInfo, type EntityState, SimError } from '../../../sim/entity.js';
 import type { Box } from '../../../world/bounds.js';
 import { WORLD_FRAME } from '../../parameters/common.js';
-import {
-  type EntityInfo,
-  type EntityState,
-  SimError,
-  type SpawnRequest,
-} from '../../../sim/control.js';
+import type { SpawnRequest } from '../control.js';
 
 const WORLD_FRAMES = ['', WORLD_FRAME, 'map'];
 

@@ -1,3 +1,5 @@
+import { builtInRobots } from '../../../formats/robot/find-file.js';
+import { SPAWNABLE_PROPS } from '../../../formats/world/load-prop.js';
 import { blankHeader, blankPose, blankTime, blankTwist } from '../../../runtime/blank-messages.js';
 import type { NodeContext } from '../../../runtime/node.js';
 import {
@@ -9,22 +11,19 @@ import {
   type SpawnMessage,
   type SpawnResult,
 } from '../../../runtime/simulation-interfaces.js';
-import {
-  type EntityReport,
-  type EntityState,
-  type SimControl,
-  SimError,
-} from '../../../sim/control.js';
+import { type EntityState, SimError } from '../../../sim/entity.js';
+import type { EntityReport, Resource } from '../control.js';
+import { RunControl } from '../run-control.js';
 import {
   boundsMessage,
   entityFrame,
   infoMessage,
   readEntityInfo,
   readPose,
-  resourceMessage,
   readSpawnRequest,
-  stateMessage,
   readTwist,
+  resourceMessage,
+  stateMessage,
 } from './conversions.js';
 import { entityTest } from './filters.js';
 import { offer, withResult } from './offer.js';
@@ -58,7 +57,7 @@ function readStateChange(
   return { pose, twist };
 }
 
-export function serveEntities(context: NodeContext, control: SimControl): void {
+export function serveEntities(context: NodeContext, control: RunControl): void {
   const matching = async (filters: EntityFilters): Promise<EntityReport[]> => {
     const passes = await entityTest(filters);
     return control.entities().filter(passes);
@@ -103,7 +102,14 @@ export function serveEntities(context: NodeContext, control: SimControl): void {
   }));
 }
 
-export function serveSpawning(context: NodeContext, control: SimControl): void {
+function listSpawnables(): Resource[] {
+  return [
+    ...builtInRobots().map((uri) => ({ uri, description: `A ${uri} robot.` })),
+    ...Object.entries(SPAWNABLE_PROPS).map(([uri, description]) => ({ uri, description })),
+  ];
+}
+
+export function serveSpawning(context: NodeContext, control: RunControl): void {
   const spawn = (message: SpawnMessage): Promise<SpawnResult> =>
     withResult(context, 'SpawnEntity', { entity_name: '' }, async () => ({
       entity_name: await control.spawn(readSpawnRequest(message)),
@@ -120,7 +126,7 @@ export function serveSpawning(context: NodeContext, control: SimControl): void {
   offer(context, 'DeleteEntity', {}, ({ entity }) => control.delete(entity));
   offer(context, 'GetSpawnables', { spawnables: [] }, ({ sources }) => ({
     result: passedOver(sources),
-    spawnables: control.spawnables().map(({ uri, description }) => ({
+    spawnables: listSpawnables().map(({ uri, description }) => ({
       uri,
       entity_resource: resourceMessage({ uri }),
       description,

@@ -8,8 +8,9 @@ import {
   TAGS_MODE,
   type TagsFilter,
 } from '../../../runtime/simulation-interfaces.js';
+import { SimError } from '../../../sim/entity.js';
 import type { Box } from '../../../world/bounds.js';
-import { type EntityReport, SimError } from '../../../sim/control.js';
+import type { EntityReport } from '../control.js';
 import { readBox } from './conversions.js';
 
 /** @limit Run control: Characters of a name filter. */

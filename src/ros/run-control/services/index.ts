@@ -1,15 +1,16 @@
 import type { NodeContext } from '../../../runtime/node.js';
-import type { SimControl } from '../../../sim/control.js';
+import { RunControl } from '../run-control.js';
 import { serveEntities, serveSpawning } from './entities.js';
 import { serveFeatures } from './features.js';
 import { serveRunning } from './running.js';
 import { serveSaving } from './saving.js';
+import { serveSnapshots } from './snapshots.js';
 import { serveWorlds } from './worlds.js';
 
 /** Offers run control as the simulation_interfaces standard has it, in the node's namespace. */
 export function serveControl(
   context: NodeContext<{ use_sim_time: boolean }>,
-  control: SimControl,
+  control: RunControl,
 ): void {
   serveFeatures(context);
   serveRunning(context, control);
@@ -17,4 +18,5 @@ export function serveControl(
   serveSpawning(context, control);
   serveWorlds(context, control);
   serveSaving(context, control);
+  serveSnapshots(context, control);
 }

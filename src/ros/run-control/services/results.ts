@@ -1,5 +1,5 @@
 // Between a refusal and the standard's result code, both ways.
-import { Failure, errorMessage } from '../../../core/errors.js';
+import { errorMessage, Failure } from '../../../core/errors.js';
 import {
   LOAD_WORLD_RESULT,
   nameOfCode,
@@ -11,7 +11,7 @@ import {
   type SimulationService,
   SPAWN_RESULT,
 } from '../../../runtime/simulation-interfaces.js';
-import { type Refusal, SimError } from '../../../sim/control.js';
+import { type Refusal, SimError } from '../../../sim/entity.js';
 
 type Codes = Readonly<Partial<Record<Refusal, number>>>;
 

@@ -1,17 +1,15 @@
 import type { NodeContext } from '../../../runtime/node.js';
 import { nameOfCode, RESET_SCOPE, RESULT, STATE } from '../../../runtime/simulation-interfaces.js';
-import {
-  type ResetScope,
-  type SimControl,
-  SimError,
-  type StepOptions,
-} from '../../../sim/control.js';
+import { SimError } from '../../../sim/entity.js';
+import type { ResetScope, StepOptions } from '../control.js';
+import { RunControl } from '../run-control.js';
 import { offer, withResult } from './offer.js';
 
+/** Time that runs backwards upsets tf and Nav2, so the default scope leaves it alone. */
 function readScope(bits: number, isTimeSimulated: boolean): ResetScope {
   const { all, time, state, spawned } = RESET_SCOPE;
-  if (bits === RESET_SCOPE.default || bits === all)
-    return { time: isTimeSimulated, state: true, spawned: true };
+  if (bits === RESET_SCOPE.default) return { state: true, spawned: true };
+  if (bits === all) return { time: isTimeSimulated, state: true, spawned: true };
   if (bits > time + state + spawned) {
     throw new SimError(
       'unsupported',
@@ -22,7 +20,7 @@ function readScope(bits: number, isTimeSimulated: boolean): ResetScope {
   return { time: !!(bits & time), state: !!(bits & state), spawned: !!(bits & spawned) };
 }
 
-async function stepFully(control: SimControl, steps: bigint, options?: StepOptions): Promise<void> {
+async function stepFully(control: RunControl, steps: bigint, options?: StepOptions): Promise<void> {
   const completed = await control.step(Number(steps), options);
   if (completed === Number(steps)) return;
   throw new SimError(
@@ -34,7 +32,7 @@ async function stepFully(control: SimControl, steps: bigint, options?: StepOptio
 
 export function serveRunning(
   context: NodeContext<{ use_sim_time: boolean }>,
-  control: SimControl,
+  control: RunControl,
 ): void {
   offer(context, 'GetSimulationState', { state: { state: STATE.stopped } }, () => ({
     state: { state: STATE[control.state] },

@@ -1,9 +1,9 @@
-import { Failure, errorMessage } from '../../../core/errors.js';
+import { errorMessage, Failure } from '../../../core/errors.js';
 import type { NodeContext } from '../../../runtime/node.js';
-import type { SimControl } from '../../../sim/control.js';
+import { RunControl } from '../run-control.js';
 
 /** The standard has no service for this. */
-export function serveSaving(context: NodeContext, control: SimControl): void {
+export function serveSaving(context: NodeContext, control: RunControl): void {
   context.service('get_world_file', 'std_srvs/srv/Trigger', async () => {
     try {
       return { success: true, message: await control.worldFile() };

@@ -1,8 +1,10 @@
 import { parse } from 'node:path';
+import { worldNames } from '../../../formats/world/load-world.js';
 import type { NodeContext } from '../../../runtime/node.js';
 import type { WorldResource } from '../../../runtime/simulation-interfaces.js';
-import { type SimControl, SimError } from '../../../sim/control.js';
-import { boundsMessage, poseMessage, resourceMessage, readResource } from './conversions.js';
+import { SimError } from '../../../sim/entity.js';
+import { RunControl } from '../run-control.js';
+import { boundsMessage, poseMessage, readResource, resourceMessage } from './conversions.js';
 import { tagsTest } from './filters.js';
 import { offer } from './offer.js';
 import { passedOver } from './results.js';
@@ -11,7 +13,7 @@ function worldMessage(uri: string, description = ''): WorldResource {
   return { name: parse(uri).name, world_resource: resourceMessage({ uri }), description, tags: [] };
 }
 
-export function serveWorlds(context: NodeContext, control: SimControl): void {
+export function serveWorlds(context: NodeContext, control: RunControl): void {
   const none = { world: worldMessage('') };
   const current = (): typeof none => ({ world: worldMessage(control.currentWorld()) });
 
@@ -31,9 +33,7 @@ export function serveWorlds(context: NodeContext, control: SimControl): void {
     }
     return {
       result: passedOver(more),
-      worlds: control
-        .availableWorlds()
-        .map(({ uri, description }) => worldMessage(uri, description)),
+      worlds: worldNames().map((uri) => worldMessage(uri, 'A built-in world.')),
     };
   });
 

@@ -1,4 +1,4 @@
-import { SUPPLY_STATUS } from '../../../../nodes/battery/battery-state.js';
+import { SUPPLY_STATUS } from '../../../ros/topics/battery-state.js';
 import type { BatteryState } from '../../../runtime/messages.js';
 import { BEST_EFFORT } from '../../../runtime/transport.js';
 import type { Arena, ArenaRobot } from '../../run/arena.js';

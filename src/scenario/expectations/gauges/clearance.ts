@@ -1,13 +1,13 @@
-import { sharedRobotShape } from '../../../../nodes/sim_world/robot-entity.js';
-import { followBodies } from '../../../ros/topics/world-messages.js';
 import { wrapAngle } from '../../../math/pose.js';
+import { followBodies } from '../../../ros/topics/world-messages.js';
 import type { NodeContext } from '../../../runtime/node.js';
 import { BODY_STRIDE, type BodyShape, Surroundings } from '../../../world/bodies.js';
 import { BodyGap } from '../../../world/body-gap.js';
 import { Band, cutProfile } from '../../../world/body-profile.js';
-import { NearbyWalls, NearestPoint, type Segment } from '../../../world/wall-grid.js';
+import { sharedRobotShape } from '../../../world/body-shapes.js';
 import { Footprint, Placement } from '../../../world/footprint.js';
 import { obstaclesFor, stepOverFor } from '../../../world/obstacles.js';
+import { NearbyWalls, NearestPoint, type Segment } from '../../../world/wall-grid.js';
 import type { Arena, ArenaRobot } from '../../run/arena.js';
 import { oncePer } from '../kind.js';
 

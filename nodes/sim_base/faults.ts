@@ -1,0 +1,61 @@
+// A base takes its robot's faults, has those of the wheels, and tells the other nodes.
+import { InputError } from '../../src/core/errors.js';
+import { suggestName } from '../../src/core/suggest.js';
+import { BATTERY_TOPICS } from '../../src/ros/topics/battery-state.js';
+import { takeFaults } from '../../src/ros/topics/faults.js';
+import type { Simulated } from '../../src/ros/topics/join.js';
+import { namesTopic, type Traffic } from '../../src/ros/topics/traffic.js';
+import { cameraInfoTopic } from '../../src/sensors/range-outputs.js';
+import type { Base } from '../../src/sim/base.js';
+import { faultKind, type RobotFault } from '../../src/sim/faults/fault.js';
+import { checkSensor } from '../../src/sim/faults/scan-faults.js';
+import type { BaseContext, Rig } from './parameters.js';
+
+function topicsElsewhere({ robot, sensors }: Rig): string[] {
+  const outputs = sensors.flatMap(({ spec }) => spec.outputs);
+  return [
+    ...outputs.map(({ topic }) => topic),
+    ...outputs
+      .filter(({ type }) => type === 'depth_image')
+      .map(({ topic }) => cameraInfoTopic(topic)),
+    ...(robot.has.battery ? BATTERY_TOPICS : []),
+  ];
+}
+
+function check(context: BaseContext, fault: RobotFault, rig: Rig, traffic: Traffic): void {
+  const kind = faultKind(fault);
+  kind.check?.(fault, rig.robot);
+  checkSensor(fault, rig.sensors);
+  const topics = [...traffic.topics, ...topicsElsewhere(rig)];
+  if ('topic' in fault && !topics.some((topic) => namesTopic(context, fault.topic, topic))) {
+    throw new InputError(
+      `"${fault.topic}" is not a topic of the robot that can be delayed or lost.`,
+      suggestName(fault.topic, topics),
+    );
+  }
+  if (kind.world && !context.parameters.use_sim_world)
+    throw new InputError(
+      `The fault ${fault.type} needs a sim_world.`,
+      'Start the robot with the bringup launch.',
+    );
+}
+
+export function takeBaseFaults(
+  context: BaseContext,
+  simulated: Simulated,
+  { drive, block }: Base,
+  rig: Rig,
+  traffic: Traffic,
+): void {
+  const { faults } = simulated.robot;
+  context.onStop(
+    faults.watch(() => {
+      const sum = faults.sumDrive(rig.robot, drive.kinematics.motorCount);
+      drive.faults = sum.isSound ? undefined : sum;
+    }),
+  );
+  takeFaults(context, simulated, block, {
+    announces: true,
+    check: (fault) => check(context, fault, rig, traffic),
+  });
+}

@@ -1,0 +1,186 @@
+// Wires one base in the state to its topics.
+import { SECOND } from '../../src/core/time.js';
+import { ControlStall } from '../../src/drive/control-stall.js';
+import { runBattery } from '../battery/run-battery.js';
+import { baseFrames } from '../../src/ros/parameters/common.js';
+import { boardQos, isFirmware } from '../../src/ros/parameters/profiles.js';
+import { DEAD_HEALTH } from '../../src/ros/topics/battery-state.js';
+import { BoardLink } from '../../src/ros/topics/board-link.js';
+import { Governor } from '../../src/ros/topics/governor.js';
+import { offerInitialPose } from '../../src/ros/topics/initial-pose.js';
+import { onRobot, openBlock, type Simulated, whileAbsent } from '../../src/ros/topics/join.js';
+import {
+  contactOutput,
+  jointOutput,
+  loadOutput,
+  logContacts,
+  odometryOutput,
+  transformOutput,
+  truthOutput,
+} from '../../src/ros/topics/motion-outputs.js';
+import { type Outlet, type Output, output, runAll } from '../../src/ros/topics/output.js';
+import { BOARD_SENSORS } from '../../src/ros/topics/sensors/index.js';
+import { Traffic } from '../../src/ros/topics/traffic.js';
+import { VelocityInput } from '../../src/ros/topics/velocity-input.js';
+import type { Robot } from '../../src/model/robot.js';
+import { blankTime } from '../../src/runtime/blank-messages.js';
+import { BEST_EFFORT, type Subscription } from '../../src/runtime/transport.js';
+import { Base } from '../../src/sim/base.js';
+import { takeBaseFaults } from './faults.js';
+import type { BaseContext, Rig } from './parameters.js';
+import { createSafetyStop, feedSafetyStop } from './safety-stop.js';
+
+/** What a message takes on a micro-ROS link. */
+const ODOMETRY_BYTES = 720;
+const FIRMWARE_COVARIANCES = {
+  pose: [1e-4, 1e-4, 0, 0, 0, 1e-4],
+  twist: [1e-5, 1e-5, 0, 0, 0, 1e-5],
+};
+
+/** The transform goes first, as readers wait for it. */
+function odometryOutputs(
+  { parameters }: BaseContext,
+  outlet: Outlet,
+  { drive }: Base,
+  robot: Robot,
+): Output[] {
+  const { odom, root, footprint } = baseFrames(parameters, robot);
+  const { covariances, geometry } = robot;
+  const height = geometry.rootHeight;
+  const firmware = isFirmware(parameters);
+  const outputs = [
+    transformOutput(outlet, [odom, root], height, () =>
+      parameters.publish_tf ? drive.odometry : undefined,
+    ),
+  ];
+  if (firmware) {
+    const { pose = FIRMWARE_COVARIANCES.pose, twist = FIRMWARE_COVARIANCES.twist } = covariances;
+    outputs.push(
+      odometryOutput(outlet, drive, {
+        topic: 'odom/unfiltered',
+        frames: [odom, footprint],
+        height: 0,
+        qos: boardQos(parameters, robot),
+        bytes: ODOMETRY_BYTES,
+        covariances: { pose, twist },
+      }),
+    );
+  }
+  if (parameters.publish_odom) {
+    const bytes = firmware ? 0 : ODOMETRY_BYTES;
+    outputs.push(
+      odometryOutput(outlet, drive, {
+        topic: 'odom',
+        frames: [odom, root],
+        height,
+        bytes,
+        covariances,
+      }),
+    );
+  }
+  return outputs;
+}
+
+function followCharge(context: BaseContext, base: Base): Subscription {
+  return context.subscribe(
+    'battery',
+    'sensor_msgs/msg/BatteryState',
+    (pack) =>
+      base.setCharge(pack.charge / pack.design_capacity, pack.power_supply_health === DEAD_HEALTH),
+    { ...BEST_EFFORT, reach: 'nearest' },
+  );
+}
+
+function takeCommands(context: BaseContext, base: Base, robot: Robot, traffic: Traffic): void {
+  const { parameters } = context;
+  const { stamped_cmd_vel: stamped } = parameters;
+  const input = new VelocityInput(
+    context,
+    base,
+    stamped === 'auto' ? robot.stampedCmdVel : stamped === 'true',
+    traffic,
+  );
+  if (isFirmware(parameters)) input.alsoTakeTwistOn('cmd_vel_unstamped');
+  if (parameters.governor) input.onCommand = new Governor(context).hearCommand;
+}
+
+export function simulateBase(context: BaseContext, simulated: Simulated, rig: Rig): void {
+  const { clock, parameters, name: source } = context;
+  const { rate, noise, cmd_vel_timeout: timeout } = parameters;
+  const { sim, robot, timer } = simulated;
+  const { robot: model, faults: linkFaults } = rig;
+  const frames = baseFrames(parameters, model);
+  const qos = boardQos(parameters, model);
+
+  const block = openBlock(context, simulated, 'base', parameters.seed);
+  const stall =
+    linkFaults.stall > 0
+      ? new ControlStall(linkFaults, parameters.control_stall_on_command_change, block)
+      : undefined;
+  const safety = createSafetyStop(rig, rate, block);
+  const base = new Base(
+    { model, rate, timeout, source, noise, stall, safety },
+    block,
+    robot,
+    sim.physics,
+  );
+  const traffic = new Traffic(context, simulated, block);
+  takeCommands(context, base, model, traffic);
+  if (safety) feedSafetyStop(context, sim, safety, base, rig);
+
+  const direct = { context, sim, stamp: blankTime() };
+  const link = BoardLink.open(context, linkFaults, block);
+  const outlet = { ...direct, link, traffic };
+  const board = {
+    model,
+    robot,
+    base,
+    outlet,
+    frames,
+    qos,
+    noise,
+    firmware: isFirmware(parameters),
+  };
+  const fromBoard = [
+    ...odometryOutputs(context, outlet, base, model),
+    ...BOARD_SENSORS.flatMap((kind) => (kind.isFitted(model) ? kind.open(board) : [])),
+    jointOutput(outlet, base.drive, model),
+  ];
+  if (safety) {
+    const channel = { topic: 'safety_stop', type: 'std_msgs/msg/Bool', qos } as const;
+    fromBoard.push(
+      output(outlet, channel, { data: false }, (message) => void (message.data = safety.blocked)),
+    );
+  }
+  const fromWorld = [
+    loadOutput(direct, base.drive),
+    contactOutput(direct, base),
+    truthOutput(direct, robot.body, model, frames.body),
+    logContacts(context, base),
+  ];
+  const publish = (): void => {
+    clock.stamp(direct.stamp);
+    if (sim.showing || !base.stalled) runAll(fromBoard);
+    runAll(fromWorld);
+  };
+  base.onTick = () => {
+    link?.tick(base.period / SECOND);
+    publish();
+  };
+  onRobot(context, simulated, 'show', publish);
+  takeBaseFaults(context, simulated, base, rig, traffic);
+  block.seal();
+
+  robot.setStage('base', base);
+  context.onStop(timer.addPeriod(base.period));
+  context.onStop(() => {
+    base.motion.remove();
+    robot.setStage('base', undefined);
+  });
+  if (model.has.battery && parameters.publish_battery) runBattery(context, simulated, rig);
+  if (model.battery.affectsMotors || model.battery.onEmpty === 'stop') {
+    const charge = whileAbsent(robot, 'power', () => followCharge(context, base));
+    context.onStop(() => charge.close());
+  }
+  if (parameters.publish_initial_pose) offerInitialPose(context, robot.body);
+}

@@ -1,0 +1,5 @@
+/** Nanoseconds. */
+export const SECOND = 1e9;
+
+/** Nanoseconds in one step of run control, which is the period of packs and obstacles too. */
+export const TICK = SECOND / 50;

@@ -1,0 +1,22 @@
+import { InputError } from '../../core/errors.js';
+import { type Fault, faultSchema } from '../../sim/faults/fault.js';
+import { validate } from '../yaml/validate.js';
+import { parseYaml } from '../yaml/yaml-file.js';
+
+/** Characters. */
+const MAX_TEXT = 4096;
+
+/** Reads one JSON or YAML object. It throws an InputError. */
+export function parseFault(text: string): Fault {
+  const fix = 'Give one object, such as {type: lidar_dropout, duration: 2}.';
+  if (text.length > MAX_TEXT)
+    throw new InputError(`A fault has at most ${MAX_TEXT} characters.`, fix);
+  const yaml = parseYaml(text, '(fault)');
+  if (!(yaml.value instanceof Object) || Array.isArray(yaml.value))
+    throw new InputError(`${JSON.stringify(text.slice(0, 60))} is not a fault.`, fix);
+  try {
+    return validate(yaml, faultSchema);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(error.problem, error.fix) : error;
+  }
+}

@@ -1,0 +1,36 @@
+import type { Drive } from '../drive/drive.js';
+import type { NoiseOptions } from '../math/noise.js';
+import type { Robot } from '../model/robot.js';
+import type { Body } from '../world/bodies.js';
+import type { Scene } from '../world/world.js';
+import type { Contact } from './contact.js';
+
+/** Advances a set of bodies. Each body belongs to one, and the others see it as an obstacle. */
+export interface Physics {
+  /**
+   * Moves those of its bodies whose period ends at this instant, and writes their poses and twists.
+   * @param time Nanoseconds.
+   */
+  advance(time: number): void;
+}
+
+/** What a physics needs to move a robot by its drive. */
+export interface DrivenBodySpec extends NoiseOptions {
+  readonly body: Body;
+  readonly model: Robot;
+  readonly drive: Drive;
+  /** Nanoseconds between its steps. */
+  readonly period: number;
+  /** The fixed things that stop it. */
+  readonly obstacles: Scene;
+}
+
+/** A robot's body in a physics. What else it must remember is in the spec's memory. */
+export interface DrivenBody {
+  /** Updated in place. */
+  readonly contact: Readonly<Contact>;
+  /** Call it once the body has been put somewhere else. */
+  release(): void;
+  setObstacles(obstacles: Scene): void;
+  remove(): void;
+}

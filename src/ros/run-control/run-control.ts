@@ -1,0 +1,412 @@
+import { TICK } from '../../core/time.js';
+import { nextTick } from '../../runtime/clock.js';
+import { nameIn } from '../../runtime/names.js';
+import type { NodeContext } from '../../runtime/node.js';
+import { type Entity, type EntityInfo, type EntityState, SimError } from '../../sim/entity.js';
+import type { EntityTable, SavedEntities } from '../../sim/entity-table.js';
+import type { RobotEntity } from '../../sim/robot-entity.js';
+import { boxOfMeshes } from '../../world/bounds.js';
+import type { NamedPose } from '../../world/population.js';
+import type {
+  EntityReport,
+  LoadRequest,
+  ResetScope,
+  RunState,
+  SpawnRequest,
+  StepOptions,
+} from './control.js';
+import {
+  areFinite,
+  loadRequestedWorld,
+  poseInWorld,
+  refusing,
+  type RobotHost,
+  spawn,
+} from './spawner.js';
+import { Turns } from './turns.js';
+
+/** A long run of steps reports its progress this often, at the least. */
+const PROGRESS_REPORTS = 100;
+const MAX_STEPS_UNREPORTED = 500;
+const MAX_SNAPSHOTS = 100_000;
+/** Those that keep state of their own when they run apart, and so follow `placement`. */
+const STATEFUL_NODE = /\/(sim_base|sim_laser|battery)(_node)?$/;
+
+export interface ControlHost extends RobotHost {
+  /** Tells the robots of a change. With `show`, time stands, and all should be sent once. */
+  publishChange(show: boolean): Promise<void>;
+  /** The text of a world file that brings back what is there now. */
+  formatScene(): Promise<string>;
+}
+
+function reportEntity({ name, info, pose, body }: Entity): EntityReport {
+  const { vx, vy, wz } = body;
+  return { name, ...info, pose, twist: { vx, vy, wz }, bounds: boxOfMeshes([body.shape.mesh]) };
+}
+
+/**
+ * What can be done to a running simulation. Each method throws a SimError to refuse. Changes are
+ * made one at a time, between two steps.
+ */
+export class RunControl {
+  readonly #context: NodeContext<{ readonly use_sim_time: boolean; readonly paused: boolean }>;
+  readonly #table: EntityTable;
+  readonly #host: ControlHost;
+  readonly #turns: Turns;
+  readonly #snapshots = new Map<
+    number,
+    { readonly time: number; readonly entities: SavedEntities }
+  >();
+  #snapshotsTaken = 0;
+  #state: RunState = 'playing';
+  #stepping: AbortController | undefined;
+  /** For the next reset of the state. */
+  #seed: number | undefined;
+
+  constructor(
+    context: NodeContext<{ readonly use_sim_time: boolean; readonly paused: boolean }>,
+    table: EntityTable,
+    host: ControlHost,
+  ) {
+    const { clock } = context;
+    this.#context = context;
+    this.#table = table;
+    this.#host = host;
+    this.#turns = new Turns(clock);
+    if (!context.parameters.paused) return;
+    this.#state = 'paused';
+    void clock.pauseAt(0);
+    // By then the robots' nodes have started.
+    clock.at(clock.now, 'end', () => this.#publishChange());
+  }
+
+  get state(): RunState {
+    return this.#state;
+  }
+
+  setState(state: RunState): Promise<void> {
+    if (state !== 'paused') this.#stepping?.abort();
+    return this.#turns.request(async () => {
+      // After the answer has gone.
+      if (state === 'quitting') return void setTimeout(() => this.#context.exit(), 100);
+      this.#needWorld();
+      if (state === this.#state)
+        throw new SimError(
+          'already_in_state',
+          `The simulation is ${state} already.`,
+          'Nothing needs doing.',
+        );
+      if (
+        state === 'no_world' ||
+        state === 'loading' ||
+        (state === 'paused' && this.#state === 'stopped')
+      ) {
+        throw new SimError(
+          'wrong_transition',
+          `A simulation that is ${this.#state} cannot be made ${state}.`,
+          'Ask for playing, stopped or quitting.',
+        );
+      }
+      if (state === 'playing') this.#context.clock.resume();
+      else await this.#pause();
+      this.#state = state;
+      const time = this.#context.parameters.use_sim_time;
+      if (state === 'stopped')
+        await this.#change(() => this.#reset({ time, state: true, spawned: true }));
+    });
+  }
+
+  /** Runs that many ticks while paused. Resolves to how many were run. */
+  async step(steps: number, { onProgress, signal }: StepOptions = {}): Promise<number> {
+    const { clock } = this.#context;
+    const stepping = new AbortController();
+    await this.#turns.request(() => {
+      this.#needWorld();
+      if (this.#stepping)
+        throw new SimError(
+          'failed',
+          'The simulation is stepping already.',
+          'Wait for that to end.',
+        );
+      if (this.#state === 'playing')
+        throw new SimError('failed', 'The simulation is not paused.', 'Pause it first.');
+      if (!Number.isSafeInteger(steps) || steps < 0)
+        throw new SimError('failed', `${steps} steps cannot be run.`, 'Give a whole number.');
+      this.#state = 'paused';
+      this.#stepping = stepping;
+    });
+    const batch = Math.min(Math.ceil(steps / PROGRESS_REPORTS), MAX_STEPS_UNREPORTED);
+    const goesOn = (): boolean => !stepping.signal.aborted && !signal?.aborted;
+    let completed = 0;
+    while (completed < steps && goesOn()) {
+      await this.#turns.request(async () => {
+        if (!goesOn()) return;
+        const count = Math.min(batch, steps - completed);
+        await clock.pauseAt(clock.now + count * TICK);
+        completed += count;
+        onProgress?.(completed);
+      });
+    }
+    this.#stepping = undefined;
+    return completed;
+  }
+
+  reset(scope: ResetScope): Promise<void> {
+    return this.#changeInTurn(() => {
+      if (!scope.time || this.#context.parameters.use_sim_time) return this.#reset(scope);
+      throw new SimError(
+        'unsupported',
+        "The system's time cannot be turned back.",
+        'Start with use_sim_time:=true, or leave time out of the reset.',
+      );
+    });
+  }
+
+  /** All noise follows it from the next reset of the state on. */
+  setSeed(seed: number): Promise<void> {
+    return this.#turns.request(() => {
+      this.#refuseApart('The seed cannot be changed');
+      this.#seed = seed;
+    });
+  }
+
+  /** Resolves to its id. */
+  saveSnapshot(): Promise<number> {
+    const { clock } = this.#context;
+    return this.#turns.request(async () => {
+      this.#needWorld();
+      this.#refuseApart('No snapshot can be taken');
+      for (const { name, unsaveable } of this.#table.robots)
+        for (const part of unsaveable)
+          throw new SimError(
+            'unsupported',
+            `No snapshot can be taken, since ${name} has ${part}.`,
+            'Start without it.',
+          );
+      if (this.#snapshots.size >= MAX_SNAPSHOTS)
+        throw new SimError(
+          'failed',
+          `At most ${MAX_SNAPSHOTS} snapshots are kept.`,
+          'Drop some first.',
+        );
+      // Only between two instants is there nothing left to run.
+      if (this.#state === 'playing') await this.#pause();
+      this.#snapshots.set(++this.#snapshotsTaken, {
+        time: clock.time,
+        entities: this.#table.save(),
+      });
+      if (this.#state === 'playing') clock.resume();
+      return this.#snapshotsTaken;
+    });
+  }
+
+  restoreSnapshot(id: number): Promise<void> {
+    return this.#changeInTurn(async () => {
+      const snapshot = this.#snapshots.get(id);
+      if (!snapshot)
+        throw new SimError('not_found', `There is no snapshot ${id}.`, 'Take one first.');
+      if (snapshot.entities.world !== this.#table.world)
+        throw new SimError(
+          'failed',
+          'A world has been loaded since the snapshot was taken.',
+          'Take another.',
+        );
+      this.#refuseApart('No snapshot can be restored');
+      if (this.#context.parameters.use_sim_time) this.#context.clock.restart(snapshot.time);
+      if (this.#state === 'stopped') this.#state = 'paused';
+      await this.#table.restore(snapshot.entities);
+    });
+  }
+
+  dropSnapshot(id: number): void {
+    this.#snapshots.delete(id);
+  }
+
+  entities(): EntityReport[] {
+    this.#needWorld();
+    return this.#table.entities.map(reportEntity);
+  }
+
+  entity(name: string): EntityReport {
+    this.#needWorld();
+    return reportEntity(this.#table.find(name));
+  }
+
+  /**
+   * A twist keeps an obstacle moving. A robot's twist is its own affair, and is passed over.
+   * @param frame The entity in whose frame the pose is. Unset, it is in the world's.
+   */
+  setEntityState(name: string, state: Partial<EntityState>, frame?: string): Promise<void> {
+    return this.#changeInTurn(() => {
+      const entity = this.#table.find(name);
+      if (!areFinite(state.pose) || !areFinite(state.twist))
+        throw new SimError(
+          'invalid_pose',
+          'The state is not finite.',
+          'Give it in metres, radians and seconds.',
+        );
+      this.#table.setState(entity, { ...state, pose: poseInWorld(this.#table, state.pose, frame) });
+    });
+  }
+
+  setEntityInfo(name: string, info: EntityInfo): void {
+    this.#needWorld();
+    this.#table.find(name).info = info;
+  }
+
+  /** Resolves to the entity's name. */
+  spawn(request: SpawnRequest): Promise<string> {
+    return this.#changeInTurn(async () => (await spawn(this.#table, this.#host, request)).name);
+  }
+
+  delete(name: string): Promise<void> {
+    return this.#changeInTurn(() => this.#table.delete(this.#table.find(name)));
+  }
+
+  /** Has the world do something to a robot, as a fault asks. */
+  carryOutFault(work: () => Promise<void>): void {
+    this.#turns.fault(() => work().then(() => this.#publishChange()));
+  }
+
+  namedPoses(): readonly NamedPose[] {
+    this.#needWorld();
+    const { poses = [], docks = [] } = this.#table.world.population ?? {};
+    return [
+      ...poses,
+      ...docks.map(({ name, pose }) => ({
+        name,
+        pose,
+        description: 'Where a robot stands when docked.',
+        tags: ['dock'],
+      })),
+      ...this.#table.sim.robots.map(({ name, home }) => ({
+        name: `${name}_start`,
+        pose: home,
+        description: `Where ${name} starts.`,
+        tags: ['start'],
+      })),
+    ];
+  }
+
+  /** The name or file of the world in use. */
+  currentWorld(): string {
+    this.#needWorld();
+    return this.#table.world.name;
+  }
+
+  /** The robots stay, at new starts. The simulation is then `stopped`. */
+  loadWorld(request: LoadRequest): Promise<void> {
+    const { clock, log, parameters } = this.#context;
+    this.#stepping?.abort();
+    return this.#turns.request(async () => {
+      this.#checkPausable();
+      const world = await loadRequestedWorld(request);
+      const starts = await refusing('failed', () => this.#table.findStarts(world));
+      await this.#pause();
+      this.#state = 'stopped';
+      await this.#change(() => {
+        if (parameters.use_sim_time) clock.restart();
+        return this.#table.changeWorld(world, starts);
+      });
+      for (const warning of world.warnings) log.warn(warning);
+      log.info(`Loaded ${world.name}. The simulation is stopped until it is told to play.`);
+    });
+  }
+
+  unloadWorld(): Promise<void> {
+    this.#stepping?.abort();
+    return this.#turns.request(async () => {
+      this.#needWorld();
+      await this.#pause();
+      this.#state = 'no_world';
+      await this.#change(() => this.#table.clear());
+    });
+  }
+
+  /** The text of a world file that brings back what is there now. */
+  worldFile(): Promise<string> {
+    return this.#turns.request(() => {
+      this.#needWorld();
+      return this.#host.formatScene();
+    });
+  }
+
+  async #reset({ time, state, spawned }: ResetScope): Promise<void> {
+    if (time) this.#context.clock.restart();
+    if (spawned) await this.#table.resetMembers();
+    if (!state) return;
+    this.#table.resetState(this.#seed);
+    this.#seed = undefined;
+  }
+
+  #needWorld(): void {
+    if (this.#state === 'no_world')
+      throw new SimError('incorrect_state', 'No world is loaded.', 'Load one first.');
+  }
+
+  #publishers(
+    { spec }: RobotEntity,
+    topic: string,
+  ): { readonly node: string; readonly local: boolean }[] {
+    return this.#context.graph.publishers(nameIn(spec.namespace, topic));
+  }
+
+  /** @param refusal The start of a sentence. */
+  #refuseApart(refusal: string): void {
+    for (const robot of this.#table.robots) {
+      const followers = this.#context.graph.subscribers(nameIn(robot.spec.namespace, 'placement'));
+      const [apart] = [
+        ...followers.filter(({ node }) => STATEFUL_NODE.test(node)),
+        ...(robot.base ? [] : this.#publishers(robot, 'ground_truth')),
+      ];
+      if (!apart) continue;
+      throw new SimError(
+        'unsupported',
+        `${refusal}, since ${apart.node} runs apart from sim_world and keeps a state of its own.`,
+        'Run all nodes in one process: leave out use_composition:=false and only:=.',
+      );
+    }
+  }
+
+  /** On the system's time, only this process can be held. */
+  #checkPausable(): void {
+    const isAway = (robot: RobotEntity): boolean =>
+      !robot.base && this.#publishers(robot, 'ground_truth').some(({ local }) => !local);
+    if (this.#context.parameters.use_sim_time || !this.#table.sim.robots.some(isAway)) return;
+    throw new SimError(
+      'unsupported',
+      "Robots in other processes keep the system's time, and cannot be paused.",
+      'Start with use_sim_time:=true.',
+    );
+  }
+
+  #pause(): Promise<void> {
+    this.#checkPausable();
+    return this.#context.clock.pauseAt(nextTick(this.#context.clock));
+  }
+
+  #publishChange(): Promise<void> {
+    const isStepping = this.#stepping?.signal.aborted === false;
+    return this.#host.publishChange(this.#state !== 'playing' && !isStepping);
+  }
+
+  /** A change that is refused has changed nothing, so nothing is sent. */
+  #change<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const change = async (): Promise<Result> => {
+      const result = await work();
+      await this.#turns.faultsDone();
+      await this.#publishChange();
+      return result;
+    };
+    return this.#turns.holdTime(change());
+  }
+
+  #changeInTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    // A request made within a tick gets its turn before the next, however fast time runs.
+    this.#context.clock.waitFor(Promise.resolve());
+    return this.#turns.request(() => {
+      this.#needWorld();
+      return this.#change(work);
+    });
+  }
+}

@@ -1,0 +1,103 @@
+// Obstacles and doors as they are now, as a world file's entries.
+import { usualCategory } from '../../../formats/world/prop-reader.js';
+import { wrapAngle } from '../../../math/pose.js';
+import { compose, poseFromTransform, poseTransform } from '../../../math/transform.js';
+import { ObstacleEntity } from '../../../sim/obstacle-entity.js';
+import type { Entry, PropEntry } from '../../../world/entries.js';
+import { DoorMover } from '../../../world/motion/door-mover.js';
+import { Follower } from '../../../world/motion/follower.js';
+
+/** Says what the file leaves out. */
+export type Note = (text: string) => void;
+
+/** Of an obstacle that is written out corner by corner. */
+const MAX_LISTED_TRIANGLES = 10_000;
+
+function placeEntry({ pose }: ObstacleEntity, { offset, takesAt }: PropEntry): Entry {
+  const { x, y, z, roll, pitch, yaw } = pose;
+  if (takesAt && Math.hypot(z, roll, pitch) < 1e-9) return { at: [x, y, wrapAngle(yaw)] };
+  const own = poseTransform([x, y, z, roll, pitch, yaw]);
+  const placed = offset ? poseFromTransform(compose(own, offset)) : pose;
+  const angles = [placed.roll, placed.pitch, placed.yaw].map(wrapAngle);
+  return { at: undefined, pose: [placed.x, placed.y, placed.z, ...angles] };
+}
+
+function labelEntry({ info, prop }: ObstacleEntity): Entry {
+  return {
+    ...(info.description !== (prop.description ?? '') && { description: info.description }),
+    ...(info.tags.join('\n') !== prop.tags.join('\n') && { tags: info.tags }),
+  };
+}
+
+/** For a prop that no file describes. */
+function trianglesEntry({ prop }: ObstacleEntity): PropEntry | undefined {
+  const { vertices, triangles } = prop.tilt?.upright ?? prop.mesh;
+  if (triangles.length > 3 * MAX_LISTED_TRIANGLES) return undefined;
+  const inThrees = (numbers: ArrayLike<number>): number[][] =>
+    Array.from({ length: numbers.length / 3 }, (_, i) => [0, 1, 2].map((k) => numbers[3 * i + k]));
+  const entry = { type: 'triangles', vertices: inThrees(vertices), faces: inThrees(triangles) };
+  return { entry, takesAt: true };
+}
+
+function motionEntry(
+  own: Entry | undefined,
+  { route, twist }: ObstacleEntity['orders'],
+  { motion, state, stage }: Follower,
+): Entry | undefined {
+  if (!motion || state === 'done') return undefined;
+  if (twist) return { type: 'twist', ...twist };
+  if (!route) return { ...own, next: stage || undefined };
+  const points = route.slice(stage).map(({ x, y, yaw }) => (yaw ? [x, y, yaw] : [x, y]));
+  return { type: 'waypoints', points, repeat: 'once' };
+}
+
+export function obstacleEntry(
+  entity: ObstacleEntity,
+  follower: Follower,
+  note: Note,
+): Entry | undefined {
+  const { name, prop, info } = entity;
+  const written = prop.written ?? trianglesEntry(entity);
+  if (!written) {
+    note(`${name} is left out: it was given as text, and has too many triangles to list.`);
+    return undefined;
+  }
+  const { motion: given, ...entry } = written.entry as Entry & { type: string; motion?: Entry };
+  // The gait stays, for the routes that it is sent, even if its own motion has gone.
+  const { speed, turn_rate, face_forward, ...own } = given ?? {};
+  const motion = motionEntry(own, entity.orders, follower);
+  const place = placeEntry(entity, written);
+  if (motion && follower.state === 'idle') note(`${name} was told to stop, but will go on.`);
+  if (motion?.type === 'circle' && motion.repeat === 'once')
+    note(`${name} will go a whole lap, from where it is.`);
+  if (motion && written.offset && !place.at)
+    note(
+      `${name} will move about its shape's centre or its file's origin, and no longer its base.`,
+    );
+  return {
+    ...entry,
+    ...labelEntry(entity),
+    category: info.category === usualCategory(entry.type, !!motion) ? undefined : info.category,
+    ...place,
+    speed: speed ?? entry.speed,
+    turn_rate: turn_rate ?? entry.turn_rate,
+    face_forward: face_forward ?? entry.face_forward,
+    motion,
+  };
+}
+
+export function doorEntry(entity: ObstacleEntity, { progress }: DoorMover, note: Note): Entry {
+  const { name, prop, info, pose } = entity;
+  const { plan, share, open } = progress;
+  const { x, y, yaw } = plan.shut;
+  if (pose.z || pose.roll || pose.pitch) note(`${name} will stand upright on the floor again.`);
+  if (info.category !== prop.category) note(`${name} loses its category, ${info.category}.`);
+  return {
+    ...prop.written?.entry,
+    ...labelEntry(entity),
+    from: [x, y],
+    to: [x + plan.width * Math.cos(yaw), y + plan.width * Math.sin(yaw)],
+    open,
+    ajar: share === Number(open) ? undefined : share,
+  };
+}

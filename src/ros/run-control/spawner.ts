@@ -1,0 +1,146 @@
+// Turns a request to spawn into an entity, or one to load into a world.
+import { existsSync } from 'node:fs';
+import { InputError } from '../../core/errors.js';
+import { resolveUserPath } from '../../core/paths.js';
+import { builtInRobots } from '../../formats/robot/find-file.js';
+import { loadProp } from '../../formats/world/load-prop.js';
+import { loadWorld, worldNames } from '../../formats/world/load-world.js';
+import { PropError, refuseMissingAssets, refuseOmissions } from '../../formats/world/prop-error.js';
+import type { Pose3D } from '../../math/pose.js';
+import { compose, poseFromTransform, transformFromPose } from '../../math/transform.js';
+import { joinNamespaces } from '../../runtime/names.js';
+import type { EntityTable } from '../../sim/entity-table.js';
+import { type Entity, type Refusal, SimError } from '../../sim/entity.js';
+import type { RobotSpec } from '../../sim/robot-entity.js';
+import type { Prop } from '../../world/population.js';
+import type { World } from '../../world/world.js';
+import { loadNodeRobot } from '../parameters/robot-source.js';
+import type { LoadRequest, SpawnRequest } from './control.js';
+
+/** Metres, radians, or either in a second. */
+const MAX_NUMBER = 1e7;
+
+/** What sim_world knows of the robots that it spawns. */
+export interface RobotHost {
+  /** Absolute. Theirs lie beneath it. */
+  readonly namespace: string;
+  /** Checks the robot's nodes, and resolves to the function that starts them. */
+  loadNodes(robot: RobotSpec): Promise<RobotSpec['startNodes']>;
+}
+
+/** Runs `work`, and turns the bad input that it finds into a refusal. */
+export async function refusing<Result>(
+  code: Refusal,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof InputError) || error instanceof SimError) throw error;
+    const problem = error.message.slice(0, error.message.lastIndexOf('\n  Fix: '));
+    throw new SimError(error instanceof PropError ? error.code : code, problem, error.fix);
+  }
+}
+
+export function areFinite(numbers: object | undefined): boolean {
+  return Object.values(numbers ?? {}).every((part: number) => Math.abs(part) <= MAX_NUMBER);
+}
+
+/** @param frame The entity to which `pose` is relative, if any. */
+export function poseInWorld(
+  table: EntityTable,
+  pose?: Readonly<Pose3D>,
+  frame?: string,
+): Readonly<Pose3D> | undefined {
+  if (frame === undefined) return pose;
+  const parent = table.get(frame);
+  if (!parent) {
+    throw new SimError(
+      'invalid_pose',
+      `The frame "${frame}" is not known.`,
+      'Give the pose in "world" or "map", which are the same here, or name an entity.',
+    );
+  }
+  if (!pose) return undefined;
+  return poseFromTransform(compose(transformFromPose(parent.pose), transformFromPose(pose)));
+}
+
+export async function loadObstacle(request: SpawnRequest): Promise<Prop> {
+  const prop = await refusing('parse_error', () => loadProp(request));
+  // The standard lets no static object be given a twist.
+  return prop.category === 'static_object' ? { ...prop, category: 'object' } : prop;
+}
+
+async function loadRobotSpec(
+  table: EntityTable,
+  host: RobotHost,
+  request: SpawnRequest,
+): Promise<RobotSpec> {
+  const { uri = '', allowRenaming = false } = request;
+  const file = uri.replace(/^file:\/\//, '');
+  const isMissing = /\.ya?ml$/i.test(file) && !existsSync(resolveUserPath(file));
+  const model = await refusing(isMissing ? 'no_resource' : 'parse_error', () =>
+    loadNodeRobot({ config_file: file }),
+  );
+  const name = table.freeName(
+    request.name || (allowRenaming ? 'robot' : model.name),
+    allowRenaming,
+  );
+  const namespace = await refusing('namespace_invalid', () =>
+    joinNamespaces(host.namespace, request.namespace || name),
+  );
+  if (table.robots.some(({ spec }) => spec.namespace === namespace))
+    throw new SimError(
+      'namespace_invalid',
+      `Another robot has the namespace ${namespace}.`,
+      'Give another.',
+    );
+  const spec = { name, namespace, model, sensors: model.sensors };
+  return { ...spec, startNodes: await refusing('failed', () => host.loadNodes(spec)) };
+}
+
+export async function spawn(
+  table: EntityTable,
+  host: RobotHost,
+  request: SpawnRequest,
+): Promise<Entity> {
+  const { uri = '', name, allowRenaming = false } = request;
+  const pose = poseInWorld(table, request.pose, request.frame);
+  if (!areFinite(pose))
+    throw new SimError('invalid_pose', 'The pose is not finite.', 'Give it in metres and radians.');
+  if (builtInRobots().includes(uri) || /\.ya?ml$/i.test(uri))
+    return table.spawnRobot(await loadRobotSpec(table, host, request), pose);
+  const prop = await loadObstacle(request);
+  return table.spawnObstacle(
+    { ...prop, name: table.freeName(name || prop.name, allowRenaming) },
+    pose,
+  );
+}
+
+export function loadRequestedWorld({
+  uri = '',
+  text,
+  allowMissing,
+  failOnUnsupported,
+}: LoadRequest): Promise<World> {
+  const source = uri.replace(/^file:\/\//, '');
+  if (!source && text)
+    throw new SimError(
+      'unsupported',
+      'A world cannot be given as text.',
+      'Save it, and give the file.',
+    );
+  const exists =
+    source !== '' && (worldNames().includes(source) || existsSync(resolveUserPath(source)));
+  return refusing(exists ? 'parse_error' : 'no_resource', async () => {
+    const world = await loadWorld(source, { allowMissing: true });
+    const { omissions = [] } = world;
+    if (!allowMissing)
+      refuseMissingAssets(
+        omissions,
+        'To go without, set ignore_missing_or_unsupported_assets, or give "sim load" --allow-missing.',
+      );
+    if (failOnUnsupported) refuseOmissions(omissions, ['unsupported_elements']);
+    return world;
+  });
+}

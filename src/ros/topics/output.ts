@@ -1,0 +1,54 @@
+import type { MessageType, MessageTypes, Time } from '../../runtime/messages.js';
+import type { NodeContext } from '../../runtime/node.js';
+import type { Qos } from '../../runtime/transport.js';
+import type { Simulator } from '../../sim/simulator.js';
+import type { BoardLink } from './board-link.js';
+import type { Traffic } from './traffic.js';
+
+/** Publishes one topic as the state stands, if anybody listens. */
+export type Output = () => void;
+
+/** Where messages go. */
+export interface Outlet {
+  readonly context: NodeContext;
+  readonly sim: Simulator;
+  /** The tick's time, which all its messages share. */
+  readonly stamp: Time;
+  /** What delays and drops them on the way, if anything does. */
+  readonly link?: BoardLink;
+  /** Lets faults act on them. The truth has none. */
+  readonly traffic?: Traffic;
+}
+
+interface Channel<Type> {
+  readonly topic: string;
+  readonly type: Type;
+  readonly qos?: Qos;
+  /** What one message takes of the link's budget. */
+  readonly bytes?: number;
+}
+
+/** @param fill Refills the message. It may return false to send nothing. */
+export function output<Type extends MessageType>(
+  { context, sim, link, traffic }: Outlet,
+  { topic, type, qos, bytes = 0 }: Channel<Type>,
+  message: MessageTypes[Type],
+  fill: (message: MessageTypes[Type]) => unknown,
+): Output {
+  const publisher = context.publisher(topic, type, qos);
+  const direct = traffic?.through(topic, publisher) ?? publisher;
+  const send = (sink = direct): void => {
+    if (publisher.wanted && fill(message) !== false) sink.publish(message);
+  };
+  if (!link) return send;
+  const linked = link.through(direct);
+  return () => {
+    if (sim.showing) send();
+    // Charged even if nobody listens, so that one topic's readers cannot change another's rate.
+    else if (link.affords(bytes)) send(linked);
+  };
+}
+
+export function runAll(outputs: readonly Output[]): void {
+  for (let i = 0; i < outputs.length; i++) outputs[i]();
+}

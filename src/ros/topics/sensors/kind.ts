@@ -1,0 +1,25 @@
+import type { Robot } from '../../../model/robot.js';
+import type { Base } from '../../../sim/base.js';
+import type { RobotEntity } from '../../../sim/robot-entity.js';
+import type { Qos } from '../../../runtime/transport.js';
+import type { BaseFrames } from '../../parameters/common.js';
+import type { Outlet, Output } from '../output.js';
+
+/** The board that a sensor is on. */
+export interface Board {
+  readonly model: Robot;
+  readonly robot: RobotEntity;
+  readonly base: Base;
+  readonly outlet: Outlet;
+  readonly frames: BaseFrames;
+  readonly qos: Qos;
+  readonly noise: boolean;
+  /** Whether it stands in for linorobot2's firmware. */
+  readonly firmware: boolean;
+}
+
+export interface BoardSensorKind {
+  isFitted(model: Robot): boolean;
+  /** Adds its model to the base, with its state in the base's block. Returns what each tick sends. */
+  open(board: Board): Output[];
+}

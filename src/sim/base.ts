@@ -1,0 +1,105 @@
+import { SECOND } from '../core/time.js';
+import { Command } from '../drive/command.js';
+import type { ControlStall } from '../drive/control-stall.js';
+import { Drive } from '../drive/drive.js';
+import type { SafetyStop } from '../drive/safety-stop.js';
+import type { Robot } from '../model/robot.js';
+import type { Engines } from '../physics/index.js';
+import type { DrivenBody } from '../physics/physics.js';
+import { openCircuitVoltage } from '../power/discharge.js';
+import type { Body } from '../world/bodies.js';
+import type { Scene } from '../world/world.js';
+import type { StateBlock } from './state.js';
+
+export interface BaseSpec {
+  readonly model: Robot;
+  /** Of control, in Hz. */
+  readonly rate: number;
+  /** Seconds from the last command until the robot stops. */
+  readonly timeout: number;
+  /** Names its noise. */
+  readonly source: string;
+  readonly noise: boolean;
+  readonly stall?: ControlStall;
+  readonly safety?: SafetyStop;
+}
+
+/** A sensor that follows the body at each of the base's ticks, whether anybody reads it or not. */
+export interface BodySensor {
+  step(dt: number, body: Body): void;
+}
+
+/** What `sim_base` adds to a robot: its command, its drive, its place in a physics, and its board's sensors. */
+export class Base {
+  readonly command: Command;
+  readonly drive: Drive;
+  readonly motion: DrivenBody;
+  readonly sensors: BodySensor[] = [];
+  /** Nanoseconds. */
+  readonly period: number;
+  /** Whether the instant being run is one of its ticks, and whether the board misses that tick. */
+  isDue = false;
+  stalled = false;
+  /** Is called when a tick's readings are ready. */
+  onTick: (() => void) | undefined;
+
+  readonly #spec: BaseSpec;
+  /** Seconds. */
+  readonly #dt: number;
+
+  constructor(
+    spec: BaseSpec,
+    readonly block: StateBlock,
+    { body, obstacles }: { readonly body: Body; readonly obstacles: Scene },
+    physics: Engines,
+  ) {
+    const { model, source, noise } = spec;
+    const options = { seed: block.seed, source, noise, memory: block };
+    const period = Math.round(SECOND / spec.rate);
+    this.#spec = spec;
+    this.#dt = period / SECOND;
+    this.period = period;
+    this.command = new Command(spec.timeout, block);
+    this.drive = new Drive(model, options);
+    this.motion = physics.planar.addDriven({
+      ...options,
+      body,
+      model,
+      drive: this.drive,
+      period,
+      obstacles,
+    });
+  }
+
+  /** @param share What the pack holds, of 1. A dead pack stops the motors. */
+  setCharge(share: number, isDead: boolean): void {
+    const { battery } = this.#spec.model;
+    const { motors } = this.drive;
+    if (isDead) motors.supply = 0;
+    else if (!battery.affectsMotors) motors.supply = 1;
+    else if (share >= 0 && share <= 1)
+      motors.supply = openCircuitVoltage(battery, share) / battery.fullVoltage;
+  }
+
+  /** Takes the command, and turns the wheels by it. */
+  actuate(): void {
+    const { drive } = this;
+    const { stall, safety } = this.#spec;
+    const { age } = this.block;
+    const command = this.command.at(age);
+    this.stalled = stall?.misses(age, command) ?? false;
+    const allowed = safety ? safety.limit(command, drive.wheelSpeeds, drive.odometry) : command;
+    if (!this.stalled) {
+      if (allowed) drive.control(allowed);
+      else drive.brake();
+    }
+    drive.turn(this.#dt);
+  }
+
+  /** Reads the encoders and the board's sensors, once the body has moved. */
+  sense(body: Body): void {
+    if (this.stalled) this.drive.skipMeasuring(this.#dt);
+    else this.drive.measure(this.#dt);
+    for (let i = 0; i < this.sensors.length; i++) this.sensors[i].step(this.#dt, body);
+  }
+}

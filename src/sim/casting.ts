@@ -1,0 +1,254 @@
+// The range sensors' stage: all scans that are due at an instant are cast together.
+import { isDeepStrictEqual } from 'node:util';
+import { copyPose, POSE_STRIDE } from '../math/pose7.js';
+import type { RangeSensorSpec } from '../model/range-sensor.js';
+import type { Caster } from '../raycast/caster.js';
+import { type CasterOptions, createCaster } from '../raycast/create-caster.js';
+import { FIRST_MOVING_ID, type MovingSet, PLACEMENT_STRIDE } from '../raycast/moving-objects.js';
+import { rayCount } from '../raycast/pattern.js';
+import { blankReadings, type Readings, someReadings } from '../sensors/readings.js';
+import { staysLevel } from '../sensors/sensor-mount.js';
+import type { Body, BodyTable } from '../world/bodies.js';
+import type { Mesh, Scene } from '../world/world.js';
+import type { RangeSensors } from './range-sensors.js';
+import type { Scanner } from './scanner.js';
+import type { SimState } from './state.js';
+
+export type CastingOptions = Pick<CasterOptions, 'backend' | 'threads' | 'blocking'>;
+
+/** A robot, as far as casting goes. */
+interface Carrier {
+  readonly body: Body;
+  readonly rangeSensors: RangeSensors | undefined;
+}
+
+/** Every body, as casters take them. */
+export class MovingBodies implements MovingSet {
+  meshes: readonly Mesh[] = [];
+  placements = new Float64Array();
+  groups = new Uint32Array();
+  count = 0;
+
+  readonly #table: BodyTable;
+  readonly #firstId: number;
+  #version = -1;
+
+  /** @param firstId The id in the whole world of the table's first row. */
+  constructor(table: BodyTable, firstId: number) {
+    this.#table = table;
+    this.#firstId = firstId;
+  }
+
+  objectId({ id }: Body): number {
+    return FIRST_MOVING_ID + this.#firstId + id;
+  }
+
+  /** Call it before a cast. */
+  update(): void {
+    const { bodies, poses, version } = this.#table;
+    if (version !== this.#version) this.#list();
+    for (let i = 0; i < this.count; i++)
+      copyPose(poses, POSE_STRIDE * bodies[i].id, this.placements, PLACEMENT_STRIDE * i + 2);
+  }
+
+  #list(): void {
+    const { bodies, version } = this.#table;
+    const meshes = new Map(
+      [...new Set(bodies.map(({ shape }) => shape.mesh))].map((mesh, i) => [mesh, i]),
+    );
+    this.#version = version;
+    // A robot that is alone has nothing to see.
+    this.count = bodies.length > 1 ? bodies.length : 0;
+    this.groups = Uint32Array.from(bodies, ({ group }) => group);
+    this.placements = new Float64Array(PLACEMENT_STRIDE * bodies.length);
+    for (const [i, body] of bodies.entries())
+      this.placements.set(
+        [this.objectId(body), meshes.get(body.shape.mesh) ?? 0],
+        PLACEMENT_STRIDE * i,
+      );
+    // Casters keep what they have built on a list for as long as it stays the same one.
+    if (meshes.size !== this.meshes.length || this.meshes.some((mesh, i) => meshes.get(mesh) !== i))
+      this.meshes = [...meshes.keys()];
+  }
+}
+
+/** What scanners must have in common to be cast together. */
+type BatchKey = Pick<RangeSensorSpec, 'pattern' | 'skew' | 'extras'> &
+  CastingOptions & { level: boolean };
+
+/** The scanners that share a caster, and room for one scan of each. */
+class Batch {
+  caster: Caster | undefined;
+  /** The caster for the latest scene. */
+  ready: Promise<Caster> | undefined;
+  members = 0;
+  /** While a cast is on other threads. */
+  busy = false;
+
+  readonly #queued: Scanner[] = [];
+  #poses = new Float64Array();
+  #ranges: Float32Array = new Float32Array();
+  #slots: Readings[] = [];
+  #extras = { scans: 0, ignore: new Uint32Array(), groups: new Uint32Array() };
+
+  constructor(readonly key: BatchKey) {}
+
+  queue(scanner: Scanner, { history }: RangeSensors, ownId: number, group: number): void {
+    if (this.#extras.scans === 0 && this.#slots.length < this.members) this.#grow();
+    const slot = this.#extras.scans++;
+    this.#queued[slot] = scanner;
+    this.#extras.ignore[slot] = ownId;
+    this.#extras.groups[slot] = group;
+    scanner.place(history, this.#poses, slot * (this.key.skew ? 2 : 1) * POSE_STRIDE);
+  }
+
+  cast(): void | Promise<void> {
+    if (this.busy || this.#extras.scans === 0) return;
+    const cast = this.caster?.cast(this.#poses, this.#ranges, this.#extras);
+    if (!cast) return this.#finish();
+    this.busy = true;
+    return cast.then(() => this.#finish());
+  }
+
+  #finish(): void {
+    for (let slot = 0; slot < this.#extras.scans; slot++)
+      this.#queued[slot].finish(this.#slots[slot]);
+    this.#extras.scans = 0;
+    this.busy = false;
+  }
+
+  #grow(): void {
+    const { pattern, skew, extras } = this.key;
+    const rays = rayCount(pattern);
+    const count = Math.max(this.members, 2 * this.#slots.length);
+    const all = blankReadings(count * rays, extras);
+    const { ranges, ...surfaces } = all;
+    const [ignore, groups] = [new Uint32Array(count), new Uint32Array(count)];
+    this.#poses = new Float64Array(count * (skew ? 2 : 1) * POSE_STRIDE);
+    this.#ranges = ranges;
+    this.#slots = Array.from({ length: count }, (_, slot) => someReadings(all, slot * rays, rays));
+    this.#extras = { scans: 0, ignore, groups, ...{ sweep: skew, ...surfaces } };
+  }
+}
+
+export class Casting {
+  readonly moving: MovingBodies;
+
+  readonly #state: SimState;
+  readonly #batches: Batch[] = [];
+  readonly #batchByScanner = new Map<Scanner, Batch>();
+  #scene: Scene | undefined;
+
+  /** @param firstId The id in the whole world of the state's first body. */
+  constructor(state: SimState, firstId: number) {
+    this.#state = state;
+    this.moving = new MovingBodies(state.bodies, firstId);
+  }
+
+  get scene(): Scene | undefined {
+    return this.#scene;
+  }
+
+  /** Resolves once scans are cast in it. */
+  async setScene(scene: Scene): Promise<void> {
+    this.#scene = scene;
+    await Promise.all(this.#batches.map((batch) => this.#renew(batch, scene)));
+  }
+
+  /** Resolves to the scanner's caster. There must be a scene. */
+  add(scanner: Scanner, options: CastingOptions): Promise<Caster> {
+    if (!this.#scene) throw new Error('There is no scene to cast in.');
+    const { pattern, skew, extras } = scanner.scan.spec;
+    const { backend, threads, blocking } = options;
+    const key = {
+      backend,
+      threads,
+      blocking,
+      skew,
+      extras,
+      level: staysLevel(scanner.mount),
+      pattern,
+    };
+    let batch = this.#batches.find((one) => isDeepStrictEqual(one.key, key));
+    if (!batch) this.#batches.push((batch = new Batch(key)));
+    batch.members++;
+    this.#batchByScanner.set(scanner, batch);
+    return batch.ready ?? this.#renew(batch, this.#scene);
+  }
+
+  async remove(scanner: Scanner): Promise<void> {
+    const batch = this.#batchByScanner.get(scanner);
+    this.#batchByScanner.delete(scanner);
+    if (!batch || --batch.members > 0) return;
+    this.#batches.splice(this.#batches.indexOf(batch), 1);
+    await Promise.allSettled([batch.ready]);
+    await batch.caster?.dispose();
+  }
+
+  /** Casts and sends the scans that are due. Returns a promise only if work left the thread. */
+  run(robots: readonly Carrier[]): void | Promise<void> {
+    // A scanner that is faster than its base has several due, and takes a round for each.
+    while (this.#gather(robots, false)) {
+      const cast = this.#cast();
+      if (cast) return cast.then(() => this.run(robots));
+    }
+  }
+
+  /** Casts and sends one scan of each scanner as things stand, and leaves their state as it was. */
+  async show(robots: readonly Carrier[]): Promise<void> {
+    const blocks = robots.flatMap(({ rangeSensors }) => rangeSensors?.block ?? []);
+    const saved = blocks.map((block) => block.save());
+    if (this.#gather(robots, true)) await this.#cast();
+    blocks.forEach((block, i) => block.restore(saved[i]));
+  }
+
+  #gather(robots: readonly Carrier[], atOnce: boolean): boolean {
+    let lag: number | undefined;
+    let any = false;
+    for (let i = 0; i < robots.length; i++) {
+      const { body, rangeSensors } = robots[i];
+      if (!rangeSensors) continue;
+      const { scanners, history } = rangeSensors;
+      for (let k = 0; k < scanners.length; k++) {
+        const scanner = scanners[k];
+        if (!atOnce && !scanner.isDue(history)) continue;
+        const batch = this.#batchByScanner.get(scanner);
+        if (!batch?.caster || batch.busy) continue;
+        if (
+          !(atOnce
+            ? scanner.takeNow(history)
+            : scanner.take(history, (lag ??= this.#state.clock.lag)))
+        )
+          continue;
+        batch.queue(scanner, rangeSensors, this.moving.objectId(body), body.group);
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  #cast(): Promise<unknown> | undefined {
+    this.moving.update();
+    let casts: Promise<void>[] | undefined;
+    for (let i = 0; i < this.#batches.length; i++) {
+      const cast = this.#batches[i].cast();
+      if (cast) (casts ??= []).push(cast);
+    }
+    return casts && Promise.all(casts);
+  }
+
+  #renew(batch: Batch, scene: Scene): Promise<Caster> {
+    const { pattern, backend, threads, blocking, level } = batch.key;
+    return (batch.ready = Promise.resolve(batch.ready).then(async (previous) => {
+      batch.caster = await createCaster(scene, pattern, {
+        backend,
+        threads,
+        blocking,
+        level,
+        moving: this.moving,
+      });
+      await previous?.dispose();
+      return batch.caster;
+    }));
+  }
+}

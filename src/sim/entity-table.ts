@@ -1,0 +1,302 @@
+// Who is in a world: those that it began with, and those that were spawned.
+import { EventEmitter } from 'node:events';
+import { InputError } from '../core/errors.js';
+import { suggestName } from '../core/suggest.js';
+import type { Pose2D, Pose3D } from '../math/pose.js';
+import type { Robot } from '../model/robot.js';
+import type { Body } from '../world/bodies.js';
+import { sharedRobotShape } from '../world/body-shapes.js';
+import { spreadStarts } from '../world/fleet-starts.js';
+import { obstaclesFor } from '../world/obstacles.js';
+import { MAX_ROBOTS, type Prop } from '../world/population.js';
+import { checkSpawn, chooseSpawn } from '../world/spawn.js';
+import type { World } from '../world/world.js';
+import { type Entity, type EntityState, SimError } from './entity.js';
+import { findStarts } from './fleet.js';
+import { ObstacleEntity } from './obstacle-entity.js';
+import { RobotEntity, type RobotSpec } from './robot-entity.js';
+import type { Simulator } from './simulator.js';
+
+const NAME = /^[A-Za-z_]\w{0,99}$/;
+const MAX_ENTITIES = 10_000;
+/** Metres and radians by which a pose for a robot may leave the floor. */
+const LEVEL = { z: 0.5, tilt: 0.01 };
+
+/** One of the launch's own. */
+export interface FirstRobot {
+  readonly spec: RobotSpec;
+  readonly start: Readonly<Pose2D>;
+}
+
+/** Each entity, with the id of its body. */
+type Members = ReadonlyMap<Entity, number>;
+
+/** The entities, and all of the state. It may be restored any number of times. */
+export interface SavedEntities {
+  readonly world: World;
+  readonly seed: number | undefined;
+  readonly members: Members;
+  readonly saved: ReadonlyMap<Entity, unknown>;
+}
+
+interface TableEvents {
+  /** Before it enters, and after it has left. */
+  add: [Entity];
+  remove: [Entity];
+  world: [World];
+}
+
+/** It is changed only between steps, and by one request at a time. */
+export class EntityTable extends EventEmitter<TableEvents> {
+  /** That of the latest reset to give one. Until then, each node has its own. */
+  seed: number | undefined;
+
+  readonly #byName = new Map<string, Entity>();
+  /** The launch's own robots. Deleted, they only lie still, so that a reset can bring them back. */
+  readonly #launched: readonly RobotEntity[];
+  #world: World;
+  /** What a reset brings back. Their names and ids stay taken. */
+  #first: Members = new Map();
+
+  /** It is empty until `populate` is called. */
+  constructor(
+    readonly sim: Simulator,
+    world: World,
+    robots: readonly FirstRobot[],
+  ) {
+    super();
+    this.#world = world;
+    this.#launched = robots.map(({ spec, start }) => this.#createRobot(spec, start));
+  }
+
+  get world(): World {
+    return this.#world;
+  }
+
+  get size(): number {
+    return this.#byName.size;
+  }
+
+  /** By the ids of their bodies. */
+  get entities(): Entity[] {
+    return [...this.#byName.values()].sort((a, b) => a.body.id - b.body.id);
+  }
+
+  /** Those that are present, and the launch's own. */
+  get robots(): RobotEntity[] {
+    return [...new Set([...this.#launched, ...this.sim.robots])];
+  }
+
+  get(name: string): Entity | undefined {
+    return this.#byName.get(name);
+  }
+
+  find(name: string): Entity {
+    const entity = this.get(name);
+    if (entity) return entity;
+    const canSuggest = this.size > 0 && this.size < 50;
+    const fix = canSuggest ? suggestName(name, this.#byName.keys()) : 'List the entities first.';
+    throw new SimError('not_found', `There is no entity "${name}".`, fix);
+  }
+
+  /** Fills an empty table with the world's obstacles and the launch's robots. */
+  async populate(): Promise<void> {
+    const { sim, world } = this;
+    const obstacles = (world.population?.props ?? []).map((prop) => new ObstacleEntity(sim, prop));
+    this.#first = new Map([...obstacles, ...this.#launched].map((entity, id) => [entity, id]));
+    this.emit('world', world);
+    await Promise.all([this.#setMembers(this.#first), sim.casting.setScene(world)]);
+  }
+
+  /** Where the launch's robots would start in another world. It throws if they do not fit. */
+  findStarts(world: World): Readonly<Pose2D>[] {
+    const listed = world.population?.robots ?? [];
+    return findStarts(
+      world,
+      this.#launched.map(({ name, spec }) => ({
+        ...listed.find((member) => member.name === name),
+        name,
+        robot: spec.model,
+      })),
+    );
+  }
+
+  async changeWorld(world: World, starts: readonly Readonly<Pose2D>[]): Promise<void> {
+    await this.clear();
+    this.#world = world;
+    for (const [i, robot] of this.#launched.entries()) {
+      robot.home = starts[i];
+      robot.setObstacles(obstaclesFor(world, robot.spec.model));
+    }
+    await this.populate();
+    for (const robot of this.#launched) robot.reset(this.seed);
+  }
+
+  /** Checks a name, and with `allowRenaming` gives one that is taken a number. */
+  freeName(wanted: string, allowRenaming: boolean): string {
+    if (!NAME.test(wanted)) {
+      const fix = 'Use letters, digits and underscores, with no digit first.';
+      throw new SimError('name_invalid', `"${wanted}" cannot name an entity.`, fix);
+    }
+    const first = new Set([...this.#first.keys()].map(({ name }) => name));
+    const isTaken = (name: string): boolean => this.#byName.has(name) || first.has(name);
+    let free = wanted;
+    for (let number = 2; allowRenaming && isTaken(free); number++) free = `${wanted}_${number}`;
+    if (!isTaken(free)) return free;
+    throw new SimError(
+      'name_taken',
+      `The name "${wanted}" is taken.`,
+      'Give another, or allow renaming.',
+    );
+  }
+
+  spawnObstacle(prop: Prop, pose?: Readonly<Pose3D>, group = 0): Promise<Entity> {
+    return this.#spawn(new ObstacleEntity(this.sim, prop, pose, group));
+  }
+
+  /** With no pose, it is given a free place. */
+  async spawnRobot(spec: RobotSpec, pose?: Readonly<Pose3D>): Promise<Entity> {
+    if (this.sim.robots.length >= MAX_ROBOTS)
+      throw new SimError('failed', `A world holds ${MAX_ROBOTS} robots.`, 'Delete some first.');
+    if (pose) this.#checkRobotPose(spec, pose);
+    const { x, y, yaw } = pose ?? this.#freePlace(spec);
+    return this.#spawn(this.#createRobot(spec, { x, y, yaw }));
+  }
+
+  async delete(entity: Entity): Promise<void> {
+    this.#byName.delete(entity.name);
+    this.sim.robots = this.sim.robots.filter((robot) => robot !== entity);
+    await entity.leave();
+    this.emit('remove', entity);
+  }
+
+  /** Whether a reset would bring it back, once it is deleted. */
+  isFirst(entity: Entity): boolean {
+    return this.#first.has(entity);
+  }
+
+  async clear(): Promise<void> {
+    for (const entity of this.entities) await this.delete(entity);
+  }
+
+  /** Throws a SimError, before it changes anything, if the pose is not free. A robot's twist is its own affair. */
+  setState(entity: Entity, state: Partial<EntityState>): void {
+    if (entity instanceof ObstacleEntity) entity.setState(state);
+    else if (entity instanceof RobotEntity && state.pose) {
+      this.#checkRobotPose(entity.spec, state.pose, entity.body);
+      entity.place(state.pose);
+    }
+  }
+
+  /** Leaves those that were there from the start, and no others. Each that returns is as new. */
+  async resetMembers(): Promise<void> {
+    for (const entity of await this.#setMembers(this.#first)) entity.reset(this.seed);
+  }
+
+  /** Puts every entity back where and how it began. */
+  resetState(seed = this.seed): void {
+    this.seed = seed;
+    for (const entity of this.entities) entity.reset(seed);
+  }
+
+  /** The same for one group, which no other notices. */
+  resetGroup(group: number, seed?: number): void {
+    for (const entity of this.#byName.values()) if (entity.body.group === group) entity.reset(seed);
+  }
+
+  save(): SavedEntities {
+    const { world, seed, entities } = this;
+    const members = new Map(entities.map((entity) => [entity, entity.body.id]));
+    return {
+      world,
+      seed,
+      members,
+      saved: new Map(entities.map((entity) => [entity, entity.save()])),
+    };
+  }
+
+  /** @param snapshot Of this world. */
+  async restore({ seed, members, saved }: SavedEntities): Promise<void> {
+    this.seed = seed;
+    await this.#setMembers(members);
+    for (const [entity, state] of saved) entity.restore(state);
+  }
+
+  #createRobot(spec: RobotSpec, start: Readonly<Pose2D>): RobotEntity {
+    return new RobotEntity(spec, this.sim, start, obstaclesFor(this.#world, spec.model));
+  }
+
+  async #spawn(entity: Entity): Promise<Entity> {
+    if (this.size >= MAX_ENTITIES)
+      throw new SimError('failed', `A world holds ${MAX_ENTITIES} entities.`, 'Delete some first.');
+    await this.#add(entity, this.sim.state.bodies.freeId(this.#first.size));
+    this.#listRobots();
+    return entity;
+  }
+
+  #add(entity: Entity, id: number): void | Promise<void> {
+    this.#byName.set(entity.name, entity);
+    this.emit('add', entity);
+    return entity.enter(id);
+  }
+
+  /** Resolves to those that had to enter. */
+  async #setMembers(members: Members): Promise<Entity[]> {
+    for (const entity of this.entities)
+      if (members.get(entity) !== entity.body.id) await this.delete(entity);
+    const absent = [...members].filter(([entity]) => !this.#byName.has(entity.name));
+    for (const [entity, id] of absent) await this.#add(entity, id);
+    this.#listRobots();
+    return absent.map(([entity]) => entity);
+  }
+
+  #listRobots(): void {
+    this.sim.robots = this.entities.filter((entity) => entity instanceof RobotEntity);
+  }
+
+  #isTaken(model: Robot, pose: Readonly<Pose2D>, group?: number, own?: Body): boolean {
+    const { x, y, yaw } = pose;
+    return !!this.sim.broadphase.overlapped(
+      sharedRobotShape(model),
+      { x, y, z: 0, yaw },
+      group,
+      own,
+    );
+  }
+
+  #freePlace({ model, group }: RobotSpec): Readonly<Pose2D> {
+    const from = refusePose(() => chooseSpawn(this.#world, model, model.height));
+    return refusePose(() =>
+      spreadStarts(this.#world, from, [model], (_, pose) => this.#isTaken(model, pose, group)),
+    )[0];
+  }
+
+  #checkRobotPose({ model, group }: RobotSpec, pose: Readonly<Pose3D>, own?: Body): void {
+    const refuse = (problem: string, fix = 'Choose a free place.'): SimError =>
+      new SimError('invalid_pose', problem, fix);
+    if (!(Math.abs(pose.z) <= LEVEL.z && Math.hypot(pose.roll, pose.pitch) <= LEVEL.tilt))
+      throw refuse(
+        'A robot stands level on the floor.',
+        'Give a pose with no height, roll or pitch.',
+      );
+    try {
+      checkSpawn(this.#world, pose, model, undefined, model.height);
+    } catch (error) {
+      throw error instanceof InputError
+        ? refuse(error.problem.replace('start pose', 'pose'))
+        : error;
+    }
+    if (this.#isTaken(model, pose, group, own))
+      throw refuse(`Another body stands at (${pose.x}, ${pose.y}).`);
+  }
+}
+
+function refusePose<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof InputError
+      ? new SimError('invalid_pose', error.problem, error.fix)
+      : error;
+  }
+}

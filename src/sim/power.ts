@@ -1,0 +1,62 @@
+import { SECOND, TICK } from '../core/time.js';
+import type { MotorLoad } from '../drive/gear-motors.js';
+import type { BatteryPack, PackState } from '../power/battery-pack.js';
+import { DockFinder } from '../power/dock-finder.js';
+import type { Body } from '../world/bodies.js';
+import type { Dock } from '../world/population.js';
+import type { Base } from './base.js';
+import type { StateBlock } from './state.js';
+
+/** A base elsewhere that has been silent this long draws nothing. */
+const LOAD_TIMEOUT = SECOND;
+const NO_LOAD: Readonly<MotorLoad> = { current: 0, sag: 0 };
+
+/** What `battery` adds to a robot: a pack that its motors drain, and that docks charge. */
+export class Power {
+  /** Undefined in a world with no dock. */
+  docks: DockFinder | undefined;
+  /** Is told after each tick how the pack was, and whether an empty one was swapped for a full one. */
+  onTick: ((before: PackState, swapped: boolean) => void) | undefined;
+
+  #heard = { load: NO_LOAD, at: 0 };
+
+  constructor(
+    readonly pack: BatteryPack,
+    readonly block: StateBlock,
+  ) {
+    block.keep({
+      save: () => ({ heard: this.#heard, held: this.docks?.held }),
+      restore: ({ heard, held }) => {
+        this.#heard = heard;
+        if (this.docks) this.docks.held = held;
+      },
+    });
+  }
+
+  setDocks(docks: readonly Dock[]): void {
+    this.docks = docks.length > 0 ? new DockFinder(docks) : undefined;
+  }
+
+  /** Takes the load of a base that is simulated elsewhere. */
+  hearLoad({ current, sag }: Readonly<MotorLoad>): void {
+    if (Number.isFinite(current + sag))
+      this.#heard = { load: { current, sag }, at: this.block.age };
+  }
+
+  step(body: Body, base: Base | undefined): void {
+    const { pack, docks } = this;
+    const load =
+      base?.drive.motors ??
+      (this.block.age - this.#heard.at < LOAD_TIMEOUT ? this.#heard.load : NO_LOAD);
+    // Of a base elsewhere, its node has written the pose.
+    if (docks && base) {
+      docks.pose.x = body.x;
+      docks.pose.y = body.y;
+      docks.pose.yaw = body.yaw;
+    }
+    const before = pack.state;
+    const swapped = pack.step(TICK / SECOND, load, docks?.touched());
+    base?.setCharge(pack.share, pack.state === 'dead');
+    this.onTick?.(before, swapped);
+  }
+}

@@ -1,0 +1,53 @@
+import { multiplyPoses, POSE_STRIDE } from '../math/pose7.js';
+import { PoseHistory } from '../sensors/pose-history.js';
+import type { Body } from '../world/bodies.js';
+import type { Scanner } from './scanner.js';
+import type { StateBlock } from './state.js';
+
+/** Of whichever robot is being followed. */
+const baseLink = new Float64Array(POSE_STRIDE);
+
+/** What `sim_laser` adds to a robot: its scanners, and the poses of `base_link` that they ride on. */
+export class RangeSensors {
+  readonly scanners: Scanner[] = [];
+  readonly history: PoseHistory;
+  /** Whether the poses are the body's own, at the block's ages. If not, its node adds them. */
+  followsBody = false;
+  /** Is called after each new pose. */
+  onPose: (() => void) | undefined;
+
+  /** Of `base_link`, in the body's frame. */
+  readonly #offset: Float64Array;
+
+  /** @param span Nanoseconds: the longest period of its scanners. */
+  constructor(
+    readonly block: StateBlock,
+    baseHeight: number,
+    span: number,
+  ) {
+    this.history = new PoseHistory(2 * span, block);
+    this.#offset = Float64Array.of(0, 0, baseHeight, 0, 0, 0, 1);
+  }
+
+  /** Takes a pose of `base_link`, unless it is no later than the last. */
+  addPose(time: number, pose: Float64Array): void {
+    if (time <= this.history.latest) return;
+    this.history.add(time, pose);
+    this.onPose?.();
+  }
+
+  /** Call it after each of the body's steps. */
+  follow(body: Body): void {
+    if (this.followsBody) this.addPose(this.block.age, this.#locate(body));
+  }
+
+  /** Call it once the body has been put somewhere else. */
+  jump(body: Body): void {
+    if (this.followsBody) this.history.jump(this.#locate(body));
+  }
+
+  #locate({ table, id }: Body): Float64Array {
+    multiplyPoses(table.poses, POSE_STRIDE * id, this.#offset, baseLink, 0);
+    return baseLink;
+  }
+}
