@@ -2,6 +2,7 @@
 import { fullNodeName } from '../../src/runtime/names.js';
 import { checkParameter, parameter, type ParameterOverride } from '../../src/runtime/parameters.js';
 import { overridesFor, readParamsFile } from '../../src/runtime/params-file.js';
+import { ROBOT_NODES } from '../../src/runtime/robot-nodes.js';
 import { BRINGUP_ARGUMENTS, type BringupArguments } from './bringup-arguments.js';
 import { listMembers } from './fleet.js';
 import { setUpRobot } from './robot-setup.js';
@@ -25,8 +26,8 @@ const OWNERS = {
 const UNSET = ['', '-1'];
 /** The nodes of one launch share a clock. */
 const CLOCKED = [
-  ...['sim_world', 'sim_base', 'sim_base_node', 'sim_laser', 'sim_laser_node', 'battery'],
-  ...['loopback_simulator', 'bringup', 'cockpit', 'odom_relay', 'ld19', 'agent_supervisor'],
+  ...['sim_world', ...ROBOT_NODES, 'sim_base_node', 'sim_laser_node', 'loopback_simulator'],
+  ...['cockpit', 'odom_relay', 'ld19', 'agent_supervisor'],
 ];
 const FLAG = parameter('bool', false, 'Whether time is simulated.');
 

@@ -2,12 +2,20 @@
 import { fleetWiring } from '../../src/ros/parameters/common.js';
 import { loadNode } from '../../src/runtime/load-node.js';
 import type { NodeDefinition, RunningNode } from '../../src/runtime/node.js';
+import { listRobotNodes, type RobotNode } from '../../src/runtime/robot-nodes.js';
 import type { RobotSpec } from '../../src/sim/robot-entity.js';
 import { battery } from '../battery/node.js';
 import { bringup } from '../bringup/node.js';
 import { simBase } from '../sim_base/node.js';
 import { simLaser } from '../sim_laser/node.js';
 import type { WorldContext } from './parameters.js';
+
+const DEFINITIONS: Record<RobotNode, NodeDefinition> = {
+  sim_base: simBase,
+  sim_laser: simLaser,
+  battery,
+  bringup,
+};
 
 /** Checks the nodes, and returns the function that starts them. */
 export async function loadRobotNodes(
@@ -32,12 +40,7 @@ export async function loadRobotNodes(
     parameters,
     logLevel: 'warn',
   } as const;
-  const definitions: NodeDefinition[] = [
-    simBase,
-    simLaser,
-    ...(robot.has.battery ? [battery] : []),
-    bringup,
-  ];
+  const definitions = listRobotNodes(robot).map((name) => DEFINITIONS[name]);
   const nodes = await Promise.all(definitions.map((one) => loadNode(one, options, context.log)));
   return async () => {
     const running: RunningNode[] = [];

@@ -1,6 +1,5 @@
 // An action is three hidden services and two topics. These are their messages, as ROS 2 has them.
-import type { GoalId, GoalInfo, Header, Pose, Time } from './messages.js';
-import type { ResultMessage } from './simulation-interfaces.js';
+import type { GoalId, GoalInfo, Header, Pose, ResultMessage, Time } from './messages.js';
 
 /** A program adds others by extending this. */
 export interface ActionTypes {

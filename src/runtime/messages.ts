@@ -1,7 +1,6 @@
 // The ROS interfaces that our nodes speak, with ROS's own field names. A program adds others by
 // extending MessageTypes or ServiceTypes: the wire format comes from the installed definitions.
 import type { Quaternion } from '../math/pose.js';
-import type { ResultMessage } from './simulation-interfaces.js';
 
 export interface Time {
   sec: number;
@@ -302,6 +301,11 @@ export interface MessageTypes {
 }
 export type MessageType = keyof MessageTypes;
 
+/** The outcome of a run-control service, as simulation_interfaces has it. */
+export interface ResultMessage {
+  result: number;
+  error_message: string;
+}
 export interface Service<Request, Response> {
   request: Request;
   response: Response;

@@ -1,6 +1,6 @@
 // The simulation_interfaces standard. Where 1.x and 2.x differ, a message holds the fields of both:
 // whoever sends fills them all, and the wire carries those of the installed version.
-import type { Header, Pose, Service, Twist, Vector3 } from './messages.js';
+import type { Header, Pose, ResultMessage, Service, Twist, Vector3 } from './messages.js';
 
 export const RESULT = {
   unsupported: 0,
@@ -89,10 +89,6 @@ export const FEATURE = {
   spawning_entities: 50,
 } as const;
 
-export interface ResultMessage {
-  result: number;
-  error_message: string;
-}
 export interface ResourceMessage {
   uri: string;
   resource_string: string;

@@ -57,7 +57,7 @@ function floodFor(world: World, from: Readonly<Pose2D>, robot: Sized, step: numb
   return new FloorFlood(world, isCovered ? chooseSpawn(world, robot, robot.height) : from, {
     height: robot.height,
     halfWidth: robot.footprint ? innerRadius(robot.footprint) : robot.radius,
-    lookout: robot.radius + SPACINGS[0].gap,
+    wallRange: robot.radius + SPACINGS[0].gap,
     step,
   });
 }

@@ -13,7 +13,7 @@ const NEIGHBOURS = [ROW, -ROW, -1, 1];
 type Point = Readonly<{ x: number; y: number }>;
 
 export interface Spot extends Point {
-  /** Metres to the nearest wall, up to the flood's `lookout`. */
+  /** Metres to the nearest wall, up to the flood's `wallRange`. */
   readonly clearance: number;
 }
 
@@ -22,7 +22,7 @@ export interface FloodOptions {
   /** Half the narrowest gap that the robot passes. */
   readonly halfWidth: number;
   /** How far off a wall still matters. */
-  readonly lookout: number;
+  readonly wallRange: number;
   /** The most between two places. */
   readonly step: number;
 }
@@ -39,13 +39,13 @@ export class FloorFlood {
   readonly #nearest = new NearestPoint();
   readonly #isFloor: (x: number, y: number) => boolean;
 
-  constructor(world: World, from: Point, { height, halfWidth, lookout, step }: FloodOptions) {
+  constructor(world: World, from: Point, { height, halfWidth, wallRange, step }: FloodOptions) {
     const { grid } = world;
     this.#from = from;
     this.#halfWidth = Math.max(halfWidth, FINEST_STEP);
     this.#step = Math.min(step, this.#halfWidth);
     this.#walls = new NearbyWalls(obstaclesFor(world, { height }));
-    this.#walls.range = lookout;
+    this.#walls.range = wallRange;
     // Past a gap in a map's outer wall lies the unknown, which is no place to start.
     const keepsToFree = grid && cellAt(grid, from.x, from.y) === FREE;
     this.#isFloor = keepsToFree

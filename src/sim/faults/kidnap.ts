@@ -27,7 +27,7 @@ function roomySpots(
   const flood = new FloorFlood(world, body, {
     height,
     halfWidth: radius,
-    lookout: radius + 2 * GAP,
+    wallRange: radius + 2 * GAP,
     step: STEP,
   });
   const { minX, minY, maxX, maxY } = widen(world.bounds, world.room || world.grid ? 0 : distance);

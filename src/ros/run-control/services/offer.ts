@@ -1,10 +1,10 @@
 import { Failure } from '../../../core/errors.js';
+import type { ResultMessage } from '../../../runtime/messages.js';
 import type { NodeContext } from '../../../runtime/node.js';
 import {
-  type ResultMessage,
-  standardServiceName,
   type SimulationService,
   type SimulationServices,
+  standardServiceName,
 } from '../../../runtime/simulation-interfaces.js';
 import { failureResult, success } from './results.js';
 

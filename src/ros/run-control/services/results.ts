@@ -1,11 +1,11 @@
 // Between a refusal and the standard's result code, both ways.
 import { errorMessage, Failure } from '../../../core/errors.js';
+import type { ResultMessage } from '../../../runtime/messages.js';
 import {
   LOAD_WORLD_RESULT,
   nameOfCode,
   NO_WORLD_RESULT,
   RESULT,
-  type ResultMessage,
   SET_ENTITY_STATE_RESULT,
   SET_STATE_RESULT,
   type SimulationService,

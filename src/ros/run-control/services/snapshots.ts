@@ -1,6 +1,6 @@
 // What the standard has no services for: snapshots, and another seed.
+import type { ResultMessage } from '../../../runtime/messages.js';
 import type { NodeContext } from '../../../runtime/node.js';
-import type { ResultMessage } from '../../../runtime/simulation-interfaces.js';
 import type { RunControl } from '../run-control.js';
 import { withResult } from './offer.js';
 

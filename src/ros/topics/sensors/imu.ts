@@ -3,7 +3,7 @@ import { blankHeader, diagonal } from '../../../runtime/blank-messages.js';
 import { Imu } from '../../../sensors/imu.js';
 import { Magnetometer } from '../../../sensors/magnetometer.js';
 import { output } from '../output.js';
-import type { Board, BoardSensorKind } from './kind.js';
+import type { SensorContext, BoardSensorKind } from './kind.js';
 
 /** What a message takes on a micro-ROS link. */
 const IMU_BYTES = 330;
@@ -20,7 +20,7 @@ function makeMagnetometer({
   outlet,
   noise,
   firmware,
-}: Board): Magnetometer {
+}: SensorContext): Magnetometer {
   const { magnetometer: settings, imu, geometry } = model;
   return new Magnetometer({
     ...{ seed: block.seed, memory: block, noise, source: `${outlet.context.name}/mag` },

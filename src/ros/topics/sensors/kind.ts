@@ -5,8 +5,8 @@ import type { Qos } from '../../../runtime/transport.js';
 import type { BaseFrames } from '../../parameters/common.js';
 import type { Outlet, Output } from '../output.js';
 
-/** The board that a sensor is on. */
-export interface Board {
+/** What a sensor on the base's board is given. */
+export interface SensorContext {
   readonly model: Robot;
   readonly robot: RobotEntity;
   readonly base: Base;
@@ -21,5 +21,5 @@ export interface Board {
 export interface BoardSensorKind {
   isFitted(model: Robot): boolean;
   /** Adds its model to the base, with its state in the base's block. Returns what each tick sends. */
-  open(board: Board): Output[];
+  open(board: SensorContext): Output[];
 }
