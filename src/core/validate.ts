@@ -2,7 +2,6 @@
 import type { Document } from 'yaml';
 import { z } from 'zod';
 import { InputError, type SourceLocation } from './errors.js';
-import { suggestName } from './suggest.js';
 
 export interface YamlFile {
   readonly file: string;
@@ -16,40 +15,10 @@ export interface YamlFile {
   locateOffset(offset: number): SourceLocation;
 }
 
-const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
-const TRUE = /^(y|yes|true|on|1)$/i;
-const FALSE = /^(n|no|false|off|0)$/i;
 const VERSION_KEY = /^(rayrover_\w+|format_version)$/;
 
 /** The fix for a file of a later format. To lower its number would only have it misread. */
 export const UPGRADE = 'The file is for a later rayrover, so upgrade rayrover.';
-
-/** Lets a number schema take a quoted number too. */
-export function numeric<Schema extends z.ZodType>(schema: Schema): z.ZodPreprocess<Schema> {
-  return z.preprocess(
-    (value) => (typeof value === 'string' && DECIMAL.test(value.trim()) ? Number(value) : value),
-    schema,
-  );
-}
-
-/** A boolean in any of YAML 1.1's spellings, or 0 or 1. */
-export const flag = z.preprocess((value) => {
-  if (typeof value !== 'string' && typeof value !== 'number') return value;
-  if (TRUE.test(String(value))) return true;
-  return FALSE.test(String(value)) ? false : value;
-}, z.boolean());
-
-/** A block that refuses unknown keys. The issue's message is the fix. */
-export function block<Shape extends z.ZodRawShape>(
-  shape: Shape,
-): z.ZodObject<Shape, z.core.$strict> {
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys'
-        ? suggestName(issue.keys[0], Object.keys(shape))
-        : undefined,
-  });
-}
 
 const TYPE_NAMES: Partial<Record<string, string>> = {
   number: 'a number',

@@ -93,3 +93,6 @@ export function setRollPitchYaw(out: Quaternion, roll: number, pitch: number, ya
   out.z = cr * cp * sy - sr * sp * cy;
   out.w = cr * cp * cy + sr * sp * sy;
 }
+
+/** Metres from the origin. Wide enough for UTM coordinates. */
+export const MAX_COORDINATE = 1e7;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { anglesFrom, coordinate, inRadians } from '../formats/world/world-fields.js';
+import { anglesFrom, coordinate, inRadians } from '../core/schema.js';
 import type { Pose2D } from '../math/pose.js';
 
 /** The name of one of the world's poses, or a pose. With no yaw given, `yaw` is 0 and `hasYaw` false. */

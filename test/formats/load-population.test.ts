@@ -87,7 +87,7 @@ test.for([
     'obstacles:\n- { name: a, type: cart, motion: { type: line, from: [0, 0], to: [1, 0], sped: 1 } }',
     /"speed"\?/,
   ],
-  ['obstacles:\n- { name: a, type: cart, speed: 21 }', /at most 20/],
+  ['obstacles:\n- { name: a, type: cart, speed: 21 }', /from 0.001 to 20/],
   ['doors:\n- { name: a, from: [1, 1], to: [1, 1] }', /:3: A door must be/],
   ['doors:\n- { name: a, from: [0, 1], to: [1, 1], angle: 90 }', /:3: .*in radians/],
   ['docks:\n- { name: a, pose: [0, 0, 0], current: -1 }', /:3: .*more than 0/],

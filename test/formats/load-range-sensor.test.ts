@@ -44,7 +44,7 @@ test.each([
   ['rate:', 'rat:', /yaml:2: "rat" is not a key[^]*Did you mean "rate"/],
   ['max: 30', 'max: 0.1', /yaml:3: "range.max" must be more than "min"/],
   ['spherical', 'conical', /yaml:5: "pattern.type" must be .*spherical/],
-  ['samples: 5', 'samples: 0', /yaml:6: .*at least 1/],
+  ['samples: 5', 'samples: 0', /yaml:6: .*whole number from 1/],
   ['angle: -1', 'angle: -135', /yaml:6: .*in radians/],
   ['increment', 'incremnt', /yaml:6: [^]*Did you mean "increment"/],
 ])('refuses "%s" changed to %j', (from, to, message) => {
@@ -177,7 +177,7 @@ test.each([
     /yaml:5: .*one of uniform, gaussian, rel_gaussian, uniform_dust/,
   ],
   [CAMERA, 'noise: [{ type: gaussian, stdev: 1 }]', /Did you mean "stddev"/],
-  [CAMERA, 'noise: [{ type: uniform_dust, hit_prob: 2, return_prob: 1 }]', /at most 1/],
+  [CAMERA, 'noise: [{ type: uniform_dust, hit_prob: 2, return_prob: 1 }]', /from 0 to 1/],
 ])('refuses %s %s', (pattern, rest, message) => {
   expect(() => withPattern(pattern, rest)).toThrow(message);
 });

@@ -78,7 +78,7 @@ describe('maps', () => {
   test.each([
     [{ image: 'gone.pgm' }, /map.yaml:1: .*gone.pgm does not exist/],
     [{ image: '""' }, /map.yaml:1: "image" must be/],
-    [{ resolution: -0.05 }, /map.yaml:2: "resolution" must be at least/],
+    [{ resolution: -0.05 }, /map.yaml:2: "resolution" must be a number from/],
     [{ resolution: '0,05' }, /map.yaml:2: "resolution" must be a number/],
     [{ origin: '[0, 0]' }, /map.yaml:3: "origin.*\[x, y, yaw\]/],
     [{ origin: '[0, .nan, 0]' }, /map.yaml:3: "origin\[1\]" must be a number/],

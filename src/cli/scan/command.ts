@@ -4,7 +4,7 @@ import { checkOutputs, writeOutputs } from '../../core/write-file.js';
 import { loadPoses, MAX_COORDINATE, poseNumbers } from '../../formats/poses/load-poses.js';
 import { loadRangeSensor } from '../../formats/sensor/load-range-sensor.js';
 import { loadWorld } from '../../formats/world/load-world.js';
-import { MAX_ANGLE } from '../../formats/world/world-fields.js';
+import { MAX_ANGLE } from '../../core/schema.js';
 import type { Pose3D } from '../../math/pose.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { type BackendChoice, BACKENDS, POSE_STRIDE } from '../../raycast/caster.js';

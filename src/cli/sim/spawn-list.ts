@@ -1,7 +1,8 @@
 // `sim spawn --from FILE`: a YAML or JSON list of things to spawn together.
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import { block, flag, numeric, validate } from '../../formats/yaml/validate.js';
+import { block, flag, numeric } from '../../core/schema.js';
+import { validate } from '../../core/validate.js';
 import { InputError } from '../../core/errors.js';
 import { readYamlFile } from '../../formats/yaml/yaml-file.js';
 import { SpawnError } from '../../ros/run-control/entity-client.js';

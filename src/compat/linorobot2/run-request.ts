@@ -1,10 +1,10 @@
 // The launch arguments that choose a run, and what they replace in the robot file.
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
-import { expectation, flag } from '../../formats/yaml/validate.js';
+import { expectation } from '../../core/validate.js';
+import { choice, flag, lowerCase } from '../../core/schema.js';
 import { LINK_VALUES } from '../../formats/robot/controller-schema.js';
 import { CHIPS, SIM_MCUS } from '../../formats/robot/hardware.js';
-import { choice, lowerCase } from '../../formats/robot/keys.js';
 import type { RobotFile } from '../../formats/robot/schema.js';
 
 /** linorobot2's launch arguments. One that is unset, empty or the number 0 leaves the file's value. */

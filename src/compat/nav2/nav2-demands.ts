@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import type { YamlFile } from '../../formats/yaml/yaml-file.js';
 import type { RoundedLimits } from '../../drive/budget.js';
-import { numeric } from '../../formats/yaml/validate.js';
+import { numeric } from '../../core/schema.js';
 
 export const NAV2_NODES = ['velocity_smoother', 'controller_server', 'behavior_server'] as const;
 

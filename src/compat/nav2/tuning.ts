@@ -1,16 +1,14 @@
 import { z } from 'zod';
-import type { YamlFile } from '../../formats/yaml/yaml-file.js';
+import { between, flag } from '../../core/schema.js';
+import { validate } from '../../core/validate.js';
 import type { MeasuredStep } from '../../drive/performance.js';
-import { flag, numeric, validate } from '../../formats/yaml/validate.js';
+import type { YamlFile } from '../../formats/yaml/yaml-file.js';
 
 /** Of the two figures of a measured step, in m/s and in seconds. */
 export const STEP_RANGE = { least: 0.001, most: 100 };
 
-function figure(unit: string): z.ZodPreprocess<z.ZodNumber> {
-  const { least, most } = STEP_RANGE;
-  const expected = `a number from ${least} to ${most} (${unit})`;
-  return numeric(z.number(expected).min(least, expected).max(most, expected));
-}
+const figure = (unit: string): z.ZodType<number> =>
+  between(STEP_RANGE.least, STEP_RANGE.most, unit);
 
 function unlessBlank<Schema extends z.ZodType>(
   schema: Schema,

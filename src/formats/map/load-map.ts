@@ -17,7 +17,7 @@ import { WALL_HEIGHT, type World } from '../../world/world.js';
 import { standInFor } from '../image/find-image.js';
 import { isImageFile, readImage } from '../image/read-image.js';
 import { mapFileSchema } from './map-schema.js';
-import { findOtherCase, validate } from '../yaml/validate.js';
+import { findOtherCase, validate } from '../../core/validate.js';
 
 /** The grey in which map_saver draws unknown cells. */
 const UNKNOWN_GREY = 205;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { between, flag, numeric } from '../../core/schema.js';
 import { MAP_MODES } from '../../world/occupancy.js';
-import { flag, numeric } from '../yaml/validate.js';
 
 /** Metres. Wide enough for UTM coordinates. */
 const MAX_ORIGIN = 1e7;
 
-const poseNumber = numeric(z.number().min(-MAX_ORIGIN).max(MAX_ORIGIN));
+const poseNumber = between(-MAX_ORIGIN, MAX_ORIGIN);
 const POSE = 'a list of [x, y, yaw]';
 const threshold = numeric(z.number());
 
@@ -16,7 +16,7 @@ export const mapFileSchema = z
       .string({ error: "the path of the map's image" })
       .min(1)
       .describe("The image's path: absolute, or from this file's folder."),
-    resolution: numeric(z.number().min(1e-4).max(1000)).describe('Metres per cell.'),
+    resolution: between(1e-4, 1000).describe('Metres per cell.'),
     origin: z
       .array(poseNumber, POSE)
       .length(3, POSE)

@@ -1,4 +1,5 @@
 import { describeLocation, InputError, type SourceLocation } from '../../core/errors.js';
+import { MAX_COORDINATE } from '../../math/pose.js';
 import { MEBIBYTE } from '../../core/read-file.js';
 import { weld } from '../../world/mesh.js';
 import type { Omission, OmissionKind } from '../../world/omissions.js';
@@ -15,8 +16,6 @@ export const MAX_VERTICES = 3 * MAX_TRIANGLES;
 export const MAX_PARTS = 100_000;
 /** @limit Worlds and meshes: Levels of nodes, models and SDF includes. */
 export const MAX_DEPTH = 100;
-/** @limit Worlds and meshes: Metres from the origin, which is enough for UTM coordinates. */
-export const MAX_COORDINATE = 1e7;
 
 export type UpAxis = 'x' | 'y' | 'z';
 

@@ -5,7 +5,7 @@ import { type Pose3D, setRollPitchYaw } from '../../math/pose.js';
 import { MEBIBYTE, readUserText, requireUtf8 } from '../../core/read-file.js';
 import { POSE_STRIDE } from '../../raycast/caster.js';
 import { located } from '../sensor/sensor-pattern.js';
-import { MAX_ANGLE } from '../world/world-fields.js';
+import { MAX_ANGLE } from '../../core/schema.js';
 
 /** @limit Other files: The size of a table of poses. */
 const MAX_BYTES = 64 * MEBIBYTE;

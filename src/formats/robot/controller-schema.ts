@@ -1,23 +1,19 @@
 // `base_controller`: the board, its link, and what is wired to it.
 import { z } from 'zod';
+import { between, choice, numeric, row, text, whole } from '../../core/schema.js';
 import { CHEMISTRIES } from '../../model/robot.js';
-import { numeric } from '../yaml/validate.js';
 import {
-  between,
-  block,
-  choice,
   isOff,
+  label,
   offset,
   optional,
   passedOver,
-  row,
+  section,
   sectors,
   setting,
   spread,
   stamped,
-  text,
   toggle,
-  whole,
 } from './keys.js';
 import { magneticField, simulationSchema } from './simulation-schema.js';
 
@@ -44,7 +40,7 @@ const partName = z
 const simulated = (device: string): z.ZodOptional<z.ZodType<boolean | undefined>> =>
   optional(toggle, `Simulate the ${device}. On a bare module, false removes the device.`);
 
-const sensors = block('The chips that are fitted, and the devices that are simulated.', {
+const sensors = section('The chips that are fitted, and the devices that are simulated.', {
   imu: partName.describe('A chip such as MPU6050, or AUTO, SIM or NONE.'),
   mag: partName.describe('A chip such as AK09918, or AUTO, SIM or NONE.'),
   current: partName.describe('A battery monitor such as INA219, or NONE.'),
@@ -66,7 +62,7 @@ const variances = (length: number, unit: string): z.ZodOptional<z.ZodType<number
   optional(spread(between(0, 1e12), length), `Published variance, ${unit}: one, or ${length}.`);
 const tesla = between(-0.01, 0.01, 'tesla');
 
-const imuTuning = block('The variances that messages carry, and the calibration.', {
+const imuTuning = section('The variances that messages carry, and the calibration.', {
   accel_cov: variances(3, '(m/s²)²'),
   gyro_cov: variances(3, '(rad/s)²'),
   ori_cov: variances(3, 'rad²'),
@@ -89,29 +85,29 @@ const maskBox = z
     'a box with each min below its max',
   );
 
-const lidar = block('The 2D lidar.', {
+const lidar = section('The 2D lidar.', {
   model: partName.describe('Such as ld19 or a1, or none.'),
   comm_mode: optional(LINK_VALUES.commMode, 'How its bytes reach this computer.'),
-  serial_port: optional(text, 'Its device, for comm_mode serial. The default is /dev/ttyUSB1.'),
+  serial_port: optional(label, 'Its device, for comm_mode serial. The default is /dev/ttyUSB1.'),
   baudrate: optional(LINK_VALUES.baudrate, 'Bits per second. The default is 230400.'),
   udp_port: optional(LINK_VALUES.udpPort, 'For comm_mode udp. The default is 8889.'),
-  raw_scan_topic: optional(text, 'For comm_mode topic. The default is raw_scan.'),
+  raw_scan_topic: optional(label, 'For comm_mode topic. The default is raw_scan.'),
   rx_pin: pin,
   use_sim_ld19: optional(toggle, 'Wins over sensors.use_sim_ld19.'),
-  mask: block('Beams that are filtered out, as NaN.', {
+  mask: section('Beams that are filtered out, as NaN.', {
     sectors: optional(sectors, 'Each [from, to] in degrees, counter-clockwise from ahead.'),
     boxes: optional(z.array(maskBox).max(MAX_BOXES), 'Returns inside these are removed.'),
   }),
   ...passedOver('tx_pin poweroff_pin server_ip'),
 });
 
-const motor = block("A motor driver's pins.", {
+const motor = section("A motor driver's pins.", {
   pwm: pin,
   in_a: pin,
   in_b: pin,
   ...passedOver('invert'),
 });
-const encoder = block("An encoder's pins.", {
+const encoder = section("An encoder's pins.", {
   pin_a: pin,
   pin_b: pin,
   ...passedOver('invert counts_per_rev'),
@@ -126,7 +122,7 @@ const CHEMISTRY_SPELLINGS = {
   'ni-mh': 'nimh',
 } as const;
 
-const pins = block('The wiring, and the battery pack.', {
+const pins = section('The wiring, and the battery pack.', {
   motor1: motor,
   motor2: motor,
   motor3: motor,
@@ -135,10 +131,10 @@ const pins = block('The wiring, and the battery pack.', {
   encoder2: encoder,
   encoder3: encoder,
   encoder4: encoder,
-  i2c: block("The I2C bus's pins.", { sda: pin, scl: pin, ...passedOver('clock bus') }),
-  imu: block("The IMU's interrupt pin.", { int: pin }),
-  sonar: block("The sonar's pins.", { trigger: pin, echo: pin }),
-  battery: block(
+  i2c: section("The I2C bus's pins.", { sda: pin, scl: pin, ...passedOver('clock bus') }),
+  imu: section("The IMU's interrupt pin.", { int: pin }),
+  sonar: section("The sonar's pins.", { trigger: pin, echo: pin }),
+  battery: section(
     'The pack, or just the number of the pin that measures it.',
     {
       pin,
@@ -167,16 +163,16 @@ const pins = block('The wiring, and the battery pack.', {
   ...passedOver('led gpio_out gpio_out_late dac'),
 });
 
-export const controllerSchema = block('The board and its devices, real or simulated.', {
-  name: optional(text, 'The board, such as pico2; sim is no board.'),
-  mcu: optional(text, 'Its chip, such as pico2, esp32 or esp32s3; host is no board.'),
+export const controllerSchema = section('The board and its devices, real or simulated.', {
+  name: optional(label, 'The board, such as pico2; sim is no board.'),
+  mcu: optional(label, 'Its chip, such as pico2, esp32 or esp32s3; host is no board.'),
   transport: optional(LINK_VALUES.transport, 'The micro-ROS link. The default is serial.'),
-  serial_port: optional(text, "The board's device, such as /dev/ttyACM0."),
+  serial_port: optional(label, "The board's device, such as /dev/ttyACM0."),
   baudrate: optional(LINK_VALUES.baudrate, 'Bits per second. The default is 921600.'),
   udp_port: optional(LINK_VALUES.udpPort, "The agent's port, for udp4. The default is 8888."),
   console: optional(choice(['usb', 'uart0']), "An ESP32-S3's port: native USB, or a UART."),
   domain_id: optional(whole(0, 232), 'The ROS domain that the board joins.'),
-  topic_prefix: optional(text, 'The namespace of its topics, and the prefix of its frames.'),
+  topic_prefix: optional(label, 'The namespace of its topics, and the prefix of its frames.'),
   qos: optional(
     choice(['reliable', 'best_effort'], {
       'best-effort': 'best_effort',
@@ -185,7 +181,7 @@ export const controllerSchema = block('The board and its devices, real or simula
     "Of the board's publishers. The default is best_effort.",
   ),
   stamped_cmd_vel: stamped,
-  safety_stop: block(
+  safety_stop: section(
     'Stops the robot short of what its sonar or lidar sees. True, false, or a block.',
     {
       enabled: optional(toggle, 'The default is false.'),

@@ -1,5 +1,6 @@
 // One entry of a robot file's `range_sensors`: a sensor, where it sits, and what is changed in it.
 import { z } from 'zod';
+import { between, block, flag, numeric } from '../../core/schema.js';
 import {
   ampsSchema,
   angle,
@@ -8,7 +9,6 @@ import {
   outputSchema,
   rateSchema,
 } from '../sensor/sensor-schema.js';
-import { block, flag, numeric } from '../yaml/validate.js';
 
 /** @limit Robots and sensors: Range sensors of a robot. */
 export const MAX_SENSORS = 256;
@@ -18,7 +18,7 @@ const AXIS = 'x, y, z, or a direction such as [1, 0, 1]';
 export const frameSchema = z
   .string()
   .regex(/^[^\s/]\S*$/, 'a frame name, with no spaces or leading slash');
-const metres = numeric(z.number().min(-10).max(10));
+const metres = between(-10, 10);
 
 const pivot = {
   axis: z
@@ -58,7 +58,7 @@ export const fittingSchema = z
         .describe('In base_link.'),
       spin: block({
         ...pivot,
-        speed: numeric(z.number().min(-150).max(150)).describe('rad/s.'),
+        speed: between(-150, 150).describe('rad/s.'),
       }).optional(),
       nod: block({
         ...pivot,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { offset, row } from './keys.js';
+import { offset } from './keys.js';
+import { row } from '../../core/schema.js';
 
 /** @limit Robots and sensors: Corners of a footprint. */
 const MAX_CORNERS = 64;

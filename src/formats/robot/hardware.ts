@@ -1,7 +1,8 @@
 import type { BoardSettings, Hardware } from '../../model/hardware.js';
 import type { YamlFile } from '../yaml/yaml-file.js';
 import { isWired, readDeviceFlag, readDevices, readLidarModel } from './devices.js';
-import { asBlock, locateKey, lowerCase } from './keys.js';
+import { asBlock, locateKey } from './keys.js';
+import { lowerCase } from '../../core/schema.js';
 import type { Controller, RobotFile } from './schema.js';
 
 /** Raspberry Pi's chips, which are their own USB port. */

@@ -1,16 +1,14 @@
 // The kinds of key that a robot file's schema is made of. Each takes the text that editors show.
 import { z } from 'zod';
 import { describeLocation, type SourceLocation } from '../../core/errors.js';
-import { flag, numeric } from '../yaml/validate.js';
+import { between, flag, lowerCase, row, text } from '../../core/schema.js';
 import type { YamlFile } from '../yaml/yaml-file.js';
 
-export const lowerCase = (value: unknown): unknown =>
-  typeof value === 'string' ? value.trim().toLowerCase() : value;
 const unlessEmpty = (value: unknown): unknown =>
   value === null || value === '' ? undefined : value;
 
 /** A block that may be missing or empty. Keys that we do not know are passed over. */
-export function block<Shape extends z.ZodRawShape>(
+export function section<Shape extends z.ZodRawShape>(
   description: string,
   shape: Shape,
   shorthand?: { types: string[]; expand: (value: unknown) => unknown },
@@ -47,27 +45,6 @@ export function passedOver(names: string): object {
   return Object.fromEntries(names.split(/\s+/).map((name) => [name, PASSED_OVER]));
 }
 
-export function between(least: number, most: number, unit = ''): z.ZodType<number> {
-  const expected = `a number from ${least} to ${most}${unit && ` (${unit})`}`;
-  return numeric(z.number(expected).min(least, expected).max(most, expected));
-}
-
-export function whole(least: number, most: number): z.ZodType<number> {
-  const expected = `a whole number from ${least} to ${most}`;
-  return numeric(z.int(expected).min(least, expected).max(most, expected));
-}
-
-/** A list of fixed length. Its own message is clearer than one about a missing item. */
-export function row<Items extends [z.ZodType, ...z.ZodType[]]>(
-  names: string,
-  items: Items,
-): z.ZodPreprocess<z.ZodTuple<Items, null>> {
-  return z.preprocess(
-    (value) => (Array.isArray(value) && value.length === items.length ? (value as unknown) : null),
-    z.tuple(items, `a list of [${names}]`),
-  );
-}
-
 /** `length` numbers, from one number or from a list that is repeated to fill them. */
 export function spread(item: z.ZodType<number>, length: number, shorter = 1): z.ZodType<number[]> {
   const lengths = shorter > 1 ? `${shorter} or ${length}` : length;
@@ -80,17 +57,6 @@ export function spread(item: z.ZodType<number>, length: number, shorter = 1): z.
   return z.preprocess(fill, z.array(item, expected)).meta({ type: ['number', 'array'] });
 }
 
-/** One of some names, in any case, or another spelling of one. */
-export function choice<const Name extends string>(
-  names: readonly [Name, ...Name[]],
-  spellings: Readonly<Record<string, NoInfer<Name>>> = {},
-): z.ZodType<Name> {
-  const usual = new Map<unknown, Name>(Object.entries(spellings));
-  return z
-    .preprocess((value) => usual.get(lowerCase(value)) ?? lowerCase(value), z.enum(names))
-    .meta({ enum: [...names, ...Object.keys(spellings)] });
-}
-
 /** Editors read YAML 1.2, where `yes` and `off` are text. */
 export const toggle = flag.meta({
   type: ['boolean', 'string'],
@@ -98,10 +64,7 @@ export const toggle = flag.meta({
 });
 export const isOff = (value: unknown): boolean => flag.safeParse(value).data === false;
 
-export const text = z
-  .preprocess((value) => (typeof value === 'number' ? `${value}` : value), z.string())
-  .meta({ type: ['string', 'number', 'null'] });
-export const size = between(0.001, 10, 'metres');
+export const partSize = between(0.001, 10, 'metres');
 export const offset = between(-10, 10, 'metres');
 export const angle = between(-7, 7, 'radians');
 export const degrees = between(-720, 720, 'degrees');
@@ -139,3 +102,6 @@ export function warnInto(warnings: string[], yaml: YamlFile): Warn {
 export function asBlock(value: unknown): Record<string, unknown> {
   return value instanceof Object && !Array.isArray(value) ? (value as Record<string, unknown>) : {};
 }
+
+/** Text that may be left empty. */
+export const label = text.meta({ type: ['string', 'number', 'null'] });

@@ -2,9 +2,8 @@ import { InputError } from '../../core/errors.js';
 import type { Robot } from '../../model/robot.js';
 import type { YamlFile } from '../yaml/yaml-file.js';
 import { footprintSchema } from './footprint.js';
-import { locateKey } from './keys.js';
+import { locateKey, type Warn } from './keys.js';
 import type { RobotFile } from './schema.js';
-import type { Warn } from './keys.js';
 
 /** Metres: the radius with no costmap to go by, and the margin round a costmap's. */
 const USUAL_RADIUS = 0.2;

@@ -2,25 +2,22 @@ import { z } from 'zod';
 import { validate, type YamlFile } from '../../core/validate.js';
 import { BASES } from '../../drive/bases/index.js';
 import { BASE_TYPES } from '../../model/robot.js';
-import { numeric } from '../yaml/validate.js';
+import { between, choice, numeric, whole } from '../../core/schema.js';
 import { controllerSchema } from './controller-schema.js';
 import { fittingSchema, frameSchema, MAX_SENSORS } from './fitting-schema.js';
 import {
   angle,
-  between,
-  block,
-  choice,
+  section,
   isOff,
   mass,
   offset,
   optional,
   passedOver,
   setting,
-  size,
+  partSize,
   stamped,
-  text,
+  label,
   toggle,
-  whole,
 } from './keys.js';
 
 const FORMAT_VERSION = 1;
@@ -33,21 +30,21 @@ const baseSpellings = BASE_TYPES.flatMap((type) =>
   (BASES[type].spellings ?? []).map((spelling) => [spelling, type] as const),
 );
 
-const kinematics = block('The wheels, motors and speed control.', {
+const kinematics = section('The wheels, motors and speed control.', {
   base_type: setting(
     choice(BASE_TYPES, Object.fromEntries(baseSpellings)),
     '2wd',
     `${BASE_TYPES.map((type) => `${type}: ${BASES[type].description}`).join('; ')}.`,
   ),
-  wheel_diameter: setting(size, 0.1, 'Across the tyre, m.'),
-  lr_wheels_distance: setting(size, 0.271, 'From the left wheels to the right ones, m.'),
+  wheel_diameter: setting(partSize, 0.1, 'Across the tyre, m.'),
+  lr_wheels_distance: setting(partSize, 0.271, 'From the left wheels to the right ones, m.'),
   fr_wheels_distance: setting(between(0, 10, 'metres'), 0, 'From the front axle to the rear, m.'),
   angular_scale: setting(between(0.1, 10), 1, 'Multiplies the track, for tyres that scrub.'),
   wheel_radius: optional(
     between(0.0005, 5, 'metres'),
     "ros2_control's name: half of wheel_diameter.",
   ),
-  wheel_separation: optional(size, "ros2_control's name for lr_wheels_distance."),
+  wheel_separation: optional(partSize, "ros2_control's name for lr_wheels_distance."),
   wheelbase: optional(between(0, 10, 'metres'), "ros2_control's name for fr_wheels_distance."),
   wheel_separation_multiplier: optional(between(0.1, 10), "ros2_control's name for angular_scale."),
   max_rpm: setting(between(1, 100_000, 'rpm'), 140, 'Of a free wheel at the rated voltage, rpm.'),
@@ -59,7 +56,7 @@ const kinematics = block('The wheels, motors and speed control.', {
   quadrature: optional(count, 'Counts per pulse. The default is 4.'),
   gear_ratio: optional(count, 'Turns of the motor per turn of the wheel. The default is 1.'),
   pwm_bits: setting(whole(1, 24), 10, 'Full duty is 2^bits - 1 counts.'),
-  pid: block("Each wheel's speed control, at 50 Hz.", {
+  pid: section("Each wheel's speed control, at 50 Hz.", {
     kp: setting(gain, 1, 'PWM counts per rpm of error.'),
     ki: setting(gain, 0.5, 'PWM counts per rpm of error, summed over ticks.'),
     kd: setting(gain, 0.1, 'PWM counts per rpm that the error changes in a tick.'),
@@ -88,29 +85,29 @@ const mountKeys = {
   frame: optional(frameSchema, 'The name of its TF frame.'),
 };
 
-const geometry = block('The shape, and where the sensors sit. Defaults follow from the wheels.', {
-  urdf: optional(text, 'Your own URDF or xacro file, relative to this file.'),
-  body: block('The chassis, a box.', {
-    length: optional(size, 'Along x, m.'),
-    width: optional(size, 'Along y, m.'),
-    height: optional(size, 'Along z, m.'),
+const geometry = section('The shape, and where the sensors sit. Defaults follow from the wheels.', {
+  urdf: optional(label, 'Your own URDF or xacro file, relative to this file.'),
+  body: section('The chassis, a box.', {
+    length: optional(partSize, 'Along x, m.'),
+    width: optional(partSize, 'Along y, m.'),
+    height: optional(partSize, 'Along z, m.'),
     mass: setting(mass, 1, 'For the robot description only, kg.'),
   }),
-  wheel: block('Each wheel.', {
-    width: optional(size, 'Of the tyre, m.'),
+  wheel: section('Each wheel.', {
+    width: optional(partSize, 'Of the tyre, m.'),
     mass: optional(mass, 'For the robot description only, kg.'),
     z: setting(offset, 0, 'The axle above base_link, m.'),
   }),
-  casters: block('Only a 2wd base has them.', {
+  casters: section('Only a 2wd base has them.', {
     front: setting(toggle, true, 'Whether there is one in front.'),
     rear: setting(toggle, true, 'Whether there is one behind.'),
   }),
-  laser: block("The lidar's mount.", mountKeys),
-  imu: block("The IMU's mount.", mountKeys),
-  sonar: block("The sonar's mount.", mountKeys),
-  mesh: block('Meshes to show in place of a box and a cylinder.', {
-    base: optional(text, 'A package:// or file:// URI, or a path relative to this file.'),
-    wheel: optional(text, 'A package:// or file:// URI, or a path relative to this file.'),
+  laser: section("The lidar's mount.", mountKeys),
+  imu: section("The IMU's mount.", mountKeys),
+  sonar: section("The sonar's mount.", mountKeys),
+  mesh: section('Meshes to show in place of a box and a cylinder.', {
+    base: optional(label, 'A package:// or file:// URI, or a path relative to this file.'),
+    wheel: optional(label, 'A package:// or file:// URI, or a path relative to this file.'),
   }),
   ...passedOver('depth_camera camera tof'),
 });
@@ -120,8 +117,8 @@ const outlineKeys = {
   robot_radius: optional(between(0, 10, 'metres'), 'The radius that Nav2 plans with, m.'),
   footprint: z.unknown().optional().describe('The polygon that Nav2 plans with, m.'),
 };
-const costmapKeys = { ...outlineKeys, ros__parameters: block('Its parameters.', outlineKeys) };
-const costmapNode = block("The costmap's node.", costmapKeys);
+const costmapKeys = { ...outlineKeys, ros__parameters: section('Its parameters.', outlineKeys) };
+const costmapNode = section("The costmap's node.", costmapKeys);
 
 /** linorobot2's robot configuration, with our own keys added. */
 export const robotFileSchema = z.object({
@@ -132,9 +129,9 @@ export const robotFileSchema = z.object({
     FORMAT_VERSION,
     "The version of rayrover's format.",
   ),
-  robot: block('What the robot is called.', {
-    name: optional(text, "The default is the file's name, less _config."),
-    reference: optional(text, 'The design that it was built from. This makes the robot real.'),
+  robot: section('What the robot is called.', {
+    name: optional(label, "The default is the file's name, less _config."),
+    reference: optional(label, 'The design that it was built from. This makes the robot real.'),
     ...passedOver('description kit'),
   }),
   kinematics,
@@ -144,9 +141,9 @@ export const robotFileSchema = z.object({
     z.array(fittingSchema).max(MAX_SENSORS),
     'Lidars, sonars and depth cameras, in place of the usual lidar and sonar.',
   ),
-  nav2: block("Nav2's parameters, by node.", {
-    local_costmap: block('The local costmap.', { ...costmapKeys, local_costmap: costmapNode }),
-    global_costmap: block('The global costmap.', { ...costmapKeys, global_costmap: costmapNode }),
+  nav2: section("Nav2's parameters, by node.", {
+    local_costmap: section('The local costmap.', { ...costmapKeys, local_costmap: costmapNode }),
+    global_costmap: section('The global costmap.', { ...costmapKeys, global_costmap: costmapNode }),
   }),
   ekf: z.unknown().optional().describe("The parameters of robot_localization's EKF."),
   slam: z.unknown().optional().describe("SLAM Toolbox's parameters."),

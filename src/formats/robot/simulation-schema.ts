@@ -3,20 +3,18 @@ import { z } from 'zod';
 import { footprintSchema } from './footprint.js';
 import {
   angle,
-  between,
-  block,
-  choice,
+  section,
   degrees,
   mass,
   optional,
-  row,
   sectors,
   setting,
-  size,
+  partSize,
   spread,
-  text,
+  label,
   toggle,
 } from './keys.js';
+import { between, choice, row } from '../../core/schema.js';
 
 /** Metres from the origin: beyond any map, and still exact to a nanometre. */
 const MAX_COORDINATE = 1e7;
@@ -32,7 +30,7 @@ export const magneticField = row('x, y, z', [microtesla, microtesla, microtesla]
 
 const worldKeys = {
   world: optional(choice(['wall', 'rooms', 'map']), 'A built-in world, or the map in world_map.'),
-  world_map: optional(text, 'A map_server YAML file, relative to this file.'),
+  world_map: optional(label, 'A map_server YAML file, relative to this file.'),
   world_start: optional(
     row('x, y, yaw', [coordinate, coordinate, angle]),
     'Where the robot starts: [x, y, yaw] in m and rad.',
@@ -51,9 +49,9 @@ const worldKeys = {
 };
 
 const bodyKeys = {
-  robot_radius: optional(size, 'Of the disc that collides, m.'),
+  robot_radius: optional(partSize, 'Of the disc that collides, m.'),
   footprint: optional(footprintSchema, 'The polygon that collides: [[x, y], ...] in m.'),
-  robot_height: optional(size, 'The robot passes beneath anything higher, m.'),
+  robot_height: optional(partSize, 'The robot passes beneath anything higher, m.'),
   robot_mass: setting(mass, 3.5, 'Of the whole robot, kg.'),
 };
 
@@ -114,7 +112,7 @@ const sensorKeys = {
     sectors,
     'Where the robot blocks its lidar: each [from, to] in degrees, counter-clockwise from ahead.',
   ),
-  lidar_occlusion_range: setting(size, 0.12, 'What blocked beams read, m.'),
+  lidar_occlusion_range: setting(partSize, 0.12, 'What blocked beams read, m.'),
 };
 
 const linkKeys = {
@@ -126,10 +124,10 @@ const linkKeys = {
   control_stall_every_s: setting(between(0.001, 1e6, 'seconds'), 5, 'How often it hangs, s.'),
 };
 
-export const simulationSchema = block(
+export const simulationSchema = section(
   'The simulated world, and the flaws of the simulated robot.',
   {
-    mode: optional(text, '"real" marks the robot as real.'),
+    mode: optional(label, '"real" marks the robot as real.'),
     enabled: optional(toggle, 'False marks the robot as real.'),
     ...worldKeys,
     ...bodyKeys,

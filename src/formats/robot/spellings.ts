@@ -1,11 +1,10 @@
 // Older spellings of linorobot2's format, and ros2_control's names, read as today's.
 import { InputError } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
-import { flag } from '../yaml/validate.js';
+import { flag, lowerCase } from '../../core/schema.js';
 import type { YamlFile } from '../yaml/yaml-file.js';
-import { asBlock, lowerCase, type Path, warnInto } from './keys.js';
+import { asBlock, type Path, type Warn, warnInto } from './keys.js';
 import { robotFileSchema } from './schema.js';
-import type { Warn } from './keys.js';
 
 type Keys = Record<string, unknown>;
 

@@ -8,7 +8,7 @@ import {
 } from '../../raycast/pattern.js';
 import { focalLength, readPattern } from '../sensor/sensor-pattern.js';
 import { MAX_RANGE } from '../sensor/sensor-schema.js';
-import { MAX_ANGLE } from '../world/world-fields.js';
+import { MAX_ANGLE } from '../../core/schema.js';
 import type { Tracked } from './tracked.js';
 
 export interface Axis {

@@ -2,8 +2,9 @@
 // Its settings stand directly in the <sensor>, and the defaults here are rmagine's.
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
+import { between, block, whole } from '../../core/schema.js';
 import { suggestName } from '../../core/suggest.js';
-import { readYamlFile } from '../yaml/yaml-file.js';
+import { validate } from '../../core/validate.js';
 import {
   isFan,
   MAX_RAYS,
@@ -16,7 +17,7 @@ import type { OutputRequest } from '../../sensors/range-outputs.js';
 import { findResource } from '../sdf/resources.js';
 import { focalLength, located } from '../sensor/sensor-pattern.js';
 import { MAX_RANGE } from '../sensor/sensor-schema.js';
-import { block, numeric, validate } from '../yaml/validate.js';
+import { readYamlFile } from '../yaml/yaml-file.js';
 import { checkedTopic } from './outputs.js';
 import {
   ANGLE,
@@ -57,10 +58,8 @@ function pinhole(sensor: Tracked, limits: RangeLimits): RayPattern {
   return pinholePattern({ ...limits, width, height, fx, fy, cx: width / 2, cy: height / 2 });
 }
 
-const count = numeric(z.int().min(1).max(MAX_RAYS)).default(1);
-const vector = z
-  .array(numeric(z.number().min(-MAX_RANGE).max(MAX_RANGE)))
-  .length(3, 'three numbers: [x, y, z]');
+const count = whole(1, MAX_RAYS).default(1);
+const vector = z.array(between(-MAX_RANGE, MAX_RANGE)).length(3, 'three numbers: [x, y, z]');
 const vectors = z.array(vector);
 
 function listed(sensor: Tracked, limits: RangeLimits, ownOrigins: boolean): RayPattern {

@@ -7,7 +7,7 @@ import { nearestName, suggestName } from '../../core/suggest.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { findXmlSensors, type NamedSensor } from '../sensor-xml/read-sensors.js';
 import { MAX_XML_BYTES, parseXml } from '../xml/xml-file.js';
-import { validate } from '../yaml/validate.js';
+import { validate } from '../../core/validate.js';
 import { readYamlFile } from '../yaml/yaml-file.js';
 import { plainSensor, withOverrides } from './sensor-overrides.js';
 import { located, readPattern } from './sensor-pattern.js';

@@ -1,5 +1,15 @@
 import { z } from 'zod';
 import {
+  between,
+  block,
+  byType,
+  choice,
+  flag,
+  MAX_ANGLE,
+  numeric,
+  whole,
+} from '../../core/schema.js';
+import {
   CLOUD_LAYOUTS,
   DEFAULT_TOPICS,
   type OutputType,
@@ -10,8 +20,6 @@ import { MAX_RAYS } from '../../raycast/pattern.js';
 import type { NoiseParameter } from '../../sensors/noise/model.js';
 import { NOISE_MODELS } from '../../sensors/range-noise.js';
 import type { OutputRequest } from '../../sensors/range-outputs.js';
-import { byType, MAX_ANGLE, word } from '../world/world-fields.js';
-import { block, flag, numeric } from '../yaml/validate.js';
 
 /** Metres. */
 export const MAX_RANGE = 10_000;
@@ -28,23 +36,15 @@ function angleField(schema: z.ZodNumber): z.ZodType<number> {
   return z.preprocess(toRadians, numeric(schema)).meta({ type: ['number', 'string'] });
 }
 
-/** Blocks told apart by their `type`. */
-function oneOf<Blocks extends [z.ZodObject, ...z.ZodObject[]]>(
-  blocks: Blocks,
-): ReturnType<typeof byType<Blocks>> {
-  const types = blocks.map(({ shape }) => (shape.type as z.ZodLiteral<string>).value);
-  return byType(types, blocks);
-}
-
 const inRadians = `in radians, from -${MAX_ANGLE} to ${MAX_ANGLE}, or in degrees like "15 deg"`;
 export const angle = angleField(
   z.number(inRadians).min(-MAX_ANGLE, inRadians).max(MAX_ANGLE, inRadians),
 );
 const halfTurn = 'in radians, above 0 and below pi, or in degrees like "60 deg"';
 const fieldOfView = angleField(z.number(halfTurn).gt(0, halfTurn).lt(Math.PI, halfTurn));
-const metres = numeric(z.number().min(0).max(MAX_RANGE));
-const count = numeric(z.int().min(1).max(MAX_RAYS));
-const coordinate = numeric(z.number().min(-MAX_RANGE).max(MAX_RANGE));
+const metres = between(0, MAX_RANGE);
+const count = whole(1, MAX_RAYS);
+const coordinate = between(-MAX_RANGE, MAX_RANGE);
 const vector = z.array(coordinate).length(3, 'three numbers: [x, y, z]');
 const focalLength = numeric(z.number().positive());
 const pixel = numeric(z.number());
@@ -59,7 +59,7 @@ const axis = block({
     .describe('The step from one beam to the next.'),
 });
 
-const patternSchema = oneOf([
+const patternSchema = byType([
   block({
     type: z.literal('spherical'),
     horizontal: axis.describe('Counter-clockwise from ahead. By default, a full circle from -pi.'),
@@ -80,7 +80,7 @@ const patternSchema = oneOf([
   block({
     type: z.literal('cone'),
     fov: fieldOfView.describe('The angle across the cone, which points ahead.'),
-    rings: numeric(z.int().min(1).max(MAX_RINGS))
+    rings: whole(1, MAX_RINGS)
       .default(4)
       .describe('Circles of 6, 12, 18, ... rays round the middle one.'),
   }),
@@ -94,7 +94,7 @@ const patternSchema = oneOf([
 ]);
 
 function parameterSchema({ min, max, description, default: usual }: NoiseParameter): z.ZodType {
-  const schema = numeric(z.number().min(min).max(max));
+  const schema = between(min, max);
   return (usual === undefined ? schema : schema.default(usual)).describe(description);
 }
 
@@ -107,7 +107,10 @@ const [firstNoise, ...otherNoise] = Object.entries(NOISE_MODELS).map(([type, { p
 });
 
 /** One model of a chain. */
-export const noiseSchema = oneOf([firstNoise, ...otherNoise]) as z.ZodType as z.ZodType<RangeNoise>;
+export const noiseSchema = byType([
+  firstNoise,
+  ...otherNoise,
+]) as z.ZodType as z.ZodType<RangeNoise>;
 
 function output(type: OutputType, shape: z.ZodRawShape = {}): z.ZodObject {
   const topic = z.string().regex(TOPIC, 'a ROS topic name, such as "front/scan"').optional();
@@ -119,15 +122,15 @@ function output(type: OutputType, shape: z.ZodRawShape = {}): z.ZodObject {
 }
 
 /** One output. */
-export const outputSchema = oneOf([
+export const outputSchema = byType([
   output('laser_scan'),
   output('point_cloud2', {
-    layout: word(CLOUD_LAYOUTS)
+    layout: choice(CLOUD_LAYOUTS)
       .optional()
       .describe('By default, velodyne for a spherical pattern and organized for the others.'),
   }),
   output('point_cloud'),
-  output('range', { radiation: word(RADIATIONS).optional().describe('By default, ultrasound.') }),
+  output('range', { radiation: choice(RADIATIONS).optional().describe('By default, ultrasound.') }),
   output('depth_image'),
 ]) as z.ZodType as z.ZodType<OutputRequest>;
 
@@ -142,11 +145,9 @@ export const extrasSchema = block({
   faceIds: face_ids,
 }));
 
-export const rateSchema = numeric(z.number().min(0.001).max(1000)).describe('Scans per second.');
+export const rateSchema = between(0.001, 1000).describe('Scans per second.');
 
-export const ampsSchema = numeric(z.number().min(0).max(1000)).describe(
-  "Amperes that it draws from the robot's pack.",
-);
+export const ampsSchema = between(0, 1000).describe("Amperes that it draws from the robot's pack.");
 
 export const sensorFileSchema = block({
   rayrover_sensor: numeric(

@@ -10,7 +10,7 @@ import { isPresetName } from '../../world/prop-presets.js';
 import { isMeshFile, isSdfFile } from '../mesh/formats.js';
 import type { Remarks } from '../mesh/parts.js';
 import { builtInRobots } from '../robot/find-file.js';
-import { validate } from '../yaml/validate.js';
+import { validate } from '../../core/validate.js';
 import { parseYaml, readYamlFile, type YamlFile } from '../yaml/yaml-file.js';
 import { refuseTooManyShapes } from './count-shapes.js';
 import { isWorldFile, SHIPPED_FOLDER, worldNames } from './find-world.js';

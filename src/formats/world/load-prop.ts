@@ -9,12 +9,12 @@ import { parseYaml } from '../yaml/yaml-file.js';
 import type { Prop } from '../../world/population.js';
 import { isPresetName, PRESET_NAMES, findPreset } from '../../world/prop-presets.js';
 import { isMeshFile, isSdfFile, MESH_FORMATS } from '../mesh/formats.js';
-import { MAX_COORDINATE } from '../mesh/parts.js';
+import { MAX_COORDINATE } from '../../math/pose.js';
 import { type ObstacleEntry, spawnedObstacleSchema } from './population-schema.js';
 import { PropError, refuseMissingAssets } from './prop-error.js';
 import { appearanceKey, PropReader } from './prop-reader.js';
 import { findResource, findModelFile } from '../sdf/resources.js';
-import { validate } from '../yaml/validate.js';
+import { validate } from '../../core/validate.js';
 
 export { PropError, type PropProblem } from './prop-error.js';
 

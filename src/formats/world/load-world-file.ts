@@ -14,7 +14,7 @@ import { WALL_HEIGHT, type World } from '../../world/world.js';
 import { loadMap } from '../map/load-map.js';
 import type { MeshFile } from '../mesh/load-mesh.js';
 import { PartList } from '../mesh/parts.js';
-import { validate } from '../yaml/validate.js';
+import { validate } from '../../core/validate.js';
 import type { YamlFile } from '../yaml/yaml-file.js';
 import type { WorldOptions } from './find-world.js';
 import { loadPopulation, makeChargers } from './load-population.js';

@@ -1,24 +1,27 @@
 // The kinds of motion that a world file can give an obstacle.
 import { z } from 'zod';
+import {
+  anglesFrom,
+  between,
+  block,
+  byType,
+  choice,
+  coordinate,
+  flag,
+  inRadians,
+  numeric,
+  point,
+  seconds,
+  size,
+} from '../../core/schema.js';
 import { driftMotion } from '../../world/motion/drift.js';
 import { type Gait, MAX_RATE, type Motion } from '../../world/motion/itinerary.js';
 import { Planner } from '../../world/motion/planner.js';
 import { MAX_WAYPOINTS, REPEATS, waypointMotion } from '../../world/motion/waypoints.js';
-import { block, flag, numeric } from '../yaml/validate.js';
-import {
-  anglesFrom,
-  coordinate,
-  inRadians,
-  seconds,
-  word,
-  point,
-  size,
-  byType,
-} from './world-fields.js';
 
 /** In m/s and in rad/s. */
 const MIN_RATE = 0.001;
-const rate = numeric(z.number().min(MIN_RATE).max(MAX_RATE)).optional();
+const rate = between(MIN_RATE, MAX_RATE).optional();
 
 /** Every kind of motion has these, and so has an obstacle, for the routes that it is sent. */
 export const gaitKeys = {
@@ -68,7 +71,7 @@ const waypoints = defineMotion(
   {
     points: z.array(waypoint).min(1).max(MAX_WAYPOINTS),
     wait: seconds.default(0).describe('At each point that gives no wait of its own.'),
-    repeat: word(REPEATS).default('loop'),
+    repeat: choice(REPEATS).default('loop'),
     next: nextPoint,
   },
   ({ points, wait: usual, repeat, next }, gait) => {
@@ -86,7 +89,7 @@ const line = defineMotion(
     from: point,
     to: point,
     wait: seconds.default(0).describe('At each end.'),
-    repeat: word(REPEATS).default('back_and_forth'),
+    repeat: choice(REPEATS).default('back_and_forth'),
     next: nextPoint,
   },
   ({ from, to, wait, repeat, next }, gait) =>
@@ -107,7 +110,7 @@ const circle = defineMotion(
     center: point,
     radius: size.refine((radius) => radius >= MIN_RADIUS, `at least ${MIN_RADIUS}`),
     clockwise: flag.default(false),
-    repeat: word(['loop', 'once']).default('loop'),
+    repeat: choice(['loop', 'once']).default('loop'),
   },
   ({ center: [x, y], radius, clockwise, repeat }, gait) => {
     const turn = clockwise ? -2 * Math.PI : 2 * Math.PI;
@@ -127,17 +130,14 @@ const circle = defineMotion(
   },
 );
 
-const velocity = numeric(z.number().min(-MAX_RATE).max(MAX_RATE)).default(0);
+const velocity = between(-MAX_RATE, MAX_RATE).default(0);
 
 const twist = defineMotion('twist', { vx: velocity, vy: velocity, wz: velocity }, driftMotion);
 
 const KINDS = [waypoints, line, circle, twist];
 
 const [first, ...others] = KINDS.map(({ schema }) => schema);
-export const motionSchema = byType(
-  KINDS.map(({ type }) => type),
-  [first, ...others],
-);
+export const motionSchema = byType([first, ...others]);
 
 /** @param usual For what the entry leaves out. */
 export function readMotion(entry: z.output<typeof motionSchema>, usual: Gait): Motion {

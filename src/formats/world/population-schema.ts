@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { CATEGORIES, MAX_ROBOTS } from '../../world/population.js';
-import { PRESET_NAMES } from '../../world/prop-presets.js';
-import { block, flag, numeric } from '../yaml/validate.js';
-import { gaitKeys, motionSchema } from './motions.js';
-import { SHAPE_TYPES, shapeBlocks } from './shape-schema.js';
 import {
+  between,
+  block,
   byType,
+  choice,
+  flag,
   inRadians,
   MAX_ANGLE,
+  numeric,
   path,
   planarPose,
   point,
@@ -15,8 +15,11 @@ import {
   size,
   spatialPose,
   text,
-  word,
-} from './world-fields.js';
+} from '../../core/schema.js';
+import { CATEGORIES, MAX_ROBOTS } from '../../world/population.js';
+import { PRESET_NAMES } from '../../world/prop-presets.js';
+import { gaitKeys, motionSchema } from './motions.js';
+import { shapeBlocks } from './shape-schema.js';
 
 /** @limit Worlds and meshes: Obstacles. */
 export const MAX_OBSTACLES = 5000;
@@ -33,23 +36,22 @@ const labels = { description: text.nullish(), tags: z.array(text).nullish() };
 
 const obstacleKeys = {
   ...labels,
-  category: word(CATEGORIES).optional().describe('As run control reports it.'),
+  category: choice(CATEGORIES).optional().describe('As run control reports it.'),
   at: planarPose.optional().describe('Where it stands on the floor: x, y, yaw.'),
   pose: spatialPose.optional(),
   ...gaitKeys,
   motion: motionSchema.nullish(),
 };
-const OBSTACLE_TYPES = [...PRESET_NAMES, ...SHAPE_TYPES];
 
 const named = { name, ...obstacleKeys };
-const obstacle = byType(OBSTACLE_TYPES, [
+const obstacle = byType([
   block({ type: z.literal(PRESET_NAMES), ...named }),
   ...shapeBlocks(named),
 ]);
 
 const nameless = { name: name.optional(), ...obstacleKeys };
 /** One that is spawned may take its name from the request. */
-export const spawnedObstacleSchema = byType(OBSTACLE_TYPES, [
+export const spawnedObstacleSchema = byType([
   block({ type: z.literal(PRESET_NAMES), ...nameless }),
   ...shapeBlocks(nameless),
 ]);
@@ -63,7 +65,7 @@ const robot = block({
 const door = block({
   name,
   ...labels,
-  type: word(['swing', 'slide']).default('swing'),
+  type: choice(['swing', 'slide']).default('swing'),
   from: point.describe('The hinge, or the side that it slides to.'),
   to: point.describe('The other side of the doorway.'),
   height: size.default(2),
@@ -78,7 +80,7 @@ const door = block({
     .default(2)
     .describe('Seconds from shut to open.'),
   open: flag.default(false).describe('Whether it begins open.'),
-  ajar: numeric(z.number().min(0).max(1))
+  ajar: between(0, 1)
     .optional()
     .describe('How far open it begins, if it is still on its way: 0 is shut, and 1 open.'),
   timer: block({ open: seconds, shut: seconds }).nullish().describe('How long it stays so.'),
@@ -91,7 +93,7 @@ const dock = block({
   name,
   pose: planarPose.describe("Of a docked robot's base_link."),
   current: numeric(z.number().positive().max(MAX_CURRENT)).default(2).describe('In amperes.'),
-  charger: word(['ahead', 'behind', 'none']).default('ahead').describe('Where its body stands.'),
+  charger: choice(['ahead', 'behind', 'none']).default('ahead').describe('Where its body stands.'),
   charger_distance: size.default(0.4).describe("From the pose to that body's face."),
 });
 

@@ -1,18 +1,14 @@
 import { z } from 'zod';
-import { block, numeric } from '../yaml/validate.js';
-import { coordinate, factor, namedList, path, size, word } from './world-fields.js';
-
-export const SHAPE_TYPES = [
-  'box',
-  'cylinder',
-  'cone',
-  'capsule',
-  'sphere',
-  'ellipsoid',
-  'mesh',
-  'sdf',
-  'triangles',
-];
+import {
+  block,
+  coordinate,
+  factor,
+  namedList,
+  numeric,
+  path,
+  size,
+  choice,
+} from '../../core/schema.js';
 
 /** A block for each type of shape, with `more` keys. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- zod infers it
@@ -38,7 +34,7 @@ export function shapeBlocks<More extends z.ZodRawShape>(more: More) {
         )
         .optional()
         .describe("Along the file's axes: 0.001 for millimetres."),
-      up: word(['x', 'y', 'z'])
+      up: choice(['x', 'y', 'z'])
         .optional()
         .describe("Which of the file's axes is up. By default what the file says, or else z."),
     }),

@@ -1,20 +1,21 @@
 import { z } from 'zod';
-import { populationKeys } from './population-schema.js';
-import { SHAPE_TYPES, shapeBlocks } from './shape-schema.js';
-import { block, flag, numeric } from '../yaml/validate.js';
 import {
+  block,
   byType,
   coordinate,
+  flag,
   namedList,
+  numeric,
   path,
   planarPose,
   size,
   spatialPose,
   text,
-} from './world-fields.js';
+} from '../../core/schema.js';
+import { populationKeys } from './population-schema.js';
+import { shapeBlocks } from './shape-schema.js';
 
 const worldObject = byType(
-  SHAPE_TYPES,
   shapeBlocks({ name: text.nullish(), pose: spatialPose.default([0, 0, 0]) }),
 );
 

@@ -1,6 +1,6 @@
 // The controllers that drive a scenario's robots without ROS. docs/controllers.md describes them.
 import { z } from 'zod';
-import { byType } from '../../formats/world/world-fields.js';
+import { byType } from '../../core/schema.js';
 import { InputError, errorMessage } from '../../core/errors.js';
 import type { Arena, ArenaRobot } from '../run/arena.js';
 import { braitenberg } from './braitenberg.js';
@@ -18,7 +18,6 @@ export type { RunningController };
 const KINDS = [constant, sine, braitenberg, waypoints, userModule, program, tcp];
 
 const [first, ...others] = KINDS.map(({ schema }) => schema);
-const TYPES = KINDS.map(({ type }) => type);
 
 /** Besides these, it has the keys of its type. */
 export type ControllerSettings = CommonSettings & { readonly type: string };
@@ -26,7 +25,7 @@ export type ControllerSettings = CommonSettings & { readonly type: string };
 export const controllerSchema = z
   .preprocess(
     (value) => (typeof value === 'string' ? { type: value } : value),
-    byType(TYPES, [first, ...others]),
+    byType([first, ...others]),
   )
   .describe(
     'What drives the robot. A bare name is a type with its defaults.',

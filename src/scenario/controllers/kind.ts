@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { block, numeric } from '../../formats/yaml/validate.js';
+import { between, block, numeric } from '../../core/schema.js';
 import { MAX_RATE } from '../../world/motion/itinerary.js';
 import type { Arena, ArenaRobot } from '../run/arena.js';
 import type { Command, Observation, Sense } from './controller.js';
@@ -7,12 +7,12 @@ import type { Command, Observation, Sense } from './controller.js';
 export const DONE: Command = { done: true };
 
 /** In m/s or rad/s. */
-export const velocity = numeric(z.number().min(-MAX_RATE).max(MAX_RATE));
+export const velocity = between(-MAX_RATE, MAX_RATE);
 export const speed = numeric(z.number().positive().max(MAX_RATE));
 export const span = numeric(z.number().positive());
 
 const commonKeys = {
-  rate: numeric(z.number().min(0.1).max(1000)).default(20).describe('Updates a simulated second.'),
+  rate: between(0.1, 1000).default(20).describe('Updates a simulated second.'),
   duration: span.optional().describe('It is done after this many simulated seconds.'),
 };
 export type CommonSettings = z.output<z.ZodObject<typeof commonKeys>>;

@@ -1,7 +1,7 @@
 // Asks a controller outside the process, a line at a time, and waits for each answer.
 import type { Readable, Writable } from 'node:stream';
 import { z } from 'zod';
-import { numeric } from '../../formats/yaml/validate.js';
+import { numeric } from '../../core/schema.js';
 import { InputError, errorMessage } from '../../core/errors.js';
 import type { Arena, ArenaRobot } from '../run/arena.js';
 import type { ControllerSetup, Observation } from './controller.js';

@@ -1,4 +1,4 @@
-import { path } from '../../formats/world/world-fields.js';
+import { path } from '../../core/schema.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { MEBIBYTE, readUserFile } from '../../core/read-file.js';
 import { defineController } from './kind.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { text } from '../../formats/world/world-fields.js';
+import { text } from '../../core/schema.js';
 import { linkToChild } from './child-link.js';
 import { defineController } from './kind.js';
 import { lockstepKeys, startLockstep } from './lockstep.js';

@@ -1,6 +1,7 @@
 // The JSON lines that pass between a scenario and a controller outside its process.
 import { z } from 'zod';
-import { block, expectation } from '../../formats/yaml/validate.js';
+import { block } from '../../core/schema.js';
+import { expectation } from '../../core/validate.js';
 import { InputError } from '../../core/errors.js';
 import { type Command, type Observation, type Sense, SENSES } from './controller.js';
 import { PROTOCOL_VERSION, STEPS_PER_METRE } from './wire.js';

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { numeric } from '../../formats/yaml/validate.js';
 import { errorCode, errorMessage } from '../../core/errors.js';
+import { whole } from '../../core/schema.js';
 import { defineController } from './kind.js';
 import { type Link, lockstepKeys, startLockstep } from './lockstep.js';
 
@@ -58,7 +58,7 @@ export const tcp = defineController(
   'A server, in lockstep by JSON lines. It listens, and each robot of each run connects to it.',
   {
     host: z.string().min(1).default('127.0.0.1').describe('Where the controller listens.'),
-    port: numeric(z.int().min(1).max(65_535)).describe('Its port.'),
+    port: whole(1, 65_535).describe('Its port.'),
     ...lockstepKeys,
   },
   async (settings, robot, arena) => {

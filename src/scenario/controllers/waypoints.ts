@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { block, flag, numeric } from '../../formats/yaml/validate.js';
-import { text, word } from '../../formats/world/world-fields.js';
+import { between, block, choice, flag, numeric, text } from '../../core/schema.js';
 import { InputError } from '../../core/errors.js';
 import { composePoses, invertPose, type Pose2D } from '../../math/pose.js';
 import { suggestName } from '../../core/suggest.js';
@@ -24,19 +23,19 @@ const places = z.array(placeSchema).max(MAX_POINTS);
 const keys = {
   points: places.default([]).describe('Where to go. At a point with a yaw it turns to that.'),
   laps: z
-    .union([numeric(z.int(LAPS).min(1, LAPS)), word(['forever'])], LAPS)
+    .union([numeric(z.int(LAPS).min(1, LAPS)), choice(['forever'])], LAPS)
     .default(1)
     .describe('How many times to go through the points, or "forever".'),
-  by: word(['truth', 'odometry']).default('truth').describe('How it knows where it is.'),
+  by: choice(['truth', 'odometry']).default('truth').describe('How it knows where it is.'),
   speed: speed.default(0.35).describe('The most, in m/s.'),
   turn_rate: speed.default(1.5).describe('The most, in rad/s.'),
   tolerance: span.default(0.03).describe('Metres, at the end and at each point with a yaw.'),
   pass_within: span.default(0.15).describe('Metres, at the other points.'),
   strafe: flag.default(false).describe('Whether a mecanum base keeps its heading as it goes.'),
-  avoid: word(['steer', 'wait', 'none'])
+  avoid: choice(['steer', 'wait', 'none'])
     .default('steer')
     .describe('What it does about things that its lidar sees in the way.'),
-  gap: numeric(z.number().min(0).max(10)).default(0.15).describe('Metres that it keeps from them.'),
+  gap: between(0, 10).default(0.15).describe('Metres that it keeps from them.'),
   dock: z
     .preprocess(
       (value) => (typeof value === 'string' ? { name: value } : value),

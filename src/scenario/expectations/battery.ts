@@ -1,5 +1,4 @@
-import { block, flag } from '../../formats/yaml/validate.js';
-import { seconds } from '../../formats/world/world-fields.js';
+import { block, flag, seconds } from '../../core/schema.js';
 import { followCharge } from './gauges/charge.js';
 import { defineExpectation, ROUNDING, shareSchema, needsAnyKey } from './kind.js';
 import { Least } from './least.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { block, numeric } from '../../formats/yaml/validate.js';
+import { block, numeric } from '../../core/schema.js';
 import { InputError } from '../../core/errors.js';
 import type { ArenaRobot } from '../run/arena.js';
 import { clearanceOf, HORIZON } from './gauges/clearance.js';

@@ -1,6 +1,6 @@
 // What the kinds of expectation are made of.
 import { z } from 'zod';
-import { numeric } from '../../formats/yaml/validate.js';
+import { numeric } from '../../core/schema.js';
 import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
 import type { Arena, ExpectationKind } from '../run/arena.js';
 

@@ -1,5 +1,4 @@
-import { size } from '../../formats/world/world-fields.js';
-import { block, numeric } from '../../formats/yaml/validate.js';
+import { block, numeric, size } from '../../core/schema.js';
 import { composePoses, ORIGIN, projectPose, wrapAngle } from '../../math/pose.js';
 import { POSE_STRIDE } from '../../math/pose7.js';
 import { BASE_FRAME, ODOM_FRAME } from '../../ros/parameters/common.js';

@@ -1,5 +1,4 @@
-import { z } from 'zod';
-import { block, numeric } from '../../formats/yaml/validate.js';
+import { between, block } from '../../core/schema.js';
 import { readPlanarPose } from '../../runtime/blank-messages.js';
 import type { OccupancyGridMessage } from '../../runtime/messages.js';
 import { BEST_EFFORT, LATCHED } from '../../runtime/transport.js';
@@ -19,9 +18,7 @@ const schema = block({
   coverage: shareSchema
     .default(0.8)
     .describe('The least share of the floor connected to the start that it has mapped.'),
-  tolerance: numeric(z.number().min(0).max(1))
-    .default(0.1)
-    .describe('Metres from a true wall that count as near.'),
+  tolerance: between(0, 1).default(0.1).describe('Metres from a true wall that count as near.'),
   topic: topicName.default('map').describe('Of the OccupancyGrid.'),
   origin: placeSchema
     .optional()

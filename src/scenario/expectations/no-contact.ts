@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { block, flag } from '../../formats/yaml/validate.js';
+import { block, flag } from '../../core/schema.js';
 import type { Verdict } from '../run/arena.js';
 import { followContacts } from './gauges/contacts.js';
 import { defineExpectation } from './kind.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { block, numeric } from '../../formats/yaml/validate.js';
+import { block, numeric } from '../../core/schema.js';
 import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
 import { Placement } from '../../world/footprint.js';
 import { defineExpectation, eachTick, ROUNDING, needsAnyKey } from './kind.js';

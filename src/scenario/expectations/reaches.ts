@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { block, numeric } from '../../formats/yaml/validate.js';
-import { seconds, size } from '../../formats/world/world-fields.js';
+import { block, numeric, seconds, size, whole } from '../../core/schema.js';
 import { type Pose2D, wrapAngle } from '../../math/pose.js';
 import { type Place, placeSchema } from '../place.js';
 import type { Arena, Verdict } from '../run/arena.js';
@@ -15,9 +14,7 @@ const MAX_TIMES = 10_000;
 const schema = block({
   pose: placeSchema.optional().describe('Where: [x, y], [x, y, yaw] or a named pose.'),
   poses: z.array(placeSchema).min(1).optional().describe('Several, to be reached in this order.'),
-  times: numeric(z.int().min(1).max(MAX_TIMES))
-    .default(1)
-    .describe('How often it must go through the poses.'),
+  times: whole(1, MAX_TIMES).default(1).describe('How often it must go through the poses.'),
   within: seconds.optional().describe('Seconds from the start. Unset, by the end.'),
   tolerance: size.default(TOLERANCE).describe('Metres from the pose that count as there.'),
   yaw_tolerance: numeric(z.number().positive().max(Math.PI))

@@ -1,6 +1,6 @@
 // A part of the floor, as a scenario file gives it.
 import { z } from 'zod';
-import { coordinate, namedList, point } from '../../formats/world/world-fields.js';
+import { coordinate, namedList, point } from '../../core/schema.js';
 import { distanceToWalls } from '../../world/clearance.js';
 import { pointText } from './wording.js';
 

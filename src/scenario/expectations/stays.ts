@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { block, numeric } from '../../formats/yaml/validate.js';
+import { block, numeric } from '../../core/schema.js';
 import type { ExpectationKind } from '../run/arena.js';
 import { defineExpectation, eachTick, ROUNDING } from './kind.js';
 import { Least } from './least.js';

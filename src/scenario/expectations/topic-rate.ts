@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { block, numeric } from '../../formats/yaml/validate.js';
+import { block, numeric } from '../../core/schema.js';
 import { suggestName } from '../../core/suggest.js';
 import type { MessageType } from '../../runtime/messages.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';

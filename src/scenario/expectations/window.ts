@@ -1,4 +1,4 @@
-import { seconds } from '../../formats/world/world-fields.js';
+import { seconds } from '../../core/schema.js';
 import type { Arena, Judge, Verdict } from '../run/arena.js';
 import { ROUNDING } from './kind.js';
 import { inSeconds } from './wording.js';

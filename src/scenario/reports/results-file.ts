@@ -1,6 +1,6 @@
 // The file that a shard leaves, and the merging of several.
 import { z } from 'zod';
-import { UPGRADE } from '../../formats/yaml/validate.js';
+import { UPGRADE } from '../../core/validate.js';
 import { InputError } from '../../core/errors.js';
 import { MEBIBYTE, readUserText } from '../../core/read-file.js';
 import { MAX_CASES, WHOLE } from '../sweep/plan.js';

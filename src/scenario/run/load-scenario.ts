@@ -1,5 +1,5 @@
 import { dirname, parse } from 'node:path';
-import { validate } from '../../formats/yaml/validate.js';
+import { validate } from '../../core/validate.js';
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { readYamlFile, type YamlFile } from '../../formats/yaml/yaml-file.js';

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { path, planarPose, seconds, text, word } from '../../formats/world/world-fields.js';
-import { block, flag, numeric } from '../../formats/yaml/validate.js';
+import { block, choice, flag, numeric, path, planarPose, seconds, text, whole } from '../../core/schema.js';
 import { faultSchema } from '../../sim/faults/fault.js';
 import { MAX_ROBOTS } from '../../world/population.js';
 import { controllerSchema } from '../controllers/index.js';
@@ -50,7 +49,7 @@ const event = oneOf(
           pose: placeSchema,
           frame: text.default('map'),
           within: seconds.optional().describe('Seconds, after which it is cancelled, and fails.'),
-          outcome: word(['succeeded', 'aborted', 'any']).default('succeeded'),
+          outcome: choice(['succeeded', 'aborted', 'any']).default('succeeded'),
         }),
       )
       .describe("For Nav2's NavigateToPose. A robot's goals are sent one after another."),
@@ -113,10 +112,7 @@ export const scenarioFileSchema = block({
   expect: z.array(expectation).max(MAX_ENTRIES).nullish(),
   sweep: block({
     seeds: z
-      .union(
-        [numeric(z.int().min(1).max(MAX_SEEDS)), z.array(seed).min(1)],
-        'a count, or a list of seeds',
-      )
+      .union([whole(1, MAX_SEEDS), z.array(seed).min(1)], 'a count, or a list of seeds')
       .optional()
       .describe('How many, from "seed" on; or which.'),
     values: z

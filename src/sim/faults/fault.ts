@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { byType, word } from '../../formats/world/world-fields.js';
-import { block } from '../../formats/yaml/validate.js';
+import { block, byType, choice } from '../../core/schema.js';
 import { batterySag } from './battery-sag.js';
 import { imuBias } from './imu-bias.js';
 import { kidnap } from './kidnap.js';
@@ -40,13 +39,10 @@ export const FAULT_TYPES = KINDS.map(({ schema }) => schema.shape.type.value);
 
 const clear = block({
   type: z.literal('clear'),
-  only: word(FAULT_TYPES).optional().describe('The type of fault to end. Unset, all.'),
+  only: choice(FAULT_TYPES).optional().describe('The type of fault to end. Unset, all.'),
 }).describe("Ends the robot's faults.");
 
-export const faultSchema = byType(
-  [...FAULT_TYPES, 'clear'],
-  [clear, ...KINDS.map(({ schema }) => schema)],
-);
+export const faultSchema = byType([clear, ...KINDS.map(({ schema }) => schema)]);
 
 export type Fault = z.output<(typeof KINDS)[number]['schema'] | typeof clear>;
 

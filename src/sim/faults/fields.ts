@@ -1,8 +1,7 @@
 // The kinds of value that faults share.
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
-import { seconds, word } from '../../formats/world/world-fields.js';
-import { block, numeric } from '../../formats/yaml/validate.js';
+import { between, block, choice, seconds } from '../../core/schema.js';
 import type { Robot } from '../../model/robot.js';
 
 /** The block of one type of fault, with the keys that all have. */
@@ -19,10 +18,6 @@ export function faultBlock<const Type extends string, Shape extends z.ZodRawShap
   return block({ type: z.literal(type), ...shape, duration }).describe(description);
 }
 
-export function between(least: number, most: number): z.ZodPreprocess<z.ZodNumber> {
-  return numeric(z.number().min(least).max(most));
-}
-
 export const share = between(0, 1);
 export const name = z.string().min(1).max(255);
 export const sensor = name.optional().describe("A sensor's name or topic. Unset, every lidar.");
@@ -30,7 +25,7 @@ export const topic = name.describe("One of the robot's topics, such as odom, sca
 
 const WHEELS = ['left', 'right', 'front_left', 'front_right', 'rear_left', 'rear_right'] as const;
 type WheelName = (typeof WHEELS)[number];
-export const wheel = word([...WHEELS]);
+export const wheel = choice(WHEELS);
 
 /** The numbers of the robot's wheels that a name means. No name means all. */
 export function selectWheels(named: WheelName | undefined, { geometry }: Robot): number[] {

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { namedList } from '../../formats/world/world-fields.js';
+import { between, namedList } from '../../core/schema.js';
 import { InputError } from '../../core/errors.js';
-import { between, faultBlock } from './fields.js';
+import { faultBlock } from './fields.js';
 import { defineFault, type ImuOffsets } from './kind.js';
 
 const schema = faultBlock('imu_bias', "The IMU's readings are offset.", {

@@ -1,5 +1,6 @@
+import type { z } from 'zod';
 import { InputError } from '../../core/errors.js';
-import { planarPose, size } from '../../formats/world/world-fields.js';
+import { planarPose, size } from '../../core/schema.js';
 import { NoiseStream } from '../../math/noise.js';
 import type { Pose2D } from '../../math/pose.js';
 import { widen } from '../../world/bounds.js';

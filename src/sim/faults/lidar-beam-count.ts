@@ -1,11 +1,10 @@
-import { z } from 'zod';
-import { numeric } from '../../formats/yaml/validate.js';
+import { whole } from '../../core/schema.js';
 import { faultBlock, lidarNamed, sensor } from './fields.js';
 import { defineFault } from './kind.js';
 
 const schema = faultBlock('lidar_beam_count', 'The number of beams differs from scan to scan.', {
   sensor,
-  spread: numeric(z.int().min(1).max(1000)).default(5).describe('The most beams more or fewer.'),
+  spread: whole(1, 1000).default(5).describe('The most beams more or fewer.'),
 });
 
 export const lidarBeamCount = defineFault(schema, {

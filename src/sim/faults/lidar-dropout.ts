@@ -1,4 +1,4 @@
-import { anglesFrom, coordinate, inRadians, namedList } from '../../formats/world/world-fields.js';
+import { anglesFrom, coordinate, inRadians, namedList } from '../../core/schema.js';
 import { forgetSurface } from '../../sensors/readings.js';
 import { faultBlock, lidarNamed, percent, sensor, share } from './fields.js';
 import { defineFault } from './kind.js';

@@ -1,4 +1,4 @@
-import { size } from '../../formats/world/world-fields.js';
+import { size } from '../../core/schema.js';
 import { rayCount } from '../../raycast/pattern.js';
 import { forgetSurface } from '../../sensors/readings.js';
 import { faultBlock, lidarNamed, percent, sensor, share } from './fields.js';

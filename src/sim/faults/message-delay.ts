@@ -1,4 +1,5 @@
-import { between, faultBlock, topic } from './fields.js';
+import { between } from '../../core/schema.js';
+import { faultBlock, topic } from './fields.js';
 import { defineFault } from './kind.js';
 
 const schema = faultBlock(

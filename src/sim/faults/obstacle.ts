@@ -1,9 +1,11 @@
+import type { z } from 'zod';
 import { InputError } from '../../core/errors.js';
+import { between } from '../../core/schema.js';
 import { composePoses, type Pose2D, type Pose3D } from '../../math/pose.js';
 import { meshShape } from '../../world/body-shapes.js';
 import { distanceToWalls } from '../../world/clearance.js';
 import { obstaclesFor } from '../../world/obstacles.js';
-import { between, faultBlock, name } from './fields.js';
+import { faultBlock, name } from './fields.js';
 import { defineFault, type WorldTarget } from './kind.js';
 
 const schema = faultBlock('obstacle', "An obstacle is dropped in the robot's path.", {
