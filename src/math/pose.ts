@@ -94,5 +94,5 @@ export function setRollPitchYaw(out: Quaternion, roll: number, pitch: number, ya
   out.w = cr * cp * cy + sr * sp * sy;
 }
 
-/** Metres from the origin. Wide enough for UTM coordinates. */
+/** @limit Worlds and meshes: Metres from the origin, which is enough for UTM coordinates. */
 export const MAX_COORDINATE = 1e7;

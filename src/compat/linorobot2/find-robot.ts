@@ -40,15 +40,17 @@ export function findRobotFile({
   const wanted = robot || controller;
   if (file || !wanted) return file ?? '';
   const folder = resolveUserPath(process.env.COCKPIT_CONFIG_DIR || '~/linorobot2-config');
-  const pathOf = (name: string): string => join(folder, name + SUFFIX);
+  const storedPath = (name: string): string => join(folder, name + SUFFIX);
   const stored = robotsIn(folder);
-  if (stored.includes(wanted)) return pathOf(wanted);
-  const owner = robot ? undefined : stored.map(pathOf).find((one) => controllerIn(one) === wanted);
+  if (stored.includes(wanted)) return storedPath(wanted);
+  const owner = robot
+    ? undefined
+    : stored.map(storedPath).find((one) => controllerIn(one) === wanted);
   if (owner) return owner;
   if (robot && builtInRobots().includes(robot)) return robot;
   if (BARE_ROBOTS.includes(wanted) || (!robot && BOARDS.includes(wanted.toLowerCase()))) return '';
   throw new InputError(
-    `There is no ${robot ? 'robot' : 'controller'} "${wanted}": ${pathOf(wanted)} does not exist.`,
+    `There is no ${robot ? 'robot' : 'controller'} "${wanted}": ${storedPath(wanted)} does not exist.`,
     `${suggestName(wanted, [...stored, ...(robot ? [...builtInRobots(), 'bare_sim'] : BOARDS)])} ` +
       'Name any other file with config_file:=FILE, or another folder in COCKPIT_CONFIG_DIR.',
   );

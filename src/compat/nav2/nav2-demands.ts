@@ -116,13 +116,13 @@ function smootherFigures(parameter: Nav2Parameter): Figure[] {
 function controllerDemands({ name: node, parameters }: Nav2Node): Demand[] {
   const listed = parameters.find(({ name }) => name === 'controller_plugins')?.value;
   return [...new Set([listed ?? 'FollowPath'].flat().map(String))].map((plugin) => {
-    const keyOf = (name: string): string =>
+    const findKey = (name: string): string =>
       name.slice(plugin.length + 1).replace(/^primary_controller\./, '');
     return {
       source: `${node} ${plugin}`,
       figures: parameters
         .filter(({ name }) => name.startsWith(`${plugin}.`))
-        .flatMap((one) => readFigure(one, CONTROLLER_QUANTITIES.get(keyOf(one.name)))),
+        .flatMap((one) => readFigure(one, CONTROLLER_QUANTITIES.get(findKey(one.name)))),
     };
   });
 }

@@ -87,11 +87,11 @@ function flattenPrimaryControllers(settings: Settings): void {
 function translateMotionModels(settings: Settings, asPlugin: boolean): void {
   for (const name of namesEnding(settings, '.motion_model')) {
     const model = String(settings.get(name)?.value);
-    const pluginOf = (id: string): string => name.replace(/motion_model$/, `${id}.plugin`);
+    const pluginKey = (id: string): string => name.replace(/motion_model$/, `${id}.plugin`);
     for (const [word, id] of Object.entries(MPPI_MODELS)) {
       const plugin = `mppi::${word}MotionModel`;
-      if (asPlugin && model === word) assign(settings, { [name]: id, [pluginOf(id)]: plugin });
-      if (!asPlugin && settings.get(pluginOf(model))?.value === plugin)
+      if (asPlugin && model === word) assign(settings, { [name]: id, [pluginKey(id)]: plugin });
+      if (!asPlugin && settings.get(pluginKey(model))?.value === plugin)
         assign(settings, { [name]: word });
     }
   }

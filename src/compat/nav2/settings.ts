@@ -64,10 +64,10 @@ function typedLike(given: Setting, ours: Setting | undefined): Setting {
 
 /** Lays `given` over `ours`. Our settings for a plugin mean nothing to one of another kind. */
 export function overlay(ours: Settings, given: Settings): void {
-  const kindOf = (setting?: Setting): string => String(setting?.value).replace('/', '::');
+  const pluginKind = (setting?: Setting): string => String(setting?.value).replace('/', '::');
   const typed = [...given].map(([name, one]) => [name, typedLike(one, ours.get(name))] as const);
   for (const [name, setting] of typed) {
-    if (name.endsWith('.plugin') && kindOf(setting) !== kindOf(ours.get(name))) {
+    if (name.endsWith('.plugin') && pluginKind(setting) !== pluginKind(ours.get(name))) {
       removeUnder(ours, name.slice(0, -'.plugin'.length));
     }
   }

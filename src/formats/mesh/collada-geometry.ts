@@ -54,10 +54,10 @@ function readPositions(mesh: XmlElement): Float64Array {
 
 /** The vertex numbers of each <p>, without the normals and texture places between them. */
 function readLists(surface: XmlElement, parts: PartList): number[][] {
-  const offsetOf = (input?: XmlElement): number => Number(input?.attribute('offset') ?? 0);
+  const readOffset = (input?: XmlElement): number => Number(input?.attribute('offset') ?? 0);
   const stride =
-    1 + surface.children('input').reduce((most, input) => Math.max(most, offsetOf(input)), 0);
-  const offset = offsetOf(findInput(surface, 'VERTEX'));
+    1 + surface.children('input').reduce((most, input) => Math.max(most, readOffset(input)), 0);
+  const offset = readOffset(findInput(surface, 'VERTEX'));
   const holed = surface.children('ph');
   if (holed.length > 0)
     parts.warn('Holes in polygons are filled in. Export triangles.', holed[0].location);
@@ -94,7 +94,7 @@ function readSurface(surface: XmlElement, vertices: Float64Array, parts: PartLis
       else addRun(triangles, surface.name === 'trifans' ? 'fan' : 'strip', list);
     }
   }
-  return parts.meshOf(vertices, triangles, surface.location);
+  return parts.checkedMesh(vertices, triangles, surface.location);
 }
 
 export function readGeometry(geometry: XmlElement, parts: PartList): Mesh {

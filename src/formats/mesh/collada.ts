@@ -12,7 +12,7 @@ import {
 } from '../../math/transform.js';
 import type { Mesh } from '../../world/world.js';
 import { parseXml, type XmlElement } from '../xml/xml-file.js';
-import { forEachChunk } from './chunks.js';
+import { forEachChunk } from './binary.js';
 import { numbersIn, readGeometry } from './collada-geometry.js';
 import {
   damaged,

@@ -8,7 +8,7 @@ import { InputError, errorMessage } from '../../core/errors.js';
 import { decodeText, readUserFile, requireUtf8 } from '../../core/read-file.js';
 import { type Gltf, gltfSchema } from './gltf-schema.js';
 import { damaged, MAX_MESH_BYTES, MAX_VERTICES, refuseOver } from './parts.js';
-import { type Scalar, SCALARS, dataView } from './scalars.js';
+import { type Scalar, SCALARS, dataView } from './binary.js';
 
 /** By componentType: the scalar, and the value that means 1 when it is normalised. */
 const COMPONENTS: Partial<Record<number, [Scalar, number]>> = {

@@ -88,10 +88,10 @@ function readPrimitive(
     indices === undefined
       ? new Uint32Array(vertices.length / 3).map((_, i) => i)
       : gltf.read(indices, 1);
-  if (mode === TRIANGLES) return [parts.meshOf(vertices, corners)];
+  if (mode === TRIANGLES) return [parts.checkedMesh(vertices, corners)];
   const triangles: number[] = [];
   addRun(triangles, mode === STRIP ? 'strip' : 'fan', corners);
-  return [parts.meshOf(vertices, triangles)];
+  return [parts.checkedMesh(vertices, triangles)];
 }
 
 function findRoots(gltf: GltfFile, parts: PartList): number[] {

@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { decodeText, MEBIBYTE, requireUtf8 } from '../../core/read-file.js';
 import { addFace } from '../../world/polygons.js';
-import { forEachChunk } from './chunks.js';
+import { forEachChunk } from './binary.js';
 import {
   damaged,
   MAX_PARTS,
@@ -114,7 +114,7 @@ function readObj(bytes: Buffer, parts: PartList): UpAxis {
       }
       addFace(triangles, packed, face);
     }
-    parts.add(group, parts.meshOf(packed, triangles));
+    parts.add(group, parts.checkedMesh(packed, triangles));
   }
   return 'z';
 }

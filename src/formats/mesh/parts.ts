@@ -116,7 +116,7 @@ export class PartList {
   }
 
   /** Checks triangles as a file gave them, and drops the vertices that they do not need. */
-  meshOf(
+  checkedMesh(
     vertices: Mesh['vertices'],
     corners: ArrayLike<number>,
     at: SourceLocation = { file: this.file },

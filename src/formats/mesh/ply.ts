@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import type { SourceLocation } from '../../core/errors.js';
 import { decodeText, readStart } from '../../core/read-file.js';
 import { addFace, addRun } from '../../world/polygons.js';
-import { forEachChunk } from './chunks.js';
+import { dataView, forEachChunk, type Scalar, SCALARS } from './binary.js';
 import {
   damaged,
   MAX_TRIANGLES,
@@ -12,7 +12,6 @@ import {
   refuseOver,
   type UpAxis,
 } from './parts.js';
-import { type Scalar, SCALARS, dataView } from './scalars.js';
 import { Words } from './words.js';
 
 const MAX_HEADER_BYTES = 2 ** 20;
@@ -190,7 +189,7 @@ function readPly(bytes: Buffer, parts: PartList): UpAxis {
       `This point cloud of ${vertices.length / 3} points has no surface, and is left out. Make a mesh of it first.`,
     );
   }
-  parts.add(parse(file).name, parts.meshOf(vertices, triangles));
+  parts.add(parse(file).name, parts.checkedMesh(vertices, triangles));
   return 'z';
 }
 

@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import { decodeText, notUtf8, readStart } from '../../core/read-file.js';
 import type { Mesh } from '../../world/world.js';
 import { damaged, type MeshFormat, type PartList, type UpAxis } from './parts.js';
-import { dataView } from './scalars.js';
+import { dataView } from './binary.js';
 import { Words } from './words.js';
 
 const HEADER_BYTES = 84;
@@ -10,7 +10,7 @@ const HEADER_BYTES = 84;
 const FACET_BYTES = 50;
 
 function triangleSoup(vertices: Mesh['vertices'], parts: PartList): Mesh {
-  return parts.meshOf(
+  return parts.checkedMesh(
     vertices,
     new Uint32Array(vertices.length / 3).map((_, i) => i),
   );

@@ -28,8 +28,8 @@ const LIDAR_MODELS = [
     .map((model) => `ydlidar_${model}`),
 ];
 
-export function mapDevices<Value>(valueOf: (device: Device) => Value): Record<Device, Value> {
-  return Object.fromEntries(DEVICES.map((device) => [device, valueOf(device)])) as Record<
+export function mapDevices<Value>(compute: (device: Device) => Value): Record<Device, Value> {
+  return Object.fromEntries(DEVICES.map((device) => [device, compute(device)])) as Record<
     Device,
     Value
   >;
@@ -39,14 +39,14 @@ export function isWired(pin: number | string | undefined): boolean {
   return typeof pin === 'string' ? !NOT_FITTED.test(pin.toLowerCase()) : (pin ?? -1) >= 0;
 }
 
-const nameOf = (part: string | undefined): string | undefined => part?.trim().toLowerCase();
-const isNone = (part: string | undefined): boolean => NOT_FITTED.test(nameOf(part) ?? 'unset');
+const lowerName = (part: string | undefined): string | undefined => part?.trim().toLowerCase();
+const isNone = (part: string | undefined): boolean => NOT_FITTED.test(lowerName(part) ?? 'unset');
 const isChip = (part: string | undefined): boolean =>
-  !isNone(part) && !['sim', 'auto', undefined].includes(nameOf(part));
+  !isNone(part) && !['sim', 'auto', undefined].includes(lowerName(part));
 
 /** In lower case, or `none`. */
 export function readLidarModel({ lidar }: Controller, yaml: YamlFile): string {
-  const model = nameOf(lidar.model) ?? USUAL_LIDAR;
+  const model = lowerName(lidar.model) ?? USUAL_LIDAR;
   if (isNone(model)) return 'none';
   if (LIDAR_MODELS.includes(model)) return model;
   throw new InputError(
@@ -76,7 +76,7 @@ function findRealParts(controller: Controller): Record<Device, boolean> {
   return {
     wheels: true,
     // With none named, the board looks for one on its bus.
-    imu: !isNone(sensors.imu) && nameOf(sensors.imu) !== 'sim',
+    imu: !isNone(sensors.imu) && lowerName(sensors.imu) !== 'sim',
     magnetometer: isChip(sensors.mag),
     barometer: isChip(sensors.env),
     lidar: hasLidar !== undefined && !isNone(lidar.model),
@@ -122,16 +122,16 @@ export function readDevices(controller: Controller, isReal: boolean): Devices {
   }
   const parts = findRealParts(controller);
   const simulated = mapDevices((device) => readDeviceFlag(controller, device) ?? false);
-  const saysSim = (part: string | undefined): boolean => nameOf(part) === 'sim';
+  const saysSim = (part: string | undefined): boolean => lowerName(part) === 'sim';
   simulated.imu =
     sensors.use_sim_imu ?? (saysSim(sensors.imu) || (!sensors.imu && simulated.wheels));
   simulated.magnetometer = sensors.use_sim_mag ?? saysSim(sensors.mag);
   simulated.lidar &&= !isNone(lidar.model);
   simulated.sonar = (sensors.use_sim_sonar ?? true) && simulated.lidar && !parts.sonar;
   parts.imu &&= sensors.imu !== undefined || !simulated.wheels;
-  const sourceOf = (device: Device): DeviceSource => {
+  const findSource = (device: Device): DeviceSource => {
     if (simulated[device]) return 'simulated';
     return parts[device] ? 'real' : 'absent';
   };
-  return withoutLoneMagnetometer(mapDevices(sourceOf), 'absent');
+  return withoutLoneMagnetometer(mapDevices(findSource), 'absent');
 }

@@ -47,7 +47,7 @@ const inTesla = (field: Triple | undefined): Triple | undefined =>
   readTriple(field?.map((microtesla) => microtesla / 1e6));
 
 export function readImu({ simulation, sensors }: Controller): ImuSettings {
-  const errorsOf = (part: 'gyro' | 'accel'): InertialErrors => ({
+  const readErrors = (part: 'gyro' | 'accel'): InertialErrors => ({
     noise: simulation[`${part}_noise`],
     bias: readTriple(simulation[`${part}_bias`]) ?? [0, 0, 0],
     drift: simulation[`${part}_drift`],
@@ -55,8 +55,8 @@ export function readImu({ simulation, sensors }: Controller): ImuSettings {
     scaleError: simulation[`${part}_scale_error`],
   });
   return {
-    gyro: errorsOf('gyro'),
-    accelerometer: errorsOf('accel'),
+    gyro: readErrors('gyro'),
+    accelerometer: readErrors('accel'),
     tilt: {
       roll: simulation.imu_mount_roll_deg * DEGREE,
       pitch: simulation.imu_mount_pitch_deg * DEGREE,

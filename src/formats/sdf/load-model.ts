@@ -3,7 +3,7 @@ import type { Prop } from '../../world/population.js';
 import { posed } from '../../world/tilt.js';
 import { invertRigid, poseFromTransform, poseTransform } from '../../math/transform.js';
 import { PropError, refuseMissingAssets } from '../world/prop-error.js';
-import { meshOfContent } from '../world/prop-reader.js';
+import { contentMesh } from '../world/prop-reader.js';
 import { loadSdf } from './load-sdf.js';
 import { readPose } from './pose.js';
 import { parseXml, readXmlFile } from '../xml/xml-file.js';
@@ -36,7 +36,7 @@ export async function loadModel(file: string, text?: string): Promise<Prop> {
     name: model?.attribute('name') ?? parse(file).name,
     category: 'static_object',
     tags: [],
-    ...posed(meshOfContent({ ...content, transform }, { file }), pose),
+    ...posed(contentMesh({ ...content, transform }, { file }), pose),
     written:
       text === undefined
         ? {

@@ -115,7 +115,7 @@ class SdfReader {
       const state = modelStates.get(model.name);
       await this.addScope(model, {
         path: model.isMerged ? context.path : [...context.path, model.name],
-        pose: savedPose(state) ?? compose(context.pose, scope.poseOf(model)),
+        pose: savedPose(state) ?? compose(context.pose, scope.findPose(model)),
         isHidden: context.isHidden || isIgnored(model.element) || isIgnored(model.include),
         state,
       });
@@ -129,7 +129,7 @@ class SdfReader {
     state?: XmlElement,
   ): Promise<void> {
     warnOfStrayPlacing(link, this.visuals);
-    const inModel = scope.poseOf(link);
+    const inModel = scope.findPose(link);
     const [x, y, z] = context.state?.child('scale')?.numbers(3) ?? [1, 1, 1];
     const inWorld = savedPose(state) ?? compose(context.pose, inModel);
     const toWorld = compose(inWorld, scaling(x, y, z), invertRigid(inModel));

@@ -29,7 +29,7 @@ export class Scope {
   }
 
   /** Where one of this scope's models, links, joints or frames is, in the scope's own frame. */
-  poseOf(thing: XmlElement | Scope): Transform {
+  findPose(thing: XmlElement | Scope): Transform {
     const known = this.#poses.get(thing);
     if (known) return known;
     if (known === null || this.#depth > MAX_DEPTH) {
@@ -85,12 +85,12 @@ export class Scope {
     if (name === '') return undefined;
     if (name === (this.element.name === 'model' ? '__model__' : 'world')) return IDENTITY;
     const own = this.#named().get(name);
-    if (own) return this.poseOf(own);
+    if (own) return this.findPose(own);
     for (const model of this.models) {
       const isWithin = name.startsWith(`${model.name}::`);
       if (!isWithin && !model.isMerged) continue;
       const inner = model.find(isWithin ? name.slice(model.name.length + 2) : name);
-      if (inner) return compose(this.poseOf(model), inner);
+      if (inner) return compose(this.findPose(model), inner);
     }
     return undefined;
   }

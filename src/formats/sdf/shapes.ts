@@ -151,7 +151,7 @@ export class ShapeReader {
     return [];
   }
 
-  #fileOf(shape: XmlElement): string | undefined {
+  #findFile(shape: XmlElement): string | undefined {
     const uri = shape.child('uri');
     if (!uri?.text) throw shape.refuse('has no <uri>', 'Add one that names its file.');
     const file = findResource(uri.text, shape.file);
@@ -161,7 +161,7 @@ export class ShapeReader {
 
   /** Gazebo takes a mesh's axes as they are, whichever the file calls up, and poses allow for that. */
   async #readMesh(shape: XmlElement): Promise<SdfGeometry[]> {
-    const file = this.#fileOf(shape);
+    const file = this.#findFile(shape);
     if (!file) return [];
     if (!isMeshFile(file)) {
       const problem = `${file} is no mesh that rayrover reads`;
@@ -208,7 +208,7 @@ export class ShapeReader {
   }
 
   async #readHeightmap(shape: XmlElement, pose: Transform): Promise<SdfGeometry[]> {
-    const file = this.#fileOf(shape);
+    const file = this.#findFile(shape);
     if (!file) return [];
     if (!isImageFile(file) && !/\.(png|pgm|bmp|jpe?g)$/i.test(file)) {
       const problem = `The heightmap ${file} is no image`;

@@ -98,12 +98,12 @@ function findBase(scope: Scope): { modelName: string; name?: string; pose: Trans
       (one) => one.attribute('name') === BASE_FRAME,
     ) ?? findRootLink(owner, jointsByChild(owner));
   if (base)
-    return { modelName: scope.name, name: base.attribute('name'), pose: scope.poseOf(base) };
+    return { modelName: scope.name, name: base.attribute('name'), pose: scope.findPose(base) };
   // Only in a model without links, since a part such as a camera may have its own base_link.
   for (const model of scope.models) {
     const inner = findBase(model);
     if (inner?.name === BASE_FRAME)
-      return { ...inner, pose: compose(scope.poseOf(model), inner.pose) };
+      return { ...inner, pose: compose(scope.findPose(model), inner.pose) };
   }
   return undefined;
 }
@@ -123,10 +123,10 @@ function placeInModel(sensor: XmlElement, path: XmlElement[]): Placement {
   let scopePose = IDENTITY;
   for (const nested of path.slice(1, -1)) {
     const inner = modelScope(nested);
-    scopePose = compose(scopePose, scope.poseOf(inner));
+    scopePose = compose(scopePose, scope.findPose(inner));
     scope = inner;
   }
-  const linkPose = scope.poseOf(link);
+  const linkPose = scope.findPose(link);
   const sensorPose = scope.place(sensor, () => linkPose);
   const inModel = compose(scopePose, sensorPose);
 

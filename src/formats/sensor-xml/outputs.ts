@@ -83,14 +83,14 @@ function rayPlugin(plugin: Tracked, usual: OutputType): Publishing {
 function cameraPlugin(plugin: Tracked, sensor: string): Publishing {
   const camera = plugin.text('camera_name', 'cameraName') ?? sensor.replace(/\W/g, '_');
   const nameTopic = topicNamer(plugin);
-  const topicOf = (tag: string, usual: string): string | undefined => {
+  const readTopic = (tag: string, usual: string): string | undefined => {
     const topic = plugin.text(tag) ?? usual;
     return nameTopic(topic.startsWith('/') ? topic : `${camera}/${topic}`);
   };
   return {
     outputs: [
-      { type: 'depth_image', topic: topicOf('depthImageTopicName', 'depth/image_raw') },
-      { type: 'point_cloud2', topic: topicOf('pointCloudTopicName', 'points') },
+      { type: 'depth_image', topic: readTopic('depthImageTopicName', 'depth/image_raw') },
+      { type: 'point_cloud2', topic: readTopic('pointCloudTopicName', 'points') },
     ],
     frame: plugin.text('frame_name', 'frameName'),
   };

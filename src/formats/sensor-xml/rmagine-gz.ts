@@ -32,7 +32,7 @@ import {
 import type { Tracked, Warn } from './tracked.js';
 
 function spherical(sensor: Tracked, limits: RangeLimits): RayPattern {
-  const axisOf = (name: string, usual: Axis): Axis => {
+  const readAxis = (name: string, usual: Axis): Axis => {
     const axis = sensor.one('scan')?.one(name);
     if (!axis) return usual;
     return checkedAxis(axis, {
@@ -42,8 +42,8 @@ function spherical(sensor: Tracked, limits: RangeLimits): RayPattern {
     });
   };
   return gridPattern(
-    axisOf('horizontal', { samples: 400, first: -1.0472, step: 0.01 }),
-    axisOf('vertical', { samples: 1, first: 0, step: 1 }),
+    readAxis('horizontal', { samples: 400, first: -1.0472, step: 0.01 }),
+    readAxis('vertical', { samples: 1, first: 0, step: 1 }),
     limits,
   );
 }
@@ -118,18 +118,18 @@ export function rmagineGzOutputs(
   pattern: RayPattern,
   warn: Warn,
 ): OutputRequest[] {
-  const outputOf = (kind: string, topic: string, at: Tracked): OutputRequest[] => {
+  const requestOutput = (kind: string, topic: string, at: Tracked): OutputRequest[] => {
     if (kind === 'points')
       return [{ type: 'point_cloud2', topic: checkedTopic(topic, at), layout: 'organized' }];
     if (kind !== 'scan') return [];
     return isFan(pattern) ? [{ type: 'laser_scan', topic: checkedTopic(topic, at) }] : [];
   };
   const usual = ['scan', 'points'].flatMap((kind) =>
-    outputOf(kind, sensor.text(`topic_${kind}`) ?? kind, sensor),
+    requestOutput(kind, sensor.text(`topic_${kind}`) ?? kind, sensor),
   );
   const further = sensor.all('output').flatMap((output) => {
     const [kind, topic] = ['type', 'topic'].map((name) => output.need(name).element.text);
-    const made = outputOf(kind, topic, output);
+    const made = requestOutput(kind, topic, output);
     if (made.length === 0) {
       warn(output, `"${topic}" is left out: its <type> must be points, or scan for one level row.`);
     }

@@ -79,7 +79,7 @@ export class LinkTree {
   }
 
   /** A link's pose in its root. */
-  poseOf(link: string): Transform {
+  findPose(link: string): Transform {
     return descend(this.climb(link).joints);
   }
 }

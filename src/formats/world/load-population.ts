@@ -39,7 +39,7 @@ function checkNames(yaml: YamlFile, entries: PopulationEntries): void {
 
 function fleetIn(yaml: YamlFile, { robots }: PopulationEntries): FleetMember[] {
   const builtIn = builtInRobots();
-  const fileOf = (given: string, i: number): string => {
+  const findFile = (given: string, i: number): string => {
     if (builtIn.includes(given)) return given;
     const file = resolveUserPath(given, dirname(yaml.file));
     if (existsSync(file)) return file;
@@ -51,7 +51,7 @@ function fleetIn(yaml: YamlFile, { robots }: PopulationEntries): FleetMember[] {
   };
   return (robots ?? []).map(({ name, config_file: given, start }, i) => ({
     name,
-    file: given ? fileOf(given, i) : undefined,
+    file: given ? findFile(given, i) : undefined,
     start: start ? planarPoseFrom(start) : undefined,
     namedAt: yaml.locate(['robots', i]),
   }));

@@ -71,7 +71,7 @@ export async function loadContent(
   if (entry.type === 'sdf') return readSdf(entry.file, at);
   if (entry.type === 'triangles') {
     const vertices = Float64Array.from(entry.vertices.flat());
-    const mesh = new PartList(at.file).meshOf(vertices, entry.faces.flat(), at);
+    const mesh = new PartList(at.file).checkedMesh(vertices, entry.faces.flat(), at);
     return { objects: [{ ...mesh, name: entry.type }] };
   }
   if (entry.type !== 'mesh') {

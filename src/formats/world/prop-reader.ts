@@ -57,7 +57,7 @@ function readPose({ at, pose }: ObstacleEntry, usual?: Readonly<Pose2D>): Pose3D
 }
 
 /** What rays hit, as one mesh; or what robots bump into, where rays would hit nothing. */
-export function meshOfContent(content: Content, at: SourceLocation): Mesh {
+export function contentMesh(content: Content, at: SourceLocation): Mesh {
   const { objects, solids = [], warnings = [], transform } = content;
   const parts = new PartList(at.file);
   for (const part of objects.length > 0 ? objects : solids) parts.add('it', part, transform, at);
@@ -157,7 +157,7 @@ export class PropReader {
     const { objects, solids = [], omissions = [] } = content;
     const lacksAssets = omissions.some(({ kind }) => kind !== 'unsupported_elements');
     if (lacksAssets && objects.length + solids.length === 0) return undefined;
-    const own = meshOfContent(content, at);
+    const own = contentMesh(content, at);
     const mesh = lifts ? transformMesh(own, translation(0, 0, -boxOfMeshes([own]).minZ)) : own;
     this.parts.add(entry.type, mesh, undefined, at);
     this.#meshes.set(key, mesh);

@@ -32,7 +32,7 @@ export function checkTree(
   const invalid = (reason: string, fix: string, node: Node): InputError =>
     new InputError(`This is not valid YAML: ${reason}.`, fix, at(node));
 
-  const sourceOf = (alias: Alias): Node => {
+  const findSource = (alias: Alias): Node => {
     const source = sources.get(alias) ?? anchors.get(alias.source);
     const name = `the alias *${alias.source}`;
     if (!source)
@@ -50,7 +50,7 @@ export function checkTree(
     if (!via && node.anchor) anchors.set(node.anchor, node);
     if ((isAlias(node) || (!via && node.anchor)) && ++aliases > MAX_ALIASES)
       throw refuse(MAX_ALIASES, 'aliases and anchors');
-    if (isAlias(node)) return walk(sourceOf(node), via ?? node);
+    if (isAlias(node)) return walk(findSource(node), via ?? node);
     if (++values > MAX_YAML_VALUES) throw refuse(MAX_YAML_VALUES, 'values');
     if (!isCollection(node)) return;
     if (open.add(node).size > MAX_YAML_DEPTH) throw refuse(MAX_YAML_DEPTH, 'levels of nesting');

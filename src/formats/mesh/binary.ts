@@ -1,3 +1,7 @@
+// Reading binary and very large files.
+import { closeSync, openSync, readSync } from 'node:fs';
+import { MEBIBYTE } from '../../core/read-file.js';
+
 export interface Scalar {
   readonly bytes: number;
   readonly read: (view: DataView, offset: number, littleEndian: boolean) => number;
@@ -17,4 +21,15 @@ export const SCALARS = {
 
 export function dataView(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+/** Hands over a file's bytes a mebibyte at a time, in one buffer that is used again. */
+export function forEachChunk(file: string, visit: (chunk: Buffer) => void): void {
+  const buffer = Buffer.alloc(MEBIBYTE);
+  const descriptor = openSync(file, 'r');
+  try {
+    for (let count; (count = readSync(descriptor, buffer)) > 0;) visit(buffer.subarray(0, count));
+  } finally {
+    closeSync(descriptor);
+  }
 }
