@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.js';
+import { validate } from '../../core/validate.js';
 import { type Fault, faultSchema } from '../../sim/faults/fault.js';
-import { validate } from '../yaml/validate.js';
 import { parseYaml } from '../yaml/yaml-file.js';
 
 /** Characters. */
