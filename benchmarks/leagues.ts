@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { packetKernel, singleRayKernel } from '../src/raycast/baselines.js';
 import type { Caster } from '../src/raycast/caster.js';
-import type { RayPattern } from '../src/raycast/pattern.js';
-import type { Scene } from '../src/world/world.js';
+import type { RayPattern } from '../src/model/ray-pattern.js';
+import type { Scene } from '../src/world/scene.js';
 
 export interface Baseline {
   cast: Caster['cast'];

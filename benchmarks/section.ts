@@ -1,12 +1,12 @@
 import type { RosEnvironment } from '../src/ros/dds/environment.js';
-import type { World } from '../src/world/world.js';
+import type { WorldModel } from '../src/world/world.js';
 import type { Chart } from './chart.js';
 
 export interface BenchOptions {
   /** Fewer repeats, of the same full-size scenes. */
   readonly quick: boolean;
   /** The user's own maps, to measure as well as ours. */
-  readonly maps: readonly World[];
+  readonly maps: readonly WorldModel[];
   /** Sets up the ROS 2 in use, if there is one. */
   ros(): Promise<RosEnvironment | undefined>;
   /** Says what is being measured now. */

@@ -10,8 +10,9 @@ import {
 import { MeshBVH, SAH } from 'three-mesh-bvh';
 import { POSE_STRIDE } from '../src/raycast/caster.js';
 import { cached } from '../src/raycast/js/bodies.js';
-import { rayCount, rayDirections, type RayPattern } from '../src/raycast/pattern.js';
-import type { Mesh, Scene } from '../src/world/world.js';
+import { rayCount, rayDirections } from '../src/raycast/pattern.js';
+import { type RayPattern } from '../src/model/ray-pattern.js';
+import type { Mesh, Scene } from '../src/world/scene.js';
 
 /** three-mesh-bvh's best tree, over all of a scene's meshes as one geometry. */
 const bvhOf = cached(({ objects: meshes = [] }: Scene): MeshBVH => {

@@ -1,7 +1,8 @@
 import { NoiseStream } from '../src/math/noise.js';
-import { type RayPattern, sphericalPattern } from '../src/raycast/pattern.js';
+import { type RayPattern } from '../src/model/ray-pattern.js';
+import { sphericalPattern } from '../src/raycast/pattern.js';
 import { FREE, OCCUPIED, type OccupancyGrid } from '../src/world/grid.js';
-import type { Scene, SceneObject } from '../src/world/world.js';
+import type { Scene, SceneObject } from '../src/world/scene.js';
 import { MeshBuilder } from './mesh-builder.js';
 import { drivenPoses, randomPoses } from './poses.js';
 

@@ -64,10 +64,10 @@ export {
   rayCount,
   rayDirections,
   rayOrigins,
-  type RayPattern,
   sphericalPattern,
   tablePattern,
 } from './raycast/pattern.js';
+export { type RayPattern } from './model/ray-pattern.js';
 export { CloudPacker, type PackedCloud } from './sensors/point-cloud.js';
 export { RangeSensor, type RangeSensorOptions } from './sensors/range-sensor.js';
 export {
@@ -85,5 +85,5 @@ export {
   type Scene,
   type SceneObject,
   WALLS_ID,
-  type World,
-} from './world/world.js';
+} from './world/scene.js';
+export type { WorldModel as World } from './world/world.js';

@@ -1,4 +1,4 @@
-import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
+import type { RobotModel } from '../../src/model/robot.js';
 import { EKF_NODE, ekfParams } from '../../src/compat/nav2/ekf.js';
 import { type Action, type LaunchContext, node } from '../../src/launcher/index.js';
 
@@ -12,7 +12,7 @@ export interface EkfNodeOptions {
 
 /** robot_localization's EKF, which publishes `odom` and its transform, in the enclosing namespace. */
 export function ekfNode(
-  robot: LoadedRobot,
+  robot: RobotModel,
   context: LaunchContext,
   options: EkfNodeOptions,
 ): Action {

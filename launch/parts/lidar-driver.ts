@@ -6,12 +6,12 @@ import type { ParameterValues } from '../../src/launcher/actions.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
 import type { Hardware } from '../../src/model/hardware.js';
 import {
+  firstWith,
   loadSensors,
   ROBOT_PARAMETERS,
   SENSOR_PARAMETERS,
 } from '../../src/ros/parameters/robot-source.js';
 import { firstBeam, fullTurn } from '../../src/ros/parameters/scan-layout.js';
-import { firstWith } from '../../src/ros/parameters/sensor-changes.js';
 import { parseSpeed } from '../../src/ros/topics/sim-clock.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import { sensorValues } from './node-values.js';

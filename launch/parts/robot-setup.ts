@@ -1,5 +1,5 @@
 import { findRobotFile } from '../../src/compat/linorobot2/find-robot.js';
-import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
+import type { RobotModel } from '../../src/model/robot.js';
 import { OWN_TREE } from '../../src/ros/parameters/common.js';
 import type { Profile } from '../../src/ros/parameters/profiles.js';
 import { loadNodeRobot } from '../../src/ros/parameters/robot-source.js';
@@ -9,7 +9,7 @@ import { valuesMeantFor } from './params-file-values.js';
 
 /** What bringup's arguments and the robot file settle between them. */
 export interface RobotSetup {
-  readonly robot: LoadedRobot;
+  readonly robot: RobotModel;
   readonly profile: Profile;
   readonly namespace: string;
   readonly remaps: Readonly<Record<string, string>>;

@@ -1,7 +1,7 @@
 import { InputError } from '../../src/core/errors.js';
 import type { ParameterValues } from '../../src/launcher/actions.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
-import { SENSOR_CHANGES } from '../../src/ros/parameters/sensor-changes.js';
+import { SENSOR_CHANGES } from '../../src/ros/parameters/robot-source.js';
 import { START_PARAMETERS, WORLD_PARAMETERS } from '../../src/ros/parameters/world-source.js';
 import { listRobotNodes, type RobotNode } from '../../src/runtime/robot-nodes.js';
 import type { BringupArguments } from './bringup-arguments.js';

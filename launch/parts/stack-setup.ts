@@ -1,7 +1,7 @@
 // What the slam and navigation launches share: the robot as bringup will start it.
 import type { StackOptions } from '../../src/compat/nav2/placement.js';
 import { InputError } from '../../src/core/errors.js';
-import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
+import { findLidar, type RobotModel } from '../../src/model/robot.js';
 import { readYamlFile } from '../../src/formats/yaml/yaml-file.js';
 import {
   type Action,
@@ -10,7 +10,6 @@ import {
   include,
   type LaunchContext,
 } from '../../src/launcher/index.js';
-import { findLidar } from '../../src/model/robot.js';
 import {
   loadSensors,
   ROBOT_PARAMETERS,
@@ -25,7 +24,7 @@ import bringup from '../bringup.launch.js';
 
 export interface StackSetup extends RobotSetup {
   /** With the sensors and the kind of `cmd_vel` that the arguments ask for. */
-  readonly robot: LoadedRobot;
+  readonly robot: RobotModel;
   /** @param file The user's own params file, if they gave one. */
   options(file: string | undefined): StackOptions;
 }

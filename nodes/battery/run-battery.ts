@@ -1,6 +1,6 @@
 // Wires one pack in the state to its topics.
 import type { FittedSensor } from '../../src/model/range-sensor.js';
-import type { Robot } from '../../src/model/robot.js';
+import type { RobotModel } from '../../src/model/robot.js';
 import { BatteryPack, type PackState } from '../../src/power/battery-pack.js';
 import { sumIdleCurrent } from '../../src/power/idle-current.js';
 import {
@@ -48,7 +48,10 @@ export const BATTERY_PARAMETERS = {
 export function runBattery(
   context: NodeContext<ParametersOf<typeof BATTERY_PARAMETERS>>,
   simulated: Simulated,
-  { robot: model, sensors }: { readonly robot: Robot; readonly sensors: readonly FittedSensor[] },
+  {
+    robot: model,
+    sensors,
+  }: { readonly robot: RobotModel; readonly sensors: readonly FittedSensor[] },
 ): void {
   const { clock, parameters, log } = context;
   const { robot } = simulated;

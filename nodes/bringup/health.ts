@@ -1,7 +1,7 @@
 import { type Memory, OWN_MEMORY } from '../../src/core/memory.js';
 import { BUILT_BY_COLCON } from '../../src/core/paths.js';
 import type { FittedSensor } from '../../src/model/range-sensor.js';
-import type { Robot } from '../../src/model/robot.js';
+import type { RobotModel } from '../../src/model/robot.js';
 import { PROFILES } from '../../src/ros/parameters/profiles.js';
 import { type Finding, LEVELS, openDiagnostics } from '../../src/ros/topics/diagnostics.js';
 import type { MessageType } from '../../src/runtime/messages.js';
@@ -35,7 +35,7 @@ const ODOMETRY: Watched = {
   vital: true,
 };
 
-function baseTopics({ has }: Robot): Watched[] {
+function baseTopics({ has }: RobotModel): Watched[] {
   const topics: (Watched | false)[] = [
     ODOMETRY,
     has.imu && { topic: 'imu/data', type: 'sensor_msgs/msg/Imu', leastRate: 20, vital: true },
@@ -71,7 +71,7 @@ function readyMessage(context: NodeContext): string {
 /** Says when the robot is ready, and reports its topics' rates on /diagnostics. Returns what reports at once. */
 export function watchHealth(
   context: NodeContext<ParametersOf<typeof HEALTH_PARAMETERS>>,
-  robot: Robot,
+  robot: RobotModel,
   sensors: readonly FittedSensor[],
   {
     memory = OWN_MEMORY,

@@ -1,6 +1,6 @@
 // Publishes a description's joints on TF, as robot_state_publisher does.
 import { type Memory, OWN_MEMORY } from '../../src/core/memory.js';
-import type { Joint } from '../../src/formats/urdf/joint.js';
+import type { Joint } from '../../src/model/links.js';
 import { transformDirection, transformFromPose } from '../../src/math/transform.js';
 import { TF_QOS } from '../../src/ros/parameters/common.js';
 import { blankHeader, blankTime, fixedTransform } from '../../src/runtime/blank-messages.js';

@@ -1,4 +1,4 @@
-import type { DescribedRobot } from '../../src/formats/urdf/adopt-urdf.js';
+import type { RobotModel } from '../../src/model/robot.js';
 import { isFirmware } from '../../src/ros/parameters/profiles.js';
 import { loadNodeRobot, loadSensors } from '../../src/ros/parameters/robot-source.js';
 import { sensorsInEffect, worldInEffect } from '../../src/ros/parameters/values-in-effect.js';
@@ -69,7 +69,7 @@ function simulateAlone(context: BaseContext, rig: Rig, own: OwnPlacement): void 
 
 function reportValues(
   context: BaseContext,
-  rig: Rig & { robot: DescribedRobot },
+  rig: Rig & { robot: RobotModel },
   own: OwnPlacement | null,
 ): void {
   const { parameters } = context;

@@ -1,7 +1,7 @@
 import { InputError } from '../../src/core/errors.js';
 import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
 import type { FittedSensor } from '../../src/model/range-sensor.js';
-import type { LinkFaults, Robot } from '../../src/model/robot.js';
+import type { LinkFaults, RobotModel } from '../../src/model/robot.js';
 import { FRAME_PARAMETERS, NOISE_PARAMETERS } from '../../src/ros/parameters/common.js';
 import { PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
 import { ROBOT_PARAMETERS, SENSOR_PARAMETERS } from '../../src/ros/parameters/robot-source.js';
@@ -96,7 +96,7 @@ export type BaseContext = NodeContext<BaseParameters>;
 
 /** What a base is loaded with. */
 export interface Rig {
-  readonly robot: Robot;
+  readonly robot: RobotModel;
   readonly sensors: readonly FittedSensor[];
   readonly faults: LinkFaults;
 }
@@ -104,7 +104,7 @@ export interface Rig {
 /** The robot file's faults, but for those that a parameter gives. */
 export function readLinkFaults(
   parameters: BaseParameters,
-  { linkFaults: filed }: Robot,
+  { linkFaults: filed }: RobotModel,
 ): LinkFaults {
   const seconds = (milliseconds: number, otherwise: number): number =>
     milliseconds < 0 ? otherwise : milliseconds / 1000;

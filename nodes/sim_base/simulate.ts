@@ -22,7 +22,7 @@ import { type Outlet, type Output, output, runAll } from '../../src/ros/topics/o
 import { BOARD_SENSORS } from '../../src/ros/topics/sensors/index.js';
 import { Traffic } from '../../src/ros/topics/traffic.js';
 import { VelocityInput } from '../../src/ros/topics/velocity-input.js';
-import type { Robot } from '../../src/model/robot.js';
+import type { RobotModel } from '../../src/model/robot.js';
 import { blankTime } from '../../src/runtime/blank-messages.js';
 import { BEST_EFFORT, type Subscription } from '../../src/runtime/transport.js';
 import { Base } from '../../src/sim/base.js';
@@ -42,7 +42,7 @@ function odometryOutputs(
   { parameters }: BaseContext,
   outlet: Outlet,
   { drive }: Base,
-  robot: Robot,
+  robot: RobotModel,
 ): Output[] {
   const { odom, root, footprint } = baseFrames(parameters, robot);
   const { covariances, geometry } = robot;
@@ -70,7 +70,7 @@ function odometryOutputs(
     const bytes = firmware ? 0 : ODOMETRY_BYTES;
     outputs.push(
       odometryOutput(outlet, drive, {
-        topic: 'odom',
+        topic: robot.names.odometryTopic,
         frames: [odom, root],
         height,
         bytes,
@@ -91,13 +91,16 @@ function followCharge(context: BaseContext, base: Base): Subscription {
   );
 }
 
-function takeCommands(context: BaseContext, base: Base, robot: Robot, traffic: Traffic): void {
+function takeCommands(context: BaseContext, base: Base, robot: RobotModel, traffic: Traffic): void {
   const { parameters } = context;
   const { stamped_cmd_vel: stamped } = parameters;
   const input = new VelocityInput(
     context,
     base,
-    stamped === 'auto' ? robot.stampedCmdVel : stamped === 'true',
+    {
+      topic: robot.names.commandTopic,
+      stamped: stamped === 'auto' ? robot.stampedCmdVel : stamped === 'true',
+    },
     traffic,
   );
   if (isFirmware(parameters)) input.alsoTakeTwistOn('cmd_vel_unstamped');

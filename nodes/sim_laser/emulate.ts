@@ -9,7 +9,7 @@ import type { LiveSensor } from '../../src/ros/topics/scan-outputs.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { staysLevel } from '../../src/sensors/sensor-mount.js';
 import type { CastingOptions } from '../../src/sim/casting.js';
-import type { Scene } from '../../src/world/world.js';
+import type { Scene } from '../../src/world/scene.js';
 
 export interface Emulated {
   readonly lidar: LiveSensor;

@@ -2,12 +2,12 @@
 import { InputError } from '../../src/core/errors.js';
 import { WHITE_INTENSITY } from '../../src/hardware/ld19/models.js';
 import type { FittedSensor } from '../../src/model/range-sensor.js';
-import type { LidarShadows, Robot } from '../../src/model/robot.js';
+import type { LidarShadows, RobotModel } from '../../src/model/robot.js';
 import { isFan } from '../../src/raycast/pattern.js';
 import { FRAME_PARAMETERS } from '../../src/ros/parameters/common.js';
 import { PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
 import { fullTurn } from '../../src/ros/parameters/scan-layout.js';
-import { firstWith } from '../../src/ros/parameters/sensor-changes.js';
+import { firstWith } from '../../src/ros/parameters/robot-source.js';
 import { readList } from '../../src/ros/parameters/world-source.js';
 import type { LiveSensor } from '../../src/ros/topics/scan-outputs.js';
 import { parameter, type ParametersOf } from '../../src/runtime/parameters.js';
@@ -69,7 +69,7 @@ export function shadowsInEffect(given: Adjustments, filed: LidarShadows): Partia
   };
 }
 
-function asMainLidar(lidar: FittedSensor, parameters: Adjustments, robot: Robot): LiveSensor {
+function asMainLidar(lidar: FittedSensor, parameters: Adjustments, robot: RobotModel): LiveSensor {
   const { mount } = lidar;
   const spec = { ...lidar.spec, pattern: fullTurn(lidar, parameters) ?? lidar.spec.pattern };
   const shadows = readShadows(parameters, robot.lidarShadows);
@@ -86,7 +86,7 @@ function asMainLidar(lidar: FittedSensor, parameters: Adjustments, robot: Robot)
 export function liveSensors(
   fitted: readonly FittedSensor[],
   parameters: Adjustments,
-  robot: Robot,
+  robot: RobotModel,
 ): LiveSensor[] {
   const { frame_prefix: prefix } = parameters;
   const lidar = firstWith(fitted, 'laser_scan');

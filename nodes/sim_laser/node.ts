@@ -1,14 +1,14 @@
-import type { LoadedRobot } from '../../src/formats/robot/load-robot.js';
+import type { RobotModel } from '../../src/model/robot.js';
 import { Ld19Emulator } from '../../src/hardware/ld19/emulator.js';
 import { findLidarModel, LD19, type LidarModel } from '../../src/hardware/ld19/models.js';
 import { baseFrames } from '../../src/ros/parameters/common.js';
 import {
+  firstWith,
   loadNodeRobot,
   loadSensors,
   ROBOT_PARAMETERS,
   SENSOR_PARAMETERS,
 } from '../../src/ros/parameters/robot-source.js';
-import { firstWith } from '../../src/ros/parameters/sensor-changes.js';
 import { sensorsInEffect, worldInEffect } from '../../src/ros/parameters/values-in-effect.js';
 import {
   loadPlacement,
@@ -28,7 +28,7 @@ import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topic
 import { defineNode, defineVariant } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
 import { checkSensor } from '../../src/sim/faults/scan-faults.js';
-import type { Scene } from '../../src/world/world.js';
+import type { Scene } from '../../src/world/scene.js';
 import { followBestPose, followOdometry, followTruth, POSE_SOURCES } from './base-pose.js';
 import { emulateLidar } from './emulate.js';
 import { checkEmulation, EMULATOR_PARAMETERS, openEmulatorLink } from './emulator-link.js';
@@ -39,7 +39,7 @@ import {
   shadowsInEffect,
 } from './live-sensors.js';
 
-function emulatedModel({ hardware }: LoadedRobot): LidarModel {
+function emulatedModel({ hardware }: RobotModel): LidarModel {
   return findLidarModel(hardware.lidar.model) ?? LD19;
 }
 

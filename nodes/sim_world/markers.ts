@@ -1,5 +1,6 @@
 // Shows every entity in RViz.
-import { transformMesh, translation } from '../../src/math/transform.js';
+import { transformMesh } from '../../src/world/mesh.js';
+import { translation } from '../../src/math/transform.js';
 import { blankHeader, blankPose, setPlanarPose } from '../../src/runtime/blank-messages.js';
 import type { Marker, Vector3 } from '../../src/runtime/messages.js';
 import { EntityTable } from '../../src/sim/entity-table.js';
@@ -7,7 +8,7 @@ import type { Entity } from '../../src/sim/entity.js';
 import { boxOfMeshes } from '../../src/world/bounds.js';
 import type { Category } from '../../src/world/population.js';
 import { boxMesh } from '../../src/world/primitives.js';
-import type { Mesh } from '../../src/world/world.js';
+import type { Mesh } from '../../src/world/scene.js';
 import type { WorldContext } from './parameters.js';
 
 /** On wall time, so that a paused world is shown too, and a fast one is no burden. */

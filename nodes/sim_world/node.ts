@@ -1,5 +1,5 @@
 import { errorMessage, InputError } from '../../src/core/errors.js';
-import type { DescribedRobot } from '../../src/formats/urdf/adopt-urdf.js';
+import type { RobotModel } from '../../src/model/robot.js';
 import { parseFleet } from '../../src/formats/world/load-population.js';
 import type { Pose2D } from '../../src/math/pose.js';
 import { loadNodeRobot, loadSensors } from '../../src/ros/parameters/robot-source.js';
@@ -21,7 +21,7 @@ import { EntityTable, type FirstRobot } from '../../src/sim/entity-table.js';
 import { completeFleet, findStarts, LONE_ROBOT } from '../../src/sim/fleet.js';
 import type { RobotSpec } from '../../src/sim/robot-entity.js';
 import { Simulator } from '../../src/sim/simulator.js';
-import type { World } from '../../src/world/world.js';
+import type { WorldModel } from '../../src/world/world.js';
 import { publishBodyStates } from './body-states.js';
 import { EntityTopics } from './entity-topics.js';
 import { followSpeed } from './live-speed.js';
@@ -34,7 +34,7 @@ import {
 import { reportOnRun } from './reports.js';
 
 /** Their namespaces are still relative to sim_world's. */
-function firstRobots(parameters: WorldNodeParameters, world: World): FirstRobot[] {
+function firstRobots(parameters: WorldNodeParameters, world: WorldModel): FirstRobot[] {
   const fleet = completeFleet(
     parameters.fleet ? parseFleet(parameters.fleet) : (world.population?.robots ?? []),
     parameters.robots,
@@ -57,7 +57,7 @@ function firstRobots(parameters: WorldNodeParameters, world: World): FirstRobot[
       },
     };
   });
-  const clash = world.population?.props.find(({ name }) =>
+  const clash = world.population?.obstacles.find(({ name }) =>
     starters.some((one) => one.name === name),
   );
   if (clash)
@@ -84,7 +84,11 @@ function teleportOnInitialPose(
   followInitialPose(context, teleport, joinNamespaces(namespace, 'initialpose'));
 }
 
-function announce({ log, graph }: WorldContext, world: World, robots: readonly FirstRobot[]): void {
+function announce(
+  { log, graph }: WorldContext,
+  world: WorldModel,
+  robots: readonly FirstRobot[],
+): void {
   for (const warning of world.warnings) log.warn(warning);
   const starts = robots
     .slice(0, 10)
@@ -101,8 +105,8 @@ function announce({ log, graph }: WorldContext, world: World, robots: readonly F
 
 function reportValues(
   context: WorldContext,
-  robot: DescribedRobot,
-  scene: World,
+  robot: RobotModel,
+  scene: WorldModel,
   robots: readonly FirstRobot[],
 ): void {
   const { parameters } = context;

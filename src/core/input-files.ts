@@ -9,7 +9,6 @@ const MAX_YAML_BYTES = 4 * MEBIBYTE;
 
 /** References are followed only once an output's name is found to be taken, which is rare. */
 const unfollowed = new Set<string>();
-const unlisted = new Map<string, () => readonly string[]>();
 const namesByIdentity = new Map<string, string>();
 
 /** The same for every name of an ordinary file, through symbolic and hard links. */
@@ -27,11 +26,6 @@ function addInput(file: string): void {
 }
 
 FILE_READS.subscribe((file) => addInput(file as string));
-
-/** For the files that another program has read. `list` is called at most once for a `key`. */
-export function addInputsOnDemand(key: string, list: () => readonly string[]): void {
-  unlisted.set(key, list);
-}
 
 /** Takes each value that is the path of a file for an input, even if this command never opens it. */
 export function addReferences(yaml: string, folder: string): void {
@@ -55,10 +49,6 @@ function readYamlText(file: string): string {
 export function isInput(file: string): boolean {
   const wanted = fileIdentity(file);
   if (!wanted) return false;
-  for (const [key, list] of unlisted) {
-    unlisted.delete(key);
-    for (const input of list()) addInput(input);
-  }
   for (const input of unfollowed) {
     unfollowed.delete(input);
     const identity = fileIdentity(input);

@@ -6,6 +6,9 @@ import { resolveUserPath } from './paths.js';
 
 export const MEBIBYTE = 2 ** 20;
 
+/** @limit Worlds and meshes: Metres from the origin, which is enough for UTM coordinates. */
+export const MAX_COORDINATE = 1e7;
+
 /** Is told the name of each user's file that is read, so that a recording can list them. */
 export const FILE_READS = channel('rayrover:file-read');
 

@@ -1,6 +1,6 @@
 // The kinds of value that the schemas of all our files are made of.
 import { z } from 'zod';
-import { MAX_COORDINATE } from '../math/pose.js';
+import { MAX_COORDINATE } from './read-file.js';
 import { suggestName } from './suggest.js';
 
 const DECIMAL = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;

@@ -9,7 +9,7 @@ import {
   type Pose3D,
   type Twist2D,
 } from '../math/pose.js';
-import type { Robot } from '../model/robot.js';
+import type { RobotModel } from '../model/robot.js';
 import { distanceToWalls } from '../world/clearance.js';
 import { createKinematics } from './bases/index.js';
 import { brakingRate } from './gear-motors.js';
@@ -73,7 +73,7 @@ export class SafetyStop implements Restorable<Seen> {
   /** Whether the last `limit` held the base back, or found something within `range_m` ahead. */
   blocked = false;
 
-  readonly #robot: Robot;
+  readonly #robot: RobotModel;
   readonly #kinematics: Kinematics;
   readonly #reaction: number;
   readonly #margin: number;
@@ -89,7 +89,7 @@ export class SafetyStop implements Restorable<Seen> {
   readonly #turn: Twist2D = { vx: 0, vy: 0, wz: 0 };
 
   /** @param reaction The most seconds from a beam's measurement until the motors brake. */
-  constructor(robot: Robot, reaction: number) {
+  constructor(robot: RobotModel, reaction: number) {
     const { footprint: corners } = robot;
     this.#robot = robot;
     this.#kinematics = createKinematics(robot);

@@ -93,6 +93,3 @@ export function setRollPitchYaw(out: Quaternion, roll: number, pitch: number, ya
   out.z = cr * cp * sy - sr * sp * cy;
   out.w = cr * cp * cy + sr * sp * sy;
 }
-
-/** @limit Worlds and meshes: Metres from the origin, which is enough for UTM coordinates. */
-export const MAX_COORDINATE = 1e7;

@@ -1,6 +1,5 @@
 // Affine transforms, for loading and describing things. They allocate, so the step uses pose7.ts.
 import { mat4, quat, type ReadonlyMat4, vec3 } from 'gl-matrix';
-import type { Mesh } from '../world/world.js';
 import { type Pose3D, setRollPitchYaw } from './pose.js';
 
 export interface Transform {
@@ -96,22 +95,4 @@ export function position({ matrix }: Transform): Triple {
 export function transformDirection(direction: readonly number[], { matrix }: Transform): Triple {
   const linear = Float64Array.from(matrix).fill(0, 12, 15);
   return vec3.transformMat4([0, 0, 0], direction as Triple, linear) as Triple;
-}
-
-/** Faces that looked outwards still do after a mirroring. */
-export function transformMesh({ vertices, triangles }: Mesh, { matrix: m }: Transform): Mesh {
-  if (mat4.exactEquals(m, IDENTITY.matrix)) return { vertices, triangles };
-  const moved = new Float64Array(vertices.length);
-  for (let i = 0; i < vertices.length; i += 3) {
-    for (let axis = 0; axis < 3; axis++) {
-      moved[i + axis] =
-        m[axis] * vertices[i] +
-        m[4 + axis] * vertices[i + 1] +
-        m[8 + axis] * vertices[i + 2] +
-        m[12 + axis];
-    }
-  }
-  if (!(mat4.determinant(m) < 0)) return { vertices: moved, triangles };
-  const swap = [0, 1, -1];
-  return { vertices: moved, triangles: triangles.map((_, i) => triangles[i + swap[i % 3]]) };
 }

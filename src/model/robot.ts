@@ -8,7 +8,6 @@ import type { FittedSensor } from './range-sensor.js';
 import type { ImuSettings, LidarShadows, MagnetometerSettings, Triple } from './sensor-settings.js';
 
 export type * from './sensor-settings.js';
-export { type Device, DEVICES } from './hardware.js';
 
 export const BASE_TYPES = ['2wd', '4wd', 'mecanum'] as const;
 export type BaseType = (typeof BASE_TYPES)[number];
@@ -204,8 +203,21 @@ export interface Drivetrain {
   readonly wheelErrors: WheelErrors;
 }
 
+/** Relative to the robot's namespace. Its range sensors name their own topics and frames. */
+export interface RobotNames {
+  readonly commandTopic: string;
+  readonly odometryTopic: string;
+  readonly odometryFrame: string;
+}
+
+export const USUAL_NAMES: RobotNames = {
+  commandTopic: 'cmd_vel',
+  odometryTopic: 'odom',
+  odometryFrame: 'odom',
+};
+
 /** A robot, checked and with every default filled in. All robots of one file share it. */
-export interface Robot extends Structure, Drivetrain {
+export interface RobotModel extends Structure, Drivetrain {
   readonly name: string;
   /** The absolute path that it was read from. */
   readonly file: string;
@@ -216,6 +228,7 @@ export interface Robot extends Structure, Drivetrain {
   /** Metres. The robot passes beneath anything higher. */
   readonly height: number;
   readonly sensors: readonly FittedSensor[];
+  readonly names: RobotNames;
   /** Whether `cmd_vel` carries TwistStamped. */
   readonly stampedCmdVel: 'auto' | boolean;
   /** The devices that the robot has when it is simulated. */
@@ -244,7 +257,7 @@ export interface Robot extends Structure, Drivetrain {
 /** The first sensor that publishes a LaserScan: its topic, its range and its height above `base_link`. */
 export function findLidar({
   sensors,
-}: Robot): { topic: string; range: number; z: number } | undefined {
+}: RobotModel): { topic: string; range: number; z: number } | undefined {
   for (const { spec, mount } of sensors) {
     const scan = spec.outputs.find(({ type }) => type === 'laser_scan');
     if (scan) return { topic: scan.topic, range: spec.pattern.rangeMax, z: mount.pose.z };

@@ -1,8 +1,8 @@
 import type { Drive } from '../drive/drive.js';
 import type { NoiseOptions } from '../math/noise.js';
-import type { Robot } from '../model/robot.js';
+import type { RobotModel } from '../model/robot.js';
 import type { Body } from '../world/bodies.js';
-import type { Scene } from '../world/world.js';
+import type { Scene } from '../world/scene.js';
 import type { Contact } from './contact.js';
 
 /** Advances a set of bodies. Each body belongs to one, and the others see it as an obstacle. */
@@ -17,7 +17,7 @@ export interface Physics {
 /** What a physics needs to move a robot by its drive. */
 export interface DrivenBodySpec extends NoiseOptions {
   readonly body: Body;
-  readonly model: Robot;
+  readonly model: RobotModel;
   readonly drive: Drive;
   /** Nanoseconds between its steps. */
   readonly period: number;

@@ -1,7 +1,7 @@
 import type { Pose2D } from '../math/pose.js';
 import type { Dock } from '../world/population.js';
 import { GridWindow, WallGrid } from '../world/wall-cells.js';
-import type { Scene } from '../world/world.js';
+import type { Scene } from '../world/scene.js';
 
 /** Metres from a dock's pose. Nav2 calls a robot docked at 0.05, by an estimate. */
 const CONTACT_DISTANCE = 0.08;

@@ -1,11 +1,11 @@
-import type { Robot } from '../model/robot.js';
+import type { RobotModel } from '../model/robot.js';
 
 /** Amperes, for a range sensor whose definition gives none. */
 const USUAL_SENSOR_CURRENT = 0.1;
 
 /** Amperes that everything but the motors draws from the pack, to the microampere. */
 export function sumIdleCurrent(
-  { battery: { draws }, has }: Robot,
+  { battery: { draws }, has }: RobotModel,
   sensors: readonly { readonly spec: { readonly amps?: number } }[],
 ): number {
   const currents = [

@@ -1,11 +1,11 @@
 // The casters' backends. A new one is a file, a line here, and its name in BACKENDS.
 import { Failure } from '../core/errors.js';
-import type { Scene } from '../world/world.js';
+import type { Scene } from '../world/scene.js';
 import { type AddonName, findAddon } from './addons.js';
 import type { Backend, BackendCaster, BackendOptions } from './caster.js';
 import { createJsCaster } from './js/js-caster.js';
 import { createNativeCaster } from './native-caster.js';
-import type { RayPattern } from './pattern.js';
+import type { RayPattern } from '../model/ray-pattern.js';
 
 interface BackendEntry {
   /** Whether it casts only flat fans that stay level. */

@@ -1,9 +1,9 @@
 // Plain uses of Embree, for the benchmarks to measure the backends against.
-import type { Scene } from '../world/world.js';
+import type { Scene } from '../world/scene.js';
 import { loadAddon } from './addons.js';
 import type { Kernel } from './caster.js';
 import { embreeKernel, METHODS } from './kernels.js';
-import type { RayPattern } from './pattern.js';
+import type { RayPattern } from '../model/ray-pattern.js';
 
 function baseline(scene: Scene, pattern: RayPattern, method: number): Kernel {
   const native = new (loadAddon('embree').Scene)(

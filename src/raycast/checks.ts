@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import type { Mesh, Scene } from '../world/world.js';
+import type { Mesh, Scene } from '../world/scene.js';
 import { type CastExtras, POSE_STRIDE, scanCount } from './caster.js';
 import { type MovingSet, PLACEMENT_STRIDE } from './moving-objects.js';
 

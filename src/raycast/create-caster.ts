@@ -1,6 +1,6 @@
 import { Failure, InputError } from '../core/errors.js';
 import { suggestName } from '../core/suggest.js';
-import type { Scene } from '../world/world.js';
+import type { Scene } from '../world/scene.js';
 import { BACKEND_TABLE } from './backends.js';
 import {
   type Backend,
@@ -10,7 +10,8 @@ import {
   type Caster,
 } from './caster.js';
 import { checkCast, checkMoving, checkScene, checkThreads } from './checks.js';
-import { isFan, type RayPattern, rayCount } from './pattern.js';
+import { isFan, rayCount } from './pattern.js';
+import { type RayPattern } from '../model/ray-pattern.js';
 
 export { MAX_THREADS } from './checks.js';
 

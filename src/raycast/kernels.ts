@@ -1,5 +1,5 @@
 // Builds the native scenes and kernels.
-import type { Mesh, Scene } from '../world/world.js';
+import type { Mesh, Scene } from '../world/scene.js';
 import {
   type AddonName,
   loadAddon,
@@ -7,7 +7,8 @@ import {
   type NativeScene,
   type NativeShapes,
 } from './addons.js';
-import { isFan, type RayPattern, rayDirections, rayOrigins } from './pattern.js';
+import { isFan, rayDirections, rayOrigins } from './pattern.js';
+import { type RayPattern } from '../model/ray-pattern.js';
 
 /** How the `embree` addon traces. `fastest` draws tiles where it can, and else traces packets. */
 export const METHODS = { fastest: 0, packets: 1, singleRays: 2 } as const;

@@ -1,4 +1,4 @@
-import type { Mesh } from '../world/world.js';
+import type { Mesh } from '../world/scene.js';
 import { POSE_STRIDE } from './caster.js';
 
 /** Far above the ids of a scene's fixed objects. */

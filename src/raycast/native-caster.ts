@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
-import type { Scene } from '../world/world.js';
+import type { Scene } from '../world/scene.js';
 import type { AddonName } from './addons.js';
 import { type BackendCaster, type BackendOptions, scanCount } from './caster.js';
 import { MAX_THREADS } from './checks.js';
 import { borrowScene, KERNELS, shapesOf } from './kernels.js';
-import { type RayPattern, rayCount } from './pattern.js';
+import { type RayPattern } from '../model/ray-pattern.js';
+import { rayCount } from './pattern.js';
 
 /** With `threads: 'auto'`, this many rays would hold up the event loop, and so leave the thread. */
 const LARGE_CAST = 200_000;

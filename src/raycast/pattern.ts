@@ -9,8 +9,6 @@ import type {
   TablePattern,
 } from '../model/ray-pattern.js';
 
-export type { PinholePattern, RangeLimits, RayPattern, SphericalPattern, TablePattern };
-
 /** @limit Robots and sensors: Rays of a sensor. */
 export const MAX_RAYS = 2 ** 22;
 

@@ -9,7 +9,7 @@ const OWN_PROCESS: Qos = { ...BEST_EFFORT, reach: 'process' };
 const BATCH = 4096;
 const DIGITS = 16;
 
-export interface DigestedRobot {
+export interface DigestSource {
   readonly robot: { readonly sensors: readonly FittedSensor[] };
   /** The full name of one of its topics. */
   topic(name: string): string;
@@ -18,7 +18,7 @@ export interface DigestedRobot {
 export const DIGEST_MARK = 'digest';
 export type DigestedTopics = Readonly<Record<'poses' | 'scans', readonly string[]>>;
 
-export function digestedTopics(robots: readonly DigestedRobot[]): DigestedTopics {
+export function digestedTopics(robots: readonly DigestSource[]): DigestedTopics {
   return {
     poses: robots.flatMap((one) => [one.topic('ground_truth'), one.topic('odom')]),
     scans: robots.flatMap((one) =>
@@ -31,7 +31,7 @@ export function digestedTopics(robots: readonly DigestedRobot[]): DigestedTopics
 }
 
 /** Returns a function that sums up the robots' true poses, odometry and 2D scans so far. */
-export function watchDigest(context: NodeContext, robots: readonly DigestedRobot[]): () => string {
+export function watchDigest(context: NodeContext, robots: readonly DigestSource[]): () => string {
   const topics = digestedTopics(robots);
   // So that a replay sums up the same stretch of the run.
   context.tapPoint.tap?.mark?.(DIGEST_MARK, topics);

@@ -6,7 +6,7 @@ import { BEST_EFFORT } from '../runtime/transport.js';
 import { BODY_STRIDE } from '../world/bodies.js';
 import { Placement } from '../world/footprint.js';
 import { DEFAULT_HEIGHT, obstaclesFor } from '../world/obstacles.js';
-import type { Scene } from '../world/world.js';
+import type { Scene } from '../world/scene.js';
 import { Locator, MAP_FRAME, mapOrigins, odometryOrigin } from './expectations/gauges/belief.js';
 import { followCharge } from './expectations/gauges/charge.js';
 import { clearanceOf, HORIZON } from './expectations/gauges/clearance.js';

@@ -1,4 +1,5 @@
-import { type PinholePattern, rayDirections, type RayPattern } from '../raycast/pattern.js';
+import { type PinholePattern, type RayPattern } from '../model/ray-pattern.js';
+import { rayDirections } from '../raycast/pattern.js';
 import type { Scan } from './range-sensor.js';
 
 /** sensor_msgs/Image without its header. */

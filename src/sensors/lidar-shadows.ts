@@ -1,6 +1,6 @@
 import type { Pose3D } from '../math/pose.js';
 import type { LidarShadows, Sector } from '../model/sensor-settings.js';
-import type { SphericalPattern } from '../raycast/pattern.js';
+import type { SphericalPattern } from '../model/ray-pattern.js';
 import { chipOrientation, toParent, Vector } from '../math/rotation.js';
 
 const TURN = 2 * Math.PI;

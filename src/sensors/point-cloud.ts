@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { suggestName } from '../core/suggest.js';
-import { rayCount, rayDirections, rayOrigins, type RayPattern } from '../raycast/pattern.js';
+import { rayCount, rayDirections, rayOrigins } from '../raycast/pattern.js';
+import { type RayPattern } from '../model/ray-pattern.js';
 import type { CloudLayout } from '../model/range-sensor.js';
 import type { Scan } from './range-sensor.js';
 

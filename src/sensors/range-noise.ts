@@ -1,6 +1,6 @@
 import { NoiseStream, type Seed } from '../math/noise.js';
 import type { RangeNoise } from '../model/range-sensor.js';
-import type { RangeLimits } from '../raycast/pattern.js';
+import type { RangeLimits } from '../model/ray-pattern.js';
 import { gaussian } from './noise/gaussian.js';
 import type { NoiseModel, NoiseStage } from './noise/model.js';
 import { relGaussian } from './noise/rel-gaussian.js';

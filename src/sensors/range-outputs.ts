@@ -1,5 +1,6 @@
 import { DEFAULT_TOPICS, type OutputType, type SensorOutput } from '../model/range-sensor.js';
-import { isFan, rayDirections, type RayPattern } from '../raycast/pattern.js';
+import { isFan, rayDirections } from '../raycast/pattern.js';
+import { type RayPattern } from '../model/ray-pattern.js';
 
 /** An output as a user gives it. */
 export type OutputRequest = Partial<SensorOutput> & Pick<SensorOutput, 'type'>;

@@ -2,8 +2,9 @@ import type { Seed } from '../math/noise.js';
 import type { RangeSensorSpec } from '../model/range-sensor.js';
 import { type Backend, type Caster, type CastExtras, POSE_STRIDE } from '../raycast/caster.js';
 import { type CasterOptions, createCaster } from '../raycast/create-caster.js';
-import { rayCount, type RayPattern } from '../raycast/pattern.js';
-import type { Scene } from '../world/world.js';
+import { rayCount } from '../raycast/pattern.js';
+import { type RayPattern } from '../model/ray-pattern.js';
+import type { Scene } from '../world/scene.js';
 import { NoiseChain } from './range-noise.js';
 import { blankReadings, forgetSurface, type Readings } from './readings.js';
 

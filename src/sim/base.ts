@@ -3,16 +3,16 @@ import { Command } from '../drive/command.js';
 import type { ControlStall } from '../drive/control-stall.js';
 import { Drive } from '../drive/drive.js';
 import type { SafetyStop } from '../drive/safety-stop.js';
-import type { Robot } from '../model/robot.js';
+import type { RobotModel } from '../model/robot.js';
 import type { Engines } from '../physics/index.js';
 import type { DrivenBody } from '../physics/physics.js';
 import { openCircuitVoltage } from '../power/discharge.js';
 import type { Body } from '../world/bodies.js';
-import type { Scene } from '../world/world.js';
+import type { Scene } from '../world/scene.js';
 import type { StateBlock } from './state.js';
 
 export interface BaseSpec {
-  readonly model: Robot;
+  readonly model: RobotModel;
   /** Of control, in Hz. */
   readonly rate: number;
   /** Seconds from the last command until the robot stops. */

@@ -9,7 +9,7 @@ import { rayCount } from '../raycast/pattern.js';
 import { blankReadings, type Readings, someReadings } from '../sensors/readings.js';
 import { staysLevel } from '../sensors/sensor-mount.js';
 import type { Body, BodyTable } from '../world/bodies.js';
-import type { Mesh, Scene } from '../world/world.js';
+import type { Mesh, Scene } from '../world/scene.js';
 import type { RangeSensors } from './range-sensors.js';
 import type { Scanner } from './scanner.js';
 import type { SimState } from './state.js';

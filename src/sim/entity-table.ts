@@ -3,14 +3,14 @@ import { EventEmitter } from 'node:events';
 import { InputError } from '../core/errors.js';
 import { suggestName } from '../core/suggest.js';
 import type { Pose2D, Pose3D } from '../math/pose.js';
-import type { Robot } from '../model/robot.js';
+import type { RobotModel } from '../model/robot.js';
 import type { Body } from '../world/bodies.js';
 import { sharedRobotShape } from '../world/body-shapes.js';
 import { spreadStarts } from '../world/fleet-starts.js';
 import { obstaclesFor } from '../world/obstacles.js';
-import { MAX_ROBOTS, type Prop } from '../world/population.js';
+import { MAX_ROBOTS, type Obstacle } from '../world/population.js';
 import { checkSpawn, chooseSpawn } from '../world/spawn.js';
-import type { World } from '../world/world.js';
+import type { WorldModel } from '../world/world.js';
 import { type Entity, type EntityState, SimError } from './entity.js';
 import { findStarts } from './fleet.js';
 import { ObstacleEntity } from './obstacle-entity.js';
@@ -33,7 +33,7 @@ type Members = ReadonlyMap<Entity, number>;
 
 /** The entities, and all of the state. It may be restored any number of times. */
 export interface SavedEntities {
-  readonly world: World;
+  readonly world: WorldModel;
   readonly seed: number | undefined;
   readonly members: Members;
   readonly saved: ReadonlyMap<Entity, unknown>;
@@ -43,7 +43,7 @@ interface TableEvents {
   /** Before it enters, and after it has left. */
   add: [Entity];
   remove: [Entity];
-  world: [World];
+  world: [WorldModel];
 }
 
 /** It is changed only between steps, and by one request at a time. */
@@ -54,14 +54,14 @@ export class EntityTable extends EventEmitter<TableEvents> {
   readonly #byName = new Map<string, Entity>();
   /** The launch's own robots. Deleted, they only lie still, so that a reset can bring them back. */
   readonly #launched: readonly RobotEntity[];
-  #world: World;
+  #world: WorldModel;
   /** What a reset brings back. Their names and ids stay taken. */
   #first: Members = new Map();
 
   /** It is empty until `populate` is called. */
   constructor(
     readonly sim: Simulator,
-    world: World,
+    world: WorldModel,
     robots: readonly FirstRobot[],
   ) {
     super();
@@ -69,7 +69,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
     this.#launched = robots.map(({ spec, start }) => this.#createRobot(spec, start));
   }
 
-  get world(): World {
+  get world(): WorldModel {
     return this.#world;
   }
 
@@ -102,14 +102,16 @@ export class EntityTable extends EventEmitter<TableEvents> {
   /** Fills an empty table with the world's obstacles and the launch's robots. */
   async populate(): Promise<void> {
     const { sim, world } = this;
-    const obstacles = (world.population?.props ?? []).map((prop) => new ObstacleEntity(sim, prop));
+    const obstacles = (world.population?.obstacles ?? []).map(
+      (obstacle) => new ObstacleEntity(sim, obstacle),
+    );
     this.#first = new Map([...obstacles, ...this.#launched].map((entity, id) => [entity, id]));
     this.emit('world', world);
     await Promise.all([this.#setMembers(this.#first), sim.casting.setScene(world)]);
   }
 
   /** Where the launch's robots would start in another world. It throws if they do not fit. */
-  findStarts(world: World): Readonly<Pose2D>[] {
+  findStarts(world: WorldModel): Readonly<Pose2D>[] {
     const listed = world.population?.robots ?? [];
     return findStarts(
       world,
@@ -121,7 +123,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
     );
   }
 
-  async changeWorld(world: World, starts: readonly Readonly<Pose2D>[]): Promise<void> {
+  async changeWorld(world: WorldModel, starts: readonly Readonly<Pose2D>[]): Promise<void> {
     await this.clear();
     this.#world = world;
     for (const [i, robot] of this.#launched.entries()) {
@@ -150,8 +152,8 @@ export class EntityTable extends EventEmitter<TableEvents> {
     );
   }
 
-  spawnObstacle(prop: Prop, pose?: Readonly<Pose3D>, group = 0): Promise<Entity> {
-    return this.#spawn(new ObstacleEntity(this.sim, prop, pose, group));
+  spawnObstacle(obstacle: Obstacle, pose?: Readonly<Pose3D>, group = 0): Promise<Entity> {
+    return this.#spawn(new ObstacleEntity(this.sim, obstacle, pose, group));
   }
 
   /** With no pose, it is given a free place. */
@@ -254,7 +256,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
     this.sim.robots = this.entities.filter((entity) => entity instanceof RobotEntity);
   }
 
-  #isTaken(model: Robot, pose: Readonly<Pose2D>, group?: number, own?: Body): boolean {
+  #isTaken(model: RobotModel, pose: Readonly<Pose2D>, group?: number, own?: Body): boolean {
     const { x, y, yaw } = pose;
     return !!this.sim.broadphase.overlapped(
       sharedRobotShape(model),

@@ -1,14 +1,14 @@
 // Which robots a simulation starts with, and where.
 import { InputError } from '../core/errors.js';
 import type { Pose2D } from '../math/pose.js';
-import type { Robot } from '../model/robot.js';
+import type { RobotModel } from '../model/robot.js';
 import { Body } from '../world/bodies.js';
 import { meshShape, sharedRobotShape } from '../world/body-shapes.js';
 import { Broadphase } from '../world/broadphase.js';
 import { spreadStarts } from '../world/fleet-starts.js';
 import type { FleetMember } from '../world/population.js';
 import { checkSpawn, chooseSpawn } from '../world/spawn.js';
-import type { World } from '../world/world.js';
+import type { WorldModel } from '../world/world.js';
 
 /** The name of a robot that is alone, and so needs no namespace. */
 export const LONE_ROBOT = 'robot';
@@ -32,18 +32,18 @@ export function completeFleet(
 }
 
 export interface Starter extends Pick<FleetMember, 'name' | 'start' | 'namedAt'> {
-  readonly robot: Robot;
+  readonly robot: RobotModel;
 }
 
 /** Checks the starts that are given, and finds the others. The first robot's is the usual one. */
-export function findStarts(world: World, starters: readonly Starter[]): Readonly<Pose2D>[] {
+export function findStarts(world: WorldModel, starters: readonly Starter[]): Readonly<Pose2D>[] {
   const broadphase = new Broadphase();
   const { table } = broadphase;
-  for (const { mesh, pose } of world.population?.props ?? [])
+  for (const { mesh, pose } of world.population?.obstacles ?? [])
     table.add(new Body(table, meshShape(mesh)), pose);
-  const isTaken = (robot: Robot, pose: Readonly<Pose2D>): boolean =>
+  const isTaken = (robot: RobotModel, pose: Readonly<Pose2D>): boolean =>
     broadphase.overlapped(sharedRobotShape(robot), { ...pose, z: 0 }) !== undefined;
-  const take = (robot: Robot, pose: Readonly<Pose2D>): Readonly<Pose2D> => {
+  const take = (robot: RobotModel, pose: Readonly<Pose2D>): Readonly<Pose2D> => {
     table.add(new Body(table, sharedRobotShape(robot)), { ...pose, z: 0 });
     return pose;
   };

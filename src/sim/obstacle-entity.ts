@@ -6,9 +6,9 @@ import { driftMotion } from '../world/motion/drift.js';
 import { Follower } from '../world/motion/follower.js';
 import { MAX_RATE, USUAL_GAIT } from '../world/motion/itinerary.js';
 import { type Waypoint, waypointMotion } from '../world/motion/waypoints.js';
-import type { Prop } from '../world/population.js';
+import type { Obstacle } from '../world/population.js';
 import { type Posed, posed } from '../world/tilt.js';
-import type { Mesh } from '../world/world.js';
+import type { Mesh } from '../world/scene.js';
 import { type Entity, type EntityInfo, type EntityState, SimError } from './entity.js';
 import type { Simulator } from './simulator.js';
 
@@ -45,20 +45,20 @@ export class ObstacleEntity implements Entity {
   /** @param pose In place of its own. It throws a SimError if a robot is there. */
   constructor(
     sim: Simulator,
-    readonly prop: Prop,
+    readonly obstacle: Obstacle,
     pose?: Readonly<Pose3D>,
     group = 0,
   ) {
-    this.name = prop.name;
+    this.name = obstacle.name;
     this.info = this.#firstInfo;
     this.#sim = sim;
-    this.#upright = prop.tilt?.upright ?? prop.mesh;
-    this.#home = this.#placed = pose ? posed(this.#upright, pose) : prop;
+    this.#upright = obstacle.tilt?.upright ?? obstacle.mesh;
+    this.#home = this.#placed = pose ? posed(this.#upright, pose) : obstacle;
     this.body = new Body(sim.state.bodies, meshShape(this.#home.mesh), group);
-    this.mover = prop.door
-      ? new DoorMover(sim.broadphase, prop.door)
+    this.mover = obstacle.door
+      ? new DoorMover(sim.broadphase, obstacle.door)
       : new Follower(sim.broadphase);
-    if (pose || !prop.listed) this.#checkFree(this.#home);
+    if (pose || !obstacle.listed) this.#checkFree(this.#home);
   }
 
   get pose(): Pose3D {
@@ -68,7 +68,7 @@ export class ObstacleEntity implements Entity {
   }
 
   get #firstInfo(): EntityInfo {
-    const { category, description = '', tags } = this.prop;
+    const { category, description = '', tags } = this.obstacle;
     return { category, description, tags };
   }
 
@@ -122,7 +122,7 @@ export class ObstacleEntity implements Entity {
     this.info = this.#firstInfo;
     this.orders = {};
     this.#put(this.#home);
-    if (this.mover instanceof Follower) this.mover.follow(this.body, this.prop.motion);
+    if (this.mover instanceof Follower) this.mover.follow(this.body, this.obstacle.motion);
     else this.mover.restart(this.body);
     this.onChange?.();
   }
@@ -141,8 +141,8 @@ export class ObstacleEntity implements Entity {
     this.onChange?.();
   }
 
-  get #gait(): NonNullable<Prop['gait']> {
-    return this.prop.gait ?? this.prop.motion?.gait ?? USUAL_GAIT;
+  get #gait(): NonNullable<Obstacle['gait']> {
+    return this.obstacle.gait ?? this.obstacle.motion?.gait ?? USUAL_GAIT;
   }
 
   /** A door moves only by opening and shutting. */

@@ -1,11 +1,11 @@
 import { EventEmitter } from 'node:events';
 import { type Pose2D, type Pose3D, STILL, wrapAngle } from '../math/pose.js';
 import type { FittedSensor } from '../model/range-sensor.js';
-import type { Robot } from '../model/robot.js';
+import type { RobotModel } from '../model/robot.js';
 import type { Engines } from '../physics/index.js';
 import { Body } from '../world/bodies.js';
 import { sharedRobotShape } from '../world/body-shapes.js';
-import type { Scene } from '../world/world.js';
+import type { Scene } from '../world/scene.js';
 import type { Base } from './base.js';
 import type { Entity, EntityInfo } from './entity.js';
 import { ActiveFaults } from './faults/active-faults.js';
@@ -17,7 +17,7 @@ export interface RobotSpec {
   readonly name: string;
   /** Of its topics. */
   readonly namespace: string;
-  readonly model: Robot;
+  readonly model: RobotModel;
   readonly sensors: readonly FittedSensor[];
   readonly group?: number;
   /** For a robot whose nodes come and go with it. Resolves to the function that ends them. */

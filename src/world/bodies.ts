@@ -1,7 +1,7 @@
 // Bodies are what can move, come and go: robots, obstacles and doors.
 import type { Pose2D, Twist2D } from '../math/pose.js';
 import { POSE_STRIDE } from '../math/pose7.js';
-import type { Mesh } from './world.js';
+import type { Mesh } from './scene.js';
 
 /** Metres, in the body's own frame. */
 export interface BodyShape {

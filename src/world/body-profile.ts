@@ -5,7 +5,7 @@ import { NearestPoint, Segment } from './wall-grid.js';
 import { CURVE_TOLERANCE } from './primitives.js';
 import { shadowEdges } from './shadow-edges.js';
 import { thinWalls } from './thin-walls.js';
-import type { Bounds, Mesh } from './world.js';
+import type { Bounds, Mesh } from './scene.js';
 
 /** Metres by which a mesh may differ from the disc that stands for it. */
 export const ROUND_WITHIN = 0.005;

@@ -3,7 +3,7 @@ import { ALL_HEIGHTS, Profile, ROUND_WITHIN } from './body-profile.js';
 import { boxOfMeshes } from './bounds.js';
 import { type Corner, distinctCorners, type FloorShape } from './footprint.js';
 import { prismMesh } from './polygons.js';
-import type { Mesh } from './world.js';
+import type { Mesh } from './scene.js';
 
 const LEAST_SIDES = 8;
 

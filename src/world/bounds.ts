@@ -1,4 +1,4 @@
-import type { Bounds, Mesh } from './world.js';
+import type { Bounds, Mesh } from './scene.js';
 
 /** A box along the world's axes, in metres. An empty one has each minimum above its maximum. */
 export interface Box extends Bounds {

@@ -1,4 +1,5 @@
-import { WALL_HEIGHT, type World } from './world.js';
+import { WALL_HEIGHT } from './scene.js';
+import { type WorldModel } from './world.js';
 
 /** The room of the built-in worlds, centred on the origin. Metres. */
 export interface RoomOptions {
@@ -31,7 +32,7 @@ export function isBuiltinName(name: string): name is BuiltinName {
   return Object.hasOwn(INNER_WALLS, name);
 }
 
-export function builtinWorld(name: BuiltinName, room: RoomOptions = DEFAULT_ROOM): World {
+export function builtinWorld(name: BuiltinName, room: RoomOptions = DEFAULT_ROOM): WorldModel {
   const x = room.width / 2;
   const y = room.height / 2;
   const outerWalls = [

@@ -4,17 +4,17 @@ import { Footprint, Placement } from './footprint.js';
 import { cellAt, isSolid } from './grid.js';
 import { DEFAULT_HEIGHT } from './obstacles.js';
 import { solidCells } from './solid-cells.js';
-import type { World } from './world.js';
+import type { WorldModel } from './world.js';
 
 /** Whether a point lies in a solid cell of a map, or outside the room of a built-in world. */
-export function isInsideWall({ grid, room }: World, x: number, y: number): boolean {
+export function isInsideWall({ grid, room }: WorldModel, x: number, y: number): boolean {
   if (grid) return isSolid(grid, cellAt(grid, x, y));
   return room !== undefined && (x < room.minX || x > room.maxX || y < room.minY || y > room.maxY);
 }
 
 /** Whether a post of this height would stand in a wall or an object. It visits every triangle. */
 export function isInsideSolid(
-  world: World,
+  world: WorldModel,
   x: number,
   y: number,
   height = DEFAULT_HEIGHT,

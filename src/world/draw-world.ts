@@ -1,7 +1,7 @@
 import type { Pose2D } from '../math/pose.js';
 import { FloorPlan } from './floor-plan.js';
 import { cellAt, UNKNOWN } from './grid.js';
-import type { World } from './world.js';
+import type { WorldModel } from './world.js';
 
 const MAX_COLUMNS = 76;
 const MAX_LINES = 28;
@@ -10,7 +10,7 @@ const BLOCKS = ' ▄▀█';
 const ARROWS = '>^<v';
 
 /** A plan of the world in text, +x to the right and +y up. An arrow marks the robot. */
-export function drawWorld({ walls, bounds, grid }: World, robot: Readonly<Pose2D>): string {
+export function drawWorld({ walls, bounds, grid }: WorldModel, robot: Readonly<Pose2D>): string {
   const minX = Math.min(bounds.minX, robot.x);
   const minY = Math.min(bounds.minY, robot.y);
   const maxX = Math.max(bounds.maxX, robot.x);

@@ -4,7 +4,7 @@ import { innerRadius, isInsideSolid } from './clearance.js';
 import { FloorFlood, type Spot } from './floor-flood.js';
 import type { FloorShape } from './footprint.js';
 import { chooseSpawn } from './spawn.js';
-import type { World } from './world.js';
+import type { WorldModel } from './world.js';
 
 /** Metres left around each robot, and between the places tried. The first that fits all is used. */
 const SPACINGS = [
@@ -51,7 +51,12 @@ class Claims {
   }
 }
 
-function floodFor(world: World, from: Readonly<Pose2D>, robot: Sized, step: number): FloorFlood {
+function floodFor(
+  world: WorldModel,
+  from: Readonly<Pose2D>,
+  robot: Sized,
+  step: number,
+): FloorFlood {
   // A taller robot may not fit under what the first one stands under.
   const isCovered = isInsideSolid(world, from.x, from.y, robot.height);
   return new FloorFlood(world, isCovered ? chooseSpawn(world, robot, robot.height) : from, {
@@ -68,7 +73,7 @@ function floodFor(world: World, from: Readonly<Pose2D>, robot: Sized, step: numb
  * @param isTaken Whether a body that is already there is in the way of that robot.
  */
 export function spreadStarts<Robot extends Sized>(
-  world: World,
+  world: WorldModel,
   from: Readonly<Pose2D>,
   robots: readonly Robot[],
   isTaken: (robot: Robot, pose: Pose2D) => boolean,

@@ -2,7 +2,7 @@ import { isInsideWall } from './clearance.js';
 import { NearbyWalls, NearestPoint } from './wall-grid.js';
 import { cellAt, FREE } from './grid.js';
 import { obstaclesFor } from './obstacles.js';
-import type { World } from './world.js';
+import type { WorldModel } from './world.js';
 
 /** Metres. It bounds the work for a robot of next to no width. */
 const FINEST_STEP = 0.02;
@@ -39,7 +39,11 @@ export class FloorFlood {
   readonly #nearest = new NearestPoint();
   readonly #isFloor: (x: number, y: number) => boolean;
 
-  constructor(world: World, from: Point, { height, halfWidth, wallRange, step }: FloodOptions) {
+  constructor(
+    world: WorldModel,
+    from: Point,
+    { height, halfWidth, wallRange, step }: FloodOptions,
+  ) {
     const { grid } = world;
     this.#from = from;
     this.#halfWidth = Math.max(halfWidth, FINEST_STEP);

@@ -1,4 +1,4 @@
-import type { Bounds } from './world.js';
+import type { Bounds } from './scene.js';
 
 /** How many directions `enclosures` looks in. */
 export const DIRECTIONS = 8;

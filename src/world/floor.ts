@@ -1,7 +1,8 @@
 import { widen } from './bounds.js';
 import { planeMesh } from './primitives.js';
-import { transformMesh, translation } from '../math/transform.js';
-import type { Bounds, SceneObject } from './world.js';
+import { transformMesh } from './mesh.js';
+import { translation } from '../math/transform.js';
+import type { Bounds, SceneObject } from './scene.js';
 
 /** Metres of floor beyond the walls: more than a lidar sees of flat ground. */
 const FLOOR_MARGIN = 200;

@@ -1,5 +1,5 @@
 import type { Pose2D } from '../math/pose.js';
-import type { Bounds } from './world.js';
+import type { Bounds } from './scene.js';
 
 export const FREE = 0;
 export const OCCUPIED = 100;

@@ -1,5 +1,7 @@
+import { mat4 } from 'gl-matrix';
 import { hashPoint } from './point-hash.js';
-import type { Mesh } from './world.js';
+import { IDENTITY, type Transform } from '../math/transform.js';
+import type { Mesh } from './scene.js';
 
 export function countTriangles(meshes: readonly Mesh[]): number {
   return meshes.reduce((sum, { triangles }) => sum + triangles.length / 3, 0);
@@ -50,4 +52,22 @@ export function mergeMeshes(meshes: readonly Mesh[]): Mesh {
     first += mesh.vertices.length / 3;
   }
   return { vertices, triangles };
+}
+
+/** Faces that looked outwards still do after a mirroring. */
+export function transformMesh({ vertices, triangles }: Mesh, { matrix: m }: Transform): Mesh {
+  if (mat4.exactEquals(m, IDENTITY.matrix)) return { vertices, triangles };
+  const moved = new Float64Array(vertices.length);
+  for (let i = 0; i < vertices.length; i += 3) {
+    for (let axis = 0; axis < 3; axis++) {
+      moved[i + axis] =
+        m[axis] * vertices[i] +
+        m[4 + axis] * vertices[i + 1] +
+        m[8 + axis] * vertices[i + 2] +
+        m[12 + axis];
+    }
+  }
+  if (!(mat4.determinant(m) < 0)) return { vertices: moved, triangles };
+  const swap = [0, 1, -1];
+  return { vertices: moved, triangles: triangles.map((_, i) => triangles[i + swap[i % 3]]) };
 }

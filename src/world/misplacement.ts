@@ -1,6 +1,6 @@
 import { type Box, boxOfMeshes } from './bounds.js';
 import { STEP_OVER } from './obstacles.js';
-import type { Mesh } from './world.js';
+import type { Mesh } from './scene.js';
 
 /** Metres. A world that is higher is more likely drawn in smaller units. */
 const TALLEST = 200;

@@ -1,11 +1,11 @@
 // Who and what lives in a world, besides its fixed geometry.
 import type { SourceLocation } from '../core/errors.js';
+import { type Transform } from '../math/transform.js';
 import type { Pose2D } from '../math/pose.js';
 import type { BodyPose } from './bodies.js';
-import type { PropEntry } from './entries.js';
 import type { DoorPlan } from './motion/door.js';
 import type { Gait, Motion } from './motion/itinerary.js';
-import type { Mesh } from './world.js';
+import type { Mesh } from './scene.js';
 
 /** @limit Worlds and meshes: Robots. */
 export const MAX_ROBOTS = 2000;
@@ -20,15 +20,26 @@ export interface FleetMember {
   readonly namedAt?: SourceLocation;
 }
 
+/** An item of a world file's list. Its paths are absolute. */
+export type Entry = Readonly<Record<string, unknown>>;
+
+export interface WrittenObstacle {
+  readonly entry: Entry;
+  /** Where the frame that the entry's `pose` places lies in the obstacle's own, if elsewhere. */
+  readonly offset?: Transform;
+  /** Whether `at` places the obstacle's own frame. */
+  readonly takesAt: boolean;
+}
+
 export const CATEGORIES = ['object', 'robot', 'human', 'dynamic_object', 'static_object'] as const;
 export type Category = (typeof CATEGORIES)[number];
 
 /** An obstacle or a door: a body that is no robot. */
-export interface Prop {
+export interface Obstacle {
   readonly name: string;
   readonly category: Category;
   readonly tags: readonly string[];
-  /** In its own frame. Props that share a Mesh share what is built on it. */
+  /** In its own frame. Obstacles that share a Mesh share what is built on it. */
   readonly mesh: Mesh;
   readonly pose: Readonly<BodyPose>;
   /** The roll and pitch that `mesh` has been given, and what it was before. */
@@ -39,7 +50,7 @@ export interface Prop {
   readonly gait?: Gait;
   readonly door?: DoorPlan;
   /** How a world file would give it. SDF text has no such form. */
-  readonly written?: PropEntry;
+  readonly written?: WrittenObstacle;
   /** Whether a world lists it. Its place is then its own, whoever stands there. */
   readonly listed?: boolean;
   readonly namedAt?: SourceLocation;
@@ -62,9 +73,9 @@ export interface NamedPose {
 
 export interface Population {
   readonly robots: readonly FleetMember[];
-  readonly props: readonly Prop[];
+  readonly obstacles: readonly Obstacle[];
   readonly docks: readonly Dock[];
   readonly poses: readonly NamedPose[];
 }
 
-export const NOBODY: Population = { robots: [], props: [], docks: [], poses: [] };
+export const NOBODY: Population = { robots: [], obstacles: [], docks: [], poses: [] };

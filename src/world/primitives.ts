@@ -1,7 +1,8 @@
 // Closed meshes, centred on the origin, with their axis along z and their faces looking outwards.
 // A curved one lies inside the true shape, and within CURVE_TOLERANCE of it.
-import { scaling, transformMesh } from '../math/transform.js';
-import type { Mesh } from './world.js';
+import { scaling } from '../math/transform.js';
+import { transformMesh } from './mesh.js';
+import type { Mesh } from './scene.js';
 
 const SEGMENTS = 64;
 /** As a share of the largest radius. */

@@ -1,7 +1,8 @@
 import { forEachCrossing, type Lattice } from './lattice.js';
 import { listSolids, STEP_OVER, stepOverFor } from './obstacles.js';
 import { type Piece, splitIntoPieces, type SplitMesh } from './pieces.js';
-import type { Solid, World } from './world.js';
+import type { Solid } from './scene.js';
+import type { WorldModel } from './world.js';
 
 /** Metres each way across: the least that can be a room. */
 const LEAST_ROOM = 1.5;
@@ -71,7 +72,7 @@ function groupSolids(solids: readonly Solid[]): Bodies {
 }
 
 /** 1 for each point at which a post of this height would meet a mesh, or stand inside a closed one. */
-export function solidCells(world: World, height: number, lattice: Lattice): Uint8Array {
+export function solidCells(world: WorldModel, height: number, lattice: Lattice): Uint8Array {
   const { meshes, filled } = groupSolids(listSolids(world));
   const low = stepOverFor(height);
   const cells = new Uint8Array(lattice.columns * lattice.rows);

@@ -13,7 +13,7 @@ import { cellAt, FREE } from './grid.js';
 import { boundsOfWalls, widen } from './bounds.js';
 import { DEFAULT_HEIGHT, obstaclesFor } from './obstacles.js';
 import { solidCells } from './solid-cells.js';
-import type { World } from './world.js';
+import type { WorldModel } from './world.js';
 
 /** Metres between a wall and the robot's edge that make the origin a safe start. */
 const SAFE_GAP = 0.1;
@@ -45,7 +45,7 @@ function makeProbe(shape: number | FloorShape, height: number): Body {
 }
 
 /** A robot that keeps off the outlines cannot get into a mesh, so this leaves meshes out. */
-function clearanceAt(world: World, x: number, y: number): number {
+function clearanceAt(world: WorldModel, x: number, y: number): number {
   return isInsideWall(world, x, y) ? 0 : distanceToWalls(world.walls, x, y);
 }
 
@@ -53,7 +53,7 @@ function toMillimetres(metres: number): number {
   return Math.round(metres * 1000) / 1000 + 0;
 }
 
-function makeFloorPlan(world: World, radius: number, margin: number): FloorPlan {
+function makeFloorPlan(world: WorldModel, radius: number, margin: number): FloorPlan {
   const bounds = widen(world.bounds, margin);
   const [width, height] = [bounds.maxX - bounds.minX, bounds.maxY - bounds.minY];
   const affordable = Math.max(
@@ -69,7 +69,7 @@ function makeFloorPlan(world: World, radius: number, margin: number): FloorPlan 
  * most floor that has walls all round it: outside, and inside crates, a map may be free too.
  */
 function findPlace(
-  world: World,
+  world: WorldModel,
   { radius, height }: Body,
   margin: number,
   isFloor: (x: number, y: number) => boolean,
@@ -133,7 +133,7 @@ function findPlace(
 }
 
 /** How far the robot can drive straight on, up to AMPLE_RUN. */
-function freeRun(world: World, { x, y }: Point, yaw: number, radius: number): number {
+function freeRun(world: WorldModel, { x, y }: Point, yaw: number, radius: number): number {
   let run = 0;
   for (let gap = clearanceAt(world, x, y) - radius; gap >= 0 && run < AMPLE_RUN;) {
     run += Math.max(gap, FINEST_STEP);
@@ -142,14 +142,18 @@ function freeRun(world: World, { x, y }: Point, yaw: number, radius: number): nu
   return Math.min(run, AMPLE_RUN);
 }
 
-function chooseHeading(world: World, place: Point, radius: number): number {
+function chooseHeading(world: WorldModel, place: Point, radius: number): number {
   if (freeRun(world, place, 0, radius) >= FAIR_RUN) return 0;
   const runs = HEADINGS.map((yaw) => freeRun(world, place, yaw, radius));
   return HEADINGS[runs.indexOf(Math.max(...runs))];
 }
 
 /** What is wrong with a start, to follow "The start pose". */
-function problemAt(world: World, { x, y, yaw }: Readonly<Pose2D>, body: Body): string | undefined {
+function problemAt(
+  world: WorldModel,
+  { x, y, yaw }: Readonly<Pose2D>,
+  body: Body,
+): string | undefined {
   if (![x, y, yaw].every(Number.isFinite)) return `with yaw ${yaw} must be finite`;
   if (isInsideWall(world, x, y)) {
     return `is ${world.grid ? 'inside a wall' : 'outside the room'} of ${world.name}`;
@@ -174,7 +178,7 @@ function problemAt(world: World, { x, y, yaw }: Readonly<Pose2D>, body: Body): s
 
 /** For a polygon with no room to turn: the roomiest place, at a heading that fits there. */
 function findTightSpawn(
-  world: World,
+  world: WorldModel,
   { footprint, height }: Body,
   isFloor: (x: number, y: number) => boolean,
 ): Pose2D | undefined {
@@ -188,7 +192,7 @@ function findTightSpawn(
     .find((pose) => !wallUnder(world.walls, footprint, pose));
 }
 
-function findSpawn(world: World, body: Body): Pose2D | undefined {
+function findSpawn(world: WorldModel, body: Body): Pose2D | undefined {
   const { grid, room } = world;
   const origin = { x: 0, y: 0, yaw: 0 };
   if (!grid && !problemAt(world, origin, body)) return origin;
@@ -207,7 +211,7 @@ function findSpawn(world: World, body: Body): Pose2D | undefined {
   return place && { ...place, yaw: chooseHeading(outlined, place, body.radius) };
 }
 
-function noRoomFix({ grid, room }: World): string {
+function noRoomFix({ grid, room }: WorldModel): string {
   const suspect = grid ? "map's resolution" : room ? "room's size" : "world's scale and floor";
   return `Use a smaller robot, or check the ${suspect}.`;
 }
@@ -217,7 +221,7 @@ function noRoomFix({ grid, room }: World): string {
  * @param shape A radius, or a robot.
  */
 export function chooseSpawn(
-  world: World,
+  world: WorldModel,
   shape: number | FloorShape,
   height = DEFAULT_HEIGHT,
 ): Pose2D {
@@ -240,7 +244,7 @@ export function chooseSpawn(
  * @param namedAt The line that gave the pose, if a file did.
  */
 export function checkSpawn(
-  world: World,
+  world: WorldModel,
   pose: Readonly<Pose2D>,
   shape: number | FloorShape,
   namedAt?: SourceLocation,

@@ -1,14 +1,15 @@
 import type { Pose3D } from '../math/pose.js';
-import type { Prop } from './population.js';
-import { poseTransform, transformMesh } from '../math/transform.js';
-import type { Mesh } from './world.js';
+import type { Obstacle } from './population.js';
+import { poseTransform } from '../math/transform.js';
+import { transformMesh } from './mesh.js';
+import type { Mesh } from './scene.js';
 
 /** Radians. A level pose that came as a quaternion is out by less. */
 const LEVEL = 1e-6;
 /** Of one mesh. A script may ask for a new tilt at every tick. */
 const TILTS_KEPT = 16;
 
-export type Posed = Pick<Prop, 'mesh' | 'pose' | 'tilt'>;
+export type Posed = Pick<Obstacle, 'mesh' | 'pose' | 'tilt'>;
 
 const tilted = new WeakMap<Mesh, Map<string, Mesh>>();
 

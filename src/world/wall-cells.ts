@@ -1,4 +1,4 @@
-import type { Scene } from './world.js';
+import type { Scene } from './scene.js';
 
 /** Metres: about one robot across, so that a query reads a handful of cells. */
 const MIN_CELL_SIZE = 0.5;

@@ -1,5 +1,5 @@
 import { GridWindow, WallGrid } from './wall-cells.js';
-import type { Scene } from './world.js';
+import type { Scene } from './scene.js';
 
 export class Segment {
   x1 = 0;

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import type { Pose2D } from '../math/pose.js';
-import { findLidar, type Robot } from '../model/robot.js';
+import { findLidar, type RobotModel } from '../model/robot.js';
 import { boundsOfWalls, joinBounds, widen } from './bounds.js';
 import { FloorPlan } from './floor-plan.js';
 import {
@@ -14,7 +14,8 @@ import {
 } from './grid.js';
 import { joinWalls, obstaclesFor } from './obstacles.js';
 import { shadowEdges } from './shadow-edges.js';
-import type { Bounds, World } from './world.js';
+import type { Bounds } from './scene.js';
+import type { WorldModel } from './world.js';
 
 /** Metres, for a world that is no map. */
 const USUAL_RESOLUTION = 0.05;
@@ -67,7 +68,7 @@ function nudgedInwards(walls: Float64Array, grid: OccupancyGrid, step: number): 
 }
 
 function mapExtent(
-  { grid, room }: World,
+  { grid, room }: WorldModel,
   walls: Float64Array,
   start: Pose2D,
   step: number,
@@ -105,7 +106,7 @@ function flood(cells: Int8Array, columns: number, first: number): void {
 }
 
 /** What a robot's lidar sees and what the robot bumps into, along the world's axes. */
-export function mapOfWorld(world: World, request: MapRequest): OccupancyGrid {
+export function mapOfWorld(world: WorldModel, request: MapRequest): OccupancyGrid {
   const { grid } = world;
   const {
     resolution: step = grid?.resolution ?? USUAL_RESOLUTION,
@@ -152,7 +153,7 @@ export function mapOfWorld(world: World, request: MapRequest): OccupancyGrid {
 }
 
 /** The heights that decide what is on this robot's map. */
-export function mapHeights(robot: Robot): Pick<MapRequest, 'height' | 'lidarHeight'> {
+export function mapHeights(robot: RobotModel): Pick<MapRequest, 'height' | 'lidarHeight'> {
   const lidar = findLidar(robot);
   return { height: robot.height, lidarHeight: lidar && robot.geometry.baseHeight + lidar.z };
 }

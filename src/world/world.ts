@@ -1,52 +1,32 @@
 import type { Pose2D } from '../math/pose.js';
-import type { WorldEntries } from './entries.js';
+import type { Entry, Population } from './population.js';
+import { type Bounds, type Scene, type Solid } from './scene.js';
 import type { OccupancyGrid } from './grid.js';
-import type { Omission } from './omissions.js';
-import type { Population } from './population.js';
 
-/** Triangles. Both faces of each are solid. */
-export interface Mesh {
-  /** x, y, z for each, in metres. */
-  readonly vertices: Float32Array | Float64Array;
-  /** Three vertex numbers for each. A triangle's own number is its face id. */
-  readonly triangles: Uint32Array;
+/** The names are those of simulation_interfaces' result codes. An asset is a model or a mesh. */
+export type OmissionKind = 'missing_assets' | 'unsupported_assets' | 'unsupported_elements';
+
+/** Something that a file asks for, and that the world read from it does not have. */
+export interface Omission {
+  readonly kind: OmissionKind;
+  /** With the file and line. */
+  readonly problem: string;
+  readonly fix: string;
 }
 
-/** A fixed thing in a scene. Its vertices are in the world frame. */
-export interface SceneObject extends Mesh {
-  readonly name: string;
+/** What a fixed world was made of, besides its room and the walls that were added, for saving it. */
+export interface WorldEntries {
+  /** The map's YAML file. */
+  readonly map?: string;
+  /** How many of the world's walls, from the first, are the map's or go round the room. */
+  readonly givenWalls: number;
+  readonly floor: boolean;
+  readonly objects?: readonly Entry[];
+  readonly docks?: readonly Entry[];
 }
 
-/** What a robot bumps into. */
-export interface Solid extends Mesh {
-  /** Known to be filled, as a primitive is. A closed mesh may instead be the shell of a room. */
-  readonly filled?: boolean;
-}
-
-/** The object id of all walls. A wall's number is its face id. */
-export const WALLS_ID = 0;
-/** The object id of `objects[0]`. The others follow on. */
-export const FIRST_OBJECT_ID = 1;
-
-/** The fixed geometry that rays hit and robots bump into. Metres, in the world frame, z up. */
-export interface Scene {
-  /** Walls without thickness, as x1, y1, x2, y2 for each. Both faces are solid. */
-  readonly walls: Float64Array;
-  /** Every wall rises from z = 0 to this height. */
-  readonly wallHeight: number;
-  /** Everything else, the floor included. */
-  readonly objects?: readonly SceneObject[];
-}
-
-/** A rectangle along the world's axes, in metres. */
-export interface Bounds {
-  readonly minX: number;
-  readonly minY: number;
-  readonly maxX: number;
-  readonly maxY: number;
-}
-
-export interface World extends Scene {
+/** A world as it was read, whichever format it came from. */
+export interface WorldModel extends Scene {
   /** A built-in world's name, or the path of its file. */
   readonly name: string;
   /** What the map, the room and the objects cover, but for a floor that rayrover added. */
@@ -67,6 +47,3 @@ export interface World extends Scene {
   /** What its files ask for that it does not have. Each has a warning too. */
   readonly omissions?: readonly Omission[];
 }
-
-/** Metres. Maps and built-in worlds are flat, and do not say how high their walls are. */
-export const WALL_HEIGHT = 2;

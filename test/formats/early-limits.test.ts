@@ -64,7 +64,7 @@ test('shapes in comments, and obstacles that share a mesh, do not count', async 
     (_, i) => `- { name: b${i}, type: sphere, radius: 0.1, at: [${i}, 0, 0] }`,
   );
   const world = await worldOf({ 'a.yaml': `rayrover_world: 1\nobstacles:\n${balls.join('\n')}` });
-  expect(world.population.props).toHaveLength(1300);
+  expect(world.population.obstacles).toHaveLength(1300);
   const yaml = await worldOf({ 'a.yaml': `rayrover_world: 1\n${'# type: sphere\n'.repeat(9999)}` });
   expect(yaml.solids).toEqual([]);
   const sdf = await worldOf({ 'a.sdf': `<sdf><!-- ${SPHERE.repeat(9999)} --></sdf>` });

@@ -39,7 +39,7 @@ test('"at" stands a shape on the floor, "pose" places its centre, and twins shar
   - { name: d, type: person }
   - { name: e, type: Person, motion: { type: LINE, from: [1, 1], to: [1, 3] } }
   - { name: f, type: box, size: [1, 2, 4] }`);
-  const [a, b, c, d, e, f] = population.props;
+  const [a, b, c, d, e, f] = population.obstacles;
   expect(a).toMatchObject({ pose: { x: 4, y: 5, z: 0, yaw: 0.5 }, tags: ['x', '7'] });
   expect(boxOfMeshes([a.mesh])).toMatchObject({ minZ: 0, maxZ: 3, maxY: 1 });
   expect(boxOfMeshes([c.mesh])).toMatchObject({
@@ -119,7 +119,7 @@ test('in the warehouse, nothing that moves brushes a wall or a rack', async () =
   const world = await loadWorld('warehouse');
   expect(world.warnings).toEqual([]);
   const { walls } = obstaclesFor(world, { height: 2.2 });
-  const movers = world.population.props.filter(({ motion }) => motion);
+  const movers = world.population.obstacles.filter(({ motion }) => motion);
   expect(movers).toHaveLength(4);
   for (const { name, mesh, pose, motion } of movers) {
     const { minX, maxX, maxY } = boxOfMeshes([mesh]);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadProp } from '../../src/formats/world/load-prop.js';
+import { readObstacle } from '../../src/formats/world/load-obstacle.js';
 import { scratchFolder } from '../support/files.js';
 import { objBox, worldOf } from '../support/meshes.js';
 
@@ -39,7 +39,7 @@ test.each([
     fix: expect.stringContaining('allow_missing:=true'),
   });
   const { objects, population, warnings } = await worldOf(files, { allowMissing: true });
-  expect(objects.length + (population?.props.length ?? 0)).toBe(left);
+  expect(objects.length + (population?.obstacles.length ?? 0)).toBe(left);
   expect(warnings.join()).toContain(named);
 });
 
@@ -62,7 +62,7 @@ test('an actor, or xacro that makes no model, is only warned of', async () => {
 
 test('a model whose mesh cannot be read is not spawned', async () => {
   const folder = scratchFolder({ 'a.sdf': sdf(mesh('shelf.fbx')), ...FILES });
-  await expect(loadProp({ uri: join(folder, 'a.sdf') })).rejects.toMatchObject({
+  await expect(readObstacle({ uri: join(folder, 'a.sdf') })).rejects.toMatchObject({
     code: UNSUPPORTED,
   });
 });

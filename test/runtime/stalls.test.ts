@@ -49,7 +49,10 @@ it.each([
 function openInput(context) {
   const block = new StateBlock(new SimState(context.clock), 0);
   const command = new Command(0.2, block);
-  return [new VelocityInput(context, { command, block }, false), () => command.at(block.age).vx];
+  return [
+    new VelocityInput(context, { command, block }, { topic: 'cmd_vel', stamped: false }),
+    () => command.at(block.age).vx,
+  ];
 }
 
 async function baseInput({ probe, host }) {

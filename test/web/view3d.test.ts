@@ -1,6 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { boxMesh } from '../../src/world/primitives.js';
-import { transformMesh, translation } from '../../src/math/transform.js';
+import { transformMesh } from '../../src/world/mesh.js';
+import { translation } from '../../src/math/transform.js';
 import { standingMesh } from '../../web/view3d/geometry.js';
 import { CHROMIUM, launchBrowser, openPage, startCockpit } from './browser.js';
 

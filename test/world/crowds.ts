@@ -4,10 +4,10 @@ import { meshShape, robotShape } from '../../src/world/body-shapes.js';
 import { NearbyBodies } from '../../src/physics/planar/nearby-bodies.js';
 import { SlidingDisc } from '../../src/physics/planar/sliding-disc.js';
 import { SlidingPolygon } from '../../src/physics/planar/sliding-polygon.js';
-import { mergeMeshes } from '../../src/world/mesh.js';
+import { mergeMeshes, transformMesh } from '../../src/world/mesh.js';
 import { prismMesh } from '../../src/world/polygons.js';
 import { boxMesh, cylinderMesh } from '../../src/world/primitives.js';
-import { transformMesh, translation } from '../../src/math/transform.js';
+import { translation } from '../../src/math/transform.js';
 import { OPEN_FLOOR } from '../drive/robots.js';
 import { box, cornersAt, FOOTPRINTS } from './footprints.js';
 

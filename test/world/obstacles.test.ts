@@ -3,11 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { loadWorld } from '../../src/formats/world/load-world.js';
 import { distanceToWalls, isInsideSolid } from '../../src/world/clearance.js';
 import { SlidingDisc } from '../../src/physics/planar/sliding-disc.js';
-import { mergeMeshes } from '../../src/world/mesh.js';
+import { mergeMeshes, transformMesh } from '../../src/world/mesh.js';
 import { obstaclesFor } from '../../src/world/obstacles.js';
 import { boxMesh, planeMesh, sphereMesh } from '../../src/world/primitives.js';
 import { checkSpawn, chooseSpawn } from '../../src/world/spawn.js';
-import { poseTransform, transformMesh } from '../../src/math/transform.js';
+import { poseTransform } from '../../src/math/transform.js';
 import { objBox, worldOf } from '../support/meshes.js';
 
 const at = (mesh, ...pose) => transformMesh(mesh, poseTransform(pose));

@@ -5,7 +5,7 @@ import { loadWorld } from '../../formats/world/load-world.js';
 import { InputError } from '../../core/errors.js';
 import { checkOutput, writeOutputs } from '../../core/write-file.js';
 import { createLog } from '../../runtime/log.js';
-import type { World } from '../../world/world.js';
+import type { WorldModel } from '../../world/world.js';
 import { parsePath, printWarnings } from '../options.js';
 import { ensureAddons } from '../../setup/addons.js';
 import { prepareRos } from '../../setup/prepare.js';
@@ -19,7 +19,7 @@ interface Options {
   readonly json?: boolean;
 }
 
-async function loadMap(file: string): Promise<World> {
+async function loadMap(file: string): Promise<WorldModel> {
   const world = await loadWorld(file);
   if (!world.grid) throw new InputError(`"${file}" is not a map.`, "Give a map's YAML file.");
   printWarnings(world.warnings);

@@ -3,14 +3,14 @@ import { findStarts } from '../../sim/fleet.js';
 import { isInsideSolid } from '../../world/clearance.js';
 import { NOBODY } from '../../world/population.js';
 import { checkSpawn } from '../../world/spawn.js';
-import type { World } from '../../world/world.js';
+import type { WorldModel } from '../../world/world.js';
 import { robotWarnings } from './robot-summary.js';
 
 /**
  * Reads the file of each robot that a world lists, and tries its start. Returns warnings.
  * @param height Of a robot that names no file, and so is taken as a point.
  */
-export function checkPopulation(world: World, height: number): string[] {
+export function checkPopulation(world: WorldModel, height: number): string[] {
   const { robots, docks, poses } = world.population ?? NOBODY;
   const starters = robots.flatMap((member) => {
     const { file, start, namedAt } = member;

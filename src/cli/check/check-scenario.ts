@@ -2,7 +2,7 @@
 import bringup from '../../../launch/bringup.launch.js';
 import { fromHere } from '../../ros/run-control/requests.js';
 import { loadMap } from '../../formats/map/load-map.js';
-import { loadProp } from '../../formats/world/load-prop.js';
+import { readObstacle } from '../../formats/world/load-obstacle.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { MEBIBYTE, readUserFile } from '../../core/read-file.js';
 import { readYamlFile } from '../../formats/yaml/yaml-file.js';
@@ -33,7 +33,7 @@ async function checkControllers({ robots = [], folder, locate }: Scenario): Prom
 async function checkSpawns({ timeline, folder, locate }: Scenario): Promise<void> {
   for (const [i, { spawn }] of (timeline ?? []).entries()) {
     if (spawn)
-      await atLine(locate('timeline', i), () => loadProp({ uri: fromHere(spawn.uri, folder) }));
+      await atLine(locate('timeline', i), () => readObstacle({ uri: fromHere(spawn.uri, folder) }));
   }
 }
 

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { chooseRun, type Run } from '../../compat/linorobot2/run-mode.js';
 import { describeLocation, InputError } from '../../core/errors.js';
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import { DEVICES } from '../../model/hardware.js';
+import { type RobotModel } from '../../model/robot.js';
 import { BASE_FRAME } from '../../model/links.js';
-import { DEVICES, type Robot } from '../../model/robot.js';
 
 function describeRun({ path, hardware: { board }, notices }: Run): string {
   const link = board.transport === 'udp4' ? `UDP port ${board.udpPort}` : board.serialPort;
@@ -11,7 +11,7 @@ function describeRun({ path, hardware: { board }, notices }: Run): string {
   return [`A plain launch ${action}.`, ...notices].join(' ');
 }
 
-function describePlainLaunch(robot: LoadedRobot): { run?: Run; text: string } {
+function describePlainLaunch(robot: RobotModel): { run?: Run; text: string } {
   try {
     const run = chooseRun(robot);
     return { run, text: describeRun(run) };
@@ -22,7 +22,7 @@ function describePlainLaunch(robot: LoadedRobot): { run?: Run; text: string } {
 }
 
 /** Those of its file and its sensors' files, and the meshes that it names in vain. */
-export function robotWarnings({ warnings, sensors, links, yaml }: Robot): string[] {
+export function robotWarnings({ warnings, sensors, links, yaml }: RobotModel): string[] {
   const ofMeshes = links.flatMap(({ name, visuals = [] }) =>
     visuals.flatMap(({ shape }) => {
       const uri = shape.type === 'mesh' ? shape.uri : '';
@@ -35,7 +35,7 @@ export function robotWarnings({ warnings, sensors, links, yaml }: Robot): string
 }
 
 /** Lines on whether the robot is real, what devices it has, and what launching it would do. */
-export function summariseRobot(robot: LoadedRobot): string[] {
+export function summariseRobot(robot: RobotModel): string[] {
   const { why } = robot.hardware;
   const { run, text } = describePlainLaunch(robot);
   const { devices } = (run ?? robot).hardware;

@@ -5,7 +5,8 @@ import { STEP_RANGE, withMeasuredStep } from '../../compat/nav2/tuning.js';
 import { InputError } from '../../core/errors.js';
 import { checkOutputs, makeFolder, type Output, writeOutputs } from '../../core/write-file.js';
 import { builtInRobots } from '../../formats/robot/find-file.js';
-import { type LoadedRobot, loadRobot } from '../../formats/robot/load-robot.js';
+import { type RobotModel } from '../../model/robot.js';
+import { loadRobot } from '../../formats/robot/load-robot.js';
 import { findRos } from '../../ros/dds/environment.js';
 import { parseNumber, parsePath, printWarnings, refuseYamlName } from '../options.js';
 import { toJson } from './json.js';
@@ -55,12 +56,12 @@ function checkOptions(robotCount: number, options: Options): void {
   if (svg) refuseYamlName('--svg', svg);
 }
 
-function asMeasured(robot: LoadedRobot, { maxVel, t90 }: Options): LoadedRobot {
+function asMeasured(robot: RobotModel, { maxVel, t90 }: Options): RobotModel {
   if (maxVel === undefined || t90 === undefined) return robot;
   return { ...robot, yaml: withMeasuredStep(robot.yaml, { peakSpeed: maxVel, riseTime: t90 }) };
 }
 
-async function updateFiles(robots: readonly LoadedRobot[], options: Options): Promise<void> {
+async function updateFiles(robots: readonly RobotModel[], options: Options): Promise<void> {
   const updates = robots.map((robot) => prepareUpdate(asMeasured(robot, options), robot.yaml));
   for (const update of updates) {
     await update.save();

@@ -4,7 +4,8 @@ import { isAlias, isCollection, isMap, isNode, isScalar } from 'yaml';
 import type { YamlPath } from '../../compat/nav2/nav2-demands.js';
 import { InputError } from '../../core/errors.js';
 import { decodeText } from '../../core/read-file.js';
-import { parseYaml, type YamlFile } from '../../formats/yaml/yaml-file.js';
+import { parseYaml } from '../../formats/yaml/yaml-file.js';
+import { type YamlFile } from '../../core/validate.js';
 
 export interface Edit {
   readonly path: YamlPath;

@@ -1,11 +1,12 @@
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { describeLocation, Failure, InputError } from '../../core/errors.js';
 import { packagePath } from '../../core/paths.js';
 import { decodeText, MEBIBYTE, readUserFile } from '../../core/read-file.js';
 import { rewriteInput } from '../../core/write-file.js';
-import { parseYaml, type YamlFile } from '../../formats/yaml/yaml-file.js';
+import { parseYaml } from '../../formats/yaml/yaml-file.js';
+import { type YamlFile } from '../../core/validate.js';
 import { asDouble, editNumbers } from './edit-numbers.js';
 import { planUpdate } from './plan-update.js';
 
@@ -28,7 +29,7 @@ function checkWritable(target: string, file: string): void {
 }
 
 /** @param saved The robot's file as it was read, without a step from the command line. */
-export function prepareUpdate(robot: LoadedRobot, saved: YamlFile): Update {
+export function prepareUpdate(robot: RobotModel, saved: YamlFile): Update {
   const { file } = saved;
   const target = realpathSync(file);
   if (dirname(target) === realpathSync(packagePath('config', 'robots'))) {

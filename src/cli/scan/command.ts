@@ -14,7 +14,7 @@ import { isFan } from '../../raycast/pattern.js';
 import { createNoiseChain } from '../../sensors/range-sensor.js';
 import { ensureAddons } from '../../setup/addons.js';
 import { isInsideWall } from '../../world/clearance.js';
-import type { World } from '../../world/world.js';
+import type { WorldModel } from '../../world/world.js';
 import { parseNumber, parsePath, printWarnings, WORLD_HELP } from '../options.js';
 import { describeScan, scanAsJson, scanAsTable } from './report.js';
 import { type PosedScan, survey } from './survey.js';
@@ -100,7 +100,12 @@ function readPoseOptions({ pose, poses: file, roll, pitch }: Options): Float64Ar
   return poses;
 }
 
-function warnOfPlaces(world: World, poses: Float64Array, starts: number[], level: boolean): void {
+function warnOfPlaces(
+  world: WorldModel,
+  poses: Float64Array,
+  starts: number[],
+  level: boolean,
+): void {
   const warn = (isWrong: (at: number) => boolean, problem: string): void => {
     const wrong = starts.filter(isWrong);
     if (wrong.length === 0) return;

@@ -1,4 +1,5 @@
-import { rayCount, rayDirections, rayOrigins, type RayPattern } from '../../raycast/pattern.js';
+import { rayCount, rayDirections, rayOrigins } from '../../raycast/pattern.js';
+import { type RayPattern } from '../../model/ray-pattern.js';
 import type { Readings } from '../../sensors/readings.js';
 import { rotation } from '../../math/transform.js';
 

@@ -1,5 +1,6 @@
 import { encodePng } from '../../formats/image/write-png.js';
-import { isFan, type SphericalPattern } from '../../raycast/pattern.js';
+import { isFan } from '../../raycast/pattern.js';
+import { type SphericalPattern } from '../../model/ray-pattern.js';
 import type { Scan } from '../../sensors/range-sensor.js';
 
 type Colour = readonly number[];

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.js';
 import { writeInPieces } from '../../core/write-file.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { NO_HIT, POSE_STRIDE } from '../../raycast/caster.js';
-import { FIRST_OBJECT_ID, type Scene, WALLS_ID } from '../../world/world.js';
+import { FIRST_OBJECT_ID, type Scene, WALLS_ID } from '../../world/scene.js';
 import { CLOUD_HEADERS, quoted } from './cloud-formats.js';
 import { LabelledPoints } from './labelled-points.js';
 import type { PosedScan } from './survey.js';

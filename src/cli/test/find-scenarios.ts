@@ -3,7 +3,7 @@ import { extname, join } from 'node:path';
 import { errorCode, InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { MEBIBYTE, readUserText } from '../../core/read-file.js';
-import type { YamlFile } from '../../formats/yaml/yaml-file.js';
+import type { YamlFile } from '../../core/validate.js';
 import { isScenarioFile, readScenarioFile } from '../../scenario/run/load-scenario.js';
 
 const SCENARIO_KEY = /^["']?(rayrover_scenario|expect|timeline)\b/m;

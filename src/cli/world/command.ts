@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { InputError } from '../../core/errors.js';
 import { checkOutputs, writeOutputs } from '../../core/write-file.js';
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { loadWorld } from '../../formats/world/load-world.js';
 import type { Pose2D } from '../../math/pose.js';
 import { boundsOfWalls, boxOfMeshes, widen } from '../../world/bounds.js';
@@ -12,11 +12,12 @@ import { countTriangles } from '../../world/mesh.js';
 import { DEFAULT_HEIGHT, joinWalls, obstaclesFor } from '../../world/obstacles.js';
 import { chooseSpawn } from '../../world/spawn.js';
 import { mapHeights, mapOfWorld } from '../../world/world-map.js';
-import { FIRST_OBJECT_ID, WALLS_ID, type World } from '../../world/world.js';
+import { FIRST_OBJECT_ID, WALLS_ID } from '../../world/scene.js';
+import { type WorldModel } from '../../world/world.js';
 import { parsePositive, printWarnings, WORLD_HELP } from '../options.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { mapImage, mapYaml } from '../../formats/map/write-map.js';
-import { populationJson, populationLines, propOutlines } from './population-summary.js';
+import { populationJson, populationLines, obstacleOutlines } from './population-summary.js';
 
 /** Metres: the default robot's. */
 const DEFAULT_RADIUS = 0.2;
@@ -63,13 +64,15 @@ function writeMap(grid: OccupancyGrid, { yaml, image }: MapFiles, force?: boolea
 }
 
 /** The lowest and the highest z of what rays hit. */
-function heightSpan({ walls, wallHeight, objects = [] }: World): number[] {
+function heightSpan({ walls, wallHeight, objects = [] }: WorldModel): number[] {
   const { minZ, maxZ } = boxOfMeshes(objects);
   if (walls.length > 0) return [Math.min(minZ, 0), Math.max(maxZ, wallHeight)];
   return objects.length > 0 ? [minZ, maxZ] : [0, 0];
 }
 
-function listObjects({ objects = [] }: World): { id: number; name: string; triangles: number }[] {
+function listObjects({
+  objects = [],
+}: WorldModel): { id: number; name: string; triangles: number }[] {
   return objects.map((object, i) => ({
     id: FIRST_OBJECT_ID + i,
     name: object.name,
@@ -100,7 +103,7 @@ function startLine({ x, y, yaw }: Pose2D): string {
   return `Start   x:=${x} y:=${y} yaw:=${yaw}`;
 }
 
-function toJson(world: World, spawn: Pose2D): object {
+function toJson(world: WorldModel, spawn: Pose2D): object {
   const { name, grid, walls, wallHeight, objects = [], bounds, warnings } = world;
   return {
     name,
@@ -118,8 +121,8 @@ function toJson(world: World, spawn: Pose2D): object {
 }
 
 /** What stops the robot, without the ground plane that may reach far beyond it. */
-function drawObstacles(world: World, spawn: Pose2D, height: number): string {
-  const walls = joinWalls(obstaclesFor(world, { height }).walls, propOutlines(world, height));
+function drawObstacles(world: WorldModel, spawn: Pose2D, height: number): string {
+  const walls = joinWalls(obstaclesFor(world, { height }).walls, obstacleOutlines(world, height));
   const own = walls.length > 0 ? boundsOfWalls(walls) : widen(world.bounds, 1);
   return drawWorld(
     { ...world, walls, bounds: world.grid || world.room ? world.bounds : own },
@@ -127,7 +130,7 @@ function drawObstacles(world: World, spawn: Pose2D, height: number): string {
   );
 }
 
-function toText(world: World, spawn: Pose2D, height: number): string {
+function toText(world: WorldModel, spawn: Pose2D, height: number): string {
   const { grid, bounds, walls, wallHeight } = world;
   const [minZ, maxZ] = heightSpan(world);
   const span = (low: number, high: number): string => `${+low.toFixed(3)} to ${+high.toFixed(3)} m`;
@@ -160,7 +163,7 @@ function toText(world: World, spawn: Pose2D, height: number): string {
 }
 
 /** The robot's readers are loaded only when one is named. */
-async function robotNamed(name: string | undefined): Promise<LoadedRobot | undefined> {
+async function robotNamed(name: string | undefined): Promise<RobotModel | undefined> {
   if (name === undefined) return undefined;
   const robot = (await import('../../formats/robot/load-robot.js')).loadRobot(name);
   printWarnings(robot.warnings);

@@ -7,7 +7,7 @@ import { nameIn, splitNodeName } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { TRANSFORMS } from '../../runtime/transport.js';
 import { LONE_ROBOT } from '../../sim/fleet.js';
-import { robotShape } from '../../world/body-shapes.js';
+import { robotShape, sharedRobotShape } from '../../world/body-shapes.js';
 import { MAX_DETAILED_ROBOTS } from '../protocol.js';
 import type { Goals, RobotName } from './goals.js';
 import { HealthWatch } from './health-watch.js';
@@ -132,8 +132,8 @@ export class FleetWatch {
   }
 
   /** With no sim_world to list the bodies, the robot is the only one. */
-  #showAlone({ name, facts, poses }: RobotWatch): void {
-    const shape = facts?.shape ?? USUAL_SHAPE;
+  #showAlone({ name, model, poses }: RobotWatch): void {
+    const shape = model ? sharedRobotShape(model) : USUAL_SHAPE;
     if (shape !== this.#loneShape)
       showRoster(this.slots, [{ name, category: 'robot', shape: 0 }], new Map([[0, shape]]));
     this.#loneShape = shape;

@@ -8,7 +8,7 @@ import {
 } from '../../math/pose.js';
 import { POSE_STRIDE } from '../../math/pose7.js';
 import { type Transform, transformFromPose7 } from '../../math/transform.js';
-import { BASE_FRAME, FOOTPRINT_FRAME } from '../../ros/parameters/common.js';
+import { BASE_FRAME, FOOTPRINT_FRAME } from '../../model/links.js';
 import { PoseTrack, TfBuffer } from '../../ros/tf/tf-buffer.js';
 import type { Odometry, Twist } from '../../runtime/messages.js';
 import { nameIn } from '../../runtime/names.js';

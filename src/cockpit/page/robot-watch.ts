@@ -1,11 +1,13 @@
 import { SECOND } from '../../core/time.js';
+import { BASES } from '../../drive/bases/index.js';
 import type { Pose2D } from '../../math/pose.js';
+import type { RobotModel } from '../../model/robot.js';
 import { TfBuffer } from '../../ros/tf/tf-buffer.js';
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Subscription } from '../../runtime/transport.js';
+import { describedRobot } from './described-robot.js';
 import type { Goals, RobotName } from './goals.js';
-import { describedRobot, type RobotFacts } from './robot-facts.js';
 import { RobotPoses, type StartSource } from './robot-poses.js';
 import { RobotStatus } from './robot-status.js';
 import { SensorWatch } from './sensor-watch.js';
@@ -31,14 +33,14 @@ export class RobotWatch implements RobotName {
   readonly feed: Subscriptions;
   readonly poses: RobotPoses;
   readonly status: RobotStatus;
-  facts: RobotFacts | undefined;
+  model: RobotModel | undefined;
   readonly #context: NodeContext;
   readonly #slots: SlotTable;
   readonly #goals: Goals;
   readonly #sensors: SensorWatch;
   #stack: { readonly key: string; readonly subscription: Subscription } | undefined;
   #takesGoals = false;
-  #askedForFacts = false;
+  #askedForModel = false;
 
   constructor(
     context: NodeContext,
@@ -84,10 +86,10 @@ export class RobotWatch implements RobotName {
     this.#sensors.survey(graph, topics, isPicked);
     this.#followStack(isPicked ? (map ?? own) : undefined);
     this.feed.survey(isWatched);
-    if (this.#askedForFacts) return;
+    if (this.#askedForModel) return;
     const asking = describedRobot(this.#context, this.namespace, services);
-    this.#askedForFacts = asking !== undefined;
-    void asking?.then((facts) => (this.facts = facts));
+    this.#askedForModel = asking !== undefined;
+    void asking?.then((model) => (this.model = model));
   }
 
   /** @param truth Where sim_world has it, which is known while time stands still too. */
@@ -102,7 +104,7 @@ export class RobotWatch implements RobotName {
       sonars: this.#sensors.sonars,
       goal: this.#goals.of(this),
       takesGoals: this.#takesGoals,
-      strafes: this.facts?.strafes ?? false,
+      strafes: this.model ? BASES[this.model.kinematics.baseType].holonomic : false,
     };
     this.#slots.postIfChanged('robot', view, this.name);
   }

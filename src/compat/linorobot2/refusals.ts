@@ -4,9 +4,8 @@ import { SIM_FLAGS } from '../../formats/robot/devices.js';
 import { RP2_CHIPS } from '../../formats/robot/hardware.js';
 import { asBlock, locateKey } from '../../formats/robot/keys.js';
 import type { Controller } from '../../formats/robot/schema.js';
-import type { YamlFile } from '../../formats/yaml/yaml-file.js';
-import type { Hardware } from '../../model/hardware.js';
-import { DEVICES } from '../../model/robot.js';
+import type { YamlFile } from '../../core/validate.js';
+import { DEVICES, type Hardware } from '../../model/hardware.js';
 import type { CheckedRequest } from './run-request.js';
 
 /** The slowest UART that carries a lidar's bytes beside the 50 Hz topics. */

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.js';
 import { findRealDevices, mapDevices } from '../../formats/robot/devices.js';
 import { readHardware, SIM_MCUS } from '../../formats/robot/hardware.js';
 import { locateKey } from '../../formats/robot/keys.js';
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { type Controller, readRobotKeys } from '../../formats/robot/schema.js';
 import type { Devices, Hardware } from '../../model/hardware.js';
 import { refuseMixture, refuseRawScan } from './refusals.js';
@@ -21,7 +21,7 @@ export interface Run {
 
 /** All that the choice goes by. */
 interface Situation {
-  readonly robot: LoadedRobot;
+  readonly robot: RobotModel;
   readonly request: CheckedRequest;
   readonly controller: Controller;
   readonly hardware: Hardware;
@@ -33,7 +33,7 @@ const TWIN = 'Add sim_base:=true to simulate its twin, which opens no port';
 const isSimMcu = ({ board }: Hardware): boolean =>
   SIM_MCUS.includes(board.name) || SIM_MCUS.includes(board.mcu);
 
-const allSimulated = ({ has }: LoadedRobot): Devices =>
+const allSimulated = ({ has }: RobotModel): Devices =>
   mapDevices((device) => (has[device] ? 'simulated' : 'absent'));
 
 function simulation({ robot, hardware }: Situation, ...notices: string[]): Run {
@@ -148,7 +148,7 @@ function chooseForBareModule(situation: Situation): Run {
 
 /** Throws an InputError whose problem starts with a bracketed tag when the run is refused. */
 export function chooseRun(
-  robot: LoadedRobot,
+  robot: RobotModel,
   { exists = existsSync, ...given }: RunRequest = {},
 ): Run {
   const request = readRequest(given);

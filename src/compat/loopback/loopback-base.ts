@@ -1,7 +1,7 @@
 import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
 import { composePoses, invertPose, ORIGIN, type Pose2D } from '../../math/pose.js';
-import type { Robot } from '../../model/robot.js';
-import { BASE_FRAME } from '../../ros/parameters/common.js';
+import type { RobotModel } from '../../model/robot.js';
+import { BASE_FRAME } from '../../model/links.js';
 import { simulateApart, type Simulated } from '../../ros/topics/join.js';
 import {
   contactOutput,
@@ -16,7 +16,7 @@ import { VelocityInput } from '../../ros/topics/velocity-input.js';
 import { blankTime } from '../../runtime/blank-messages.js';
 import type { Time } from '../../runtime/messages.js';
 import { Base } from '../../sim/base.js';
-import type { Scene } from '../../world/world.js';
+import type { Scene } from '../../world/scene.js';
 import type { LoopbackContext } from './parameters.js';
 
 /** Seconds between the transforms that are sent while the robot has no place yet. */
@@ -27,7 +27,7 @@ export class LoopbackBase {
   /** Is told the pose of the base frame after each tick. */
   onPose: ((stamp: Time, pose: Readonly<Pose2D>) => void) | undefined;
   readonly #context: LoopbackContext;
-  readonly #robot: Robot;
+  readonly #robot: RobotModel;
   readonly #simulated: Simulated;
   readonly #base: Base;
   readonly #outlet: Outlet;
@@ -36,7 +36,7 @@ export class LoopbackBase {
   readonly #odomToBase: Output;
   #stopWaiting: (() => void) | undefined;
 
-  constructor(context: LoopbackContext, robot: Robot, obstacles: Scene) {
+  constructor(context: LoopbackContext, robot: RobotModel, obstacles: Scene) {
     const {
       seed,
       enable_stamped_cmd_vel: stamped,
@@ -59,7 +59,10 @@ export class LoopbackBase {
       noise: false,
     };
     this.#base = new Base(spec, entity.openBlock('base', seed), entity, sim.physics);
-    new VelocityInput(context, this.#base, stamped === 'auto' ? stamped : stamped === 'true');
+    new VelocityInput(context, this.#base, {
+      topic: 'cmd_vel',
+      stamped: stamped === 'auto' ? stamped : stamped === 'true',
+    });
     const outlet = (this.#outlet = { context, sim, stamp: blankTime() });
     this.#odomToBase = transformOutput(
       outlet,

@@ -1,7 +1,7 @@
 import type { Pose2D, Pose3D } from '../../math/pose.js';
 import { poseFromTransform, transformFromPose7 } from '../../math/transform.js';
-import type { Robot } from '../../model/robot.js';
-import { BASE_FRAME } from '../../ros/parameters/common.js';
+import type { RobotModel } from '../../model/robot.js';
+import { BASE_FRAME } from '../../model/links.js';
 import { TfBuffer } from '../../ros/tf/tf-buffer.js';
 import { simulateApart, type Simulated } from '../../ros/topics/join.js';
 import { RangeTopics } from '../../ros/topics/range-topics.js';
@@ -10,7 +10,7 @@ import { blankPose, setPlanarPose } from '../../runtime/blank-messages.js';
 import type { Time } from '../../runtime/messages.js';
 import { LATCHED, TRANSFORMS } from '../../runtime/transport.js';
 import type { CastingOptions } from '../../sim/casting.js';
-import type { Scene } from '../../world/world.js';
+import type { Scene } from '../../world/scene.js';
 import type { LoopbackContext } from './parameters.js';
 
 const LOOK_SECONDS = 0.2;
@@ -31,7 +31,7 @@ export class LoopbackLidar {
 
   constructor(
     context: LoopbackContext,
-    model: Robot,
+    model: RobotModel,
     lidar: LiveSensor,
     scene: Scene,
     options: CastingOptions,

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { fanPattern } from '../../raycast/pattern.js';
-import type { Robot } from '../../model/robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import type { LiveSensor } from '../../ros/topics/scan-outputs.js';
 import type { LoopbackParameters } from './parameters.js';
 
@@ -8,7 +8,10 @@ import type { LoopbackParameters } from './parameters.js';
 const NO_RETURN_MARGIN = 0.1;
 
 /** The lidar that the `scan_*` parameters describe, on the robot file's mount. */
-export function loopbackLidar(parameters: LoopbackParameters, { geometry }: Robot): LiveSensor {
+export function loopbackLidar(
+  parameters: LoopbackParameters,
+  { geometry }: RobotModel,
+): LiveSensor {
   const {
     scan_angle_min: angleMin,
     scan_angle_max: angleMax,

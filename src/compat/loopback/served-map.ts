@@ -3,7 +3,7 @@ import { readPlanarPose } from '../../runtime/blank-messages.js';
 import type { OccupancyGridMessage } from '../../runtime/messages.js';
 import { OCCUPIED } from '../../world/grid.js';
 import { traceWalls } from '../../world/trace-walls.js';
-import { type Scene, WALL_HEIGHT } from '../../world/world.js';
+import { type Scene, WALL_HEIGHT } from '../../world/scene.js';
 import type { LoopbackContext } from './parameters.js';
 
 const RETRY_SECONDS = 0.5;

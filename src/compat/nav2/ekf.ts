@@ -1,5 +1,5 @@
 import { describeLocation } from '../../core/errors.js';
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { ownSource, place, type StackOptions } from './placement.js';
 import { readNode, template } from './read-block.js';
 import { assign, mapTexts, overlay, paramsText, type Settings } from './settings.js';
@@ -42,7 +42,7 @@ function mixesHeadings(settings: Settings): boolean {
 }
 
 /** The params file of robot_localization's EKF, which fuses `odom/unfiltered` and `imu/data`. */
-export function ekfParams(robot: LoadedRobot, options: EkfOptions = {}): string {
+export function ekfParams(robot: RobotModel, options: EkfOptions = {}): string {
   const source = ownSource(robot, 'ekf', options);
   const given = readNode(source, options, EKF_NODE);
   const settings = readNode(template('ekf'), {}, EKF_NODE);

@@ -1,4 +1,4 @@
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { ekfParams } from './ekf.js';
 import { findDistro } from './nav2-distros.js';
 import { nav2Settings } from './nav2.js';
@@ -10,7 +10,7 @@ export { DISTROS } from './nav2-distros.js';
 
 /** The text of complete params files for Nav2, robot_localization's EKF and SLAM Toolbox. */
 export function stackParams(
-  robot: LoadedRobot,
+  robot: RobotModel,
   options: { readonly distro: string } & Pick<Reading, 'notify'>,
 ): Record<BlockName, string> {
   const distro = findDistro(options.distro);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError, type SourceLocation } from '../../core/errors.js';
-import type { YamlFile } from '../../formats/yaml/yaml-file.js';
+import type { YamlFile } from '../../core/validate.js';
 import type { RoundedLimits } from '../../drive/budget.js';
 import { numeric } from '../../core/schema.js';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { areUsable, roundedLimits, type RoundedLimits, toHundredths } from '../../drive/budget.js';
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { readTuning } from './tuning.js';
 
 /** Shares of the smoother's limits. The controller stays below them, so it is never clipped. */
@@ -10,12 +10,12 @@ const SHARES = { controller: 0.83, fastestSpin: 0.67, slowestSpin: 0.33, spinAcc
 export type Nav2Limits = Record<string, Record<string, number | number[]>>;
 
 /** What Nav2 may ask of the robot, going by the file's `step_response` if it has one. */
-export function derivedLimits(robot: LoadedRobot): RoundedLimits {
+export function derivedLimits(robot: RobotModel): RoundedLimits {
   return roundedLimits(robot, readTuning(robot.yaml).measured);
 }
 
 /** The derived limits as Nav2's parameters. It is for the caller to heed `auto_nav2_limits`. */
-export function nav2Limits(robot: LoadedRobot): Nav2Limits {
+export function nav2Limits(robot: RobotModel): Nav2Limits {
   const limits = derivedLimits(robot);
   if (!areUsable(limits)) {
     throw new InputError(

@@ -1,5 +1,5 @@
 import { BASES } from '../../drive/bases/index.js';
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { MARKER_AHEAD } from '../../power/dock-finder.js';
 import type { Dock } from '../../world/population.js';
 import { type Distro, isAtLeast, translate } from './nav2-distros.js';
@@ -51,7 +51,7 @@ export interface Nav2Options extends StackOptions {
 
 const toMillimetres = (metres: number): number => Math.round(metres * 1000) / 1000;
 
-function fitCostmap(costmap: Settings, robot: LoadedRobot): void {
+function fitCostmap(costmap: Settings, robot: RobotModel): void {
   const { radius, footprint } = robot;
   const { topic, range } = navigationScan(robot);
   const side = Math.max(3, Math.ceil(6 * radius));
@@ -69,7 +69,7 @@ function fitCostmap(costmap: Settings, robot: LoadedRobot): void {
   assign(costmap, { footprint: JSON.stringify(corners), footprint_padding: MARGIN }, true);
 }
 
-function fittedTemplate(robot: LoadedRobot): NodeSettings {
+function fittedTemplate(robot: RobotModel): NodeSettings {
   const nodes = readNodes(template('nav2'), {});
   const of = (node: string): Settings => nodes.get(node) as Settings;
   const { topic, range } = navigationScan(robot);
@@ -97,7 +97,7 @@ function layOver(nodes: NodeSettings, given: NodeSettings): void {
 }
 
 /** One server that differs from the rest would cut the chain of commands without a word. */
-function agreeOnCommands(nodes: NodeSettings, robot: LoadedRobot, options: Nav2Options): void {
+function agreeOnCommands(nodes: NodeSettings, robot: RobotModel, options: Nav2Options): void {
   const { distro, notify } = options;
   const drivers = listServers(distro).flatMap(
     ({ name, drives }) => (drives && nodes.get(name)) || [],
@@ -117,7 +117,7 @@ function agreeOnCommands(nodes: NodeSettings, robot: LoadedRobot, options: Nav2O
 }
 
 /** Ours, fitted to the robot, under the user's own, for every server of this release. */
-export function nav2Settings(robot: LoadedRobot, options: Nav2Options): NodeSettings {
+export function nav2Settings(robot: RobotModel, options: Nav2Options): NodeSettings {
   const { distro } = options;
   const nodes = fittedTemplate(robot);
   fitDocking(nodes.get('docking_server') as Settings, options.docks ?? []);

@@ -1,6 +1,5 @@
 // Fits parameters to where a robot is in the ROS graph.
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
-import { findLidar } from '../../model/robot.js';
+import { findLidar, type RobotModel } from '../../model/robot.js';
 import type { BlockName, Reading, Source } from './read-block.js';
 import { mapTexts, type Settings } from './settings.js';
 
@@ -21,7 +20,7 @@ const TOPICS = /(^|[._])topic$|^map_name$|^(odom|imu|pose|twist)\d+$/;
 /** Metres. */
 const USUAL_RANGE = 12;
 
-export function ownSource(robot: LoadedRobot, block: BlockName, { own }: StackOptions): Source {
+export function ownSource(robot: RobotModel, block: BlockName, { own }: StackOptions): Source {
   return own ?? { yaml: robot.yaml, path: [block] };
 }
 
@@ -31,7 +30,7 @@ interface Scan {
   readonly range: number;
 }
 
-export function navigationScan(robot: LoadedRobot): Scan {
+export function navigationScan(robot: RobotModel): Scan {
   return findLidar(robot) ?? { topic: 'scan', range: USUAL_RANGE };
 }
 

@@ -3,7 +3,8 @@ import { visit } from 'yaml';
 import { describeLocation, InputError } from '../../core/errors.js';
 import { packagePath } from '../../core/paths.js';
 import { nearestName } from '../../core/suggest.js';
-import { readYamlFile, type YamlFile } from '../../formats/yaml/yaml-file.js';
+import { readYamlFile } from '../../formats/yaml/yaml-file.js';
+import { type YamlFile } from '../../core/validate.js';
 import { MARKER, type NodeSettings, type Setting, type Settings } from './settings.js';
 
 export type BlockName = 'nav2' | 'ekf' | 'slam';

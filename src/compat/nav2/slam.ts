@@ -1,11 +1,11 @@
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { ownSource, place, navigationScan, type StackOptions } from './placement.js';
 import { readNode, template } from './read-block.js';
 import { assign, overlay, paramsText } from './settings.js';
 
 export const SLAM_NODE = 'slam_toolbox';
 
-export function slamParams(robot: LoadedRobot, options: StackOptions = {}): string {
+export function slamParams(robot: RobotModel, options: StackOptions = {}): string {
   const settings = readNode(template('slam'), {}, SLAM_NODE);
   const { topic, range } = navigationScan(robot);
   assign(settings, { scan_topic: topic, max_laser_range: range }, true);

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { between, flag } from '../../core/schema.js';
-import { validate } from '../../core/validate.js';
+import { validate, type YamlFile } from '../../core/validate.js';
 import type { MeasuredStep } from '../../drive/performance.js';
-import type { YamlFile } from '../../formats/yaml/yaml-file.js';
 
 /** Of the two figures of a measured step, in m/s and in seconds. */
 export const STEP_RANGE = { least: 0.001, most: 100 };

@@ -13,7 +13,8 @@ import {
   type OccupancyRules,
 } from '../../world/occupancy.js';
 import { traceWalls } from '../../world/trace-walls.js';
-import { WALL_HEIGHT, type World } from '../../world/world.js';
+import { WALL_HEIGHT } from '../../world/scene.js';
+import { type WorldModel } from '../../world/world.js';
 import { standInFor } from '../image/find-image.js';
 import { isImageFile, readImage } from '../image/read-image.js';
 import { mapFileSchema } from './map-schema.js';
@@ -66,7 +67,7 @@ export function mendedMapYaml(file: string): string | undefined {
 export async function loadMap(
   file: string,
   options: MapOptions = {},
-): Promise<World & { readonly grid: OccupancyGrid }> {
+): Promise<WorldModel & { readonly grid: OccupancyGrid }> {
   refuseImage(file);
   const yaml = readYamlFile(file, 'map file', options.namedAt);
   const map = validate(yaml, mapFileSchema);

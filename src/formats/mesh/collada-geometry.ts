@@ -1,6 +1,6 @@
 import { mergeMeshes } from '../../world/mesh.js';
 import { addFace, addRun } from '../../world/polygons.js';
-import type { Mesh } from '../../world/world.js';
+import type { Mesh } from '../../world/scene.js';
 import type { XmlElement } from '../xml/xml-file.js';
 import { damaged, MAX_VERTICES, type PartList, refuseOver } from './parts.js';
 import { notANumber, toNumber, Words } from './words.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { decodeText, readStart } from '../../core/read-file.js';
-import { PropError } from '../world/prop-error.js';
+import { ResourceError } from '../world/resource-error.js';
 import type { MeshFormat } from './parts.js';
 
 const loadGltf = async (): Promise<MeshFormat> => (await import('./gltf.js')).GLTF;
@@ -45,7 +45,7 @@ export function isSdfFile(path: string): boolean {
 
 export function refuseOtherFormat(file: string): void {
   if (!OTHER_3D_FORMATS.test(file)) return;
-  throw new PropError(
+  throw new ResourceError(
     'unsupported_format',
     `rayrover does not read ${extname(file)} files.`,
     `Export a mesh as ${MESH_FORMATS}.`,

@@ -9,7 +9,7 @@ import {
   type Transform,
   translation,
 } from '../../math/transform.js';
-import type { Mesh } from '../../world/world.js';
+import type { Mesh } from '../../world/scene.js';
 import { GltfFile } from './gltf-file.js';
 import type { Gltf } from './gltf-schema.js';
 import {

@@ -10,8 +10,8 @@ import {
   transformFromRows,
 } from '../../math/transform.js';
 import { mergeMeshes } from '../../world/mesh.js';
-import type { Mesh, SceneObject } from '../../world/world.js';
-import { refuseMissingAssets } from '../world/prop-error.js';
+import type { Mesh, SceneObject } from '../../world/scene.js';
+import { refuseMissingAssets } from '../world/resource-error.js';
 import { MESH_FORMATS, readerFor } from './formats.js';
 import { damaged, MAX_MESH_BYTES, PartList, type Remarks, type UpAxis } from './parts.js';
 

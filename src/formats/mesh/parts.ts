@@ -1,10 +1,9 @@
 import { describeLocation, InputError, type SourceLocation } from '../../core/errors.js';
-import { MAX_COORDINATE } from '../../math/pose.js';
-import { MEBIBYTE } from '../../core/read-file.js';
-import { weld } from '../../world/mesh.js';
-import type { Omission, OmissionKind } from '../../world/omissions.js';
-import { IDENTITY, type Transform, transformMesh } from '../../math/transform.js';
-import type { Mesh, SceneObject } from '../../world/world.js';
+import { MAX_COORDINATE, MEBIBYTE } from '../../core/read-file.js';
+import { transformMesh, weld } from '../../world/mesh.js';
+import type { Omission, OmissionKind } from '../../world/world.js';
+import { IDENTITY, type Transform } from '../../math/transform.js';
+import type { Mesh, SceneObject } from '../../world/scene.js';
 
 /** @limit Worlds and meshes: The size of a mesh file. */
 export const MAX_MESH_BYTES = 256 * MEBIBYTE;

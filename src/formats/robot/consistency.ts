@@ -1,11 +1,11 @@
 import { InputError } from '../../core/errors.js';
-import type { Drivetrain, Robot } from '../../model/robot.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import type { Drivetrain, RobotModel } from '../../model/robot.js';
+import type { YamlFile } from '../../core/validate.js';
 import { warnOfCells } from './drivetrain.js';
 import type { RobotFile } from './schema.js';
 import type { Warn } from './keys.js';
 
-type Filed = Drivetrain & Pick<Robot, 'geometry' | 'radius'>;
+type Filed = Drivetrain & Pick<RobotModel, 'geometry' | 'radius'>;
 
 /** Refuses values that are each in range but cannot hold together. */
 export function checkConsistency({ pid, geometry }: Filed, file: RobotFile, yaml: YamlFile): void {

@@ -1,9 +1,8 @@
 // Which devices a robot file describes, and whether each is real or simulated.
 import { InputError } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
-import type { Devices, DeviceSource } from '../../model/hardware.js';
-import { type Device, DEVICES } from '../../model/robot.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import { type Device, type Devices, DEVICES, type DeviceSource } from '../../model/hardware.js';
+import type { YamlFile } from '../../core/validate.js';
 import { locateKey } from './keys.js';
 import type { Controller } from './schema.js';
 

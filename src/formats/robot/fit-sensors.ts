@@ -17,7 +17,7 @@ import type {
   RangeSensorSpec,
   SensorOutput,
 } from '../../model/range-sensor.js';
-import type { Mount, Robot, Structure } from '../../model/robot.js';
+import type { Mount, RobotModel, Structure } from '../../model/robot.js';
 import { cameraInfoTopic } from '../../sensors/range-outputs.js';
 import { loadRangeSensors, sensorPresets } from '../sensor/load-range-sensor.js';
 import { withOverrides } from '../sensor/sensor-overrides.js';
@@ -56,7 +56,7 @@ function claim(wanted: string, taken: Set<string>): string {
   return name;
 }
 
-type Body = Structure & Pick<Robot, 'radius'>;
+type Body = Structure & Pick<RobotModel, 'radius'>;
 
 function differ(one: Transform, other: Transform): boolean {
   return !isSameTransform(one, other, SAME_PLACE);

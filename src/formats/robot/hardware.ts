@@ -1,5 +1,5 @@
 import type { BoardSettings, Hardware } from '../../model/hardware.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import type { YamlFile } from '../../core/validate.js';
 import { isWired, readDeviceFlag, readDevices, readLidarModel } from './devices.js';
 import { asBlock, locateKey } from './keys.js';
 import { lowerCase } from '../../core/schema.js';

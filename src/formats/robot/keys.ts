@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { describeLocation, type SourceLocation } from '../../core/errors.js';
 import { between, flag, lowerCase, row, text } from '../../core/schema.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import type { YamlFile } from '../../core/validate.js';
 
 const unlessEmpty = (value: unknown): unknown =>
   value === null || value === '' ? undefined : value;

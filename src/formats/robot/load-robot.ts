@@ -2,13 +2,19 @@ import { dirname, parse } from 'node:path';
 import { asWarning, InputError, type SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { nearestName } from '../../core/suggest.js';
+import type { YamlFile } from '../../core/validate.js';
 import type { BoardSettings } from '../../model/hardware.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
-import type { Geometry, Robot, WorldSettings } from '../../model/robot.js';
+import {
+  type Geometry,
+  type RobotModel,
+  USUAL_NAMES,
+  type WorldSettings,
+} from '../../model/robot.js';
 import { highestPoint } from '../../sensors/sensor-mount.js';
 import { adoptUrdf } from '../urdf/adopt-urdf.js';
 import { readUrdf, type Urdf } from '../urdf/read-urdf.js';
-import { readYamlFile, type YamlFile } from '../yaml/yaml-file.js';
+import { readYamlFile } from '../yaml/yaml-file.js';
 import { checkConsistency, warnOfDoubts } from './consistency.js';
 import { findBareDevices, lidarPreset, mapDevices } from './devices.js';
 import { readDrivetrain } from './drivetrain.js';
@@ -69,7 +75,7 @@ function robotHeight(
 
 function listFittings(
   file: RobotFile,
-  { has, hardware, yaml }: Pick<Robot, 'has' | 'hardware' | 'yaml'>,
+  { has, hardware, yaml }: Pick<RobotModel, 'has' | 'hardware' | 'yaml'>,
 ): FittingRequest[] {
   const listed = file.range_sensors?.map((fitting, index) => ({
     ...fitting,
@@ -94,7 +100,7 @@ function readLink(
   { base_controller: controller, kinematics }: RobotFile,
   { baudrate }: BoardSettings,
   warn: Warn,
-): Pick<Robot, 'stampedCmdVel' | 'linkFaults' | 'topicPrefix' | 'reliable'> {
+): Pick<RobotModel, 'stampedCmdVel' | 'linkFaults' | 'topicPrefix' | 'reliable'> {
   const { simulation } = controller;
   const wireRate = simulation.transport_rate_limit ? baudrate / BITS_PER_BYTE : Infinity;
   return {
@@ -149,7 +155,7 @@ function findUrdf(
  * Builds the robot of a parsed file, or throws an InputError.
  * @param urdf A URDF or xacro file, in place of any that the robot file names.
  */
-export function parseRobot(written: YamlFile, urdf = ''): Robot {
+export function parseRobot(written: YamlFile, urdf = ''): RobotModel {
   const warnings: string[] = [];
   const yaml = modernised(written, warnings);
   if (!isRobotFile(yaml.value)) throw notARobotFile(written);
@@ -180,6 +186,7 @@ export function parseRobot(written: YamlFile, urdf = ''): Robot {
     file: yaml.file,
     ...body,
     ...link,
+    names: USUAL_NAMES,
     sensors,
     height: robotHeight(file, body.geometry, sensors),
     lidarShadows: readLidarShadows(controller, body.geometry.laser),
@@ -194,8 +201,6 @@ export function parseRobot(written: YamlFile, urdf = ''): Robot {
 }
 
 /** Reads a robot file, or a built-in robot by name. An empty name gives the default robot. */
-export function loadRobot(fileOrName: string, urdf = ''): Robot {
+export function loadRobot(fileOrName: string, urdf = ''): RobotModel {
   return parseRobot(readYamlFile(pathOfRobot(fileOrName || DEFAULT_ROBOT), 'robot file'), urdf);
 }
-
-export type LoadedRobot = Robot;

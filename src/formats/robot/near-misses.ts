@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { nearestName } from '../../core/suggest.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import type { YamlFile } from '../../core/validate.js';
 import { asBlock, PASSED_OVER } from './keys.js';
 import { robotFileSchema } from './schema.js';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.js';
-import type { Robot } from '../../model/robot.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import type { RobotModel } from '../../model/robot.js';
+import type { YamlFile } from '../../core/validate.js';
 import { footprintSchema } from './footprint.js';
 import { locateKey, type Warn } from './keys.js';
 import type { RobotFile } from './schema.js';
@@ -9,7 +9,7 @@ import type { RobotFile } from './schema.js';
 const USUAL_RADIUS = 0.2;
 const COSTMAP_MARGIN = 0.05;
 
-type Outline = Pick<Robot, 'radius' | 'footprint'>;
+type Outline = Pick<RobotModel, 'radius' | 'footprint'>;
 
 function polygon(corners: readonly (readonly [number, number])[]): Outline {
   const radius = Math.max(...corners.map(([x, y]) => Math.hypot(x, y)));

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
 import { flag, lowerCase } from '../../core/schema.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import type { YamlFile } from '../../core/validate.js';
 import { asBlock, type Path, type Warn, warnInto } from './keys.js';
 import { robotFileSchema } from './schema.js';
 

@@ -1,21 +1,21 @@
 import { parse } from 'node:path';
-import type { Prop } from '../../world/population.js';
+import type { Obstacle } from '../../world/population.js';
 import { posed } from '../../world/tilt.js';
 import { invertRigid, poseFromTransform, poseTransform } from '../../math/transform.js';
-import { PropError, refuseMissingAssets } from '../world/prop-error.js';
-import { contentMesh } from '../world/prop-reader.js';
+import { ResourceError, refuseMissingAssets } from '../world/resource-error.js';
+import { contentMesh } from '../world/obstacle-reader.js';
 import { loadSdf } from './load-sdf.js';
 import { readPose } from './pose.js';
 import { parseXml, readXmlFile } from '../xml/xml-file.js';
 
 /**
- * An SDF model as one rigid prop in the model's own frame. Its <pose> is only where it begins.
+ * An SDF model as one rigid obstacle in the model's own frame. Its <pose> is only where it begins.
  * @param text In place of the file's.
  */
-export async function loadModel(file: string, text?: string): Promise<Prop> {
+export async function loadModel(file: string, text?: string): Promise<Obstacle> {
   const root = text === undefined ? readXmlFile(file, 'SDF file') : parseXml(text, file);
   if (!['sdf', 'gazebo'].includes(root.name)) {
-    throw new PropError(
+    throw new ResourceError(
       'unsupported_format',
       `XML that begins with <${root.name}> cannot be spawned.`,
       root.name === 'robot'

@@ -1,6 +1,6 @@
 import type { SourceLocation } from '../../core/errors.js';
 import { compose, IDENTITY, invertRigid, scaling, type Transform } from '../../math/transform.js';
-import type { SceneObject, Solid } from '../../world/world.js';
+import type { SceneObject, Solid } from '../../world/scene.js';
 import { PartList, type Remarks } from '../mesh/parts.js';
 import {
   describeSensor,

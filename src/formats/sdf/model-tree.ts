@@ -1,7 +1,7 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import { refuseTooManyShapes } from '../world/count-shapes.js';
 import { MAX_DEPTH, MAX_PARTS, type PartList, refuseOver } from '../mesh/parts.js';
-import { PropError } from '../world/prop-error.js';
+import { ResourceError } from '../world/resource-error.js';
 import { parseXml, readXmlFile, type XmlElement } from '../xml/xml-file.js';
 import { findModel, noteMissing } from './resources.js';
 import { Scope } from './scope.js';
@@ -33,7 +33,7 @@ export class ModelTree {
     if (parsed) this.#files.set(file, parsed);
     const root = this.#readFile(file, namedAt);
     if (root.name === 'robot') {
-      throw new PropError(
+      throw new ResourceError(
         'unsupported_format',
         '<robot> begins a URDF robot, not a world.',
         'Convert it with "gz sdf -p", or name its meshes in a world file.',
@@ -51,7 +51,7 @@ export class ModelTree {
     const root = this.#files.get(file) ?? readXmlFile(file, 'SDF file', namedAt);
     this.#files.set(file, root);
     if (['sdf', 'gazebo', 'robot'].includes(root.name)) return root;
-    throw new PropError(
+    throw new ResourceError(
       'unsupported_format',
       `<${root.name}> is not how an SDF file begins.`,
       'Put the world or model inside <sdf>.',

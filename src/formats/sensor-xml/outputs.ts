@@ -1,7 +1,8 @@
 // What a <sensor> block publishes: by rmagine's plugin, gazebo_ros's plugins, or Gazebo's <topic>.
 import { suggestName } from '../../core/suggest.js';
 import type { OutputType } from '../../model/range-sensor.js';
-import { isFan, type RayPattern } from '../../raycast/pattern.js';
+import { isFan } from '../../raycast/pattern.js';
+import { type RayPattern } from '../../model/ray-pattern.js';
 import type { OutputRequest } from '../../sensors/range-outputs.js';
 import { TOPIC } from '../sensor/sensor-schema.js';
 import type { Tracked } from './tracked.js';

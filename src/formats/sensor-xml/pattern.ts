@@ -1,11 +1,6 @@
 // The rays of a <sensor> block. Defaults are SDF's.
-import {
-  MAX_RAYS,
-  pinholePattern,
-  type RangeLimits,
-  type RayPattern,
-  sphericalPattern,
-} from '../../raycast/pattern.js';
+import { MAX_RAYS, pinholePattern, sphericalPattern } from '../../raycast/pattern.js';
+import { type RangeLimits, type RayPattern } from '../../model/ray-pattern.js';
 import { focalLength, readPattern } from '../sensor/sensor-pattern.js';
 import { MAX_RANGE } from '../sensor/sensor-schema.js';
 import { MAX_ANGLE } from '../../core/schema.js';

@@ -5,14 +5,8 @@ import { InputError } from '../../core/errors.js';
 import { between, block, whole } from '../../core/schema.js';
 import { suggestName } from '../../core/suggest.js';
 import { validate } from '../../core/validate.js';
-import {
-  isFan,
-  MAX_RAYS,
-  pinholePattern,
-  type RangeLimits,
-  type RayPattern,
-  tablePattern,
-} from '../../raycast/pattern.js';
+import { isFan, MAX_RAYS, pinholePattern, tablePattern } from '../../raycast/pattern.js';
+import { type RangeLimits, type RayPattern } from '../../model/ray-pattern.js';
 import type { OutputRequest } from '../../sensors/range-outputs.js';
 import { findResource } from '../sdf/resources.js';
 import { focalLength, located } from '../sensor/sensor-pattern.js';

@@ -1,6 +1,6 @@
 import { describeLocation } from '../../core/errors.js';
 import type { RangeNoise, RangeSensorSpec } from '../../model/range-sensor.js';
-import type { RayPattern } from '../../raycast/pattern.js';
+import type { RayPattern } from '../../model/ray-pattern.js';
 import type { NoiseParameter } from '../../sensors/noise/model.js';
 import { NOISE_MODELS, type NoiseType } from '../../sensors/range-noise.js';
 import type { OutputRequest } from '../../sensors/range-outputs.js';

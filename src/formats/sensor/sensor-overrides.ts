@@ -1,6 +1,6 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import type { RangeNoise, RangeSensorSpec, SensorExtras } from '../../model/range-sensor.js';
-import type { RayPattern } from '../../raycast/pattern.js';
+import type { RayPattern } from '../../model/ray-pattern.js';
 import {
   completeOutput,
   defaultOutputType,

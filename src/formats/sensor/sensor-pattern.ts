@@ -1,11 +1,6 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
-import {
-  pinholePattern,
-  type RangeLimits,
-  type RayPattern,
-  sphericalPattern,
-  tablePattern,
-} from '../../raycast/pattern.js';
+import { pinholePattern, sphericalPattern, tablePattern } from '../../raycast/pattern.js';
+import { type RangeLimits, type RayPattern } from '../../model/ray-pattern.js';
 import type { SensorFile } from './sensor-schema.js';
 
 type Given<Type> = Extract<SensorFile['pattern'], { type: Type }>;

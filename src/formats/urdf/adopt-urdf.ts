@@ -8,7 +8,7 @@ import {
   translation,
 } from '../../math/transform.js';
 import { BASE_FRAME, FOOTPRINT_FRAME, hasLink, linkInRoot } from '../../model/links.js';
-import type { Geometry, Mount, Robot, Structure, Wheel } from '../../model/robot.js';
+import type { Geometry, Mount, Structure, Wheel } from '../../model/robot.js';
 import type { Urdf } from './read-urdf.js';
 
 type MountName = 'laser' | 'imu' | 'sonar';
@@ -151,5 +151,3 @@ export function adoptUrdf(urdf: Urdf, usual: Geometry, warnings: string[]): Stru
     ownUrdf: { file, text, summary: `${file}: ${taken.join('; ')}.` },
   };
 }
-
-export type DescribedRobot = Robot;

@@ -21,7 +21,7 @@ import {
   solidLink,
 } from '../../model/links.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
-import type { Robot } from '../../model/robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { OPTICAL_ROTATION } from '../../sensors/depth-image.js';
 import { writeUrdf } from './write-urdf.js';
 
@@ -88,7 +88,7 @@ export function reroot(joints: readonly Joint[], root: string): Joint[] {
   });
 }
 
-function generate(robot: Robot, sensors: readonly FittedSensor[], root: string): Description {
+function generate(robot: RobotModel, sensors: readonly FittedSensor[], root: string): Description {
   const { laser, imu, sonar } = robot.geometry;
   const mounted = sensorJoints([laser, imu, sonar], sensors);
   const housings = mounted.map(({ parent, child: name }) => {
@@ -107,7 +107,7 @@ function generate(robot: Robot, sensors: readonly FittedSensor[], root: string):
 }
 
 function complete(
-  robot: Robot,
+  robot: RobotModel,
   sensors: readonly FittedSensor[],
   root: string,
 ): Omit<Description, 'urdf'> {
@@ -138,7 +138,7 @@ function complete(
 
 /** The user's URDF with the frames that it lacks, or else one written from the robot's links. */
 export function describeRobot(
-  robot: Robot,
+  robot: RobotModel,
   sensors = robot.sensors,
   root = robot.geometry.rootFrame,
 ): Description {

@@ -5,17 +5,17 @@ import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { suggestName } from '../../core/suggest.js';
 import { isBuiltinName } from '../../world/builtin.js';
-import type { FleetMember, Population, Prop } from '../../world/population.js';
-import { isPresetName } from '../../world/prop-presets.js';
+import type { FleetMember, Population, Obstacle } from '../../world/population.js';
+import { isPresetName } from '../../world/obstacle-presets.js';
 import { isMeshFile, isSdfFile } from '../mesh/formats.js';
 import type { Remarks } from '../mesh/parts.js';
 import { builtInRobots } from '../robot/find-file.js';
-import { validate } from '../../core/validate.js';
-import { parseYaml, readYamlFile, type YamlFile } from '../yaml/yaml-file.js';
+import { validate, type YamlFile } from '../../core/validate.js';
+import { parseYaml, readYamlFile } from '../yaml/yaml-file.js';
 import { refuseTooManyShapes } from './count-shapes.js';
 import { isWorldFile, SHIPPED_FOLDER, worldNames } from './find-world.js';
 import { type DockEntry, type PopulationEntries, populationKeys } from './population-schema.js';
-import { planarPoseFrom, PropReader } from './prop-reader.js';
+import { planarPoseFrom, ObstacleReader } from './obstacle-reader.js';
 import { worldFileSchema, type WorldObject } from './world-schema.js';
 
 /** Metres: deep, wide and high. */
@@ -74,12 +74,12 @@ export async function loadPopulation(
   entries: PopulationEntries,
 ): Promise<Remarks & { population: Population }> {
   checkNames(yaml, entries);
-  const reader = new PropReader();
-  const props: Prop[] = [];
+  const reader = new ObstacleReader();
+  const obstacles: Obstacle[] = [];
   for (const [i, entry] of (entries.obstacles ?? []).entries()) {
     const namedAt = yaml.locate(['obstacles', i]);
-    const prop = await reader.obstacle(entry, namedAt);
-    if (prop) props.push({ ...prop, namedAt, listed: true });
+    const obstacle = await reader.obstacle(entry, namedAt);
+    if (obstacle) obstacles.push({ ...obstacle, namedAt, listed: true });
     if (!isPresetName(entry.type) || entry.pose?.length !== 3 || entry.pose[2] === 0) continue;
     reader.parts.warn(
       `${entry.name} is off the floor, at z = ${entry.pose[2]}. If that is a yaw, write "at" for "pose".`,
@@ -88,7 +88,7 @@ export async function loadPopulation(
   }
   for (const [i, entry] of (entries.doors ?? []).entries()) {
     const namedAt = yaml.locate(['doors', i]);
-    props.push({ ...reader.door(entry, namedAt), namedAt, listed: true });
+    obstacles.push({ ...reader.door(entry, namedAt), namedAt, listed: true });
   }
   const docks = (entries.docks ?? []).map(({ name, pose, current }) => ({
     name,
@@ -101,7 +101,7 @@ export async function loadPopulation(
     tags: tags ?? [],
     pose: planarPoseFrom(pose),
   }));
-  const population = { robots: fleetIn(yaml, entries), props, docks, poses };
+  const population = { robots: fleetIn(yaml, entries), obstacles, docks, poses };
   return { population, ...reader.parts.remarks };
 }
 

@@ -11,7 +11,7 @@ import {
   sphereMesh,
 } from '../../world/primitives.js';
 import type { Transform } from '../../math/transform.js';
-import type { Mesh, SceneObject, Solid } from '../../world/world.js';
+import type { Mesh, SceneObject, Solid } from '../../world/scene.js';
 import { type MeshFile, readMeshFile, uprightTransform } from '../mesh/load-mesh.js';
 import { PartList, type Remarks } from '../mesh/parts.js';
 import type { ShapeEntry } from './shape-schema.js';

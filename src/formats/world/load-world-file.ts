@@ -10,12 +10,12 @@ import { floorUnder } from '../../world/floor.js';
 import { misplacements } from '../../world/misplacement.js';
 import { routeWarnings } from '../../world/motion/route-check.js';
 import { joinWalls } from '../../world/obstacles.js';
-import { WALL_HEIGHT, type World } from '../../world/world.js';
+import { WALL_HEIGHT } from '../../world/scene.js';
+import { type WorldModel } from '../../world/world.js';
 import { loadMap } from '../map/load-map.js';
 import type { MeshFile } from '../mesh/load-mesh.js';
 import { PartList } from '../mesh/parts.js';
-import { validate } from '../../core/validate.js';
-import type { YamlFile } from '../yaml/yaml-file.js';
+import { validate, type YamlFile } from '../../core/validate.js';
 import type { WorldOptions } from './find-world.js';
 import { loadPopulation, makeChargers } from './load-population.js';
 import { type Content, loadContent, withFullPath } from './load-shape.js';
@@ -47,7 +47,7 @@ async function readObjects(
   return { objects: visuals.objects, solids: solids.objects, ...visuals.remarks };
 }
 
-async function loadBase(map: string, from: string, options: WorldOptions): Promise<World> {
+async function loadBase(map: string, from: string, options: WorldOptions): Promise<WorldModel> {
   if (isBuiltinName(map)) return builtinWorld(map, options.room);
   const file = resolveUserPath(map, dirname(from));
   const nearest = existsSync(file) ? undefined : nearestName(map, BUILTIN_NAMES);
@@ -60,7 +60,10 @@ async function loadBase(map: string, from: string, options: WorldOptions): Promi
 }
 
 /** Reads one of our own world files. */
-export async function loadWorldFile(yaml: YamlFile, options: WorldOptions = {}): Promise<World> {
+export async function loadWorldFile(
+  yaml: YamlFile,
+  options: WorldOptions = {},
+): Promise<WorldModel> {
   const { file } = yaml;
   const { map, room, floor, start, ...keys } = validate(yaml, worldFileSchema);
   if (map && room) {
@@ -78,7 +81,7 @@ export async function loadWorldFile(yaml: YamlFile, options: WorldOptions = {}):
     ...(keys.objects ?? []),
     ...makeChargers(keys.docks ?? []),
   ]);
-  const { population, ...ofProps } = await loadPopulation(yaml, keys);
+  const { population, ...ofObstacles } = await loadPopulation(yaml, keys);
   const walls = joinWalls(base?.walls ?? new Float64Array(), keys.walls?.flat() ?? []);
   const box = boxOfMeshes([...objects, ...solids]);
   const bounds = [
@@ -104,11 +107,11 @@ export async function loadWorldFile(yaml: YamlFile, options: WorldOptions = {}):
       objects: await Promise.all((keys.objects ?? []).map((entry) => withFullPath(entry, file))),
       docks: keys.docks ?? [],
     },
-    omissions: [...omissions, ...ofProps.omissions],
+    omissions: [...omissions, ...ofObstacles.omissions],
     warnings: [
       ...(base?.warnings ?? []),
       ...warnings,
-      ...ofProps.warnings,
+      ...ofObstacles.warnings,
       ...doubts.map((text) => `${file}: ${text}`),
     ],
   };

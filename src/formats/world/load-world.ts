@@ -8,16 +8,17 @@ import { builtinWorld, isBuiltinName } from '../../world/builtin.js';
 import { floorUnder } from '../../world/floor.js';
 import { misplacements } from '../../world/misplacement.js';
 import { joinWalls } from '../../world/obstacles.js';
-import { WALL_HEIGHT, type World } from '../../world/world.js';
+import { WALL_HEIGHT } from '../../world/scene.js';
+import { type WorldModel } from '../../world/world.js';
 import { isMeshFile, isSdfFile, refuseOtherFormat } from '../mesh/formats.js';
 import type { SdfContent } from '../sdf/load-sdf.js';
 import { isWorldFile, SHIPPED_FOLDER, worldNames, type WorldOptions } from './find-world.js';
-import { refuseMissingAssets } from './prop-error.js';
+import { refuseMissingAssets } from './resource-error.js';
 
 /** Metres. */
 const MAX_WALL_HEIGHT = 1000;
 
-function withFloor(world: World): World {
+function withFloor(world: WorldModel): WorldModel {
   return { ...world, objects: [floorUnder(world.bounds)] };
 }
 
@@ -25,7 +26,7 @@ function worldOfMeshes(
   file: string,
   type: 'mesh' | 'sdf',
   { objects, solids, warnings, omissions }: SdfContent,
-): World {
+): WorldModel {
   const walls = new Float64Array();
   const all = [...new Set([...objects, ...solids])];
   const doubts = misplacements(solids, { expectsFloor: true }).map((text) => `${file}: ${text}`);
@@ -44,7 +45,7 @@ function worldOfMeshes(
 }
 
 /** Each kind's readers are loaded only when a file needs them. */
-async function loadFile(file: string, options: WorldOptions): Promise<World> {
+async function loadFile(file: string, options: WorldOptions): Promise<WorldModel> {
   const { namedAt } = options;
   if (isMeshFile(file)) {
     const { loadMeshParts } = await import('../mesh/load-mesh.js');
@@ -67,7 +68,7 @@ async function loadFile(file: string, options: WorldOptions): Promise<World> {
   return loadWorldFile(yaml, options);
 }
 
-async function loadBareWorld(nameOrFile: string, options: WorldOptions): Promise<World> {
+async function loadBareWorld(nameOrFile: string, options: WorldOptions): Promise<WorldModel> {
   if (isBuiltinName(nameOrFile)) return withFloor(builtinWorld(nameOrFile, options.room));
   const names = worldNames();
   if (names.includes(nameOrFile)) {
@@ -91,7 +92,10 @@ async function loadBareWorld(nameOrFile: string, options: WorldOptions): Promise
 }
 
 /** Loads a world by its name, or by the path of a map, a mesh, an SDF file or a world file. */
-export async function loadWorld(nameOrFile: string, options: WorldOptions = {}): Promise<World> {
+export async function loadWorld(
+  nameOrFile: string,
+  options: WorldOptions = {},
+): Promise<WorldModel> {
   const { extraWalls = [], wallHeight, namedAt } = options;
   if (extraWalls.length % 4 !== 0 || !extraWalls.every(Number.isFinite)) {
     throw new InputError(
@@ -119,5 +123,3 @@ export async function loadWorld(nameOrFile: string, options: WorldOptions = {}):
     wallHeight: wallHeight ?? world.wallHeight,
   };
 }
-
-export { worldNames };

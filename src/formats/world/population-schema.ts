@@ -17,7 +17,7 @@ import {
   text,
 } from '../../core/schema.js';
 import { CATEGORIES, MAX_ROBOTS } from '../../world/population.js';
-import { PRESET_NAMES } from '../../world/prop-presets.js';
+import { PRESET_NAMES } from '../../world/obstacle-presets.js';
 import { gaitKeys, motionSchema } from './motions.js';
 import { shapeBlocks } from './shape-schema.js';
 

@@ -5,8 +5,6 @@ import type { YamlFile } from '../../core/validate.js';
 import { fixForSyntax, MAX_YAML_BYTES, parseDocuments } from './yaml-syntax.js';
 import { checkTree } from './yaml-tree.js';
 
-export type { YamlFile };
-
 function findOffset(
   document: Document,
   sources: ReadonlyMap<Alias, Node>,

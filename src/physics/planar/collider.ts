@@ -1,7 +1,7 @@
 // What a sliding disc and a sliding polygon have in common.
 import type { Restorable } from '../../core/memory.js';
 import type { Step } from '../../world/contact-planes.js';
-import type { Scene } from '../../world/world.js';
+import type { Scene } from '../../world/scene.js';
 import type { Contact } from '../contact.js';
 
 /** A stride of this many radii rounds a corner at most 1/2048 of a radius too wide. */

@@ -1,6 +1,6 @@
 import { ContactPlanes, type Step } from '../../world/contact-planes.js';
 import { NearbyWalls, NearestPoint, Segment } from '../../world/wall-grid.js';
-import type { Scene } from '../../world/world.js';
+import type { Scene } from '../../world/scene.js';
 import { Contact } from '../contact.js';
 import {
   type Collider,

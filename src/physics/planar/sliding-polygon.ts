@@ -1,7 +1,7 @@
 import { RigidStep, SKIN, type Touch } from '../../world/edge-wall-pair.js';
 import { Footprint, Placement } from '../../world/footprint.js';
 import { NearbyWalls } from '../../world/wall-grid.js';
-import type { Scene } from '../../world/world.js';
+import type { Scene } from '../../world/scene.js';
 import { Contact } from '../contact.js';
 import {
   type Collider,

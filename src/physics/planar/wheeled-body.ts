@@ -5,7 +5,7 @@ import { Traction } from '../../drive/traction.js';
 import { PlanarMove } from '../../math/planar-move.js';
 import { type Body, Surroundings } from '../../world/bodies.js';
 import type { Broadphase } from '../../world/broadphase.js';
-import type { Scene } from '../../world/world.js';
+import type { Scene } from '../../world/scene.js';
 import type { Contact } from '../contact.js';
 import type { DrivenBody, DrivenBodySpec } from '../physics.js';
 import { type Collider, MAX_PUSH } from './collider.js';

@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
-import type { Scene } from '../../world/world.js';
+import type { Scene } from '../../world/scene.js';
 import { type BackendCaster, type BackendOptions, type CastExtras, scanCount } from '../caster.js';
-import { isFan, type RayPattern, rayCount, rayOrigins } from '../pattern.js';
+import { isFan, rayCount, rayOrigins } from '../pattern.js';
+import { type RayPattern } from '../../model/ray-pattern.js';
 import { Bodies, cached } from './bodies.js';
 import { type Cast, type KernelSetup, ScanKernel, unitCount } from './scan-kernel.js';
 import { tilesOf } from './tiles.js';

@@ -1,6 +1,7 @@
-import { WALLS_ID } from '../../world/world.js';
+import { WALLS_ID } from '../../world/scene.js';
 import { type CastExtras, NO_HIT } from '../caster.js';
-import { fanPattern, rayDirections, type SphericalPattern } from '../pattern.js';
+import { fanPattern, rayDirections } from '../pattern.js';
+import { type SphericalPattern } from '../../model/ray-pattern.js';
 import { setAxes } from './frame.js';
 import { OVERSHOOT } from './hits.js';
 import { Sector, VIEW } from './sector.js';

@@ -1,4 +1,4 @@
-import { WALLS_ID } from '../../world/world.js';
+import { WALLS_ID } from '../../world/scene.js';
 import { type CastExtras, NO_HIT, POSE_STRIDE, scanCount } from '../caster.js';
 import { isLevel } from '../checks.js';
 import { Canvas } from './canvas.js';

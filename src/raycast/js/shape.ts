@@ -1,4 +1,4 @@
-import type { Mesh, Scene } from '../../world/world.js';
+import type { Mesh, Scene } from '../../world/scene.js';
 import { buildBvh, type Bvh, NODE } from './bvh.js';
 import { sharedArray } from './shared.js';
 

@@ -1,4 +1,5 @@
-import { rayCount, rayDirections, rayOrigins, type RayPattern } from '../pattern.js';
+import { rayCount, rayDirections, rayOrigins } from '../pattern.js';
+import { type RayPattern } from '../../model/ray-pattern.js';
 import { sharedArray } from './shared.js';
 
 export const MAX_TILE_RAYS = 8192;

@@ -1,11 +1,10 @@
 import { BASE_FRAME, FOOTPRINT_FRAME } from '../../model/links.js';
-import type { Robot } from '../../model/robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { parameter, type ParametersOf } from '../../runtime/parameters.js';
 import { type Qos, RELIABLE } from '../../runtime/transport.js';
 
 export const WORLD_FRAME = 'world';
 export const ODOM_FRAME = 'odom';
-export { BASE_FRAME, FOOTPRINT_FRAME };
 
 /** As tf2's own broadcaster. */
 export const TF_QOS: Qos = { ...RELIABLE, depth: 100 };
@@ -34,10 +33,10 @@ export interface BaseFrames {
 
 export function baseFrames(
   { frame_prefix: prefix }: ParametersOf<typeof FRAME_PARAMETERS>,
-  { geometry }: Robot,
+  { geometry, names }: RobotModel,
 ): BaseFrames {
   return {
-    odom: prefix + ODOM_FRAME,
+    odom: prefix + names.odometryFrame,
     root: prefix + geometry.rootFrame,
     body: prefix + BASE_FRAME,
     footprint: prefix + FOOTPRINT_FRAME,

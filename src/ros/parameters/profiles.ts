@@ -1,5 +1,5 @@
 // A profile is whose conventions the simulated robot follows. docs/profiles.md compares them.
-import type { Robot } from '../../model/robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { parameter } from '../../runtime/parameters.js';
 import { type Qos, RELIABLE } from '../../runtime/transport.js';
 
@@ -21,6 +21,6 @@ export function isFirmware({ profile }: { readonly profile: string }): boolean {
 }
 
 /** That of the topics which come from the board on a real robot. */
-export function boardQos(parameters: { readonly profile: string }, { reliable }: Robot): Qos {
+export function boardQos(parameters: { readonly profile: string }, { reliable }: RobotModel): Qos {
   return { ...RELIABLE, reliable: reliable || !isFirmware(parameters) };
 }

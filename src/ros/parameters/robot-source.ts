@@ -5,10 +5,59 @@ import { resolveUserPath } from '../../core/paths.js';
 import { FileCache } from '../../core/read-file.js';
 import { fitSensors } from '../../formats/robot/fit-sensors.js';
 import { loadRobot } from '../../formats/robot/load-robot.js';
-import type { FittedSensor } from '../../model/range-sensor.js';
-import type { Robot } from '../../model/robot.js';
+import type { FittedSensor, OutputType } from '../../model/range-sensor.js';
+import type { RobotModel } from '../../model/robot.js';
 import { parameter, type ParametersOf } from '../../runtime/parameters.js';
-import { changeSensors, SENSOR_CHANGES } from './sensor-changes.js';
+
+/** "The lidar" is the first sensor that makes a LaserScan, and "the sonar" the first with a Range. */
+export const SENSOR_CHANGES = {
+  lidar: parameter('bool', true, 'False leaves out the sensors that make a LaserScan.'),
+  topic: parameter('string', '', "The lidar's topic. Empty means its own."),
+  frame_id: parameter('string', '', "The lidar's frame. Empty means its mount's."),
+  offset_x: parameter(
+    'double',
+    NaN,
+    "Metres from base_link ahead to the lidar. Unset, its mount's.",
+    { min: -10, max: 10 },
+  ),
+  sonar: parameter('bool', true, 'False leaves the sonar out.'),
+  sonar_frame_id: parameter('string', '', "The sonar's frame. Empty means its mount's."),
+};
+
+type Changes = ParametersOf<typeof SENSOR_CHANGES>;
+
+export function firstWith<Sensor extends FittedSensor>(
+  sensors: readonly Sensor[],
+  wanted: OutputType,
+): Sensor | undefined {
+  return sensors.find(({ spec }) => spec.outputs.some(({ type }) => type === wanted));
+}
+
+function changeLidar(
+  lidar: FittedSensor,
+  { topic, frame_id: frame, offset_x: x }: Changes,
+): FittedSensor {
+  const { spec, mount } = lidar;
+  const outputs = spec.outputs.map((output) =>
+    topic && output.type === 'laser_scan' ? { ...output, topic } : output,
+  );
+  return {
+    ...lidar,
+    spec: { ...spec, outputs },
+    mount: Number.isNaN(x) ? mount : { ...mount, pose: { ...mount.pose, x } },
+    frame: frame || lidar.frame,
+  };
+}
+
+function changeSensors(sensors: readonly FittedSensor[], changes: Changes): FittedSensor[] {
+  const [lidar, sonar] = [firstWith(sensors, 'laser_scan'), firstWith(sensors, 'range')];
+  return sensors.flatMap((sensor) => {
+    if (!changes.lidar && firstWith([sensor], 'laser_scan')) return [];
+    if (sensor === lidar) return changeLidar(sensor, changes);
+    if (sensor !== sonar) return sensor;
+    return changes.sonar ? { ...sensor, frame: changes.sonar_frame_id || sensor.frame } : [];
+  });
+}
 
 export const SENSOR_PARAMETERS = {
   sensors: parameter('string_array', [], "Presets or sensor files. Empty means the robot file's."),
@@ -32,11 +81,11 @@ function chooseRobotFile({ config_file: file = '', params = '' }: RobotSource): 
   );
 }
 
-const robots = new FileCache<Robot>();
-const sensorLists = new WeakMap<Robot, FileCache<readonly FittedSensor[]>>();
+const robots = new FileCache<RobotModel>();
+const sensorLists = new WeakMap<RobotModel, FileCache<readonly FittedSensor[]>>();
 
 /** The nodes of one process share one model of a robot, until one of its files changes. */
-export function loadNodeRobot(source: RobotSource): Robot {
+export function loadNodeRobot(source: RobotSource): RobotModel {
   const [file, urdf] = [chooseRobotFile(source), source.urdf ?? ''];
   return robots.get([file, urdf], () => loadRobot(file, urdf));
 }

@@ -1,6 +1,7 @@
 // The layout of a robot's scan, which the simulated lidar and the driver of the real one share.
 import type { FittedSensor } from '../../model/range-sensor.js';
-import { isFan, type SphericalPattern } from '../../raycast/pattern.js';
+import { isFan } from '../../raycast/pattern.js';
+import { type SphericalPattern } from '../../model/ray-pattern.js';
 import { isFirmware } from './profiles.js';
 
 interface Convention {

@@ -3,29 +3,27 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fitSensors } from '../../formats/robot/fit-sensors.js';
 import { sensorPresets } from '../../formats/sensor/load-range-sensor.js';
-import type { DescribedRobot } from '../../formats/urdf/adopt-urdf.js';
+import type { RobotModel } from '../../model/robot.js';
 import type { Pose2D } from '../../math/pose.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
-import type { Robot } from '../../model/robot.js';
 import type { ParametersOf } from '../../runtime/parameters.js';
-import type { World } from '../../world/world.js';
-import type { ROBOT_PARAMETERS, SENSOR_PARAMETERS } from './robot-source.js';
-import { firstWith } from './sensor-changes.js';
+import type { WorldModel } from '../../world/world.js';
+import { firstWith, type ROBOT_PARAMETERS, type SENSOR_PARAMETERS } from './robot-source.js';
 import { readRoom, type START_PARAMETERS, type WORLD_PARAMETERS } from './world-source.js';
 
 type RobotValues = ParametersOf<typeof ROBOT_PARAMETERS>;
 type SensorValues = ParametersOf<typeof SENSOR_PARAMETERS>;
 type WorldValues = ParametersOf<typeof WORLD_PARAMETERS>;
 
-export function robotInEffect(given: RobotValues, robot: Robot): RobotValues {
+export function robotInEffect(given: RobotValues, robot: RobotModel): RobotValues {
   const file = given.config_file || given.params || robot.file;
   return { config_file: file, params: file, urdf: given.urdf || (robot.ownUrdf?.file ?? '') };
 }
 
-const presetLists = new WeakMap<Robot, string[] | undefined>();
+const presetLists = new WeakMap<RobotModel, string[] | undefined>();
 
 /** The robot file's sensors, if a bare list of presets says all that the file does. */
-function listPresets(robot: DescribedRobot): string[] | undefined {
+function listPresets(robot: RobotModel): string[] | undefined {
   if (!presetLists.has(robot)) {
     const [names, presets] = [robot.sensors.map(({ spec }) => spec.name), sensorPresets()];
     const requests = names.map((sensor) => ({ sensor }));
@@ -40,7 +38,7 @@ function listPresets(robot: DescribedRobot): string[] | undefined {
 /** @param sensors As the parameters have changed them, and with no frame prefix. */
 export function sensorsInEffect(
   given: RobotValues & SensorValues,
-  { robot, sensors }: { readonly robot: DescribedRobot; readonly sensors: readonly FittedSensor[] },
+  { robot, sensors }: { readonly robot: RobotModel; readonly sensors: readonly FittedSensor[] },
 ): Partial<RobotValues & SensorValues> {
   const lidar = firstWith(sensors, 'laser_scan');
   const isFiled = given.sensors.length + given.extra_sensors.length === 0;
@@ -56,8 +54,8 @@ export function sensorsInEffect(
 
 export function worldInEffect(
   given: WorldValues,
-  robot: Robot,
-  { scene, start }: { readonly scene: World; readonly start?: Readonly<Pose2D> },
+  robot: RobotModel,
+  { scene, start }: { readonly scene: WorldModel; readonly start?: Readonly<Pose2D> },
 ): Partial<WorldValues & ParametersOf<typeof START_PARAMETERS>> {
   const room = scene.room && readRoom(given, robot.world.room);
   const [x1, y1, x2, y2] = room?.obstacle ?? [];

@@ -5,12 +5,13 @@ import { resolveUserPath } from '../../core/paths.js';
 import { findMap } from '../../formats/robot/find-file.js';
 import { loadWorld } from '../../formats/world/load-world.js';
 import type { Pose2D } from '../../math/pose.js';
-import type { Robot } from '../../model/robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { parameter, type ParametersOf, type ParameterSpec } from '../../runtime/parameters.js';
 import { DEFAULT_ROOM, isBuiltinName, type RoomOptions } from '../../world/builtin.js';
 import { obstaclesFor } from '../../world/obstacles.js';
 import { checkSpawn, chooseSpawn } from '../../world/spawn.js';
-import type { Scene, World } from '../../world/world.js';
+import type { Scene } from '../../world/scene.js';
+import type { WorldModel } from '../../world/world.js';
 
 function roomMetres(what: string, bounds = { min: -1e7, max: 1e7 }): ParameterSpec<'double'> {
   return parameter('double', NaN, `${what}, in metres. Unset, the robot file's.`, bounds);
@@ -65,7 +66,7 @@ function unlessUnset(value: number, otherwise: number): number {
 /** The world that the parameters name, or '' for the robot file's. */
 export function namedWorld(
   { world = '', world_map: map = '' }: Partial<Pick<WorldParameters, 'world' | 'world_map'>>,
-  { world: filed, file }: Robot,
+  { world: filed, file }: RobotModel,
 ): string {
   if (map) return [resolveUserPath(map), findMap(map, file)].find(existsSync) ?? map;
   if ((world || filed.source) !== 'map') return world;
@@ -89,7 +90,7 @@ export function readRoom(parameters: WorldParameters, filed: RoomOptions): RoomO
   };
 }
 
-export function loadOwnWorld(parameters: WorldParameters, robot: Robot): Promise<World> {
+export function loadOwnWorld(parameters: WorldParameters, robot: RobotModel): Promise<WorldModel> {
   const { world: filed } = robot;
   const named = namedWorld(parameters, robot);
   return loadWorld(named || filed.source, {
@@ -122,7 +123,7 @@ export function givenStart({ x, y, yaw, world_start: start }: StartParameters): 
 /** A world that a node has loaded itself, and its robot's place there. */
 export interface OwnPlacement {
   /** What rays hit. */
-  readonly scene: World;
+  readonly scene: WorldModel;
   /** What stops the robot. */
   readonly obstacles: Scene;
   readonly start: Readonly<Pose2D>;
@@ -134,8 +135,8 @@ export interface OwnPlacement {
  */
 export function chosenStart(
   parameters: WorldParameters & StartParameters,
-  robot: Robot,
-  world: World,
+  robot: RobotModel,
+  world: WorldModel,
   listed?: Readonly<Pose2D>,
 ): Readonly<Pose2D> | undefined {
   const { x, y, yaw } = givenStart(parameters);
@@ -164,7 +165,7 @@ export function chosenStart(
 /** Loads the world, and checks the start pose that was given or else chooses one. */
 export async function loadPlacement(
   parameters: WorldParameters & StartParameters,
-  robot: Robot,
+  robot: RobotModel,
 ): Promise<OwnPlacement> {
   const scene = await loadOwnWorld(parameters, robot);
   const start = chosenStart(parameters, robot, scene) ?? chooseSpawn(scene, robot, robot.height);

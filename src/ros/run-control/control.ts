@@ -1,5 +1,5 @@
 // What run control is asked, and what it answers.
-import type { PropSource } from '../../formats/world/load-prop.js';
+import type { ResourceSource } from '../../formats/world/load-obstacle.js';
 import type { Pose3D } from '../../math/pose.js';
 import type { EntityInfo, EntityState } from '../../sim/entity.js';
 import type { Box } from '../../world/bounds.js';
@@ -14,7 +14,7 @@ export interface EntityReport extends EntityInfo, EntityState {
 }
 
 /** `uri` may also be a built-in robot, or a robot file. */
-export interface SpawnRequest extends PropSource {
+export interface SpawnRequest extends ResourceSource {
   /** Unset, the name in the model's file. */
   readonly name?: string;
   /** Whether a name that is taken may be replaced. */
@@ -27,7 +27,7 @@ export interface SpawnRequest extends PropSource {
   readonly frame?: string;
 }
 
-export interface LoadRequest extends PropSource {
+export interface LoadRequest extends ResourceSource {
   /** Leaves out the models and meshes that are missing or unreadable, in place of refusing. */
   readonly allowMissing?: boolean;
   /** Refuses a world with elements that have no effect here, such as actors. */

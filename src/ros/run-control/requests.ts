@@ -4,11 +4,11 @@ import { inspect } from 'node:util';
 import { resolveUserPath } from '../../core/paths.js';
 import { suggestName } from '../../core/suggest.js';
 import { builtInRobots } from '../../formats/robot/find-file.js';
-import { worldNames } from '../../formats/world/load-world.js';
+import { worldNames } from '../../formats/world/find-world.js';
 import type { Pose3D, Twist2D } from '../../math/pose.js';
 import { CATEGORY, type EntityFilters, TAGS_MODE } from '../../runtime/simulation-interfaces.js';
 import { type Refusal, SimError } from '../../sim/entity.js';
-import { PRESET_NAMES } from '../../world/prop-presets.js';
+import { PRESET_NAMES } from '../../world/obstacle-presets.js';
 import { boundsMessage } from './services/conversions.js';
 
 /** A pose in the world, whose missing parts are 0, or the name of one. */

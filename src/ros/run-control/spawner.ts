@@ -3,17 +3,22 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { builtInRobots } from '../../formats/robot/find-file.js';
-import { loadProp } from '../../formats/world/load-prop.js';
-import { loadWorld, worldNames } from '../../formats/world/load-world.js';
-import { PropError, refuseMissingAssets, refuseOmissions } from '../../formats/world/prop-error.js';
+import { readObstacle } from '../../formats/world/load-obstacle.js';
+import { loadWorld } from '../../formats/world/load-world.js';
+import { worldNames } from '../../formats/world/find-world.js';
+import {
+  ResourceError,
+  refuseMissingAssets,
+  refuseOmissions,
+} from '../../formats/world/resource-error.js';
 import type { Pose3D } from '../../math/pose.js';
 import { compose, poseFromTransform, transformFromPose } from '../../math/transform.js';
 import { joinNamespaces } from '../../runtime/names.js';
 import type { EntityTable } from '../../sim/entity-table.js';
 import { type Entity, type Refusal, SimError } from '../../sim/entity.js';
 import type { RobotSpec } from '../../sim/robot-entity.js';
-import type { Prop } from '../../world/population.js';
-import type { World } from '../../world/world.js';
+import type { Obstacle } from '../../world/population.js';
+import type { WorldModel } from '../../world/world.js';
 import { loadNodeRobot } from '../parameters/robot-source.js';
 import type { LoadRequest, SpawnRequest } from './control.js';
 
@@ -38,7 +43,7 @@ export async function refusing<Result>(
   } catch (error) {
     if (!(error instanceof InputError) || error instanceof SimError) throw error;
     const problem = error.message.slice(0, error.message.lastIndexOf('\n  Fix: '));
-    throw new SimError(error instanceof PropError ? error.code : code, problem, error.fix);
+    throw new SimError(error instanceof ResourceError ? error.code : code, problem, error.fix);
   }
 }
 
@@ -65,10 +70,10 @@ export function poseInWorld(
   return poseFromTransform(compose(transformFromPose(parent.pose), transformFromPose(pose)));
 }
 
-export async function loadObstacle(request: SpawnRequest): Promise<Prop> {
-  const prop = await refusing('parse_error', () => loadProp(request));
+export async function loadObstacle(request: SpawnRequest): Promise<Obstacle> {
+  const obstacle = await refusing('parse_error', () => readObstacle(request));
   // The standard lets no static object be given a twist.
-  return prop.category === 'static_object' ? { ...prop, category: 'object' } : prop;
+  return obstacle.category === 'static_object' ? { ...obstacle, category: 'object' } : obstacle;
 }
 
 async function loadRobotSpec(
@@ -110,9 +115,9 @@ export async function spawn(
     throw new SimError('invalid_pose', 'The pose is not finite.', 'Give it in metres and radians.');
   if (builtInRobots().includes(uri) || /\.ya?ml$/i.test(uri))
     return table.spawnRobot(await loadRobotSpec(table, host, request), pose);
-  const prop = await loadObstacle(request);
+  const obstacle = await loadObstacle(request);
   return table.spawnObstacle(
-    { ...prop, name: table.freeName(name || prop.name, allowRenaming) },
+    { ...obstacle, name: table.freeName(name || obstacle.name, allowRenaming) },
     pose,
   );
 }
@@ -122,7 +127,7 @@ export function loadRequestedWorld({
   text,
   allowMissing,
   failOnUnsupported,
-}: LoadRequest): Promise<World> {
+}: LoadRequest): Promise<WorldModel> {
   const source = uri.replace(/^file:\/\//, '');
   if (!source && text)
     throw new SimError(

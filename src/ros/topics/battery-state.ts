@@ -1,4 +1,4 @@
-import type { Chemistry, Robot } from '../../model/robot.js';
+import type { Chemistry, RobotModel } from '../../model/robot.js';
 import type { BatteryPack, PackState } from '../../power/battery-pack.js';
 import { blankHeader } from '../../runtime/blank-messages.js';
 import type { NodeContext } from '../../runtime/node.js';
@@ -36,7 +36,7 @@ const TECHNOLOGY: Record<Chemistry, number> = {
 /** Returns the function that takes a reading of the pack, and publishes it on every topic. */
 export function batteryReporter(
   context: NodeContext<ParametersOf<typeof PROFILE_PARAMETERS & typeof FRAME_PARAMETERS>>,
-  robot: Robot,
+  robot: RobotModel,
   pack: BatteryPack,
   traffic: Traffic,
 ): (endsPeriod: boolean) => void {

@@ -9,7 +9,7 @@ import { Simulator } from '../../sim/simulator.js';
 import type { StateBlock } from '../../sim/state.js';
 import { step } from '../../sim/step.js';
 import { Surroundings } from '../../world/bodies.js';
-import { type Scene, WALL_HEIGHT } from '../../world/world.js';
+import { type Scene, WALL_HEIGHT } from '../../world/scene.js';
 import { followBodies, type Order } from './world-messages.js';
 
 const OPEN_FLOOR: Scene = { walls: new Float64Array(), wallHeight: WALL_HEIGHT };

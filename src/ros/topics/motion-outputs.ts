@@ -2,7 +2,7 @@
 import { Drive } from '../../drive/drive.js';
 import { VX, VY, WZ, X, X_YAW, XY, Y, Y_YAW, YAW } from '../../drive/odometry.js';
 import type { Pose2D, Twist2D } from '../../math/pose.js';
-import type { Covariances, Robot } from '../../model/robot.js';
+import type { Covariances, RobotModel } from '../../model/robot.js';
 import {
   blankHeader,
   blankOdometry,
@@ -89,7 +89,7 @@ export function odometryOutput(
   });
 }
 
-export function truthOutput(outlet: Outlet, body: Body, robot: Robot, frame: string): Output {
+export function truthOutput(outlet: Outlet, body: Body, robot: RobotModel, frame: string): Output {
   const message = blankOdometry(blankHeader(WORLD_FRAME, outlet.stamp), frame);
   message.pose.pose.position.z = robot.geometry.baseHeight;
   return output(outlet, { topic: 'ground_truth', type: 'nav_msgs/msg/Odometry' }, message, () =>
@@ -97,7 +97,7 @@ export function truthOutput(outlet: Outlet, body: Body, robot: Robot, frame: str
   );
 }
 
-export function jointOutput(outlet: Outlet, drive: Drive, robot: Robot): Output {
+export function jointOutput(outlet: Outlet, drive: Drive, robot: RobotModel): Output {
   const message = {
     header: blankHeader('', outlet.stamp),
     name: robot.geometry.wheels.map(({ joint }) => joint),

@@ -13,7 +13,6 @@ import {
   usualTwistType,
 } from './twist-types.js';
 
-const TOPIC = 'cmd_vel';
 const DETECT_SECONDS = 0.2;
 /** In one wall second. No person or planner starts and stops that often. */
 const MANY_LAPSES = 5;
@@ -26,6 +25,7 @@ type Context = NodeContext<{ readonly use_sim_time: boolean }>;
 export class VelocityInput {
   onCommand: (() => void) | undefined;
   readonly #context: Context;
+  readonly #topic: string;
   readonly #base: Base;
   readonly #heard: Twist2D = { vx: 0, vy: 0, wz: 0 };
   /** Commands that came after the last had timed out. */
@@ -35,15 +35,21 @@ export class VelocityInput {
   #warnedOfNaN = false;
   readonly #sink: Sink<Twist>;
 
-  constructor(context: Context, base: Base, stamped: 'auto' | boolean, traffic?: Traffic) {
+  constructor(
+    context: Context,
+    base: Base,
+    { topic, stamped }: { topic: string; stamped: 'auto' | boolean },
+    traffic?: Traffic,
+  ) {
     const sink = { publish: (twist: Twist) => this.#receive(twist) };
     this.#context = context;
     this.#base = base;
+    this.#topic = topic;
     context.onParameter(
       'cmd_vel_timeout',
       (seconds) => () => void (base.command.timeout = Number(seconds)),
     );
-    this.#sink = traffic?.through(TOPIC, sink) ?? sink;
+    this.#sink = traffic?.through(this.#topic, sink) ?? sink;
     if (stamped !== 'auto') this.#insistOn(stamped ? TWIST_STAMPED : TWIST);
     else this.#followPublishers();
     if (!context.parameters.use_sim_time) return;
@@ -57,7 +63,7 @@ export class VelocityInput {
 
   #listen(type: TwistType, reach?: Qos['reach']): Subscription {
     return this.#context.subscribe(
-      TOPIC,
+      this.#topic,
       type,
       (message) => this.#sink.publish('twist' in message ? message.twist : message),
       { ...COMMANDS, reach },
@@ -77,14 +83,14 @@ export class VelocityInput {
       this.onCommand?.();
     } else if (!this.#warnedOfNaN) {
       this.#warnedOfNaN = true;
-      this.#context.log.warn(`Ignoring commands on ${TOPIC} that hold NaN or infinity.`);
+      this.#context.log.warn(`Ignoring commands on ${this.#topic} that hold NaN or infinity.`);
     }
   }
 
   /** A sender that keeps wall time falls behind a clock that runs fast, and the robot stutters. */
   #watchForLapses(): void {
     const { graph, log } = this.#context;
-    const topic = this.#context.resolve(TOPIC);
+    const topic = this.#context.resolve(this.#topic);
     let warned = false;
     this.#context.poll(1, () => {
       if (
@@ -111,7 +117,7 @@ export class VelocityInput {
 
   #insistOn(type: TwistType): void {
     const { graph, log } = this.#context;
-    const topic = this.#context.resolve(TOPIC);
+    const topic = this.#context.resolve(this.#topic);
     this.#listen(type);
     let warned = false;
     this.#context.poll(1, () => {
@@ -131,7 +137,7 @@ export class VelocityInput {
    */
   #followPublishers(): void {
     const { graph, log } = this.#context;
-    const topic = this.#context.resolve(TOPIC);
+    const topic = this.#context.resolve(this.#topic);
     let type = usualTwistType(graph.distro);
     let subscriptions: Subscription[] = [];
     let known: TwistType[] = [];

@@ -16,7 +16,8 @@ import type { NodeContext } from '../../runtime/node.js';
 import { BEST_EFFORT, LATCHED, type Publisher, type Qos } from '../../runtime/transport.js';
 import type { BodyShape, Surroundings } from '../../world/bodies.js';
 import type { Dock } from '../../world/population.js';
-import { type Scene, WALL_HEIGHT, type World } from '../../world/world.js';
+import { type Scene, WALL_HEIGHT } from '../../world/scene.js';
+import { type WorldModel } from '../../world/world.js';
 import { WORLD_FRAME } from '../parameters/common.js';
 
 const OWN_WORLD: Qos = { ...LATCHED, reach: 'nearest' };
@@ -31,7 +32,7 @@ function shared<Key extends object, Value>(make: (key: Key) => Value): (key: Key
   };
 }
 
-export function worldSender(context: NodeContext): (world: World) => void {
+export function worldSender(context: NodeContext): (world: WorldModel) => void {
   const publisher = context.publisher('world', 'rayrover_msgs/msg/World', LATCHED);
   return ({ name, walls, wallHeight, objects = [], population }) => {
     const docks = (population?.docks ?? []).map((dock) => ({

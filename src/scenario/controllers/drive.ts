@@ -16,10 +16,13 @@ export interface RunningController {
 }
 
 function openCmdVel(robot: ArenaRobot, { context }: Arena): (command: Command) => void {
-  const { stampedCmdVel } = robot.robot;
+  const { stampedCmdVel, names } = robot.robot;
   const stamped =
     stampedCmdVel === 'auto' ? usualTwistType(context.graph.distro) !== TWIST : stampedCmdVel;
-  const publisher = context.publisher(robot.topic('cmd_vel'), stamped ? TWIST_STAMPED : TWIST);
+  const publisher = context.publisher(
+    robot.topic(names.commandTopic),
+    stamped ? TWIST_STAMPED : TWIST,
+  );
   const twist = { linear: blankVector(), angular: blankVector() };
   const header = blankHeader(`${robot.framePrefix}base_link`, { sec: 0, nanosec: 0 });
   const message = stamped ? { header, twist } : twist;

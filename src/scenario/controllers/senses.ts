@@ -1,5 +1,5 @@
 // Fills an observation from a robot's topics.
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { type Pose3D, quaternionYaw } from '../../math/pose.js';
 import type { OutputType } from '../../model/range-sensor.js';
 import type { MessageType, MessageTypes } from '../../runtime/messages.js';
@@ -12,7 +12,7 @@ const DOCKED_STATUSES = [1, 4];
 
 /** The first sensor with such an output. */
 export function sensorWith(
-  { sensors }: LoadedRobot,
+  { sensors }: RobotModel,
   type: OutputType,
 ): { topic: string; pose: Readonly<Pose3D> } | undefined {
   for (const { spec, mount } of sensors) {
@@ -100,15 +100,19 @@ export class Senses {
       });
     },
     odom: (seen) =>
-      this.#listen('odom', 'nav_msgs/msg/Odometry', ({ pose: { pose }, twist: { twist } }) => {
-        const odom = (seen.odom ??= blankMotion());
-        odom.x = pose.position.x;
-        odom.y = pose.position.y;
-        odom.yaw = quaternionYaw(pose.orientation);
-        odom.vx = twist.linear.x;
-        odom.vy = twist.linear.y;
-        odom.wz = twist.angular.z;
-      }),
+      this.#listen(
+        this.#robot.robot.names.odometryTopic,
+        'nav_msgs/msg/Odometry',
+        ({ pose: { pose }, twist: { twist } }) => {
+          const odom = (seen.odom ??= blankMotion());
+          odom.x = pose.position.x;
+          odom.y = pose.position.y;
+          odom.yaw = quaternionYaw(pose.orientation);
+          odom.vx = twist.linear.x;
+          odom.vy = twist.linear.y;
+          odom.wz = twist.angular.z;
+        },
+      ),
     imu: (seen) =>
       this.#listen('imu/data', 'sensor_msgs/msg/Imu', (message) => {
         const imu = (seen.imu ??= { wz: 0, ax: 0, ay: 0 });

@@ -1,7 +1,8 @@
 import { block, numeric, size } from '../../core/schema.js';
 import { composePoses, ORIGIN, projectPose, wrapAngle } from '../../math/pose.js';
 import { POSE_STRIDE } from '../../math/pose7.js';
-import { BASE_FRAME, ODOM_FRAME } from '../../ros/parameters/common.js';
+import { BASE_FRAME } from '../../model/links.js';
+import { ODOM_FRAME } from '../../ros/parameters/common.js';
 import { KEPT_SECONDS, PoseTrack } from '../../ros/tf/tf-buffer.js';
 import { blankPose, blankTime, setPlanarPose } from '../../runtime/blank-messages.js';
 import { stampSeconds } from '../../runtime/stamps.js';

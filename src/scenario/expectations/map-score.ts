@@ -1,7 +1,7 @@
 // Compares a map with the true one.
 import { composePoses, type Pose2D } from '../../math/pose.js';
 import { cellAt, cellCorner, FREE, OCCUPIED, type OccupancyGrid } from '../../world/grid.js';
-import type { World } from '../../world/world.js';
+import type { WorldModel } from '../../world/world.js';
 import { mapOfWorld, type MapRequest } from '../../world/world-map.js';
 
 /** The thresholds of Nav2's map saver. A cell between them is undecided. */
@@ -47,9 +47,9 @@ function floodFloor({ width, cells, origin, resolution }: OccupancyGrid, start: 
 }
 
 /** Only the last for each world, so that a sweep over starts does not pile them up. */
-const latest = new WeakMap<World, { key: string; map: TrueMap }>();
+const latest = new WeakMap<WorldModel, { key: string; map: TrueMap }>();
 
-export function drawTrueMap(world: World, request: MapRequest): TrueMap {
+export function drawTrueMap(world: WorldModel, request: MapRequest): TrueMap {
   const key = JSON.stringify(request);
   const known = latest.get(world);
   if (known?.key === key) return known.map;

@@ -3,7 +3,7 @@ import { SECOND } from '../../core/time.js';
 import type { BagReader } from '../../recording/bag-reader.js';
 import {
   DIGEST_MARK,
-  type DigestedRobot,
+  type DigestSource,
   type DigestedTopics,
   digestedTopics,
   watchTopics,
@@ -60,7 +60,7 @@ export class Player implements Tap {
   readonly #isRecorded: (topic: string) => boolean;
   /** By node and name; and for a topic, by type too. */
   readonly #handlers = new Map<string, Set<Handler>>();
-  readonly #robots: DigestedRobot[] = [];
+  readonly #robots: DigestSource[] = [];
   readonly #pending: JournalEntry[] = [];
   readonly #files: FileHash[] = [];
   /** What the nodes are still doing, while time waits. */
@@ -99,7 +99,7 @@ export class Player implements Tap {
 
   attach(node: LoadedNode, link: NodeLink): NodeTap {
     if (node.definition.name === 'sim_base') {
-      const { rig } = node.loaded as { rig: DigestedRobot['robot'] };
+      const { rig } = node.loaded as { rig: DigestSource['robot'] };
       this.#robots.push({ robot: rig, topic: node.resolve });
     }
     const own = new Set<() => void>();

@@ -1,13 +1,13 @@
 // What the parts of a running scenario share: its expectations, controllers and timeline.
 import type { z } from 'zod';
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import type { Pose2D, Twist2D } from '../../math/pose.js';
 import type { NodeContext } from '../../runtime/node.js';
-import type { World } from '../../world/world.js';
+import type { WorldModel } from '../../world/world.js';
 
 export interface ArenaRobot {
   readonly name: string;
-  readonly robot: LoadedRobot;
+  readonly robot: RobotModel;
   /** In the world, as of the latest tick. It is updated in place. */
   readonly truth: Readonly<Pose2D & Twist2D>;
   /** What goes before its frames' names. It may be empty. */
@@ -19,7 +19,7 @@ export interface ArenaRobot {
 export interface Arena {
   /** A node in the simulation's process, on its clock. */
   readonly context: NodeContext;
-  readonly world: World;
+  readonly world: WorldModel;
   readonly robots: readonly ArenaRobot[];
   readonly seed: number;
   /** Where the scenario's relative paths start. */

@@ -1,8 +1,8 @@
 import { dirname, parse } from 'node:path';
-import { validate } from '../../core/validate.js';
+import { validate, type YamlFile } from '../../core/validate.js';
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
-import { readYamlFile, type YamlFile } from '../../formats/yaml/yaml-file.js';
+import { readYamlFile } from '../../formats/yaml/yaml-file.js';
 import type { ScenarioResult } from './result.js';
 import { type ScenarioFile, scenarioFileSchema } from './scenario-schema.js';
 

@@ -1,7 +1,7 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
 import { SECOND } from '../../core/time.js';
-import type { LoadedRobot } from '../../formats/robot/load-robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { FLEET_TEXT } from '../../formats/world/load-population.js';
 import type { Pose2D } from '../../math/pose.js';
 import { readPlanarPose } from '../../runtime/blank-messages.js';
@@ -9,7 +9,7 @@ import { joinNamespaces, splitNodeName } from '../../runtime/names.js';
 import type { LoadedNode, NodeContext } from '../../runtime/node.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';
 import type { FirstRobot } from '../../sim/entity-table.js';
-import type { World } from '../../world/world.js';
+import type { WorldModel } from '../../world/world.js';
 import type { Arena, ArenaRobot } from './arena.js';
 import type { Scenario } from './load-scenario.js';
 
@@ -39,7 +39,7 @@ function followRobot(
     },
     { ...BEST_EFFORT, reach: 'process' },
   );
-  const robot = { ...(spec.model as LoadedRobot), sensors: spec.sensors };
+  const robot = { ...(spec.model as RobotModel), sensors: spec.sensors };
   return {
     name: spec.name,
     robot,
@@ -49,7 +49,7 @@ function followRobot(
   };
 }
 
-function namedPose({ population }: World, name: string): Readonly<Pose2D> {
+function namedPose({ population }: WorldModel, name: string): Readonly<Pose2D> {
   const named = [...(population?.poses ?? []), ...(population?.docks ?? [])];
   const found = named.find((one) => one.name === name);
   if (found) return found.pose;
@@ -96,7 +96,7 @@ export function refuseNearMisses(nodes: readonly LoadedNode[]): void {
   const robots = nodes
     .filter(({ definition }) => definition.name === 'sim_world')
     .flatMap(({ loaded }) => (loaded as { robots: readonly FirstRobot[] }).robots)
-    .map(({ spec }) => spec.model as LoadedRobot);
+    .map(({ spec }) => spec.model as RobotModel);
   const first = [...robots, ...nodes].flatMap(({ nearMisses }) => nearMisses).at(0);
   if (first) throw first;
 }
@@ -112,7 +112,7 @@ export function openArena(
   const named = (job: string): LoadedNode[] =>
     nodes.filter(({ definition }) => definition.name === job);
   const [simWorld] = named('sim_world');
-  const { world, robots } = simWorld.loaded as { world: World; robots: readonly FirstRobot[] };
+  const { world, robots } = simWorld.loaded as { world: WorldModel; robots: readonly FirstRobot[] };
   const outer = splitNodeName(simWorld.fullName).namespace;
   const bases = new Map(
     named('sim_base').map((base) => [splitNodeName(base.fullName).namespace, base]),

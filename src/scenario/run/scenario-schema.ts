@@ -1,5 +1,15 @@
 import { z } from 'zod';
-import { block, choice, flag, numeric, path, planarPose, seconds, text, whole } from '../../core/schema.js';
+import {
+  block,
+  choice,
+  flag,
+  numeric,
+  path,
+  planarPose,
+  seconds,
+  text,
+  whole,
+} from '../../core/schema.js';
 import { faultSchema } from '../../sim/faults/fault.js';
 import { MAX_ROBOTS } from '../../world/population.js';
 import { controllerSchema } from '../controllers/index.js';

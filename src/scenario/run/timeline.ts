@@ -30,7 +30,9 @@ interface Cue {
 /** Refuses a door that is not there, and the deletion of a robot that would pass by being gone. */
 function checkNames(event: TimelineEvent, { expect }: Scenario, arena: Arena): void {
   const { at, door, delete: deleted } = event;
-  const doors = arena.world.population?.props.flatMap((prop) => (prop.door ? prop.name : [])) ?? [];
+  const doors =
+    arena.world.population?.obstacles.flatMap((obstacle) => (obstacle.door ? obstacle.name : [])) ??
+    [];
   if (door && !doors.includes(door.name)) {
     throw new InputError(
       `The world has no door named "${door.name}".`,

@@ -1,7 +1,7 @@
 // Spreads scenario files into cases, one for each seed and combination of values.
 import { createHash } from 'node:crypto';
 import { InputError } from '../../core/errors.js';
-import type { YamlFile } from '../../formats/yaml/yaml-file.js';
+import type { YamlFile } from '../../core/validate.js';
 import { type Scenario, readScenario } from '../run/load-scenario.js';
 
 /** @limit Scenarios: Cases in one run, over all its shards. */

@@ -1,6 +1,6 @@
 import { DriveFaults } from '../../drive/drive-faults.js';
 import { NoiseStream, type Seed } from '../../math/noise.js';
-import type { Robot } from '../../model/robot.js';
+import type { RobotModel } from '../../model/robot.js';
 import { FAULT_TYPES, faultKind, type RobotFault } from './fault.js';
 import type { ActiveFault, ImuOffsets } from './kind.js';
 import type { FaultEntry } from './status.js';
@@ -41,7 +41,7 @@ export class ActiveFaults {
   }
 
   /** What they add up to in the drive. */
-  sumDrive(robot: Robot, motorCount: number): DriveFaults {
+  sumDrive(robot: RobotModel, motorCount: number): DriveFaults {
     const drive = new DriveFaults(motorCount);
     for (const { fault } of this.all) faultKind(fault).drive?.(fault, drive, robot);
     return drive;

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { between, block, choice, seconds } from '../../core/schema.js';
-import type { Robot } from '../../model/robot.js';
+import type { RobotModel } from '../../model/robot.js';
 
 /** The block of one type of fault, with the keys that all have. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- zod infers it
@@ -28,7 +28,7 @@ type WheelName = (typeof WHEELS)[number];
 export const wheel = choice(WHEELS);
 
 /** The numbers of the robot's wheels that a name means. No name means all. */
-export function selectWheels(named: WheelName | undefined, { geometry }: Robot): number[] {
+export function selectWheels(named: WheelName | undefined, { geometry }: RobotModel): number[] {
   const count = geometry.wheels.length;
   return [...geometry.wheels.keys()].filter((wheel) => {
     const axle = wheel < 2 ? 'front' : wheel >= count - 2 ? 'rear' : 'middle';
@@ -36,7 +36,7 @@ export function selectWheels(named: WheelName | undefined, { geometry }: Robot):
   });
 }
 
-export function checkWheel({ wheel }: { readonly wheel?: WheelName }, robot: Robot): void {
+export function checkWheel({ wheel }: { readonly wheel?: WheelName }, robot: RobotModel): void {
   if (selectWheels(wheel, robot).length === 0)
     throw new InputError(`The robot has no ${wheel} wheel.`, 'Name the left or the right one.');
 }

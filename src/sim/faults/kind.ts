@@ -3,12 +3,13 @@ import type { z } from 'zod';
 import type { DriveFaults } from '../../drive/drive-faults.js';
 import type { NoiseStream } from '../../math/noise.js';
 import type { Pose2D, Pose3D } from '../../math/pose.js';
-import type { Robot } from '../../model/robot.js';
-import type { RayPattern } from '../../raycast/pattern.js';
+import type { RobotModel } from '../../model/robot.js';
+import type { RayPattern } from '../../model/ray-pattern.js';
 import type { Readings } from '../../sensors/readings.js';
 import type { Body } from '../../world/bodies.js';
 import type { Broadphase } from '../../world/broadphase.js';
-import type { Mesh, World } from '../../world/world.js';
+import type { Mesh } from '../../world/scene.js';
+import type { WorldModel } from '../../world/world.js';
 
 /** One fault, from its start to its end. */
 export interface ActiveFault<Fault> {
@@ -51,9 +52,9 @@ export type ImuOffsets = [gyro: number[], accelerometer: number[]];
 /** The robot that a fault is done to, and the world around it. */
 export interface WorldTarget {
   readonly name: string;
-  readonly model: Robot;
+  readonly model: RobotModel;
   readonly body: Body;
-  readonly world: World;
+  readonly world: WorldModel;
   readonly broadphase: Broadphase;
   readonly log: Record<'info' | 'warn', (text: string) => void>;
   /** Teleports the robot, unless it has been deleted. */
@@ -72,11 +73,11 @@ export interface FaultKind<Fault> {
   /** A phrase, without the duration. */
   describe(fault: Fault): string;
   /** Throws an InputError for a robot that cannot have it. */
-  check?(fault: Fault, robot: Robot): void;
+  check?(fault: Fault, robot: RobotModel): void;
   /** Changes the scans of the fault's `sensor`. */
   scan?(active: ActiveFault<Fault>, target: ScanTarget): ScanEffect;
   /** Changes the wheels' grip, their freedom to turn, or the pack's voltage. */
-  drive?(fault: Fault, drive: DriveFaults, robot: Robot): void;
+  drive?(fault: Fault, drive: DriveFaults, robot: RobotModel): void;
   imu?(fault: Fault): ImuOffsets;
   /** Delays or loses the messages of the fault's `topic`. */
   holdup?(active: ActiveFault<Fault>): Holdup;

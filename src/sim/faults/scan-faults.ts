@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
-import { rayDirections, type RayPattern } from '../../raycast/pattern.js';
+import { rayDirections } from '../../raycast/pattern.js';
+import { type RayPattern } from '../../model/ray-pattern.js';
 import type { Readings } from '../../sensors/readings.js';
 import type { StateBlock } from '../state.js';
 import { type ActiveFaults, seedFault } from './active-faults.js';

@@ -1,6 +1,6 @@
 // The faults that are done to a robot by the world around it.
 import { InputError } from '../../core/errors.js';
-import type { Prop } from '../../world/population.js';
+import type { Obstacle } from '../../world/population.js';
 import type { EntityTable } from '../entity-table.js';
 import type { RobotEntity } from '../robot-entity.js';
 import { seedFault } from './active-faults.js';
@@ -14,7 +14,7 @@ export interface WorldFaultHost {
   readonly table: EntityTable;
   readonly seed: number;
   readonly log: WorldTarget['log'];
-  loadObstacle(uri: string): Promise<Prop>;
+  loadObstacle(uri: string): Promise<Obstacle>;
   /** Runs a change after those that came before it, while simulated time waits. */
   inTurn(work: () => Promise<void>): void;
 }
@@ -33,11 +33,11 @@ function worldTarget(host: WorldFaultHost, robot: RobotEntity): WorldTarget {
       if (robot.isPresent) table.setState(robot, { pose: { x, y, z: 0, roll: 0, pitch: 0, yaw } });
     },
     async loadObstacle(uri) {
-      const prop = await host.loadObstacle(uri);
+      const obstacle = await host.loadObstacle(uri);
       return {
-        mesh: prop.tilt?.upright ?? prop.mesh,
+        mesh: obstacle.tilt?.upright ?? obstacle.mesh,
         async spawn(wanted, pose) {
-          const named = { ...prop, name: table.freeName(wanted, true) };
+          const named = { ...obstacle, name: table.freeName(wanted, true) };
           const entity = await table.spawnObstacle(named, pose, body.group);
           const remove = async (): Promise<void> => {
             if (table.get(entity.name) === entity) await table.delete(entity);

@@ -1,5 +1,4 @@
-import type { Pose2D } from '../../math/pose.js';
-import { wrapAngle } from '../../math/pose.js';
+import { type Pose2D, wrapAngle } from '../../math/pose.js';
 
 export type Activity = 'moving' | 'waiting' | 'done';
 

@@ -2,7 +2,7 @@ import { describeLocation } from '../../core/errors.js';
 import type { Pose2D } from '../../math/pose.js';
 import { boxOfMeshes } from '../bounds.js';
 import { DEFAULT_HEIGHT, obstaclesFor, STEP_OVER } from '../obstacles.js';
-import type { World } from '../world.js';
+import type { WorldModel } from '../world.js';
 import { followLeg, type Itinerary, Moment } from './itinerary.js';
 
 /** Radians of an arc for each chord that stands for it. */
@@ -48,10 +48,10 @@ function firstCrossing(trace: readonly Pose2D[], walls: Float64Array): number[] 
 }
 
 /** Of routes that lead through a wall or a fixed object, since neither stops an obstacle. */
-export function routeWarnings(world: World): string[] {
+export function routeWarnings(world: WorldModel): string[] {
   const warnings: string[] = [];
   let pairs = 0;
-  for (const { name, mesh, pose, motion, namedAt } of world.population?.props ?? []) {
+  for (const { name, mesh, pose, motion, namedAt } of world.population?.obstacles ?? []) {
     if (!motion) continue;
     const bottom = pose.z + boxOfMeshes([mesh]).minZ;
     if (bottom >= world.wallHeight) continue;

@@ -4,7 +4,7 @@ import { Simulator } from '../../../src/sim/simulator.js';
 import { addBody } from '../../world/crowds.js';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadProp } from '../../../src/formats/world/load-prop.js';
+import { readObstacle } from '../../../src/formats/world/load-obstacle.js';
 import { loadRobot } from '../../../src/formats/robot/load-robot.js';
 import { loadWorld } from '../../../src/formats/world/load-world.js';
 import { quaternionYaw } from '../../../src/math/pose.js';
@@ -37,7 +37,7 @@ const PATROL = {
   face_forward: false,
 };
 
-/** One prop called `it`, and a robot at (0, 5). */
+/** One obstacle called `it`, and a robot at (0, 5). */
 async function stage(keys) {
   const { probe, logged } = await openHost();
   const [context, user] = [await probe('sim_world'), await probe()];
@@ -45,7 +45,7 @@ async function stage(keys) {
   const sim = new Simulator(context.clock);
   const crowd = sim.broadphase;
   addBody(crowd, robotShape({ radius: 0.2, height: 0.3 }), at(0, 5));
-  const entity = new ObstacleEntity(sim, world.population.props[0]);
+  const entity = new ObstacleEntity(sim, world.population.obstacles[0]);
   const topics = openObstacleTopics(context, entity);
   entity.enter(1);
   const run = (seconds) => {
@@ -134,7 +134,7 @@ test('a refused state or spawn changes nothing', async () => {
     refusal('invalid_pose'),
   );
   expect(() => entity.setState({ pose: at(7, 7), twist: fast })).toThrow(refusal('failed'));
-  const box = await loadProp({ text: '{ type: box, size: [3, 3, 1], at: [0, 5, 0] }' });
+  const box = await readObstacle({ text: '{ type: box, size: [3, 3, 1], at: [0, 5, 0] }' });
   for (const pose of [undefined, at(0, 4)])
     expect(() => new ObstacleEntity(sim, box, pose)).toThrow(refusal('invalid_pose'));
   expect([user.graph.topics(), crowd.table.version]).toEqual([topics, version]);
@@ -164,7 +164,7 @@ test.skipIf(!hasRos)('over DDS, a door that is deleted and comes back answers ag
   const doors = [{ name: 'it', from: [0, 0], to: [1, 0] }];
   const { population } = await loadWorld(yamlFile({ rayrover_world: 1, doors }));
   const add = () => {
-    const entity = new ObstacleEntity(new Simulator(context.clock), population.props[0]);
+    const entity = new ObstacleEntity(new Simulator(context.clock), population.obstacles[0]);
     return openObstacleTopics(context, entity);
   };
   const first = add();

@@ -5,13 +5,13 @@ import { joinNamespaces, splitNodeName } from '../../../runtime/names.js';
 import type { NodeContext } from '../../../runtime/node.js';
 import type { ParametersOf } from '../../../runtime/parameters.js';
 import type { RobotEntity } from '../../../sim/robot-entity.js';
-import type { Entry } from '../../../world/entries.js';
+import type { Entry } from '../../../world/population.js';
 import {
   loadNodeRobot,
   ROBOT_PARAMETERS,
   SENSOR_PARAMETERS,
 } from '../../parameters/robot-source.js';
-import type { Note } from './props.js';
+import type { Note } from './obstacles.js';
 
 /** That of sim_world. */
 export type SceneContext = NodeContext<

@@ -4,14 +4,14 @@ import { MAX_OBSTACLES } from '../../../formats/world/population-schema.js';
 import { worldFileText } from '../../../formats/world/write-world-file.js';
 import { EntityTable } from '../../../sim/entity-table.js';
 import { ObstacleEntity } from '../../../sim/obstacle-entity.js';
-import type { Entry } from '../../../world/entries.js';
+import type { Entry } from '../../../world/population.js';
 import { DoorMover } from '../../../world/motion/door-mover.js';
-import type { World } from '../../../world/world.js';
-import { doorEntry, type Note, obstacleEntry } from './props.js';
+import type { WorldModel } from '../../../world/world.js';
+import { doorEntry, type Note, obstacleEntry } from './obstacles.js';
 import { robotKeys, type SceneContext } from './robots.js';
 
 /** Each once: a robot file adds its own again whenever a saved world is loaded. */
-function addedWalls({ walls, entries }: World): number[][] {
+function addedWalls({ walls, entries }: WorldModel): number[][] {
   const added = new Map<string, number[]>();
   for (let at = 4 * (entries?.givenWalls ?? 0); at < walls.length; at += 4) {
     const wall = [...walls.subarray(at, at + 4)];
@@ -20,7 +20,7 @@ function addedWalls({ walls, entries }: World): number[][] {
   return [...added.values()];
 }
 
-function fixedKeys(world: World): Entry {
+function fixedKeys(world: WorldModel): Entry {
   const { room, grid, entries, wallHeight } = world;
   return {
     map: entries?.map,

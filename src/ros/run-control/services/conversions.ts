@@ -1,5 +1,5 @@
 // Between the standard's messages and SimControl's values, both ways: a client needs them too.
-import type { PropSource } from '../../../formats/world/load-prop.js';
+import type { ResourceSource } from '../../../formats/world/load-obstacle.js';
 import { type Pose3D, quaternionYaw, setRollPitchYaw, type Twist2D } from '../../../math/pose.js';
 import { blankHeader, blankPose, blankTwist } from '../../../runtime/blank-messages.js';
 import type { Header, Pose, Time, Twist } from '../../../runtime/messages.js';
@@ -114,13 +114,16 @@ export function boundsMessage(box?: Box): BoundsMessage {
 }
 
 /** The text counts only where there is no URI. */
-export function readResource({ uri, resource_string: text }: Partial<ResourceMessage>): PropSource {
+export function readResource({
+  uri,
+  resource_string: text,
+}: Partial<ResourceMessage>): ResourceSource {
   if (uri) return { uri };
   if (text) return { text };
   throw new SimError('no_resource', 'The request names no resource.', 'Give a uri.');
 }
 
-export function resourceMessage({ uri = '', text = '' }: PropSource): ResourceMessage {
+export function resourceMessage({ uri = '', text = '' }: ResourceSource): ResourceMessage {
   return { uri, resource_string: text };
 }
 

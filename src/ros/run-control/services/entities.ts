@@ -1,5 +1,5 @@
 import { builtInRobots } from '../../../formats/robot/find-file.js';
-import { SPAWNABLE_PROPS } from '../../../formats/world/load-prop.js';
+import { SPAWNABLE_PROPS } from '../../../formats/world/load-obstacle.js';
 import { blankHeader, blankPose, blankTime, blankTwist } from '../../../runtime/blank-messages.js';
 import type { NodeContext } from '../../../runtime/node.js';
 import {

@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import { worldNames } from '../../../formats/world/load-world.js';
+import { worldNames } from '../../../formats/world/find-world.js';
 import type { NodeContext } from '../../../runtime/node.js';
 import type { WorldResource } from '../../../runtime/simulation-interfaces.js';
 import { SimError } from '../../../sim/entity.js';

@@ -1,4 +1,4 @@
-import type { Robot } from '../../../model/robot.js';
+import type { RobotModel } from '../../../model/robot.js';
 import type { Base } from '../../../sim/base.js';
 import type { RobotEntity } from '../../../sim/robot-entity.js';
 import type { Qos } from '../../../runtime/transport.js';
@@ -7,7 +7,7 @@ import type { Outlet, Output } from '../output.js';
 
 /** What a sensor on the base's board is given. */
 export interface SensorContext {
-  readonly model: Robot;
+  readonly model: RobotModel;
   readonly robot: RobotEntity;
   readonly base: Base;
   readonly outlet: Outlet;
@@ -19,7 +19,7 @@ export interface SensorContext {
 }
 
 export interface BoardSensorKind {
-  isFitted(model: Robot): boolean;
+  isFitted(model: RobotModel): boolean;
   /** Adds its model to the base, with its state in the base's block. Returns what each tick sends. */
   open(board: SensorContext): Output[];
 }

@@ -1,6 +1,7 @@
 // Where a robot takes itself to be, and where its frames lie in the world.
 import { ORIGIN, type Pose2D, projectPose } from '../../../math/pose.js';
-import { BASE_FRAME, ODOM_FRAME } from '../../../ros/parameters/common.js';
+import { BASE_FRAME } from '../../../model/links.js';
+import { ODOM_FRAME } from '../../../ros/parameters/common.js';
 import { frameName, Lookup, TfBuffer } from '../../../ros/tf/tf-buffer.js';
 import type { MessageTypes } from '../../../runtime/messages.js';
 import type { NodeContext } from '../../../runtime/node.js';

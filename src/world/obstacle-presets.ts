@@ -1,10 +1,10 @@
 // Each stands on its origin, and faces +x.
-import { mergeMeshes } from './mesh.js';
+import { mergeMeshes, transformMesh } from './mesh.js';
 import { type Gait, USUAL_GAIT } from './motion/itinerary.js';
 import type { Category } from './population.js';
 import { boxMesh, coneMesh, cylinderMesh } from './primitives.js';
-import { transformMesh, translation } from '../math/transform.js';
-import type { Mesh } from './world.js';
+import { translation } from '../math/transform.js';
+import type { Mesh } from './scene.js';
 
 export interface Preset {
   readonly description: string;

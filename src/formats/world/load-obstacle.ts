@@ -3,23 +3,20 @@ import { parse, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
-import { MEBIBYTE } from '../../core/read-file.js';
+import { MAX_COORDINATE, MEBIBYTE } from '../../core/read-file.js';
 import { nearestName } from '../../core/suggest.js';
 import { parseYaml } from '../yaml/yaml-file.js';
-import type { Prop } from '../../world/population.js';
-import { isPresetName, PRESET_NAMES, findPreset } from '../../world/prop-presets.js';
+import type { Obstacle } from '../../world/population.js';
+import { isPresetName, PRESET_NAMES, findPreset } from '../../world/obstacle-presets.js';
 import { isMeshFile, isSdfFile, MESH_FORMATS } from '../mesh/formats.js';
-import { MAX_COORDINATE } from '../../math/pose.js';
 import { type ObstacleEntry, spawnedObstacleSchema } from './population-schema.js';
-import { PropError, refuseMissingAssets } from './prop-error.js';
-import { appearanceKey, PropReader } from './prop-reader.js';
+import { ResourceError, refuseMissingAssets } from './resource-error.js';
+import { appearanceKey, ObstacleReader } from './obstacle-reader.js';
 import { findResource, findModelFile } from '../sdf/resources.js';
 import { validate } from '../../core/validate.js';
 
-export { PropError, type PropProblem } from './prop-error.js';
-
 /** A thing to spawn: a URI, or the text of a definition. */
-export interface PropSource {
+export interface ResourceSource {
   readonly uri?: string;
   readonly text?: string;
 }
@@ -47,35 +44,35 @@ export const SPAWNABLE_PROPS: Readonly<Record<string, string>> = {
   'sphere:0.2': 'A sphere of any size: sphere:RADIUS.',
 };
 
-/** Of each primitive, while a prop has it, so that spawning many sends the robots one shape. */
-const primitives = new Map<string, WeakRef<Prop['mesh']>>();
+/** Of each primitive, while an obstacle has it, so that spawning many sends the robots one shape. */
+const primitives = new Map<string, WeakRef<Obstacle['mesh']>>();
 const forget = new FinalizationRegistry<string>((key) => {
   if (!primitives.get(key)?.deref()) primitives.delete(key);
 });
 
-function sharing(prop: Prop, key: string): Prop {
+function sharing(obstacle: Obstacle, key: string): Obstacle {
   const mesh = primitives.get(key)?.deref();
-  if (mesh) return { ...prop, mesh };
-  primitives.set(key, new WeakRef(prop.mesh));
-  forget.register(prop.mesh, key);
-  return prop;
+  if (mesh) return { ...obstacle, mesh };
+  primitives.set(key, new WeakRef(obstacle.mesh));
+  forget.register(obstacle.mesh, key);
+  return obstacle;
 }
 
-async function fromEntry(entry: ObstacleEntry, at: SourceLocation): Promise<Prop> {
-  const reader = new PropReader();
+async function fromEntry(entry: ObstacleEntry, at: SourceLocation): Promise<Obstacle> {
+  const reader = new ObstacleReader();
   const read = await reader.obstacle(entry, at);
   refuseMissingAssets(reader.parts.remarks.omissions);
-  const prop = read as Prop;
+  const obstacle = read as Obstacle;
   // A file may have changed since it was last spawned.
-  return 'file' in entry || prop.tilt ? prop : sharing(prop, appearanceKey(entry));
+  return 'file' in entry || obstacle.tilt ? obstacle : sharing(obstacle, appearanceKey(entry));
 }
 
-async function fromPrimitive(type: string, given: string): Promise<Prop> {
+async function fromPrimitive(type: string, given: string): Promise<Obstacle> {
   const wanted = PRIMITIVES.get(type) ?? '';
   const sizes = given.split(',').map(Number);
   const fits = sizes.every((size) => size > 0 && size <= MAX_COORDINATE);
   if (!fits || sizes.length !== wanted.split(',').length) {
-    throw new PropError(
+    throw new ResourceError(
       'parse_error',
       `"${given.slice(0, 60)}" is not the size of a ${type}.`,
       `Write ${type}:${wanted}, in metres above 0.`,
@@ -100,12 +97,12 @@ function nameFrom(text: string): string {
     .slice(0, 90);
 }
 
-async function fromSdf(file: string, text?: string): Promise<Prop> {
-  const prop = await (await import('../sdf/load-model.js')).loadModel(file, text);
-  return { ...prop, name: nameFrom(prop.name) };
+async function fromSdf(file: string, text?: string): Promise<Obstacle> {
+  const obstacle = await (await import('../sdf/load-model.js')).loadModel(file, text);
+  return { ...obstacle, name: nameFrom(obstacle.name) };
 }
 
-async function fromUri(uri: string): Promise<Prop> {
+async function fromUri(uri: string): Promise<Obstacle> {
   const [, type = '', sizes = ''] = /^([a-z]+)(?::(?!\/\/)(.*))?$/s.exec(uri.toLowerCase()) ?? [];
   const preset = uri.toLowerCase();
   if (isPresetName(preset)) return fromEntry({ type: preset }, TEXT);
@@ -117,21 +114,25 @@ async function fromUri(uri: string): Promise<Prop> {
       ? 'rayrover fetches nothing. Add the folder that holds it to GZ_SIM_RESOURCE_PATH.'
       : `Name a robot, a mesh or SDF file, or one of ${Object.keys(SPAWNABLE_PROPS).join(', ')}.`;
     const fix = nearest && !uri.includes('/') ? `Did you mean "${nearest}"?` : usual;
-    throw new PropError('no_resource', `"${uri.slice(0, 200)}" was not found.`, fix);
+    throw new ResourceError('no_resource', `"${uri.slice(0, 200)}" was not found.`, fix);
   }
   if (isMeshFile(file))
     return fromEntry({ type: 'mesh', file, name: nameFrom(parse(file).name) }, { file });
   if (isSdfFile(file)) return fromSdf(findModelFile(file));
-  throw new PropError(
+  throw new ResourceError(
     'unsupported_format',
     `${file} is no kind of file that can be spawned.`,
     `Give an SDF model, or a mesh as ${MESH_FORMATS}.`,
   );
 }
 
-async function fromText(text: string): Promise<Prop> {
+async function fromText(text: string): Promise<Obstacle> {
   if (text.length > MAX_TEXT) {
-    throw new PropError('parse_error', 'The text is over 4 MiB.', 'Save it, and give the file.');
+    throw new ResourceError(
+      'parse_error',
+      'The text is over 4 MiB.',
+      'Save it, and give the file.',
+    );
   }
   if (text.trimStart().startsWith('<')) return fromSdf(TEXT.file, text);
   const yaml = parseYaml(text, TEXT.file);
@@ -139,7 +140,7 @@ async function fromText(text: string): Promise<Prop> {
   const value: unknown =
     Array.isArray(yaml.value) && yaml.value.length === 1 ? yaml.value[0] : yaml.value;
   if (!(value instanceof Object) || Array.isArray(value) || text.startsWith('#usda')) {
-    throw new PropError(
+    throw new ResourceError(
       'unsupported_format',
       'The text is neither SDF nor one obstacle.',
       'Give <sdf>...</sdf>, or an entry such as { type: box, size: [1, 1, 1] }.',
@@ -150,18 +151,22 @@ async function fromText(text: string): Promise<Prop> {
     yaml.locate([...within, ...path]);
   const entry = validate({ ...yaml, locate }, spawnedObstacleSchema, value);
   if ('file' in entry && !findFile(entry.file))
-    throw new PropError('missing_assets', `${entry.file} was not found.`, 'Give its full path.');
+    throw new ResourceError(
+      'missing_assets',
+      `${entry.file} was not found.`,
+      'Give its full path.',
+    );
   return fromEntry(entry, TEXT);
 }
 
-/** The prop at its own pose or the origin, with a name to suggest. It throws a PropError. */
-export async function loadProp({ uri = '', text = '' }: PropSource): Promise<Prop> {
+/** The obstacle at its own pose or the origin, with a name to suggest. It throws a ResourceError. */
+export async function readObstacle({ uri = '', text = '' }: ResourceSource): Promise<Obstacle> {
   try {
     if (uri.trim()) return await fromUri(uri.trim());
     if (text.trim()) return await fromText(text);
   } catch (error) {
-    if (!(error instanceof InputError) || error instanceof PropError) throw error;
-    throw new PropError('parse_error', error.problem, error.fix, error.location);
+    if (!(error instanceof InputError) || error instanceof ResourceError) throw error;
+    throw new ResourceError('parse_error', error.problem, error.fix, error.location);
   }
-  throw new PropError('no_resource', 'There is nothing to spawn.', 'Give a URI or a text.');
+  throw new ResourceError('no_resource', 'There is nothing to spawn.', 'Give a URI or a text.');
 }

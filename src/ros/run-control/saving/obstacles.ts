@@ -1,9 +1,9 @@
 // Obstacles and doors as they are now, as a world file's entries.
-import { usualCategory } from '../../../formats/world/prop-reader.js';
+import { usualCategory } from '../../../formats/world/obstacle-reader.js';
 import { wrapAngle } from '../../../math/pose.js';
 import { compose, poseFromTransform, poseTransform } from '../../../math/transform.js';
 import { ObstacleEntity } from '../../../sim/obstacle-entity.js';
-import type { Entry, PropEntry } from '../../../world/entries.js';
+import type { Entry, WrittenObstacle } from '../../../world/population.js';
 import { DoorMover } from '../../../world/motion/door-mover.js';
 import { Follower } from '../../../world/motion/follower.js';
 
@@ -13,7 +13,7 @@ export type Note = (text: string) => void;
 /** Of an obstacle that is written out corner by corner. */
 const MAX_LISTED_TRIANGLES = 10_000;
 
-function placeEntry({ pose }: ObstacleEntity, { offset, takesAt }: PropEntry): Entry {
+function placeEntry({ pose }: ObstacleEntity, { offset, takesAt }: WrittenObstacle): Entry {
   const { x, y, z, roll, pitch, yaw } = pose;
   if (takesAt && Math.hypot(z, roll, pitch) < 1e-9) return { at: [x, y, wrapAngle(yaw)] };
   const own = poseTransform([x, y, z, roll, pitch, yaw]);
@@ -22,16 +22,16 @@ function placeEntry({ pose }: ObstacleEntity, { offset, takesAt }: PropEntry): E
   return { at: undefined, pose: [placed.x, placed.y, placed.z, ...angles] };
 }
 
-function labelEntry({ info, prop }: ObstacleEntity): Entry {
+function labelEntry({ info, obstacle }: ObstacleEntity): Entry {
   return {
-    ...(info.description !== (prop.description ?? '') && { description: info.description }),
-    ...(info.tags.join('\n') !== prop.tags.join('\n') && { tags: info.tags }),
+    ...(info.description !== (obstacle.description ?? '') && { description: info.description }),
+    ...(info.tags.join('\n') !== obstacle.tags.join('\n') && { tags: info.tags }),
   };
 }
 
-/** For a prop that no file describes. */
-function trianglesEntry({ prop }: ObstacleEntity): PropEntry | undefined {
-  const { vertices, triangles } = prop.tilt?.upright ?? prop.mesh;
+/** For an obstacle that no file describes. */
+function trianglesEntry({ obstacle }: ObstacleEntity): WrittenObstacle | undefined {
+  const { vertices, triangles } = obstacle.tilt?.upright ?? obstacle.mesh;
   if (triangles.length > 3 * MAX_LISTED_TRIANGLES) return undefined;
   const inThrees = (numbers: ArrayLike<number>): number[][] =>
     Array.from({ length: numbers.length / 3 }, (_, i) => [0, 1, 2].map((k) => numbers[3 * i + k]));
@@ -56,8 +56,8 @@ export function obstacleEntry(
   follower: Follower,
   note: Note,
 ): Entry | undefined {
-  const { name, prop, info } = entity;
-  const written = prop.written ?? trianglesEntry(entity);
+  const { name, obstacle, info } = entity;
+  const written = obstacle.written ?? trianglesEntry(entity);
   if (!written) {
     note(`${name} is left out: it was given as text, and has too many triangles to list.`);
     return undefined;
@@ -87,13 +87,13 @@ export function obstacleEntry(
 }
 
 export function doorEntry(entity: ObstacleEntity, { progress }: DoorMover, note: Note): Entry {
-  const { name, prop, info, pose } = entity;
+  const { name, obstacle, info, pose } = entity;
   const { plan, share, open } = progress;
   const { x, y, yaw } = plan.shut;
   if (pose.z || pose.roll || pose.pitch) note(`${name} will stand upright on the floor again.`);
-  if (info.category !== prop.category) note(`${name} loses its category, ${info.category}.`);
+  if (info.category !== obstacle.category) note(`${name} loses its category, ${info.category}.`);
   return {
-    ...prop.written?.entry,
+    ...obstacle.written?.entry,
     ...labelEntry(entity),
     from: [x, y],
     to: [x + plan.width * Math.cos(yaw), y + plan.width * Math.sin(yaw)],

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { loadProp, SPAWNABLE_PROPS } from '../../src/formats/world/load-prop.js';
+import { readObstacle, SPAWNABLE_PROPS } from '../../src/formats/world/load-obstacle.js';
 import { boxOfMeshes } from '../../src/world/bounds.js';
 import { scratchFolder } from '../support/files.js';
 
@@ -25,14 +25,14 @@ test.for([
   ['pallet', [-0.6, 0.6, -0.4, 0.4, 0, 0.144]],
   ['forklift', [-1.4, 1.4, -0.55, 0.55, 0, 2.1]],
 ])('%s stands on the floor, and its twin shares its mesh', async ([uri, wanted]) => {
-  const prop = await loadProp({ uri });
-  expect(extent(prop)).toEqual(wanted);
-  expect(prop.pose).toEqual({ x: 0, y: 0, z: 0, yaw: 0 });
-  expect((await loadProp({ uri })).mesh).toBe(prop.mesh);
+  const obstacle = await readObstacle({ uri });
+  expect(extent(obstacle)).toEqual(wanted);
+  expect(obstacle.pose).toEqual({ x: 0, y: 0, z: 0, yaw: 0 });
+  expect((await readObstacle({ uri })).mesh).toBe(obstacle.mesh);
 });
 
 test('texts share a mesh only where their shapes and origins are alike', async () => {
-  const meshOf = async (more) => (await loadProp({ text: `{ type: sphere, ${more} }` })).mesh;
+  const meshOf = async (more) => (await readObstacle({ text: `{ type: sphere, ${more} }` })).mesh;
   const mesh = await meshOf('radius: 1');
   expect(await meshOf('radius: 1, at: [1, 2, 3]')).toBe(mesh);
   expect(await meshOf('radius: 1, pose: [1, 2, 3]')).not.toBe(mesh);
@@ -41,13 +41,15 @@ test('texts share a mesh only where their shapes and origins are alike', async (
 
 test('all that is offered can be spawned', async () => {
   for (const uri of Object.keys(SPAWNABLE_PROPS))
-    expect(extent(await loadProp({ uri }))[4]).toBe(0);
+    expect(extent(await readObstacle({ uri }))[4]).toBe(0);
 });
 
 test('an SDF string keeps the frame of its model, whose pose is where it begins', async () => {
-  const prop = await loadProp({ text: `\uFEFF\n${sdf(BOX, '<pose>5 6 1.5 0 0 1</pose>')}` });
-  expect(extent(prop)).toEqual([0.5, 1.5, -1, 1, -1.5, 1.5]);
-  expect(prop).toMatchObject({
+  const obstacle = await readObstacle({
+    text: `\uFEFF\n${sdf(BOX, '<pose>5 6 1.5 0 0 1</pose>')}`,
+  });
+  expect(extent(obstacle)).toEqual([0.5, 1.5, -1, 1, -1.5, 1.5]);
+  expect(obstacle).toMatchObject({
     name: 'red_crate',
     pose: { x: 5, y: 6, z: 1.5, yaw: expect.closeTo(1) },
   });
@@ -59,20 +61,20 @@ test('files are found by path, file:// and model://', async () => {
   onTestFinished(() => vi.unstubAllEnvs());
   const mesh = join(folder, '2 sails.obj');
   for (const uri of [mesh, pathToFileURL(mesh).href]) {
-    const prop = await loadProp({ uri });
-    expect([prop.name, extent(prop)]).toEqual(['model_2_sails', [1, 2, 0, 1, 0, 3]]);
+    const obstacle = await readObstacle({ uri });
+    expect([obstacle.name, extent(obstacle)]).toEqual(['model_2_sails', [1, 2, 0, 1, 0, 3]]);
   }
   for (const uri of ['model://crate', join(folder, 'crate'), `file://${folder}/crate/model.sdf`])
-    expect(extent(await loadProp({ uri }))).toEqual([0.5, 1.5, -1, 1, -1.5, 1.5]);
+    expect(extent(await readObstacle({ uri }))).toEqual([0.5, 1.5, -1, 1, -1.5, 1.5]);
   const text = '{ type: sdf, file: "model://crate" }';
-  expect(extent(await loadProp({ text }))).toEqual([0.5, 1.5, -1, 1, -1.5, 1.5]);
+  expect(extent(await readObstacle({ text }))).toEqual([0.5, 1.5, -1, 1, -1.5, 1.5]);
 });
 
 test.for([
   '{"type": "person", "motion": {"type": "circle", "center": [1, 1], "radius": 2, "speed": 3}}',
   '- type: person\r\n  motion: { type: circle, center: [1, 1], radius: "2", speed: 3 }\r\n',
 ])('an obstacle is read from %j', async (text) => {
-  expect(await loadProp({ text })).toMatchObject({
+  expect(await readObstacle({ text })).toMatchObject({
     name: 'person',
     pose: { x: 3, y: 1 },
     motion: { gait: { speed: 3, turnRate: 4 } },
@@ -99,7 +101,7 @@ test.for([
   [{ text: '{ type: mesh, file: absent.stl }' }, 'missing_assets', 'absent.stl'],
 ])('refuses %j', async ([{ file, ...source }, code, words]) => {
   if (file) source.uri = join(scratchFolder({ [file]: 'rubbish' }), file);
-  await expect(loadProp(source)).rejects.toMatchObject({
+  await expect(readObstacle(source)).rejects.toMatchObject({
     code,
     message: expect.stringContaining(words),
   });

@@ -1,12 +1,12 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
-import type { Omission, OmissionKind } from '../../world/omissions.js';
+import type { Omission, OmissionKind } from '../../world/world.js';
 
-export type PropProblem = 'unsupported_format' | 'no_resource' | 'parse_error' | OmissionKind;
+export type ResourceProblem = 'unsupported_format' | 'no_resource' | 'parse_error' | OmissionKind;
 
-/** A world or a prop that cannot be loaded, with the reason that run control answers with. */
-export class PropError extends InputError {
+/** A world or an obstacle that cannot be loaded, with the reason that run control answers with. */
+export class ResourceError extends InputError {
   constructor(
-    readonly code: PropProblem,
+    readonly code: ResourceProblem,
     problem: string,
     fix: string,
     location?: SourceLocation,
@@ -28,7 +28,7 @@ export function refuseOmissions(
   if (found.length === 0) return;
   const fixes = new Set([...found.map(({ fix }) => fix), otherwise]);
   const problems = found.map(({ problem }) => problem);
-  throw new PropError(found[0].kind, problems.join('\n  '), [...fixes].join(' ').trim());
+  throw new ResourceError(found[0].kind, problems.join('\n  '), [...fixes].join(' ').trim());
 }
 
 export function refuseMissingAssets(omissions: readonly Omission[], otherwise?: string): void {

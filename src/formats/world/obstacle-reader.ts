@@ -1,15 +1,15 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import type { Pose2D, Pose3D } from '../../math/pose.js';
-import { transformMesh, translation } from '../../math/transform.js';
+import { mergeMeshes, transformMesh } from '../../world/mesh.js';
+import { translation } from '../../math/transform.js';
 import { boxOfMeshes } from '../../world/bounds.js';
-import { mergeMeshes } from '../../world/mesh.js';
 import { type DoorPlan, placeDoor } from '../../world/motion/door.js';
 import { USUAL_GAIT } from '../../world/motion/itinerary.js';
-import type { Category, Prop } from '../../world/population.js';
+import type { Category, Obstacle } from '../../world/population.js';
 import { boxMesh } from '../../world/primitives.js';
-import { findPreset, isPresetName, presetMesh } from '../../world/prop-presets.js';
+import { findPreset, isPresetName, presetMesh } from '../../world/obstacle-presets.js';
 import { posed } from '../../world/tilt.js';
-import type { Mesh } from '../../world/world.js';
+import type { Mesh } from '../../world/scene.js';
 import type { MeshFile } from '../mesh/load-mesh.js';
 import { PartList } from '../mesh/parts.js';
 import { type Content, loadContent, withFullPath } from './load-shape.js';
@@ -69,15 +69,15 @@ export function contentMesh(content: Content, at: SourceLocation): Mesh {
   );
 }
 
-/** Makes props of entries. Those that look alike share one Mesh. */
-export class PropReader {
+/** Makes obstacles of entries. Those that look alike share one Mesh. */
+export class ObstacleReader {
   readonly #meshes = new Map<string, Mesh>();
   readonly #files = new Map<string, MeshFile>();
   /** Holds all the meshes together to the limits, and gathers the remarks on them. */
   readonly parts = new PartList('');
 
   /** Undefined for one whose whole shape is missing, which `parts` then names. */
-  async obstacle(entry: ObstacleEntry, at: SourceLocation): Promise<Prop | undefined> {
+  async obstacle(entry: ObstacleEntry, at: SourceLocation): Promise<Obstacle | undefined> {
     const { type, name = type } = entry;
     if (entry.at && entry.pose)
       throw new InputError(`${name} has both "at" and "pose".`, 'Remove one of them.', at);
@@ -105,7 +105,7 @@ export class PropReader {
     };
   }
 
-  door(entry: DoorEntry, at: SourceLocation): Prop {
+  door(entry: DoorEntry, at: SourceLocation): Obstacle {
     const { name, type, from, to, height, thickness, angle } = entry;
     const [east, north] = [to[0] - from[0], to[1] - from[1]];
     const width = +Math.hypot(east, north).toFixed(9);

@@ -1,1 +1,0 @@
-export type { Joint } from '../../model/links.js';

@@ -1,0 +1,47 @@
+// The geometry that rays hit and robots bump into.
+
+/** Triangles. Both faces of each are solid. */
+export interface Mesh {
+  /** x, y, z for each, in metres. */
+  readonly vertices: Float32Array | Float64Array;
+  /** Three vertex numbers for each. A triangle's own number is its face id. */
+  readonly triangles: Uint32Array;
+}
+
+/** A fixed thing in a scene. Its vertices are in the world frame. */
+export interface SceneObject extends Mesh {
+  readonly name: string;
+}
+
+/** What a robot bumps into. */
+export interface Solid extends Mesh {
+  /** Known to be filled, as a primitive is. A closed mesh may instead be the shell of a room. */
+  readonly filled?: boolean;
+}
+
+/** The object id of all walls. A wall's number is its face id. */
+export const WALLS_ID = 0;
+
+/** The object id of `objects[0]`. The others follow on. */
+export const FIRST_OBJECT_ID = 1;
+
+/** The fixed geometry that rays hit and robots bump into. Metres, in the world frame, z up. */
+export interface Scene {
+  /** Walls without thickness, as x1, y1, x2, y2 for each. Both faces are solid. */
+  readonly walls: Float64Array;
+  /** Every wall rises from z = 0 to this height. */
+  readonly wallHeight: number;
+  /** Everything else, the floor included. */
+  readonly objects?: readonly SceneObject[];
+}
+
+/** A rectangle along the world's axes, in metres. */
+export interface Bounds {
+  readonly minX: number;
+  readonly minY: number;
+  readonly maxX: number;
+  readonly maxY: number;
+}
+
+/** Metres. Maps and built-in worlds are flat, and do not say how high their walls are. */
+export const WALL_HEIGHT = 2;
