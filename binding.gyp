@@ -16,6 +16,7 @@
       'target_name': 'planar',
       'sources': [
         'native/common/bvh.cc',
+        'native/common/tree_cache.cc',
         'native/planar/addon.cc',
         'native/planar/fan.cc',
         'native/planar/level_scene.cc',

@@ -6,6 +6,7 @@
 
 #include "cast_job.h"
 #include "spread.h"
+#include "tree_cache.h"
 
 namespace rayrover {
 
@@ -13,8 +14,7 @@ constexpr size_t kMaxThreads = 256;
 constexpr size_t kMaxRays = 1 << 22;
 
 // A Backend names its Scene and Kernel types, makes them from JavaScript arguments, and has a
-// kSceneTag that tells its scenes from every other object. A Scene is built in kBuildSteps steps,
-// which may run side by side.
+// kSceneTag that tells its scenes from every other object.
 template <typename Backend>
 class SceneObject : public Napi::ObjectWrap<SceneObject<Backend>> {
   using Scene = typename Backend::Scene;
@@ -39,29 +39,30 @@ class SceneObject : public Napi::ObjectWrap<SceneObject<Backend>> {
       throw Napi::TypeError::New(value.Env(), "A kernel needs a Scene from the same addon.");
     }
     const auto building = SceneObject::Unwrap(value.As<Napi::Object>())->Alive();
-    for (size_t step = 0; step < Scene::kBuildSteps; step++) building->Ensure(step);
+    building->Ensure({});
     return building->scene;
   }
 
  private:
   struct Building {
     std::shared_ptr<Scene> scene;
-    std::mutex mutexes[Scene::kBuildSteps];
-    bool built[Scene::kBuildSteps] = {};
+    std::mutex mutex;
+    bool built = false;
 
-    void Ensure(size_t step) {
-      const std::lock_guard lock(mutexes[step]);
-      if (!built[step]) scene->Build(step);
-      built[step] = true;
+    void Ensure(const TreeCache& cache) {
+      const std::lock_guard lock(mutex);
+      if (!built) scene->Build(cache);
+      built = true;
     }
   };
 
   struct BuildJob : PromisedJob {
     std::shared_ptr<Building> building;
+    TreeCache cache;
 
-    BuildJob(Napi::Env env, std::shared_ptr<Building> unbuilt)
-        : PromisedJob(env, Scene::kBuildSteps, Scene::kBuildSteps), building(std::move(unbuilt)) {}
-    void Run(size_t step) override { building->Ensure(step); }
+    BuildJob(Napi::Env env, std::shared_ptr<Building> unbuilt, TreeCache trees)
+        : PromisedJob(env, 1, 1), building(std::move(unbuilt)), cache(std::move(trees)) {}
+    void Run(size_t) override { building->Ensure(cache); }
   };
 
   std::shared_ptr<Building> Alive() const {
@@ -70,7 +71,9 @@ class SceneObject : public Napi::ObjectWrap<SceneObject<Backend>> {
   }
 
   Napi::Value Build(const Napi::CallbackInfo& info) {
-    return PromisedJob::Start(std::make_unique<BuildJob>(info.Env(), Alive()));
+    TreeCache cache;
+    if (info[0].IsString()) cache = {info[0].As<Napi::String>(), NumberArgument(info[1])};
+    return PromisedJob::Start(std::make_unique<BuildJob>(info.Env(), Alive(), cache));
   }
 
   void Dispose(const Napi::CallbackInfo&) { building_.reset(); }

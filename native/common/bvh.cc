@@ -1,15 +1,20 @@
-// Splits triangles by the binned surface-area heuristic.
+// Splits triangles in two by the binned surface-area heuristic, and then gathers the splits into
+// the wide nodes of least area (Ylitie, Karras and Laine, 2017).
 #include "bvh.h"
 
 #include <algorithm>
+#include <cstring>
+
+#include "digest.h"
 
 namespace rayrover {
 namespace {
 
 constexpr int kWidth = Bvh::kWidth;
+constexpr int kLeafItems = kWidth / 2;
 constexpr int kBins = 32;
 // Below this depth groups are simply halved, which bounds the recursion on any input.
-constexpr int kMaxBinnedDepth = 24;
+constexpr int kMaxBinnedDepth = 48;
 
 using Point = float __attribute__((vector_size(16)));
 using Bins = int32_t __attribute__((vector_size(16)));
@@ -28,10 +33,72 @@ struct Box {
   }
 };
 
+// An edge of a triangle: 4 * the triangle's number, plus the corner where the edge starts.
+using Edge = uint32_t;
+
+// One triangle, or two that share an edge.
 struct Item {
   Box box;
-  uint32_t triangle;
+  Edge first, second;  // The second may be kNoHit.
 };
+
+// The corner `step` places on from the edge's start.
+const float* Corner(const Mesh& mesh, Edge edge, int step) {
+  return &mesh.vertices[3 * size_t{mesh.triangles[3 * (edge / 4) + (edge % 4 + step) % 3]}];
+}
+
+// By position, since many files repeat a vertex for each triangle that has it.
+bool AreSame(const Mesh& mesh, Edge a, Edge b) {
+  const auto meet = [&](int i, int j) {
+    return std::memcmp(Corner(mesh, a, i), Corner(mesh, b, j), 3 * sizeof(float)) == 0;
+  };
+  return (meet(0, 1) && meet(1, 0)) || (meet(0, 0) && meet(1, 1));
+}
+
+// Pairs each triangle that has an area with an earlier neighbour that is still alone.
+std::vector<Item> PairTriangles(const Mesh& mesh) {
+  struct Waiting {
+    uint32_t item = kNoHit, corner;
+  };
+  // A newer edge pushes out an older one, which only costs a pair.
+  const int bits = std::clamp(static_cast<int>(std::log2(mesh.size() + 1)) + 2, 8, 22);
+  std::vector<Waiting> table(size_t{1} << bits);
+  std::vector<Item> items;
+  items.reserve(mesh.size());
+  for (uint32_t triangle = 0; triangle < mesh.size(); triangle++) {
+    if (mesh.Normal(triangle) == Vector{}) continue;
+    Box box;
+    uint64_t hashes[3];
+    for (int i = 0; i < 3; i++) {
+      const float* corner = Corner(mesh, 4 * triangle, i);
+      const Point point = {corner[0], corner[1], corner[2]};
+      box.Add({point, point});
+      hashes[i] = Digest(corner, 3 * sizeof(float));
+    }
+    const auto entry = [&](int i) -> Waiting& {
+      return table[(hashes[i] + hashes[(i + 1) % 3]) >> (64 - bits)];
+    };
+    Item* partner = nullptr;
+    Item best;
+    for (uint32_t i = 0; i < 3; i++) {
+      const auto [index, corner] = entry(i);
+      if (index == kNoHit || items[index].second != kNoHit) continue;
+      Item pair = {box, items[index].first / 4 * 4 + corner, 4 * triangle + i};
+      pair.box.Add(items[index].box);
+      if (partner && pair.box.Area() >= best.box.Area()) continue;
+      if (!AreSame(mesh, pair.first, pair.second)) continue;
+      partner = &items[index];
+      best = pair;
+    }
+    if (partner) {
+      *partner = best;
+      continue;
+    }
+    for (uint32_t i = 0; i < 3; i++) entry(i) = {static_cast<uint32_t>(items.size()), i};
+    items.push_back({box, 4 * triangle, kNoHit});
+  }
+  return items;
+}
 
 struct Group {
   Item* begin = nullptr;
@@ -48,8 +115,8 @@ struct Group {
   size_t size() const { return end - begin; }
 };
 
-float Cost(const Box& box, size_t triangles) {
-  return box.Area() * ((triangles + kWidth - 1) / kWidth);
+float Cost(const Box& box, size_t items) {
+  return box.Area() * ((items + kLeafItems - 1) / kLeafItems);
 }
 
 // Reorders a group around its cheapest cut, and returns where that falls.
@@ -96,68 +163,122 @@ Item* Partition(const Group& group) {
                         [&](const Item& item) { return bins_of(item)[best_axis] < best_cut; });
 }
 
-int32_t AddLeaf(const Group& group, const Mesh& mesh, Bvh& bvh) {
+int32_t AddLeaf(const Item* items, const Item* end, const Mesh& mesh, Bvh& bvh) {
   Bvh::Leaf& leaf = bvh.leaves.emplace_back();
-  std::fill_n(leaf.triangles, kWidth, kNoHit);
-  for (size_t lane = 0; lane < group.size(); lane++) {
-    leaf.triangles[lane] = group.begin[lane].triangle;
-    for (int corner = 0; corner < 3; corner++) {
-      const Vector point = mesh.Corner(leaf.triangles[lane], corner);
-      for (int axis = 0; axis < 3; axis++) leaf.corners[corner][axis][lane] = point[axis];
+  uint32_t* triangles = &*bvh.triangles.insert(bvh.triangles.end(), kWidth, kNoHit);
+  for (int lane = 0; items + lane != end; lane++) {
+    const Edge first = items[lane].first, second = items[lane].second;
+    triangles[lane] = first / 4;
+    if (second != kNoHit) triangles[kLeafItems + lane] = second / 4;
+    const float* apex = second == kNoHit ? Corner(mesh, first, 0) : Corner(mesh, second, 2);
+    for (int axis = 0; axis < 3; axis++) {
+      leaf.along[axis].a[lane] = Corner(mesh, first, 0)[axis];
+      leaf.along[axis].b[lane] = Corner(mesh, first, 1)[axis];
+      leaf.along[axis].apex[lane] = Corner(mesh, first, 2)[axis];
+      leaf.along[axis].apex[kLeafItems + lane] = apex[axis];
     }
   }
   return ~static_cast<int32_t>(bvh.leaves.size() - 1);
 }
 
-// Splits the largest part again and again, until the node is full or every part fits in a leaf.
-int32_t AddNode(const Group& whole, int depth, const Mesh& mesh, Bvh& bvh) {
-  const bool binned = depth < kMaxBinnedDepth;
-  const auto urgency = [binned](const Group& part) -> float {
-    if (part.size() <= kWidth) return -1;
-    // A part left with only two or three leaves would make a node that is mostly empty.
-    return binned ? part.box.Area() * (part.size() <= 3 * kWidth ? 3 : 1) : part.size();
-  };
-  Group parts[kWidth] = {whole};
-  Bvh::Node node = {};
-  for (node.count = whole.size() > 0; node.count > 0 && node.count < kWidth; node.count++) {
-    Group& part = *std::max_element(parts, parts + node.count,
-                                    [&](auto& a, auto& b) { return urgency(a) < urgency(b); });
-    if (urgency(part) < 0) break;
-    Item* cut = binned ? Partition(part) : part.begin + part.size() / 2;
-    parts[node.count] = Group(cut, part.end);
-    part = Group(part.begin, cut);
+// A node of the binary tree. Its first half comes right after it.
+struct Split {
+  Box box;
+  uint32_t first, end;  // Its items.
+  uint32_t second;      // Its second half, or 0 if it is a leaf.
+  // Given n + 1 lanes of a wide node: how many its first half takes, or 0 if it stays whole.
+  uint8_t shares[kWidth];
+};
+
+// The least area of the wide nodes in a subtree, given n + 1 lanes of its parent.
+using Costs = std::array<float, kWidth>;
+
+class Builder {
+ public:
+  Builder(std::vector<Item>& items, const Mesh& mesh, Bvh& bvh)
+      : items_(items.data()), mesh_(mesh), bvh_(bvh) {
+    splits_.reserve(items.size() * 2 / 3);
+    Divide(Group(items_, items_ + items.size()), 0);
+    bvh.leaves.reserve(splits_.size() / 2 + 1);
+    bvh.triangles.reserve(kWidth * bvh.leaves.capacity());
+    AddNode(0);
   }
-  const auto index = static_cast<int32_t>(bvh.nodes.size());
-  bvh.nodes.emplace_back();
-  for (int lane = 0; lane < node.count; lane++) {
-    const Group& part = parts[lane];
-    node.children[lane] =
-        part.size() <= kWidth ? AddLeaf(part, mesh, bvh) : AddNode(part, depth + 1, mesh, bvh);
+
+ private:
+  Costs Divide(const Group& group, int depth) {
+    const size_t index = splits_.size();
+    splits_.push_back({group.box,
+                       static_cast<uint32_t>(group.begin - items_),
+                       static_cast<uint32_t>(group.end - items_),
+                       0,
+                       {}});
+    if (group.size() <= kLeafItems) return {};
+    Item* cut = depth < kMaxBinnedDepth ? Partition(group) : group.begin + group.size() / 2;
+    const Costs a = Divide(Group(group.begin, cut), depth + 1);
+    splits_[index].second = splits_.size();
+    const Costs b = Divide(Group(cut, group.end), depth + 1);
+    uint8_t* shares = splits_[index].shares;
+    Costs costs;
+    for (int n = 1; n < kWidth; n++) {
+      for (int share = 1; share <= n; share++) {
+        const float cost = a[share - 1] + b[n - share];
+        if (share > 1 && cost >= costs[n]) continue;
+        costs[n] = cost;
+        shares[n] = share;
+      }
+    }
+    costs[0] = group.box.Area() + costs[kWidth - 1];
+    for (int n = 1; n < kWidth - 1; n++) {
+      if (costs[n] <= costs[0]) continue;
+      costs[n] = costs[0];
+      shares[n] = 0;
+    }
+    return costs;
+  }
+
+  void Fill(Bvh::Node& node, uint32_t index, int lanes) {
+    const Split& split = splits_[index];
+    if (const int share = split.shares[lanes - 1]) {
+      Fill(node, index + 1, share);
+      return Fill(node, split.second, lanes - share);
+    }
+    const int lane = node.count++;
+    node.children[lane] = split.second
+                              ? AddNode(index)
+                              : AddLeaf(items_ + split.first, items_ + split.end, mesh_, bvh_);
+    // Rounding moves a hit by a share of its triangle's size.
+    const Point size = split.box.high - split.box.low;
+    const float slack = 1e-6f * (size[0] + size[1] + size[2]);
     for (int axis = 0; axis < 3; axis++) {
-      node.low[axis][lane] = part.box.low[axis];
-      node.high[axis][lane] = part.box.high[axis];
+      node.low[axis][lane] = split.box.low[axis] - slack;
+      node.high[axis][lane] = split.box.high[axis] + slack;
     }
   }
-  bvh.nodes[index] = node;
-  return index;
-}
+
+  int32_t AddNode(uint32_t index) {
+    const auto number = static_cast<int32_t>(bvh_.nodes.size());
+    bvh_.nodes.emplace_back();
+    Bvh::Node node = {};
+    for (int axis = 0; axis < 3; axis++) {
+      std::fill_n(node.low[axis], kWidth, 1e18f);
+      std::fill_n(node.high[axis], kWidth, -1e18f);
+    }
+    if (splits_[index].end > 0) Fill(node, index, kWidth);
+    bvh_.nodes[number] = node;
+    return number;
+  }
+
+  Item* const items_;
+  const Mesh& mesh_;
+  Bvh& bvh_;
+  std::vector<Split> splits_;
+};
 
 }  // namespace
 
 Bvh::Bvh(const Mesh& mesh) {
-  std::vector<Item> items;
-  items.reserve(mesh.size());
-  for (uint32_t triangle = 0; triangle < mesh.size(); triangle++) {
-    if (mesh.Normal(triangle) == Vector{}) continue;
-    Item& item = items.emplace_back(Item{{}, triangle});
-    for (int corner = 0; corner < 3; corner++) {
-      const float* vertex = &mesh.vertices[3 * mesh.triangles[3 * triangle + corner]];
-      const Point point = {vertex[0], vertex[1], vertex[2]};
-      item.box.Add({point, point});
-    }
-  }
-  leaves.reserve(items.size() / 5);
-  AddNode(Group(items.data(), items.data() + items.size()), 0, mesh, *this);
+  std::vector<Item> items = PairTriangles(mesh);
+  Builder(items, mesh, *this);
 }
 
 }  // namespace rayrover

@@ -11,6 +11,7 @@ namespace rayrover {
 // A bounding-volume hierarchy over a mesh, laid out for eight SIMD lanes.
 struct Bvh {
   static constexpr int kWidth = 8;
+  static constexpr int kMaxDepth = 80;
 
   struct alignas(64) Node {
     float low[3][kWidth], high[3][kWidth];
@@ -18,10 +19,12 @@ struct Bvh {
     int32_t count;
   };
 
-  // Unused lanes hold a triangle without area, numbered kNoHit.
+  // Four pairs of triangles, each pair on one edge. Lanes i and 4 + i share the corners a[i] and
+  // b[i]. A lane that is not used holds a triangle without area.
   struct alignas(64) Leaf {
-    float corners[3][3][kWidth];  // By corner, then by axis.
-    uint32_t triangles[kWidth];
+    struct Coordinates {
+      float a[kWidth / 2], b[kWidth / 2], apex[kWidth];
+    } along[3];
   };
 
   Bvh() = default;
@@ -29,6 +32,7 @@ struct Bvh {
 
   std::vector<Node, HugePageAllocator<Node>> nodes;  // The root comes first.
   std::vector<Leaf, HugePageAllocator<Leaf>> leaves;
+  std::vector<uint32_t> triangles;  // The number of the one in each lane of each leaf, or kNoHit.
 };
 
 }  // namespace rayrover

@@ -25,23 +25,35 @@ if(NOT EMBREE_LIBRARY)
   message(FATAL_ERROR "There is no libembree${EMBREE_MAJOR} under ${EMBREE_PREFIX}.")
 endif()
 
-add_library(embree SHARED addon.cc tiling.cc tracer.cc triangle_scene.cc ../common/bvh.cc)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_sources(embree PRIVATE tile.cc)
-  set_source_files_properties(tile.cc PROPERTIES
-    COMPILE_OPTIONS "-mavx2;-mfma;-mbmi" COMPILE_DEFINITIONS RAYROVER_AVX2)
-  target_compile_definitions(embree PRIVATE RAYROVER_HAS_AVX2)
-endif()
-set_target_properties(embree PROPERTIES PREFIX "" SUFFIX ".node" CXX_VISIBILITY_PRESET hidden)
-target_compile_features(embree PRIVATE cxx_std_17)
 # cmake-js sets the variable that CXXFLAGS would go to, so they are added here.
 separate_arguments(OWN_FLAGS UNIX_COMMAND "$ENV{CXXFLAGS}")
-target_compile_options(embree PRIVATE -O3 -ffp-contract=off ${OWN_FLAGS})
+add_compile_options(-O3 -ffp-contract=off ${OWN_FLAGS})
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+include_directories(..)
+
+add_library(embree SHARED addon.cc embree_scene.cc tiling.cc tracer.cc triangle_scene.cc
+  ../common/bvh.cc ../common/tree_cache.cc)
+set_target_properties(embree PROPERTIES PREFIX "" SUFFIX ".node")
 target_compile_definitions(embree PRIVATE EMBREE_MAJOR=${EMBREE_MAJOR}
   NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL)
-target_include_directories(embree PRIVATE .. ${CMAKE_JS_INC}
-  "${PROJECT_SOURCE_DIR}/node_modules/node-addon-api" "${PROJECT_SOURCE_DIR}/../node-addon-api"
-  "${EMBREE_PREFIX}/include")
+target_include_directories(embree PRIVATE ${CMAKE_JS_INC} "${EMBREE_PREFIX}/include"
+  "${PROJECT_SOURCE_DIR}/node_modules/node-addon-api" "${PROJECT_SOURCE_DIR}/../node-addon-api")
+
+# One build of tile.cc for each set of instructions. The addon chooses among them as it runs.
+function(add_tiles name)
+  add_library(tiles${name} OBJECT tile.cc)
+  target_compile_definitions(tiles${name} PRIVATE RAYROVER_DRAW_TILE=DrawTile${name})
+  target_compile_options(tiles${name} PRIVATE ${ARGN})
+  target_sources(embree PRIVATE $<TARGET_OBJECTS:tiles${name}>)
+endfunction()
+add_tiles(Portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_tiles(Avx2 -mavx2 -mfma -mbmi)
+  add_tiles(Avx512 -mavx2 -mfma -mbmi -mavx512vl -mavx512dq -mavx512bw)
+endif()
+
 find_package(Threads REQUIRED)
 target_link_libraries(embree PRIVATE "${EMBREE_LIBRARY}" Threads::Threads)
 if(NOT APPLE)

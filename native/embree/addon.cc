@@ -28,16 +28,53 @@ struct Embree {
                              columns};
     return std::make_unique<Kernel>(
         std::move(scene), pattern, NumberArgument(info[4]),
-        static_cast<Method>(CountArgument(info[5], 0, 2, "The method")));
+        static_cast<Method>(CountArgument(info[5], 0, 4, "The method")));
   }
 };
+
+template <typename Array>
+Napi::ArrayBuffer Copy(Napi::Env env, const Array& array) {
+  auto copy = Napi::ArrayBuffer::New(env, array.size() * sizeof array[0]);
+  std::copy_n(reinterpret_cast<const char*>(array.data()), copy.ByteLength(),
+              static_cast<char*>(copy.Data()));
+  return copy;
+}
+
+// A scene's hierarchy for the GPU, as NativeTree in src/raycast/addons.ts describes it.
+Napi::Value CopyTree(const Napi::CallbackInfo& info) {
+  const Napi::Env env = info.Env();
+  const auto scene = SceneObject<Embree>::From(info[0]);
+  const Bvh& bvh = scene->bvh();
+  std::vector<Label> labels(bvh.triangles.size());
+  for (size_t at = 0; at < labels.size(); at++) {
+    if (bvh.triangles[at] != kNoHit) labels[at] = scene->LabelOf(bvh.triangles[at]);
+  }
+  const auto [x, y, z] = scene->mesh.centre;
+  Napi::Object tree = Napi::Object::New(env);
+  tree["nodes"] = Copy(env, bvh.nodes);
+  tree["leaves"] = Copy(env, bvh.leaves);
+  tree["labels"] = Copy(env, labels);
+  tree["ball"] = Copy(env, std::array<double, 4>{x, y, z, scene->mesh.radius});
+  return tree;
+}
+
+const char* Instructions() {
+  if (FastestMethod() != Method::kPortable)
+    return FastestMethod() == Method::kAvx512 ? "avx512" : "avx2";
+#ifdef __aarch64__
+  return "neon";
+#else
+  return "sse2";
+#endif
+}
 
 }  // namespace
 }  // namespace rayrover
 
 static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["version"] = RTC_VERSION_STRING;
-  exports["tiles"] = rayrover::CanDrawTiles();
+  exports["instructions"] = rayrover::Instructions();
+  exports["copyTree"] = Napi::Function::New(env, rayrover::CopyTree);
   return rayrover::Export<rayrover::Embree>(env, exports);
 }
 

@@ -20,16 +20,17 @@ struct TileRays {
   float origin[3];
   const Packet* origins;  // Null if all start at `origin`.
   const Packet* directions;
+  float margin;  // No ray starts further than this from `origin`, along any axis.
 };
 
-// Tracing shortens the range of each ray that meets a triangle within it, and names the triangle.
+// Tracing shortens the range of each ray that meets a triangle within it, and numbers the hit.
 struct alignas(32) TileHits {
   float ranges[kTileRays];
-  uint32_t triangles[kTileRays];
+  uint32_t numbers[kTileRays];  // kNoHit for the other rays.
 };
 
-// For rays from one origin, on a processor with AVX2 and FMA.
-void DrawTile(const Bvh::Node* nodes, const Bvh::Leaf* leaves, const TileRays& rays,
-              TileHits& hits);
+// Each is tile.cc, compiled for other instructions. A hit's number is 8 * leaf + lane.
+using DrawTile = void(const Bvh::Node*, const Bvh::Leaf*, const TileRays&, TileHits&);
+DrawTile DrawTilePortable, DrawTileAvx2, DrawTileAvx512;
 
 }  // namespace rayrover

@@ -22,8 +22,6 @@ class Tracer {
   struct Work;
 
   void Skew(const Scan<Bodies>& scan, Work& work) const;
-  void TraceShape(const TriangleScene& shape, const Pose& sensor, const Work& work,
-                  TileHits& hits) const;
   void TraceBodies(const Scan<Bodies>& scan, Work& work) const;
   void Describe(const Scan<Bodies>& scan, const Work& work) const;
 

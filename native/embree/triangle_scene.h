@@ -1,47 +1,45 @@
 #pragma once
 
-#if EMBREE_MAJOR == 3
-#include <embree3/rtcore.h>
-#else
-#include <embree4/rtcore.h>
-#endif
+#include <mutex>
+#include <optional>
 
-#include <memory>
-
-#include "tile.h"
+#include "common/tree_cache.h"
+#include "embree_scene.h"
 
 namespace rayrover {
 
-// Whether DrawTile can run here.
-bool CanDrawTiles();
+// As METHODS in src/raycast/kernels.ts. The first three draw tiles, with the best instructions that
+// the processor has, up to those named. The last two are Embree's.
+enum class Method { kAvx512, kAvx2, kPortable, kPackets, kSingleRays };
 
-// kFastest draws tiles where it can, and else traces packets. Single rays are only a baseline.
-enum class Method { kFastest, kPackets, kSingleRays };
+// The best of the first three that this processor has.
+Method FastestMethod();
 
-// Walls and meshes as triangles, in two hierarchies: Embree's, and one for whole tiles.
+// Walls and meshes as triangles.
 class TriangleScene {
  public:
-  static constexpr size_t kBuildSteps = 2;
-
   // A `baseline` has only Embree's hierarchy, the best that it can build however slowly.
   TriangleScene(Geometry geometry, bool baseline);
-  void Build(size_t step);
+  void Build(const TreeCache& cache);
 
+  // Embree's hierarchy is built by the first call that needs it.
   void Trace(Method method, const TileRays& rays, TileHits& hits) const;
+  // The triangle of a hit that `method` found.
+  uint32_t Triangle(Method method, uint32_t hit) const {
+    return method < Method::kPackets ? bvh_.triangles[hit] : hit;
+  }
   Label LabelOf(uint32_t triangle) const;
+  const Bvh& bvh() const { return bvh_; }
 
   const Mesh mesh;  // The walls come last.
 
  private:
-  void BuildInEmbree();
-  void ThrowIfFailed() const;
-  void TracePackets(const TileRays& rays, TileHits& hits) const;
-  void TraceSingly(const TileRays& rays, TileHits& hits) const;
+  const EmbreeScene& Embree() const;
 
   const bool baseline_;
-  std::shared_ptr<RTCDeviceTy> device_;
-  std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene_;
   Bvh bvh_;
+  mutable std::mutex mutex_;
+  mutable std::optional<EmbreeScene> embree_;
 };
 
 }  // namespace rayrover

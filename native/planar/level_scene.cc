@@ -15,14 +15,14 @@ LevelScene::LevelScene(Geometry geometry)
   place.origin = mesh.centre;
 }
 
-void LevelScene::Build(size_t) {
+void LevelScene::Build(const TreeCache& cache) {
   std::vector<Wall> numbered;
   for (size_t at = 0; at < walls.size(); at += 4) {
     numbered.push_back(
         {{walls[at], walls[at + 1]}, {walls[at + 2], walls[at + 3]}, static_cast<int32_t>(at / 4)});
   }
   wall_tree = WallTree(std::move(numbered));
-  bvh_ = Bvh(mesh);
+  bvh_ = cache.Get(mesh);
   for (size_t triangle = 0; triangle < mesh.size(); triangle++) {
     const auto height = [&](int corner) {
       return mesh.Corner(triangle, corner)[2] + mesh.centre[2];
@@ -51,13 +51,11 @@ std::shared_ptr<const WallTree> LevelScene::SectionAt(double z) const {
   return section.tree;
 }
 
-bool LevelScene::CutTriangle(const Bvh::Leaf& leaf, int lane, const Pose& pose, double z,
-                             Wall& cut) {
+bool LevelScene::CutTriangle(uint32_t triangle, const Pose& pose, double z, Wall& cut) const {
   Vector corners[3];
   unsigned above = 0, level = 0;
   for (int i = 0; i < 3; i++) {
-    corners[i] =
-        pose.Place({leaf.corners[i][0][lane], leaf.corners[i][1][lane], leaf.corners[i][2][lane]});
+    corners[i] = pose.Place(mesh.Corner(triangle, i));
     above |= (corners[i][2] > z) << i;
     level |= (corners[i][2] == z) << i;
   }
@@ -74,7 +72,7 @@ bool LevelScene::CutTriangle(const Bvh::Leaf& leaf, int lane, const Pose& pose, 
     const Vector point = part == 1 ? high : low + (high - low) * part;
     std::copy_n(point.begin(), 2, falls ? cut.a : cut.b);
   }
-  cut.number = leaf.triangles[lane];
+  cut.number = triangle;
   return true;
 }
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 
-#include "common/bvh.h"
+#include "common/tree_cache.h"
 #include "wall_tree.h"
 
 namespace rayrover {
@@ -20,10 +20,8 @@ struct Extent {
 
 class LevelScene {
  public:
-  static constexpr size_t kBuildSteps = 1;
-
   explicit LevelScene(Geometry geometry);
-  void Build(size_t step);
+  void Build(const TreeCache& cache);
 
   // Whether a plane at this height may cut a mesh. It cuts no floor, which lies flat.
   bool Reaches(double z) const { return z >= lowest_ && z <= highest_; }
@@ -51,9 +49,10 @@ class LevelScene {
         Cut(pose, z, wanted, take, node.children[lane]);
         continue;
       }
-      const Bvh::Leaf& leaf = bvh_.leaves[~node.children[lane]];
-      for (int i = 0; i < Bvh::kWidth && leaf.triangles[i] != kNoHit; i++) {
-        if (Wall wall; CutTriangle(leaf, i, pose, z, wall)) take(wall);
+      const uint32_t* triangles = &bvh_.triangles[size_t{Bvh::kWidth} * ~node.children[lane]];
+      for (int i = 0; i < Bvh::kWidth; i++) {
+        if (Wall wall; triangles[i] != kNoHit && CutTriangle(triangles[i], pose, z, wall))
+          take(wall);
       }
     }
   }
@@ -71,7 +70,7 @@ class LevelScene {
     std::shared_ptr<const WallTree> tree;
   };
 
-  static bool CutTriangle(const Bvh::Leaf& leaf, int lane, const Pose& pose, double z, Wall& cut);
+  bool CutTriangle(uint32_t triangle, const Pose& pose, double z, Wall& cut) const;
 
   Bvh bvh_;
   double lowest_ = INFINITY, highest_ = -INFINITY;

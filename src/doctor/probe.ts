@@ -14,7 +14,7 @@ async function load(part: NativePart): Promise<string> {
   }
   const addon = findAddon(part);
   if (addon instanceof Failure) throw addon;
-  return 'version' in addon ? `Embree ${addon.version}` : addon.instructions;
+  return 'version' in addon ? `Embree ${addon.version}, ${addon.instructions}` : addon.instructions;
 }
 
 const answer: Answer = await load(process.argv[2] as NativePart).then(

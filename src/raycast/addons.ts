@@ -6,9 +6,22 @@ import type { Mesh } from '../world/scene.js';
 
 /** Geometry in native memory. It lives until it and every kernel made from it are disposed of. */
 export interface NativeScene {
-  /** Builds on other threads. Otherwise the first kernel to use the scene builds it, inline. */
-  build(): Promise<void>;
+  /**
+   * Builds on another thread, or reads what was built into the `TreeCache` that the arguments give.
+   * Otherwise the first kernel to use the scene builds it, inline.
+   */
+  build(folder?: string, mostBytes?: number): Promise<void>;
   dispose(): void;
+}
+
+/** A scene's hierarchy, laid out as in native/common/bvh.h. */
+export interface NativeTree {
+  readonly nodes: ArrayBuffer;
+  readonly leaves: ArrayBuffer;
+  /** For each lane of each leaf, an object id and a face id. */
+  readonly labels: ArrayBuffer;
+  /** Four doubles: the point that coordinates are measured from, and how far they reach. */
+  readonly ball: ArrayBuffer;
 }
 
 /** A list of built scenes, which it keeps alive. */
@@ -66,8 +79,9 @@ export interface Addons {
   };
   embree: {
     readonly version: string;
-    /** Whether this processor can draw tiles. */
-    readonly tiles: boolean;
+    /** The best that this processor has: `avx512`, `avx2`, `sse2` or `neon`. */
+    readonly instructions: string;
+    copyTree(scene: NativeScene): NativeTree;
     Scene: SceneClass;
     Shapes: ShapesClass;
     Kernel: new (

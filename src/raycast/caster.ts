@@ -41,6 +41,8 @@ export interface BackendOptions {
    * cast, which then returns no promise and allocates nothing.
    */
   readonly blocking?: boolean;
+  /** False keeps a large scene's hierarchy out of the cache on disk. */
+  readonly cacheTree?: boolean;
   /** A promise that the sensor always scans a horizontal plane, as `planar` needs. */
   readonly level?: boolean;
   /** Each cast sees these as they stand at its call. */

@@ -1,17 +1,19 @@
 // Builds the native scenes and kernels.
+import type { RayPattern } from '../model/ray-pattern.js';
 import type { Mesh, Scene } from '../world/scene.js';
-import {
-  type AddonName,
-  loadAddon,
-  type NativeKernel,
-  type NativeScene,
-  type NativeShapes,
-} from './addons.js';
+import { type AddonName, loadAddon, type NativeKernel, type NativeScene, type NativeShapes } from './addons.js';
 import { isFan, rayDirections, rayOrigins } from './pattern.js';
-import { type RayPattern } from '../model/ray-pattern.js';
+import { openTreeCache, type TreeCache, trimTreeCache } from './tree-cache.js';
 
-/** How the `embree` addon traces. `fastest` draws tiles where it can, and else traces packets. */
-export const METHODS = { fastest: 0, packets: 1, singleRays: 2 } as const;
+/**
+ * How the `embree` addon traces. The first three draw tiles, with the best instructions that the
+ * processor has, up to those named. The last two are Embree's own.
+ */
+export const METHODS = { avx512: 0, avx2: 1, portable: 2, packets: 3, singleRays: 4 } as const;
+export type Instructions = 'avx512' | 'avx2' | 'portable';
+
+/** Metres. Rays that start further apart have too little in common to be drawn in tiles. */
+const MOST_ORIGIN_SPREAD = 0.5;
 
 const NO_WALLS = new Float64Array();
 const shapes = {
@@ -33,19 +35,26 @@ interface SharedScene {
   users: number;
 }
 
+async function build(native: NativeScene, cache: TreeCache | undefined): Promise<void> {
+  await native.build(cache?.folder, cache?.mostBytes);
+  if (cache) trimTreeCache(cache);
+}
+
 /** Casters on one Scene share its native copy, which is freed when the last has released it. */
 export async function borrowScene(
   backend: AddonName,
   scene: Scene,
+  cacheTree = true,
 ): Promise<{ native: NativeScene; release: () => void }> {
   let shared = scenes[backend].get(scene);
   if (!shared) {
+    const cache = cacheTree ? openTreeCache(scene) : undefined;
     const native = new (loadAddon(backend).Scene)(
       scene.walls,
       scene.wallHeight,
       scene.objects ?? [],
     );
-    scenes[backend].set(scene, (shared = { native, built: native.build(), users: 0 }));
+    scenes[backend].set(scene, (shared = { native, built: build(native, cache), users: 0 }));
   }
   shared.users++;
   const release = (): void => {
@@ -63,14 +72,14 @@ export async function borrowScene(
 }
 
 /** The native copy of a moving object's mesh. It lives as long as the mesh does. */
-function shapeOf(backend: AddonName, mesh: Mesh): NativeScene {
+export function nativeShape(backend: AddonName, mesh: Mesh): NativeScene {
   const shape = shapes[backend].get(mesh) ?? new (loadAddon(backend).Scene)(NO_WALLS, 0, [mesh]);
   shapes[backend].set(mesh, shape);
   return shape;
 }
 
 function listShapes(backend: AddonName, meshes: readonly Mesh[]): NativeShapes {
-  const list = new (loadAddon(backend).Shapes)(meshes.map((mesh) => shapeOf(backend, mesh)));
+  const list = new (loadAddon(backend).Shapes)(meshes.map((mesh) => nativeShape(backend, mesh)));
   shapeLists[backend].set(meshes, list);
   return list;
 }
@@ -95,11 +104,20 @@ export function embreeKernel(
   );
 }
 
-/** With `portable` each leaves AVX2 unused, as on a processor without it. */
+/** Whether the pattern is traced in Embree's own hierarchy, which its first cast builds. */
+export function needsEmbreeTree(pattern: RayPattern): boolean {
+  const origins = rayOrigins(pattern);
+  return origins.some((value, at) => Math.abs(value - origins[at % 3]) > MOST_ORIGIN_SPREAD);
+}
+
+/** Each uses the best instructions that the processor has, up to those named. */
 export const KERNELS: Readonly<
-  Record<AddonName, (scene: NativeScene, pattern: RayPattern, portable: boolean) => NativeKernel>
+  Record<
+    AddonName,
+    (scene: NativeScene, pattern: RayPattern, instructions: Instructions) => NativeKernel
+  >
 > = {
-  planar(scene, pattern, portable) {
+  planar(scene, pattern, instructions) {
     if (!isFan(pattern)) throw new TypeError('The planar backend casts only fans.');
     const { angleMin, angleIncrement, columns, rangeMax } = pattern;
     return new (loadAddon('planar').Kernel)(
@@ -108,9 +126,9 @@ export const KERNELS: Readonly<
       angleIncrement,
       columns,
       rangeMax,
-      portable,
+      instructions === 'portable',
     );
   },
-  embree: (scene, pattern, portable) =>
-    embreeKernel(scene, pattern, portable ? METHODS.packets : METHODS.fastest),
+  embree: (scene, pattern, instructions) =>
+    embreeKernel(scene, pattern, METHODS[needsEmbreeTree(pattern) ? 'packets' : instructions]),
 };

@@ -1,18 +1,19 @@
 import { availableParallelism } from 'node:os';
+import type { RayPattern } from '../model/ray-pattern.js';
 import type { Scene } from '../world/scene.js';
 import type { AddonName } from './addons.js';
 import { type BackendCaster, type BackendOptions, scanCount } from './caster.js';
 import { MAX_THREADS } from './checks.js';
-import { borrowScene, KERNELS, shapesOf } from './kernels.js';
-import { type RayPattern } from '../model/ray-pattern.js';
+import { borrowScene, type Instructions, KERNELS, needsEmbreeTree, shapesOf } from './kernels.js';
 import { rayCount } from './pattern.js';
 
 /** With `threads: 'auto'`, this many rays would hold up the event loop, and so leave the thread. */
 const LARGE_CAST = 200_000;
+const ANY_POSE = Float64Array.of(0, 0, 0, 0, 0, 0, 1);
 
 export interface NativeCasterOptions extends BackendOptions {
-  /** Leaves AVX2 unused, as on a processor without it. */
-  readonly portable?: boolean;
+  /** Leaves better ones unused, as on a processor without them. */
+  readonly instructions?: Instructions;
 }
 
 /** The `planar` and `embree` backends. The scene is built off the main thread. */
@@ -20,12 +21,21 @@ export async function createNativeCaster(
   backend: AddonName,
   scene: Scene,
   pattern: RayPattern,
-  { threads = 'auto', blocking, moving, ignore, portable = false }: NativeCasterOptions = {},
+  {
+    threads = 'auto',
+    blocking,
+    moving,
+    ignore,
+    cacheTree,
+    instructions = 'avx512',
+  }: NativeCasterOptions = {},
 ): Promise<BackendCaster> {
-  const { native, release } = await borrowScene(backend, scene);
+  const { native, release } = await borrowScene(backend, scene, cacheTree);
   let kernel;
   try {
-    kernel = KERNELS[backend](native, pattern, portable);
+    kernel = KERNELS[backend](native, pattern, instructions);
+    if (needsEmbreeTree(pattern))
+      await kernel.cast(ANY_POSE, new Float32Array(rayCount(pattern)), 1);
   } catch (error) {
     release();
     throw error;

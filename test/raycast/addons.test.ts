@@ -27,7 +27,7 @@ const detach = ({ buffer }) => structuredClone(buffer, { transfer: [buffer] });
 for (const backend of ['planar', 'embree']) {
   describe.skipIf(lacks(backend))(`the ${backend} addon`, () => {
     const sceneOf = (...meshes) => new (loadAddon(backend).Scene)(NO_WALLS, 1, meshes);
-    const kernelOf = (scene, pattern = FAN) => KERNELS[backend](scene, pattern, false);
+    const kernelOf = (scene, pattern = FAN) => KERNELS[backend](scene, pattern, 'avx512');
     const rangesOf = (kernel, ...rest) => {
       const ranges = new Float32Array(RAYS);
       kernel.cast(HERE, ranges, 0, undefined, undefined, undefined, false, ...rest);
@@ -82,7 +82,7 @@ for (const backend of ['planar', 'embree']) {
           [ahead, origin, 0, 9, 0],
           [ahead, origin, 3, 9, 0],
           [ahead, origin, 2, NaN, 0],
-          [ahead, origin, 2, 9, 3],
+          [ahead, origin, 2, 9, 5],
         ],
       };
       for (const args of bad[backend])

@@ -13,10 +13,10 @@ import { posesOf, ring, sceneOf, TURN, wrongBeams } from './geometry.js';
 
 const SUBJECTS = [
   { name: 'planar', backend: 'planar', threads: 0 },
-  { name: 'planar without AVX2', backend: 'planar', threads: 0, portable: true },
+  { name: 'planar without AVX2', backend: 'planar', threads: 0, instructions: 'portable' },
   { name: 'planar in a worker', backend: 'planar', threads: 1 },
   { name: 'embree', backend: 'embree', threads: 0 },
-  { name: 'embree without AVX2', backend: 'embree', threads: 0, portable: true },
+  { name: 'embree without AVX2', backend: 'embree', threads: 0, instructions: 'portable' },
   { name: 'embree in a worker', backend: 'embree', threads: 1 },
   { name: 'js', backend: 'js', threads: 0 },
   { name: 'js in workers', backend: 'js', threads: 2 },
@@ -58,12 +58,12 @@ function posesAround(noise, count, { x, y }, reach, more = () => ({})) {
 
 const near = (ranges) => ranges.map((range) => expect.closeTo(range, 4));
 
-for (const { name, backend, threads, portable } of SUBJECTS) {
+for (const { name, backend, threads, instructions } of SUBJECTS) {
   describe.skipIf(lacks(backend))(name, () => {
     const level = backend === 'planar';
     const open = async (scene, pattern) =>
-      portable
-        ? createNativeCaster(backend, scene, pattern, { portable })
+      instructions
+        ? createNativeCaster(backend, scene, pattern, { instructions })
         : createCaster(scene, pattern, { backend, threads, level });
 
     async function scan(scene, pattern, poses) {
@@ -230,7 +230,7 @@ for (const { name, backend, threads, portable } of SUBJECTS) {
 
     it('refuses bad poses and short buffers, writes only its scans, and ends once', async () => {
       const caster = await open(ROOM, fan(4));
-      onTestFinished(() => portable || caster.dispose());
+      onTestFinished(() => instructions || caster.dispose());
       const ranges = new Float32Array(6).fill(-1);
       const cast =
         (poses, out = ranges.subarray(1)) =>

@@ -88,7 +88,10 @@ describe.skipIf(lacks('embree'))('tiles', () => {
       const poses = Float64Array.from(courses(HALL, 4).random.flatMap((pose) => [...pose]));
       const { ranges } = await scan(await open('embree', HALL, pattern), poses, rayCount(pattern));
       const baselines = [singleRayKernel(HALL, pattern), packetKernel(HALL, pattern)];
-      for (const other of [...baselines, await open('embree', HALL, pattern, { portable: true })]) {
+      for (const other of [
+        ...baselines,
+        await open('embree', HALL, pattern, { instructions: 'portable' }),
+      ]) {
         const theirs = (await scan(other, poses, rayCount(pattern))).ranges;
         // Only a ray that brushes an edge may differ.
         const differing = ranges.filter((range, i) => !(Math.abs(range - theirs[i]) < 1e-3));
@@ -103,7 +106,7 @@ describe.skipIf(lacks('planar'))('cross-sections', () => {
   // A height gets its tree after 64 scans.
   it('give the same bytes cut afresh, from their tree, and without AVX2', async () => {
     const caster = await open('planar', HALL, FAN, { threads: 0 });
-    const portable = await open('planar', HALL, FAN, { threads: 0, portable: true });
+    const portable = await open('planar', HALL, FAN, { threads: 0, instructions: 'portable' });
     for (const [i, pose] of courses(HALL, 8).random.entries()) {
       pose[2] = 0.05 + 0.25 * i;
       const { ranges, bytes } = await scan(caster, pose, 1000);
