@@ -1,5 +1,4 @@
 // Where a node's robot comes from: its parameters name the file, and what replaces parts of it.
-import { statSync } from 'node:fs';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { FileCache } from '../../core/read-file.js';
