@@ -25,16 +25,16 @@ function roomCapture(): Uint8Array {
   const frames = SECONDS * FRAMES_PER_SECOND;
   const bytes = new Uint8Array(frames * FRAME_BYTES);
   const frame = Object.assign(new Ld19Frame(), { speed: SPEED });
-  const angleOf = (sample: number): number =>
+  const sampleAngle = (sample: number): number =>
     Math.round((100 * SPEED * sample) / LD19.samplesPerSecond) % FULL_TURN;
   for (let index = 0; index < frames; index++) {
     const first = index * POINTS_PER_FRAME;
-    frame.startAngle = angleOf(first);
-    frame.endAngle = angleOf(first + POINTS_PER_FRAME - 1);
+    frame.startAngle = sampleAngle(first);
+    frame.endAngle = sampleAngle(first + POINTS_PER_FRAME - 1);
     frame.timestamp = Math.floor((1000 * index) / FRAMES_PER_SECOND) % TIMESTAMP_WRAP;
     frame.intensities.fill(200);
     for (let point = 0; point < POINTS_PER_FRAME; point++) {
-      const angle = (2 * Math.PI * angleOf(first + point)) / FULL_TURN;
+      const angle = (2 * Math.PI * sampleAngle(first + point)) / FULL_TURN;
       frame.distances[point] =
         3000 / Math.max(Math.abs(Math.cos(angle)), Math.abs(Math.sin(angle)));
     }

@@ -15,7 +15,7 @@ import { type RayPattern } from '../src/model/ray-pattern.js';
 import type { Mesh, Scene } from '../src/world/scene.js';
 
 /** three-mesh-bvh's best tree, over all of a scene's meshes as one geometry. */
-const bvhOf = cached(({ objects: meshes = [] }: Scene): MeshBVH => {
+const buildBvh = cached(({ objects: meshes = [] }: Scene): MeshBVH => {
   const total = (part: keyof Mesh): number => meshes.reduce((n, mesh) => n + mesh[part].length, 0);
   const positions = new Float32Array(total('vertices'));
   const index = new Uint32Array(total('triangles'));
@@ -36,7 +36,7 @@ export function threeKernel(
   scene: Scene,
   pattern: RayPattern,
 ): { cast(poses: Float64Array, ranges: Float32Array): void } {
-  const bvh = bvhOf(scene);
+  const bvh = buildBvh(scene);
   const directions = rayDirections(pattern);
   const rays = rayCount(pattern);
   const [ray, turn, matrix] = [new Ray(new Vector3()), new Quaternion(), new Matrix4()];

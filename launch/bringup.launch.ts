@@ -113,7 +113,7 @@ function listActions(
         : [],
     );
   const { sim_world, ...alone } = listNodes(args, setup, context, plan);
-  const robotOf = ({ setup: own }: Member, i: number): Action => {
+  const robotActions = ({ setup: own }: Member, i: number): Action => {
     const { robot, namespace, remaps, framePrefix, shared } = own;
     const nodes = members
       ? { ...listNodes(args, own, context, plan), sim_world: false as const }
@@ -131,7 +131,7 @@ function listActions(
   return [
     recorderNode(args, setup, context, plan, robots),
     starts(WORLD) && group({ namespace: setup.namespace }, start({ sim_world })),
-    robots.filter(({ name }) => starts(name)).map(robotOf),
+    robots.filter(({ name }) => starts(name)).map(robotActions),
     starts(WORLD) && rosbridgeNodes(args, context, setup.profile === 'linorobot2'),
     // Last, so that its link ends what the nodes say at their start.
     cockpitNode(args, setup, starts(WORLD)),

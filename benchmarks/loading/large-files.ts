@@ -7,7 +7,7 @@ export type Files = Record<string, string | Uint8Array>;
 const times = <Item>(count: number, item: (i: number) => Item): Item[] =>
   Array.from({ length: count }, (_, i) => item(i));
 const lines = (count: number, line: (i: number) => string): string => times(count, line).join('\n');
-const placeOf = (i: number): number[] => [2 + 2 * (i % 100), 2 + 2 * Math.floor(i / 100)];
+const gridPlace = (i: number): number[] => [2 + 2 * (i % 100), 2 + 2 * Math.floor(i / 100)];
 
 /** Rooms of 5 m with ragged walls, as SLAM leaves them. */
 export function makeMap(cells: number, format: 'pgm' | 'png'): Files {
@@ -47,7 +47,7 @@ export function makeTerrain(triangles: number): Terrain {
   return { points, faces };
 }
 
-const bytesOf = (array: Float32Array | Uint32Array): Buffer => Buffer.from(array.buffer);
+const toBuffer = (array: Float32Array | Uint32Array): Buffer => Buffer.from(array.buffer);
 const rows = (items: number[][], prefix = ''): string =>
   items.map((item) => prefix + item.join(' ')).join('\n');
 
@@ -77,7 +77,7 @@ property list uchar int vertex_indices\nend_header\n${rows(points)}\n${rows(face
 }
 
 function encodeGltf({ points, faces }: Terrain): Files {
-  const runs = [bytesOf(new Float32Array(points.flat())), bytesOf(new Uint32Array(faces.flat()))];
+  const runs = [toBuffer(new Float32Array(points.flat())), toBuffer(new Uint32Array(faces.flat()))];
   const json = {
     asset: { version: '2.0' },
     nodes: [{ mesh: 0, rotation: [-Math.SQRT1_2, 0, 0, Math.SQRT1_2] }],
@@ -116,14 +116,14 @@ export const MESH_WRITERS: Record<string, (terrain: Terrain) => Files> = {
 export function makeSdfWorld(models: number): Files {
   const shape = '<geometry><box><size>1 1 1</size></box></geometry>';
   const model = (i: number): string =>
-    `<model name="m${i}"><pose>${placeOf(i).join(' ')} 0.5 0 0 0</pose><link name="l">` +
+    `<model name="m${i}"><pose>${gridPlace(i).join(' ')} 0.5 0 0 0</pose><link name="l">` +
     `<visual name="v">${shape}</visual><collision name="c">${shape}</collision></link></model>`;
   return { 'a.sdf': `<sdf version="1.9"><world name="w">${lines(models, model)}</world></sdf>` };
 }
 
 export function makeCrowdedWorld(obstacles: number): Files {
   const person = (i: number): string => {
-    const [x, y] = placeOf(i);
+    const [x, y] = gridPlace(i);
     const motion = `{ type: waypoints, points: [[${x}, ${y}], [${x + 1}, ${y}]] }`;
     return `  - { name: p${i}, type: person, motion: ${motion} }`;
   };

@@ -17,9 +17,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 const isText = (value: unknown): boolean => typeof value === 'string' && !value.includes('\0');
-const isListOf = (value: unknown, accepts: Rule['accepts']): value is unknown[] =>
+const isListWhere = (value: unknown, accepts: Rule['accepts']): value is unknown[] =>
   Array.isArray(value) && value.every(accepts);
-const isRecordOf = (value: unknown, accepts: Rule['accepts']): boolean =>
+const isRecordWhere = (value: unknown, accepts: Rule['accepts']): boolean =>
   isRecord(value) && Object.values(value).every((item) => item === undefined || accepts(item));
 const isSource = (value: unknown): boolean => !value || isText(value) || isRecord(value);
 const isWithin = (value: unknown, max: number): boolean =>
@@ -31,19 +31,19 @@ const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'fatal'];
 const text = rule('text', isText);
 const flag = rule('true or false', (value) => typeof value === 'boolean');
 const seconds = rule(`from 0 to ${DAY} seconds`, (value) => isWithin(value, DAY));
-const env = rule('names with text values', (value) => isRecordOf(value, isText));
+const env = rule('names with text values', (value) => isRecordWhere(value, isText));
 const scoped = {
   when: flag,
   namespace: text,
   parameters: rule(
     'names with values, the path of a params file, or a list of those',
-    (value) => isSource(value) || isListOf(value, isSource),
+    (value) => isSource(value) || isListWhere(value, isSource),
   ),
   remaps: rule(
     '{ from: to } or a list of [from, to]',
     (value) =>
-      isRecordOf(value, isText) ||
-      isListOf(value, (pair) => isListOf(pair, isText) && pair.length === 2),
+      isRecordWhere(value, isText) ||
+      isListWhere(value, (pair) => isListWhere(pair, isText) && pair.length === 2),
   ),
 };
 const supervised = {
@@ -68,7 +68,7 @@ const RULES = {
   defineLaunch: {
     description: text,
     arguments: rule("names with declarations such as arg.string('wall', 'Help.')", (value) =>
-      isRecordOf(value, (one) => isRecord(one) && typeof one.parse === 'function'),
+      isRecordWhere(value, (one) => isRecord(one) && typeof one.parse === 'function'),
     ),
     actions: needed(
       rule('a function that returns a list of actions', (value) => typeof value === 'function'),
@@ -82,7 +82,7 @@ const RULES = {
       ),
     ),
     package: text,
-    arguments: rule('a list of texts', (value) => isListOf(value, isText)),
+    arguments: rule('a list of texts', (value) => isListWhere(value, isText)),
     logLevel: rule(`one of ${LOG_LEVELS.join(', ')}`, (value) =>
       LOG_LEVELS.includes(value as string),
     ),
@@ -93,7 +93,7 @@ const RULES = {
     command: needed(
       rule(
         "a list of texts, such as ['sleep', '1']",
-        (value) => isListOf(value, isText) && Boolean(value[0]),
+        (value) => isListWhere(value, isText) && Boolean(value[0]),
       ),
     ),
     cwd: text,
@@ -119,7 +119,7 @@ const RULES = {
     ),
     when: flag,
     arguments: rule('names with texts, numbers or booleans', (value) =>
-      isRecordOf(value, (one) => ['string', 'number', 'boolean'].includes(typeof one)),
+      isRecordWhere(value, (one) => ['string', 'number', 'boolean'].includes(typeof one)),
     ),
   },
   shutdown: {

@@ -35,10 +35,10 @@ export function findPackage(ros: RosEnvironment | undefined, name: string): stri
       "Source your ROS 2 workspace, and do not turn ROS off with the 'ros' option.",
     );
   }
-  const packagesOf = (prefix: string): string[] => namesIn(join(prefix, PACKAGE_INDEX));
-  const prefix = ros.prefixes.find((one) => packagesOf(one).includes(name));
+  const listPrefixPackages = (prefix: string): string[] => namesIn(join(prefix, PACKAGE_INDEX));
+  const prefix = ros.prefixes.find((one) => listPrefixPackages(one).includes(name));
   if (prefix) return prefix;
-  const nearest = nearestName(name, [OUR_PACKAGE, ...ros.prefixes.flatMap(packagesOf)]);
+  const nearest = nearestName(name, [OUR_PACKAGE, ...ros.prefixes.flatMap(listPrefixPackages)]);
   throw new InputError(
     `The ROS 2 package "${name}" is not in ${ros.prefixes.join(', ')}.`,
     nearest ? `Did you mean "${nearest}"?` : 'Install it, or source the workspace that holds it.',

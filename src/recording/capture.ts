@@ -56,7 +56,7 @@ export class Capture implements Tap {
     if (!simulates) return { link: linkWith(link, { publisher }) };
     this.#simulationNodes.add(node.fullName);
     return {
-      link: linkWith(link, { publisher, ...this.#inputsOf(node.fullName, link) }),
+      link: linkWith(link, { publisher, ...this.#watchInputs(node.fullName, link) }),
       timer: (task) => () => {
         this.#progress.count();
         task();
@@ -145,7 +145,7 @@ export class Capture implements Tap {
     return sender?.node ? !this.#simulationNodes.has(sender.node) : !this.#outputs.has(topic);
   }
 
-  #inputsOf(node: string, link: NodeLink): Pick<NodeLink, 'subscribe' | 'service'> {
+  #watchInputs(node: string, link: NodeLink): Pick<NodeLink, 'subscribe' | 'service'> {
     const subscribe: NodeLink['subscribe'] = (name, type, receive, qos) => {
       if (!this.#listeners.has(name)) this.#listeners.set(name, node);
       const shows = this.#listeners.get(name) === node && this.#sink?.takes(name);

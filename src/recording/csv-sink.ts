@@ -21,7 +21,7 @@ export class CsvSink implements Sink {
   readonly #context: NodeContext;
   readonly #out: OutputFile;
   readonly #signals: readonly Signal[];
-  readonly #columnsOf = new Map<string, number[]>();
+  readonly #columnsByTopic = new Map<string, number[]>();
   readonly #cells: Cell[];
   readonly #stamp = blankTime();
   #text: string;
@@ -32,16 +32,16 @@ export class CsvSink implements Sink {
     this.#signals = signals;
     this.#cells = signals.map(() => undefined);
     for (const [i, { topic }] of signals.entries())
-      this.#columnsOf.set(topic, [...(this.#columnsOf.get(topic) ?? []), i]);
+      this.#columnsByTopic.set(topic, [...(this.#columnsByTopic.get(topic) ?? []), i]);
     this.#text = `${['time', ...signals.map(({ column }) => column)].map(csvCell).join()}\n`;
   }
 
   takes(topic: string): boolean {
-    return this.#columnsOf.has(topic);
+    return this.#columnsByTopic.has(topic);
   }
 
   write({ name }: Topic, message: unknown): void {
-    for (const i of this.#columnsOf.get(name) ?? [])
+    for (const i of this.#columnsByTopic.get(name) ?? [])
       this.#cells[i] = readSignal(this.#signals[i], message);
   }
 

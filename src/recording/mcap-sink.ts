@@ -42,7 +42,7 @@ export class McapSink implements Sink {
   }
 
   write(topic: Topic, message: unknown, source: Source): void {
-    const channel = this.#channelOf(topic);
+    const channel = this.#findChannel(topic);
     if (!channel) return;
     const data = channel.encode(message);
     if (topic.qos.latched) this.expectEchoes(topic);
@@ -75,7 +75,7 @@ export class McapSink implements Sink {
     this.#bag.mcap.close();
   }
 
-  #channelOf(topic: Topic): BagChannel | undefined {
+  #findChannel(topic: Topic): BagChannel | undefined {
     const key = `${topic.name} ${topic.type}`;
     if (this.#channels.has(key)) return this.#channels.get(key);
     const channel = this.#bag.open(topic);

@@ -66,7 +66,7 @@ export function nextTick({ now, time }: Clock): number {
 /** Moves a process's scheduler: with wall time, at a chosen speed, or after another's `/clock`. */
 export class Timekeeper {
   readonly scheduler = new Scheduler();
-  readonly chores = new WallTimers();
+  readonly jobs = new WallTimers();
   readonly stalls = new StallWatch();
   #source: 'wall' | 'own' | 'followed' = 'wall';
   #speed = 1;
@@ -264,6 +264,6 @@ export class Timekeeper {
     if (this.paused) return this.#announcePause();
     if (this.#source === 'followed' || scheduler.nextDue === Infinity) return;
     this.#wakeIn((scheduler.nextDue - this.#target()) / MILLISECOND / this.#speed);
-    this.chores.doWhatIsDue();
+    this.jobs.doWhatIsDue();
   };
 }

@@ -132,8 +132,8 @@ export class NodeInstance implements NodeContext<LoadedNode['parameters']> {
 
   poll(seconds: number, task: () => void): void {
     if (!this.#end) return;
-    const chore = this.#guarded(this.#tap?.poll?.(task) ?? task);
-    this.onStop(this.#time.chores.add(seconds * 1000, chore));
+    const job = this.#guarded(this.#tap?.poll?.(task) ?? task);
+    this.onStop(this.#time.jobs.add(seconds * 1000, job));
   }
 
   async startNode(node: LoadedNode): Promise<RunningNode> {

@@ -52,7 +52,7 @@ function typeOfPlain(text: string): TypedScalar {
 function readValue(name: string, node: unknown, at?: SourceLocation): ParameterValue {
   const refuse = (problem: string, fix: string): InputError =>
     new InputError(`Parameter "${name}" ${problem}.`, fix, at);
-  const scalarOf = (item: unknown): TypedScalar => {
+  const readScalar = (item: unknown): TypedScalar => {
     if (isAlias(item)) throw refuse('is an alias, which ROS 2 refuses', 'Write the value out.');
     if (isMap(item) || isSeq(item)) {
       throw refuse('must be a value or a flat list of values', 'If it is text, put it in quotes.');
@@ -64,8 +64,8 @@ function readValue(name: string, node: unknown, at?: SourceLocation): ParameterV
     if (text === '') throw refuse('has no value', 'Give it one, or remove it. Empty text is "".');
     return typeOfPlain(text);
   };
-  if (!isSeq(node)) return scalarOf(node).value;
-  const items = node.items.map(scalarOf);
+  if (!isSeq(node)) return readScalar(node).value;
+  const items = node.items.map(readScalar);
   const types = [...new Set(items.map(({ type }) => type))];
   if (types.length > 1) {
     throw refuse(

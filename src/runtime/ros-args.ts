@@ -140,11 +140,11 @@ export function parseRosArgs(
   parameterNames: readonly string[] = [],
 ): RosArgs {
   const flags = readFlags(words, parameterNames);
-  const valuesOf = (wanted: string): string[] =>
+  const listValues = (wanted: string): string[] =>
     flags.filter(({ flag }) => flag === wanted).map(({ value }) => value);
 
   // A `node:` prefix means the default name on a `__node` rule, and the new name on all others.
-  const rules = valuesOf('--remap').map(parseRemap);
+  const rules = listValues('--remap').map(parseRemap);
   const rulesFor = (name: string): Rule[] => rules.filter(({ node = name }) => node === name);
   const renaming = rulesFor(defaultName).find(({ from }) => from === '__node' || from === '__name');
   const name = renaming?.to ?? defaultName;
@@ -154,7 +154,7 @@ export function parseRosArgs(
   const blocks = flags.flatMap((flag) => readBlocks(flag, fullName));
   const logsTo = (sink: string): boolean =>
     flags.findLast(({ flag }) => flag.endsWith(`-${sink}-logs`))?.flag !== `--disable-${sink}-logs`;
-  const ignored = WITHOUT_EFFECT.filter((flag) => valuesOf(flag).length > 0);
+  const ignored = WITHOUT_EFFECT.filter((flag) => listValues(flag).length > 0);
   return {
     options: {
       name,
@@ -163,7 +163,7 @@ export function parseRosArgs(
         .filter(({ from }) => !SPECIAL_REMAPS.includes(from))
         .map(({ from, to }) => [from, to]),
       parameters: overridesFor(blocks, fullName),
-      logLevel: readLogLevel(valuesOf('--log-level'), fullName),
+      logLevel: readLogLevel(listValues('--log-level'), fullName),
       rosout: logsTo('rosout'),
     },
     consoleLogs: logsTo('stdout'),

@@ -9,11 +9,11 @@ import { DEFAULT_HEIGHT, obstaclesFor } from '../world/obstacles.js';
 import type { Scene } from '../world/scene.js';
 import { Locator, MAP_FRAME, mapOrigins, odometryOrigin } from './expectations/gauges/belief.js';
 import { followCharge } from './expectations/gauges/charge.js';
-import { clearanceOf, HORIZON } from './expectations/gauges/clearance.js';
+import { followClearance, HORIZON } from './expectations/gauges/clearance.js';
 import { followContacts } from './expectations/gauges/contacts.js';
 import { oncePer } from './expectations/kind.js';
 import { rounded } from './expectations/wording.js';
-import type { Arena, ArenaRobot } from './run/arena.js';
+import type { RunContext, ScenarioRobot } from './run/run-context.js';
 import type { RobotTrace, Trace } from './run/result.js';
 
 /** Seconds between samples, until there are too many. */
@@ -24,13 +24,13 @@ const SAMPLES = { total: 20_000, least: 20, most: 2000 };
 type Columns = Omit<RobotTrace, 'name' | 'radius' | 'contacts'>;
 type Sample = { [Key in keyof Columns]: Columns[Key][number] };
 
-const wallsOf = oncePer(({ walls }: Scene) => Array.from(walls, rounded));
+const roundedWalls = oncePer(({ walls }: Scene) => Array.from(walls, rounded));
 const everyOther = <Item>(items: Item[]): Item[] => items.filter((_, i) => i % 2 === 0);
 
 /** Returns the function that gives where a robot takes itself to be in the world. */
-function followBelief(robot: ArenaRobot, arena: Arena): () => Pose2D | undefined {
-  const start = odometryOrigin('start', robot, arena);
-  const [inMap, inOdom] = [MAP_FRAME, ODOM_FRAME].map((frame) => new Locator(robot, arena, frame));
+function followBelief(robot: ScenarioRobot, run: RunContext): () => Pose2D | undefined {
+  const start = odometryOrigin('start', robot, run);
+  const [inMap, inOdom] = [MAP_FRAME, ODOM_FRAME].map((frame) => new Locator(robot, run, frame));
   const pose = new Placement();
   const errorFrom = (origin: Readonly<Pose2D>, fix: Readonly<Pose2D>): number => {
     const { x, y } = composePoses(origin, fix, pose);
@@ -51,23 +51,23 @@ function followBelief(robot: ArenaRobot, arena: Arena): () => Pose2D | undefined
 }
 
 function followRobot(
-  robot: ArenaRobot,
-  arena: Arena,
+  robot: ScenarioRobot,
+  run: RunContext,
   mostContacts: number,
 ): { sample: () => Sample; contacts: RobotTrace['contacts'] } {
   const { truth } = robot;
-  const [gauge, believed] = [clearanceOf(robot, arena), followBelief(robot, arena)];
+  const [gauge, believed] = [followClearance(robot, run), followBelief(robot, run)];
   const contacts: RobotTrace['contacts'][number][] = [];
   let battery: number | null = null;
-  followCharge(robot, arena, (share) => (battery = rounded(share)));
-  followContacts(robot, arena, ({ point }, isNew) => {
+  followCharge(robot, run, (share) => (battery = rounded(share)));
+  followContacts(robot, run, ({ point }, isNew) => {
     if (!isNew || contacts.length >= mostContacts) return;
-    contacts.push({ time: rounded(arena.time), x: rounded(point.x), y: rounded(point.y) });
+    contacts.push({ time: rounded(run.time), x: rounded(point.x), y: rounded(point.y) });
   });
   const sample = (): Sample => {
     const [belief, gap] = [believed(), gauge.measure(HORIZON)];
     return {
-      time: rounded(arena.time),
+      time: rounded(run.time),
       x: rounded(truth.x),
       y: rounded(truth.y),
       yaw: rounded(truth.yaw),
@@ -89,9 +89,9 @@ function toColumns(samples: readonly Sample[]): Columns {
 }
 
 /** `body_states` gives no sizes, but a robot that is near a body has been told its shape. */
-function radiusAt(x: number, y: number, arena: Arena): number {
-  for (const robot of arena.robots) {
-    const { states, count, shapes } = clearanceOf(robot, arena).surroundings;
+function radiusAt(x: number, y: number, run: RunContext): number {
+  for (const robot of run.robots) {
+    const { states, count, shapes } = followClearance(robot, run).surroundings;
     for (let at = 0; at < count * BODY_STRIDE; at += BODY_STRIDE) {
       if (states[at + 2] === x && states[at + 3] === y)
         return rounded(shapes.get(states[at + 1])?.radius ?? 0);
@@ -101,12 +101,12 @@ function radiusAt(x: number, y: number, arena: Arena): number {
 }
 
 /** Returns the function that gives the obstacles' paths. One that stands still adds no points. */
-function followObstacles(arena: Arena): () => Trace['bodies'] {
-  const robots = new Set(arena.robots.map(({ name }) => name));
+function followObstacles(run: RunContext): () => Trace['bodies'] {
+  const robots = new Set(run.robots.map(({ name }) => name));
   const paths = new Map<string, { radius: number; x: number[]; y: number[] }>();
   let [due, period] = [0, PERIOD];
   const receive = ({ names, poses }: BodyStates): void => {
-    if (arena.time < due) return;
+    if (run.time < due) return;
     due += period;
     let longest = 0;
     names.forEach((name, i) => {
@@ -114,7 +114,7 @@ function followObstacles(arena: Arena): () => Trace['bodies'] {
       const { x, y } = poses[i].position;
       const path = paths.get(name) ?? { radius: 0, x: [], y: [] };
       paths.set(name, path);
-      path.radius ||= radiusAt(x, y, arena);
+      path.radius ||= radiusAt(x, y, run);
       if (path.x.at(-1) === rounded(x) && path.y.at(-1) === rounded(y)) return;
       path.x.push(rounded(x));
       longest = Math.max(longest, path.y.push(rounded(y)));
@@ -123,7 +123,7 @@ function followObstacles(arena: Arena): () => Trace['bodies'] {
     period *= 2;
     for (const path of paths.values()) [path.x, path.y] = [everyOther(path.x), everyOther(path.y)];
   };
-  arena.context.subscribe('body_states', 'rayrover_msgs/msg/BodyStates', receive, {
+  run.context.subscribe('body_states', 'rayrover_msgs/msg/BodyStates', receive, {
     ...BEST_EFFORT,
     reach: 'nearest',
   });
@@ -136,15 +136,15 @@ function samplesEach(count: number): number {
 }
 
 /** Call it as the scenario begins. The returned function gives the trace up to that moment. */
-export function recordTrace(arena: Arena): () => Trace {
-  const { robots, world } = arena;
+export function recordTrace(run: RunContext): () => Trace {
+  const { robots, world } = run;
   const most = samplesEach(robots.length);
-  const followed = robots.map((robot) => followRobot(robot, arena, most));
-  const bodies = followObstacles(arena);
+  const followed = robots.map((robot) => followRobot(robot, run, most));
+  const bodies = followObstacles(run);
   const sampleAll = (): Sample[] => followed.map(({ sample }) => sample());
 
   let [rows, ticks, stride] = [[sampleAll()], 0, 1];
-  arena.context.clock.every(PERIOD, 'report', () => {
+  run.context.clock.every(PERIOD, 'report', () => {
     if (++ticks % stride !== 0 || rows.push(sampleAll()) < most) return;
     rows = everyOther(rows);
     stride *= 2;
@@ -155,7 +155,7 @@ export function recordTrace(arena: Arena): () => Trace {
     const all = [...rows.filter((row) => row[0]?.time !== last[0]?.time), last];
     const height = robots.at(0)?.robot.height ?? DEFAULT_HEIGHT;
     return {
-      walls: wallsOf(obstaclesFor(world, { height })),
+      walls: roundedWalls(obstaclesFor(world, { height })),
       robots: robots.map(({ name, robot }, i) => ({
         name,
         radius: rounded(robot.radius),

@@ -31,9 +31,9 @@ export class LidarShadowing {
    */
   constructor(shadows: LidarShadows, pattern: SphericalPattern, mount: Readonly<Pose3D>) {
     const beams = Uint32Array.from({ length: pattern.columns }, (_, beam) => beam);
-    const angleOf = (beam: number): number => pattern.angleMin + beam * pattern.angleIncrement;
+    const beamAngle = (beam: number): number => pattern.angleMin + beam * pattern.angleIncrement;
     const beamsIn = (sectors: readonly Sector[]): Uint32Array =>
-      beams.filter((beam) => sectors.some((sector) => covers(sector, angleOf(beam))));
+      beams.filter((beam) => sectors.some((sector) => covers(sector, beamAngle(beam))));
     this.occludes = shadows.occlusion.length > 0;
     this.masks = shadows.maskSectors.length + shadows.maskBoxes.length > 0;
     this.#occlusionRange = shadows.occlusionRange;
@@ -43,7 +43,11 @@ export class LidarShadowing {
     const orientation = chipOrientation(mount);
     const direction = new Vector();
     for (const beam of beams) {
-      Object.assign(direction, { x: Math.cos(angleOf(beam)), y: Math.sin(angleOf(beam)), z: 0 });
+      Object.assign(direction, {
+        x: Math.cos(beamAngle(beam)),
+        y: Math.sin(beamAngle(beam)),
+        z: 0,
+      });
       toParent(direction, orientation);
       for (const box of shadows.maskBoxes) {
         const { near, far } = stretchInside(box, mount, direction);

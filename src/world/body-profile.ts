@@ -32,13 +32,13 @@ function followsRim(outline: Float64Array, radius: number): boolean {
     radius - Math.max(CURVE_TOLERANCE * radius, Math.min(ROUND_WITHIN, ROUND_SHARE * radius));
   const covered = new Uint8Array(BEARINGS);
   const [segment, nearest] = [new Segment(), new NearestPoint()];
-  const bearingOf = (x: number, y: number): number =>
+  const bearingTo = (x: number, y: number): number =>
     Math.floor((Math.atan2(y, x) / (2 * Math.PI) + 1) * BEARINGS) % BEARINGS;
   for (let i = 0; i < outline.length; i += 4) {
     const [x1, y1, x2, y2] = outline.subarray(i, i + 4);
     nearest.find(Object.assign(segment, { x1, y1, x2, y2 }), { x: 0, y: 0 });
     if (Math.hypot(nearest.x, nearest.y) < inner) continue;
-    const ends = [bearingOf(x1, y1), bearingOf(x2, y2)];
+    const ends = [bearingTo(x1, y1), bearingTo(x2, y2)];
     const [first, last] = x1 * y2 >= x2 * y1 ? ends : ends.reverse();
     for (let at = first; at !== last; at = (at + 1) % BEARINGS) covered[at] = 1;
     covered[last] = 1;

@@ -17,16 +17,16 @@ export function drawWorld({ walls, bounds, grid }: WorldModel, robot: Readonly<P
   const maxY = Math.max(bounds.maxY, robot.y);
   const step = Math.max((maxX - minX) / (MAX_COLUMNS - 2), (maxY - minY) / (2 * MAX_LINES - 2));
   const plan = new FloorPlan(walls, { minX, minY, maxX, maxY }, step);
-  const robotCell = plan.cellOf(robot.x, robot.y);
+  const robotCell = plan.cellAt(robot.x, robot.y);
 
-  const characterOf = (upper: number): string => {
+  const pickCharacter = (upper: number): string => {
     const lower = upper - plan.columns;
     if (robotCell === upper || robotCell === lower) {
       return ARROWS[Math.round(robot.yaw / (Math.PI / 2)) & 3];
     }
     const block = 2 * plan.walled[upper] + plan.walled[lower];
-    const x = plan.xOf(upper);
-    const y = plan.yOf(upper);
+    const x = plan.cellX(upper);
+    const y = plan.cellY(upper);
     const isUnknown =
       grid && x > minX && x < maxX && y > minY && y < maxY && cellAt(grid, x, y) === UNKNOWN;
     return block === 0 && isUnknown ? '·' : BLOCKS[block];
@@ -34,7 +34,7 @@ export function drawWorld({ walls, bounds, grid }: WorldModel, robot: Readonly<P
   const lines: string[] = [];
   for (let row = plan.rows - 2; row > 0; row -= 2) {
     const cells = Array.from({ length: plan.columns - 2 }, (_, i) => row * plan.columns + 1 + i);
-    lines.push(cells.map(characterOf).join('').trimEnd());
+    lines.push(cells.map(pickCharacter).join('').trimEnd());
   }
   return lines.join('\n');
 }

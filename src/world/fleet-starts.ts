@@ -35,18 +35,18 @@ class Claims {
 
   add({ x, y }: Spot, radius: number): void {
     for (let i = 0; i < 9; i++) {
-      const key = this.#keyOf(x, y) + ((i % 3) - 1) + (Math.floor(i / 3) - 1) * 2 ** 15;
+      const key = this.#cellKey(x, y) + ((i % 3) - 1) + (Math.floor(i / 3) - 1) * 2 ** 15;
       this.#cells.set(key, [...(this.#cells.get(key) ?? []), { x, y, radius }]);
     }
   }
 
   meets({ x, y }: Spot, radius: number): boolean {
-    return (this.#cells.get(this.#keyOf(x, y)) ?? []).some(
+    return (this.#cells.get(this.#cellKey(x, y)) ?? []).some(
       (disc) => (disc.x - x) ** 2 + (disc.y - y) ** 2 < (disc.radius + radius) ** 2,
     );
   }
 
-  #keyOf(x: number, y: number): number {
+  #cellKey(x: number, y: number): number {
     return Math.floor(x / this.#size) + Math.floor(y / this.#size) * 2 ** 15;
   }
 }

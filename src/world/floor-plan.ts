@@ -28,16 +28,16 @@ export class FloorPlan {
     }
   }
 
-  xOf(cell: number): number {
+  cellX(cell: number): number {
     return ((cell % this.columns) + this.#firstColumn) * this.step;
   }
 
-  yOf(cell: number): number {
+  cellY(cell: number): number {
     return (Math.floor(cell / this.columns) + this.#firstRow) * this.step;
   }
 
   /** The cell under a point, or -1 for the spare cells and beyond. */
-  cellOf(x: number, y: number): number {
+  cellAt(x: number, y: number): number {
     const column = Math.round(x / this.step) - this.#firstColumn;
     const row = Math.round(y / this.step) - this.#firstRow;
     const isInner = column > 0 && column < this.columns - 1 && row > 0 && row < this.rows - 1;
@@ -133,7 +133,7 @@ export class FloorPlan {
     const samples = Math.ceil((2 * span * Math.hypot(x2 - x1, y2 - y1)) / this.step) || 1;
     for (let i = 0; span >= 0 && i <= samples; i++) {
       const share = from + (span * i) / samples;
-      const cell = this.cellOf(x1 + share * (x2 - x1), y1 + share * (y2 - y1));
+      const cell = this.cellAt(x1 + share * (x2 - x1), y1 + share * (y2 - y1));
       if (cell >= 0) this.walled[cell] = 1;
     }
   }

@@ -18,20 +18,20 @@ export class Piece {
 
 export interface SplitMesh extends Mesh {
   readonly pieces: readonly Piece[];
-  pieceOf(triangle: number): Piece;
+  findPiece(triangle: number): Piece;
 }
 
 /** For each vertex, the one that stands for all those joined to it. */
 function findRoots({ vertices, triangles }: Mesh): Uint32Array {
   const parents = new Uint32Array(vertices.length / 3).map((_, vertex) => vertex);
-  const rootOf = (vertex: number): number => {
+  const findRoot = (vertex: number): number => {
     while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
     return vertex;
   };
   for (let corner = 0; corner < triangles.length; corner++) {
-    parents[rootOf(triangles[corner])] = rootOf(triangles[corner - (corner % 3)]);
+    parents[findRoot(triangles[corner])] = findRoot(triangles[corner - (corner % 3)]);
   }
-  return parents.map(rootOf);
+  return parents.map(findRoot);
 }
 
 function addTriangle(piece: Piece, { vertices, triangles }: Mesh, first: number): void {
@@ -60,11 +60,11 @@ export function splitIntoPieces(meshes: readonly Mesh[]): SplitMesh[] {
     const numbers = roots.map((root, vertex) =>
       root === vertex ? pieces.push(new Piece(mix(++count))) - 1 : 0,
     );
-    const pieceOf = (triangle: number): Piece =>
+    const findPiece = (triangle: number): Piece =>
       pieces[numbers[roots[mesh.triangles[3 * triangle]]]];
     for (let first = 0; first < mesh.triangles.length; first += 3) {
-      addTriangle(pieceOf(first / 3), mesh, first);
+      addTriangle(findPiece(first / 3), mesh, first);
     }
-    return { ...mesh, pieces, pieceOf };
+    return { ...mesh, pieces, findPiece };
   });
 }

@@ -31,7 +31,7 @@ function holds(mesh: SplitMesh, outer: Piece, inner: Piece): boolean {
   const [x, y, z] = inner.min.map((min, axis) => (min + inner.max[axis]) / 2);
   let isInside = false;
   forEachCrossing(mesh, { x, y, columns: 1, rows: 1, step: 1 }, (_, height, triangle) => {
-    if (height > z && mesh.pieceOf(triangle) === outer) isInside = !isInside;
+    if (height > z && mesh.findPiece(triangle) === outer) isInside = !isInside;
   });
   return isInside;
 }
@@ -82,7 +82,7 @@ export function solidCells(world: WorldModel, height: number, lattice: Lattice):
     if (mesh.pieces.every(({ max }) => max[2] < low)) continue;
     forEachCrossing(mesh, lattice, (cell, z, triangle) => {
       if (z < low) return;
-      const piece = mesh.pieceOf(triangle);
+      const piece = mesh.findPiece(triangle);
       if (z <= height) cells[cell] = 1;
       else if (filled.has(piece)) overhead[cell] ^= piece.id;
     });

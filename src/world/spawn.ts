@@ -77,22 +77,22 @@ function findPlace(
   const plan = makeFloorPlan(world, radius, margin);
   const { columns, rows, step } = plan;
   const blocked = solidCells(world, height, {
-    x: plan.xOf(0),
-    y: plan.yOf(0),
+    x: plan.cellX(0),
+    y: plan.cellY(0),
     columns,
     rows,
     step,
   });
   for (let cell = 0; cell < blocked.length; cell++) {
-    const x = plan.xOf(cell);
-    const y = plan.yOf(cell);
-    if (plan.walled[cell] || plan.cellOf(x, y) < 0 || !isFloor(x, y)) blocked[cell] = 1;
+    const x = plan.cellX(cell);
+    const y = plan.cellY(cell);
+    if (plan.walled[cell] || plan.cellAt(x, y) < 0 || !isFloor(x, y)) blocked[cell] = 1;
   }
   const distances = plan.distancesTo(blocked);
   const enclosures = plan.enclosures();
-  const weightOf = Array.from({ length: DIRECTIONS + 1 }, (_, walled) => 3 ** walled);
+  const weights = Array.from({ length: DIRECTIONS + 1 }, (_, walled) => 3 ** walled);
   const region = plan.heaviestRegion(
-    distances.map((distance, cell) => (distance >= radius ? weightOf[enclosures[cell]] : 0)),
+    distances.map((distance, cell) => (distance >= radius ? weights[enclosures[cell]] : 0)),
   );
 
   // Among loose objects, the best enclosed place is only the tightest gap.
@@ -102,21 +102,21 @@ function findPlace(
   const centre = { x: 0, y: 0, weight: 0 };
   let mostEnclosed = 0;
   for (const cell of region) {
-    const weight = weightOf[enclosures[cell]];
+    const weight = weights[enclosures[cell]];
     centre.weight += weight;
-    centre.x += ((plan.xOf(cell) - centre.x) * weight) / centre.weight;
-    centre.y += ((plan.yOf(cell) - centre.y) * weight) / centre.weight;
+    centre.x += ((plan.cellX(cell) - centre.x) * weight) / centre.weight;
+    centre.y += ((plan.cellY(cell) - centre.y) * weight) / centre.weight;
     mostEnclosed = Math.max(mostEnclosed, enclosures[cell]);
   }
-  const origin = plan.cellOf(0, 0);
+  const origin = plan.cellAt(0, 0);
   const originIsInside = region.includes(origin) && enclosures[origin] >= mostEnclosed - OPENINGS;
   if (originIsInside && clearanceAt(world, 0, 0) >= radius + SAFE_GAP) return { x: 0, y: 0 };
 
   let best: Point | undefined;
   let bestScore = -Infinity;
   for (const cell of region) {
-    const x = plan.xOf(cell);
-    const y = plan.yOf(cell);
+    const x = plan.cellX(cell);
+    const y = plan.cellY(cell);
     // A direction without a wall costs as much as half a metre of room; the centre breaks ties.
     const room = Math.min(distances[cell], radius + AMPLE_GAP) + enclosures[cell] / 2;
     if (room <= bestScore) continue;

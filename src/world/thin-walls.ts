@@ -12,7 +12,7 @@ const TILE = 32;
 
 type Wall = readonly [x1: number, y1: number, x2: number, y2: number];
 
-const lengthOf = ([x1, y1, x2, y2]: Wall): number => Math.sqrt((x2 - x1) ** 2 + (y2 - y1) ** 2);
+const wallLength = ([x1, y1, x2, y2]: Wall): number => Math.sqrt((x2 - x1) ** 2 + (y2 - y1) ** 2);
 
 function joinInLine(walls: readonly number[]): Wall[] {
   const lines = new Map<number, { from: number; to: number; wall: Wall }[]>();
@@ -48,7 +48,7 @@ function joinInLine(walls: readonly number[]): Wall[] {
 
 /** Keeps the walls, longest first, that pass through a cell which no longer one has reached. */
 function dropCovered(walls: readonly Wall[]): Wall[] {
-  const lengths = walls.map(lengthOf);
+  const lengths = walls.map(wallLength);
   const size = Math.max(CELL, lengths.reduce((sum, length) => sum + length) / MAX_CELLS);
   /** A bit for each cell, in square tiles of a word to a row. */
   const tiles = new Map<number, Int32Array>();

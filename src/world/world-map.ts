@@ -134,12 +134,12 @@ export function mapOfWorld(world: WorldModel, request: MapRequest): OccupancyGri
     for (let cell = row * columns + 1; cell < (row + 1) * columns - 1; cell++) {
       if (walled[cell]) continue;
       const own = grid
-        ? cellAt(grid, plan.xOf(cell) + shift[0], plan.yOf(cell) + shift[1])
+        ? cellAt(grid, plan.cellX(cell) + shift[0], plan.cellY(cell) + shift[1])
         : UNKNOWN;
       padded[cell] = own === OCCUPIED || own === UNKNOWN ? own : FREE;
     }
   }
-  if (!grid) flood(padded, columns, plan.cellOf(start.x, start.y));
+  if (!grid) flood(padded, columns, plan.cellAt(start.x, start.y));
 
   const [width, height] = [columns - 2, rows - 2];
   const cells = new Int8Array(width * height);
@@ -147,8 +147,8 @@ export function mapOfWorld(world: WorldModel, request: MapRequest): OccupancyGri
     const first = (row + 1) * columns + 1;
     cells.set(padded.subarray(first, first + width), row * width);
   }
-  const x = plan.xOf(columns + 1) + shift[0] - step / 2;
-  const y = plan.yOf(columns + 1) + shift[1] - step / 2;
+  const x = plan.cellX(columns + 1) + shift[0] - step / 2;
+  const y = plan.cellY(columns + 1) + shift[1] - step / 2;
   return { width, height, resolution: step, origin: { x, y, yaw: 0 }, cells };
 }
 

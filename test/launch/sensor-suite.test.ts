@@ -5,7 +5,7 @@ import { launchRobot, yamlFile } from './in-process.js';
 
 const ALL = 'odom ground_truth scan sonar imu/data imu/mag pressure temperature battery'.split(' ');
 const robot = (base_controller, rest = {}) => yamlFile({ base_controller, ...rest });
-const xOf = (message) => message.pose.pose.position.x;
+const cellX = (message) => message.pose.pose.position.x;
 
 describe('the default robot', () => {
   it('has every sensor, each at its rate', async () => {
@@ -95,7 +95,7 @@ it.each([true, false])('stops short of a wall, yet turns and backs (sonar: %s)',
   });
   const command = (t) => (t < 10 ? twist(0.25) : twist(-0.25));
   const { seen, logged } = await launchRobot({ config_file, duration: 13 }, { command });
-  const [held, left] = [seen.ground_truth[499], seen.ground_truth.at(-1)].map(xOf);
+  const [held, left] = [seen.ground_truth[499], seen.ground_truth.at(-1)].map(cellX);
   expect(held).toBeGreaterThan(1.3);
   expect(held).toBeLessThan(1.55);
   expect(left).toBeLessThan(held - 0.5);
@@ -107,7 +107,7 @@ it('stops a robot that is wider than its safety range', async () => {
   const config_file = robot({ safety_stop: true, simulation: { robot_radius: 0.35 } });
   const command = () => twist(0.1);
   const { seen, logged } = await launchRobot({ config_file, duration: 20 }, { command });
-  expect(xOf(seen.ground_truth.at(-1))).toBeCloseTo(1.57, 1);
+  expect(cellX(seen.ground_truth.at(-1))).toBeCloseTo(1.57, 1);
   expect(logged).not.toMatch(/Hit/);
 });
 

@@ -6,7 +6,7 @@ import { secondsOf, startPeer } from '../support/peer.js';
 import { hasRos } from '../support/ros.js';
 import { TYPES, yamlFile } from './in-process.js';
 
-const xOf = (messages) => messages.at(-1).pose.pose.position.x;
+const cellX = (messages) => messages.at(-1).pose.pose.position.x;
 
 it.skipIf(!hasRos || !hasHosts)(
   'a robot on another host shares the world, dies, and returns',
@@ -39,7 +39,7 @@ it.skipIf(!hasRos || !hasHosts)(
       type: 'geometry_msgs/msg/Twist',
       message: { linear: { x: 0.4 } },
     });
-    await eventually(() => expect(xOf(truth)).toBeCloseTo(-0.4, 2));
+    await eventually(() => expect(cellX(truth)).toBeCloseTo(-0.4, 2));
     await peer.ask('hush', { topic: 'robot2/cmd_vel' });
     await eventually(() => expectGap(scans, 0.2));
 
@@ -56,6 +56,6 @@ it.skipIf(!hasRos || !hasHosts)(
       expect(secondsOf(farScans.at(-1))).toBeGreaterThan(diedAt);
       expectGap(farScans, 0.2);
     });
-    expect(xOf(truth)).toBeCloseTo(-0.4, 2);
+    expect(cellX(truth)).toBeCloseTo(-0.4, 2);
   },
 );

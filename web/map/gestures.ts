@@ -157,7 +157,7 @@ export class Gestures {
     return this.#cockpit.canEdit ? 'move' : 'pointer';
   }
 
-  #reachOf({ pointerType }: PointerEvent): number {
+  #pointerReach({ pointerType }: PointerEvent): number {
     return pointerType === 'touch' ? REACH.touch : REACH.mouse;
   }
 
@@ -166,7 +166,7 @@ export class Gestures {
     const body = this.#cockpit.bodyNamed(this.#cockpit.view.selected);
     if (!body || !this.#cockpit.canEdit) return undefined;
     const miss = distance(turnHandle(this.#viewport.camera, body), eventPixel(event));
-    return miss <= 6 + this.#reachOf(event) ? body : undefined;
+    return miss <= 6 + this.#pointerReach(event) ? body : undefined;
   }
 
   /** The smallest that is under the pointer, so that a large one hides none. */
@@ -175,7 +175,7 @@ export class Gestures {
     const offCentre = (body: PlacedBody): number =>
       distance(toScreen(camera, body.pose), eventPixel(event));
     return this.#cockpit.bodies
-      .filter((body) => missBy(camera, body, eventPixel(event)) <= this.#reachOf(event))
+      .filter((body) => missBy(camera, body, eventPixel(event)) <= this.#pointerReach(event))
       .sort((a, b) => a.form.radius - b.form.radius || offCentre(a) - offCentre(b))[0];
   }
 }

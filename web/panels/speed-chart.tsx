@@ -21,14 +21,15 @@ export function SpeedChart({ axis, robot, samples }: SpeedChartProps): VNode {
   const values = samples.flatMap((one) => [one.commanded?.[axis] ?? 0, one.actual?.[axis] ?? 0]);
   const top = Math.max(leastRange, ...values);
   const bottom = Math.min(-leastRange / 4, ...values);
-  const heightOf = (value: number): string => ((100 * (top - value)) / (top - bottom)).toFixed(1);
-  const lineOf = (series: 'commanded' | 'actual'): string =>
+  const chartHeight = (value: number): string =>
+    ((100 * (top - value)) / (top - bottom)).toFixed(1);
+  const chartLine = (series: 'commanded' | 'actual'): string =>
     samples
       .map((sample, i) => {
         const value = sample[series]?.[axis];
         if (value === undefined || !Number.isFinite(value)) return '';
         const x = (100 * (1 - (now - sample.at) / HISTORY_MS)).toFixed(1);
-        return `${Number.isFinite(samples[i - 1]?.[series]?.[axis]) ? 'L' : 'M'}${x} ${heightOf(value)}`;
+        return `${Number.isFinite(samples[i - 1]?.[series]?.[axis]) ? 'L' : 'M'}${x} ${chartHeight(value)}`;
       })
       .join('');
   return (
@@ -42,9 +43,9 @@ export function SpeedChart({ axis, robot, samples }: SpeedChartProps): VNode {
         </div>
       </div>
       <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
-        <path class="zero" d={`M0 ${heightOf(0)}H100`} />
-        <path class="commanded" d={lineOf('commanded')} />
-        <path class="actual" d={lineOf('actual')} />
+        <path class="zero" d={`M0 ${chartHeight(0)}H100`} />
+        <path class="commanded" d={chartLine('commanded')} />
+        <path class="actual" d={chartLine('actual')} />
       </svg>
     </div>
   );

@@ -100,7 +100,7 @@ export class Bodies implements Layer {
     return true;
   }
 
-  positionOf(name: string | undefined): Vector3 | undefined {
+  findPosition(name: string | undefined): Vector3 | undefined {
     const index = this.#bodies.findIndex((body) => body.name === name);
     return index >= 0 && STRIDE * index < this.#poses.length ? this.#position(index) : undefined;
   }

@@ -116,7 +116,7 @@ export function mountView3d(
       const world = slot(slots, 'scene');
       // By name, so that the camera stays where it is when the link comes back.
       if (world && isNewWorld(world.name)) rig.showAll(sceneExtent(world));
-      rig.follow(follow ? bodies.positionOf(picked) : undefined);
+      rig.follow(follow ? bodies.findPosition(picked) : undefined);
     },
     dispose() {
       cancelAnimationFrame(pendingFrame);

@@ -43,7 +43,7 @@ export function changeDetector(): (...inputs: unknown[]) => boolean {
 
 /** A layer that is built anew whenever one of its inputs is replaced. */
 export function rebuiltLayer<Inputs extends readonly unknown[]>(
-  inputsOf: (frame: Frame) => readonly [...Inputs],
+  watchInputs: (frame: Frame) => readonly [...Inputs],
   build: (...inputs: Inputs) => Object3D[],
 ): Layer {
   const root = new Group();
@@ -51,7 +51,7 @@ export function rebuiltLayer<Inputs extends readonly unknown[]>(
   return {
     root,
     update(frame) {
-      const inputs = inputsOf(frame) as Inputs;
+      const inputs = watchInputs(frame) as Inputs;
       if (!changed(...inputs)) return false;
       free(root);
       root.clear();

@@ -10,7 +10,7 @@ import { bundle } from '../../launcher/compile.js';
 import { checkProgram } from '../../launcher/programs.js';
 import { loadDescription } from '../../scenario/run/scenario-launch.js';
 import { readScenarioFile, type Scenario } from '../../scenario/run/load-scenario.js';
-import { atLine } from '../../scenario/run/open-arena.js';
+import { atLine } from '../../scenario/run/open-run.js';
 import { runScenario } from '../../scenario/run/run-scenario.js';
 import { planCases } from '../../scenario/sweep/plan.js';
 import { casesWithNewFiles } from '../../scenario/sweep/run-sweep.js';

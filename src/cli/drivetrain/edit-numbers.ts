@@ -110,10 +110,12 @@ export function editNumbers(bytes: Buffer, file: string, edits: readonly Edit[])
   const { width, read, encode } = codeUnits(bytes);
   const inText = landmarks(text.length, (i) => text.charCodeAt(i));
   const inBytes = landmarks(Math.floor(bytes.length / width), read);
-  const byteOf = (offset: number): number => width * inBytes[inText.indexOf(offset)];
+  const byteOffsetAt = (offset: number): number => width * inBytes[inText.indexOf(offset)];
   const spans = edits.flatMap(({ path, to }) => {
     const span = sourceSpan(nodeAt(yaml, path), text);
-    return span ? [{ start: byteOf(span.start), end: byteOf(span.end - 1) + width, to }] : [];
+    return span
+      ? [{ start: byteOffsetAt(span.start), end: byteOffsetAt(span.end - 1) + width, to }]
+      : [];
   });
   const pieces: Buffer[] = [];
   let done = 0;

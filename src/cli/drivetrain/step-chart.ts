@@ -40,7 +40,7 @@ function closedLoopPanel(own: GainCheck, suggested?: GainCheck): Panel {
   const responses = [...own.responses, ...(suggested?.responses ?? [])];
   const settled = Math.max(...responses.map(({ settlingTime }) => settlingTime));
   const xMax = Math.min(Math.ceil(1.2 * settled), LOOP_SECONDS);
-  const seriesOf = (name: string, colour: string, check: GainCheck): Series => ({
+  const makeSeries = (name: string, colour: string, check: GainCheck): Series => ({
     label: `${name}: ${describeGains(check.gains)}`,
     colour,
     lines: check.responses.map(({ speeds }) => sampled(speeds).filter(([time]) => time <= xMax)),
@@ -54,8 +54,8 @@ function closedLoopPanel(own: GainCheck, suggested?: GainCheck): Panel {
     xMax,
     series: [
       { label: 'Setpoints', colour: COLOURS.grey, dashed: true, lines: setpoints },
-      seriesOf('In the file', COLOURS.blue, own),
-      ...(suggested ? [seriesOf('Suggested', COLOURS.orange, suggested)] : []),
+      makeSeries('In the file', COLOURS.blue, own),
+      ...(suggested ? [makeSeries('Suggested', COLOURS.orange, suggested)] : []),
     ],
   };
 }

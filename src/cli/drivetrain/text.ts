@@ -154,7 +154,7 @@ function verdictLines({ verdict, weighings, budget }: Report): string[] {
 export function toText(report: Report): string {
   const { name, file } = report.robot;
   const sections = [chassisLines, stepLines, pidLines, limitLines, demandLines, verdictLines];
-  return [[`Robot ${name} (${file})`], ...sections.map((linesOf) => linesOf(report))]
+  return [[`Robot ${name} (${file})`], ...sections.map((section) => section(report))]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.map(oneLine).join('\n'))
     .join('\n\n');

@@ -57,7 +57,7 @@ function listResources(budget: Budget): Resource[] {
   ];
 }
 
-const sizeOf = (figure?: Figure): number => Math.abs(figure?.value ?? 0);
+const magnitude = (figure?: Figure): number => Math.abs(figure?.value ?? 0);
 
 /** Weighs all that the nodes ask for. What is over is to be cut to `limits`. */
 export function weighDemands(
@@ -74,12 +74,14 @@ export function weighDemands(
         figures.filter(({ quantity }) => quantities.includes(quantity)),
       );
       if (groups.flat().length === 0) return [];
-      const largest = groups.map((group) => group.toSorted((a, b) => sizeOf(b) - sizeOf(a)).at(0));
-      const needed = resource.need(largest.map(sizeOf));
+      const largest = groups.map((group) =>
+        group.toSorted((a, b) => magnitude(b) - magnitude(a)).at(0),
+      );
+      const needed = resource.need(largest.map(magnitude));
       const over = exceeds(needed, available);
       const cuts = groups
         .flat()
-        .filter((figure) => over && sizeOf(figure) > fitted[figure.quantity])
+        .filter((figure) => over && magnitude(figure) > fitted[figure.quantity])
         .map((figure) => ({ figure, to: Math.sign(figure.value) * fitted[figure.quantity] }));
       const shown = largest.filter((figure) => figure !== undefined);
       return [{ source, figures: shown, unit, needed, available, over, cuts }];

@@ -38,13 +38,13 @@ export function describeScan(scan: Scan): string {
 
 /** A line for each ray, under a heading. */
 export function scanAsTable({ spec: { pattern }, ranges }: Scan): string {
-  const placeOf = (ray: number): string =>
+  const describeRay = (ray: number): string =>
     isFan(pattern)
       ? (((pattern.angleMin + ray * pattern.angleIncrement) * 180) / Math.PI).toFixed(2).padStart(9)
       : `${Math.floor(ray / pattern.columns)}`.padStart(5) + `${ray % pattern.columns}`.padStart(7);
   const lines = Array.from(ranges, (range, ray) => {
     const metres = Number.isFinite(range) ? range.toFixed(3) : range > 0 ? 'inf' : '-inf';
-    return `${placeOf(ray)} ${metres.padStart(8)}`;
+    return `${describeRay(ray)} ${metres.padStart(8)}`;
   });
   return `# ${isFan(pattern) ? 'degrees' : 'row column'}   metres\n${lines.join('\n')}`;
 }

@@ -111,7 +111,7 @@ async function test(paths: string[], options: Options): Promise<void> {
   } = options;
   const plan = planCases(findScenarios(paths), readSweepChoice(options));
   const cases = plan.cases.filter(({ index }) => isInShard(index, shard));
-  const recordingOf = record === undefined ? undefined : prepareRecordings(record, cases, force);
+  const recordingPath = record === undefined ? undefined : prepareRecordings(record, cases, force);
   const writeReports = prepareReports(options, force);
   const needsRos = cases.some(({ scenario }) => scenario.stack);
   const ros = await prepareToRun(needsRos ? 'true' : 'false', createLog());
@@ -120,7 +120,7 @@ async function test(paths: string[], options: Options): Promise<void> {
     const { run, badInput } = await runSweep(plan, {
       ...{ shard, jobs, ros, signal },
       traced: (options.html ?? options.results) !== undefined,
-      optionsFor: (one) => ({ timeout, verbose, record: recordingOf?.(one) }),
+      optionsFor: (one) => ({ timeout, verbose, record: recordingPath?.(one) }),
       onResult: (result) => progress.add(result),
     }).finally(() => progress.stop());
     if (badInput) process.stderr.write(`rayrover: ${printable(badInput)}\n`);

@@ -50,7 +50,7 @@ export function overYamlLimit(limit: number, things: string, at?: SourceLocation
   );
 }
 
-function* tokensOf(text: string, lines: LineCounter, file?: string): Generator<CST.Token> {
+function* readTokens(text: string, lines: LineCounter, file?: string): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   const refuse = (limit: number, things: string): InputError =>
     overYamlLimit(limit, things, file ? { file, line: lines.lineStarts.length } : undefined);
@@ -118,7 +118,7 @@ export function parseDocuments(
   const lines = new LineCounter();
   const composer = new Composer({ ...options, uniqueKeys: false, logLevel: 'silent' });
   const documents = withoutStacks(() => [
-    ...composer.compose(tokensOf(text, lines, file), true, text.length),
+    ...composer.compose(readTokens(text, lines, file), true, text.length),
   ]);
   const lineAt = (offset: number): number => lines.linePos(offset).line || 1;
   for (const document of /[\u00a0\ufffd]/.test(text) ? documents : []) {

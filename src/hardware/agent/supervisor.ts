@@ -100,7 +100,7 @@ export class AgentSupervisor {
       await run.start(guardian, this.#log);
       while (!this.#stopping) {
         const ending = run.outcome ?? this.#reasonToRestart(run);
-        this.#report(ending ?? this.#conditionOf(run));
+        this.#report(ending ?? this.#judgeCondition(run));
         if (ending) return ending;
         await this.#tick();
         this.#lookAtPorts(this.#now);
@@ -138,7 +138,7 @@ export class AgentSupervisor {
     }
   }
 
-  #conditionOf(run: AgentRun): Condition {
+  #judgeCondition(run: AgentRun): Condition {
     const problem = this.#ports.find((port) => port.problem)?.problem;
     if (!run.listening) return problem ? waitingForPort(problem) : starting(run.link);
     const { condition } = run;

@@ -26,9 +26,9 @@ const POLICIES = [
 /** A node may offer a topic in two ways, so two nodes are apart only if none of their ends meet. */
 function pairsApart({ publishers, subscribers }: Topic): Pair[] {
   const pairs = publishers.flatMap((from) => subscribers.map((to): Pair => [from, to]));
-  const keyOf = ([from, to]: Pair): string => `${from.node} ${to.node}`;
-  const joined = new Set(pairs.filter((pair) => connects(...pair)).map(keyOf));
-  return pairs.filter((pair) => !joined.has(keyOf(pair)));
+  const pairKey = ([from, to]: Pair): string => `${from.node} ${to.node}`;
+  const joined = new Set(pairs.filter((pair) => connects(...pair)).map(pairKey));
+  return pairs.filter((pair) => !joined.has(pairKey(pair)));
 }
 
 function wrongTypes(topic: string, apart: Pair[]): Finding[] {

@@ -21,14 +21,14 @@ const OWNER_FIX =
 
 /** The sets of frames that are joined to each other. */
 function connectedParts(edges: readonly Edge[]): Set<string>[] {
-  const partOf = new Map<string, Set<string>>();
+  const partByFrame = new Map<string, Set<string>>();
   for (const { parent, child } of edges) {
     const [small, large] = [parent, child]
-      .map((frame) => partOf.get(frame) ?? new Set([frame]))
+      .map((frame) => partByFrame.get(frame) ?? new Set([frame]))
       .sort((a, b) => a.size - b.size);
-    for (const frame of [...small, parent, child]) partOf.set(frame, large.add(frame));
+    for (const frame of [...small, parent, child]) partByFrame.set(frame, large.add(frame));
   }
-  return [...new Set(partOf.values())];
+  return [...new Set(partByFrame.values())];
 }
 
 function twoOwners(edges: readonly Edge[], topics: readonly Topic[]): Finding[] {

@@ -62,7 +62,7 @@ export interface Binding {
   readonly rcl: typeof Rclnodejs;
   readonly addon: Addon;
   /** A service's or an action's class. It is loaded when it is first used, as most never are. */
-  classOf(type: string): unknown;
+  findClass(type: string): unknown;
 }
 
 /** All that rclnodejs needs of a class to open an endpoint. */
@@ -137,7 +137,7 @@ export function loadBinding(ros: RosEnvironment): Binding {
     const rcl = require(join(ros.bindingFolder, 'rclnodejs')) as typeof Rclnodejs;
     rcl.removeSignalHandlers();
     preloadInterfaces(ros);
-    return { rcl, addon, classOf: (type) => lazyClass(rcl, ros, type) };
+    return { rcl, addon, findClass: (type) => lazyClass(rcl, ros, type) };
   } catch (error) {
     throw new Failure(
       `The binding for ROS 2 ${ros.distro} does not load: ${errorMessage(error).split('\n')[0]}`,

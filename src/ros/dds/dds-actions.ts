@@ -32,7 +32,7 @@ export function serveAction(
   responders: ActionResponders,
 ): FeedbackSink {
   const { rcl, addon } = services.binding;
-  const action = services.binding.classOf(type) as ActionClass;
+  const action = services.binding.findClass(type) as ActionClass;
   const unused = (() => undefined) as never;
   const server = new rcl.ActionServer(
     services.node,
@@ -69,7 +69,7 @@ export function callAction(
   onFeedback: FeedbackSink,
 ): ActionCaller {
   const { rcl, addon } = services.binding;
-  const action = services.binding.classOf(type) as ActionClass;
+  const action = services.binding.findClass(type) as ActionClass;
   const client = new rcl.ActionClient(
     services.node,
     action as never,

@@ -138,11 +138,11 @@ export class DdsNode {
       const info = addon.rclTakeWithInfo(handle, taken);
       if (!info) return;
       const id = formatGid(info.publisher_gid);
-      const nodeOf = (): string | undefined => this.#publisherNamed(topic, id);
+      const findNode = (): string | undefined => this.#publisherNamed(topic, id);
       receive(addon.serialize('tf2_msgs', 'msg', 'TFMessage', taken), {
         id,
         get node() {
-          return nodeOf();
+          return findNode();
         },
       });
     };

@@ -60,7 +60,7 @@ export class DdsServices {
   serve(name: string, type: string, respond: (request: unknown) => unknown): Subscription {
     const options = { enableTypedArray: false, qos: this.qos };
     const service: unknown = this.node.createService(
-      this.binding.classOf(type) as never,
+      this.binding.findClass(type) as never,
       name,
       options,
       (request, reply) =>
@@ -148,7 +148,7 @@ export class DdsServices {
   #newClient(name: string, type: string): Rclnodejs.Client<never> {
     if (!this.#isOpen) throw missingService(name, type);
     const options = { enableTypedArray: false, qos: this.qos };
-    const client = this.node.createClient(this.binding.classOf(type) as never, name, options);
+    const client = this.node.createClient(this.binding.findClass(type) as never, name, options);
     this.watch('_clients', client);
     this.#clients.set(`${name} ${type}`, client);
     return client;

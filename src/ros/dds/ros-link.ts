@@ -32,7 +32,7 @@ export interface Neighbours {
   readonly holdsCommands: boolean;
   routesOn(topic: string): TopicRoutes;
   /** Undefined if the type is not installed. */
-  codecOf(type: string): Codec | undefined;
+  findCodec(type: string): Codec | undefined;
   isInstalled(type: string): boolean;
   /** Once for each package. */
   warnOfMissing(type: string): void;
@@ -104,7 +104,7 @@ export class RosLink implements NodeLink, Graph {
 
   /** On DDS alone, which hears this process's publishers too. */
   traceTransforms(topic: string, receive: TransformTracer, qos: Qos): Subscription {
-    const codec = this.#neighbours.codecOf(TRANSFORMS);
+    const codec = this.#neighbours.findCodec(TRANSFORMS);
     if (!codec) return this.#neighbours.bus.traceTransforms(topic, receive, qos);
     return this.#dds.traceTransforms(
       topic,
@@ -114,7 +114,7 @@ export class RosLink implements NodeLink, Graph {
   }
 
   publisher(topic: string, type: string, qos: Qos): Publisher<unknown> {
-    const codec = this.#neighbours.codecOf(type);
+    const codec = this.#neighbours.findCodec(type);
     const direct = this.#direct.publisher(topic, type, qos);
     if (!codec) return direct;
     const subscriptions = this.#neighbours.routesOn(topic);
@@ -153,7 +153,7 @@ export class RosLink implements NodeLink, Graph {
     receive: (message: unknown) => void,
     qos: Qos,
   ): Subscription {
-    const codec = this.#neighbours.codecOf(type);
+    const codec = this.#neighbours.findCodec(type);
     const subscriptions = this.#neighbours.routesOn(topic);
     const route = new Route({ node: this.#node, type, qos }, subscriptions, {
       ownPublishers: () => this.#neighbours.bus.publishers(topic),

@@ -75,7 +75,7 @@ export class RosTransport implements Transport, Neighbours {
     return routes;
   }
 
-  codecOf(type: string): Codec | undefined {
+  findCodec(type: string): Codec | undefined {
     const codec = this.#codecs.of(type);
     if (!codec) this.warnOfMissing(type);
     return codec;

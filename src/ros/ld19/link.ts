@@ -88,14 +88,14 @@ function silenceOn(name: string, parameters: Ld19Parameters): LinkProblem {
   return { kind: 'silent', problem: `No bytes arrive on ${name}.`, fix };
 }
 
-/** @param nameOf Gives the link's name, which follows a device that comes back as another. */
-export function linkVerdicts(parameters: Ld19Parameters, nameOf: () => string): Verdicts {
+/** @param linkName Gives the link's name, which follows a device that comes back as another. */
+export function linkVerdicts(parameters: Ld19Parameters, linkName: () => string): Verdicts {
   return {
-    silent: () => silenceOn(nameOf(), parameters),
-    unrecognised: (sample) => unrecognisedBytes(nameOf(), sample, 'LD19 frames'),
+    silent: () => silenceOn(linkName(), parameters),
+    unrecognised: (sample) => unrecognisedBytes(linkName(), sample, 'LD19 frames'),
     stalled: () => ({
       kind: 'failed',
-      problem: `LD19 frames arrive on ${nameOf()}, but they make no whole turn.`,
+      problem: `LD19 frames arrive on ${linkName()}, but they make no whole turn.`,
       fix: 'Check that the lidar spins freely on a steady 5 V, that the link loses no data, and that only one lidar sends on it.',
     }),
   };

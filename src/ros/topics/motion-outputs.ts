@@ -32,20 +32,20 @@ function setMotion({ pose, twist: { twist } }: Odometry, motion: Readonly<Pose2D
 
 /**
  * @param height Of the child above the parent's plane.
- * @param poseOf Gives the child's pose, or undefined to send nothing.
+ * @param readPose Gives the child's pose, or undefined to send nothing.
  */
 export function transformOutput(
   outlet: Outlet,
   [parent, child]: readonly [string, string],
   height: number,
-  poseOf: () => Readonly<Pose2D> | undefined,
+  readPose: () => Readonly<Pose2D> | undefined,
 ): Output {
   const pose = blankPose();
   pose.position.z = height;
   const transforms = [stampedTransform(blankHeader(parent, outlet.stamp), child, pose)];
   const channel = { topic: '/tf', type: 'tf2_msgs/msg/TFMessage', qos: TF_QOS } as const;
   return output(outlet, channel, { transforms }, () => {
-    const planar = poseOf();
+    const planar = readPose();
     return planar !== undefined && setPlanarPose(pose, planar);
   });
 }

@@ -120,7 +120,7 @@ export function openOutputs(
     };
   };
 
-  const packerOf = (changes: Partial<LiveSensor>): ReturnType<typeof scanPacker> => {
+  const makePacker = (changes: Partial<LiveSensor>): ReturnType<typeof scanPacker> => {
     const pack = scanPacker(sensor, changes);
     return () => withExtraBeams(pack(), faults.extraBeams);
   };
@@ -133,9 +133,9 @@ export function openOutputs(
   }: SensorOutput): ScanOutput[] => {
     switch (type) {
       case 'laser_scan': {
-        const scan = open(topic, OUTPUT_TYPES[type], packerOf(live));
+        const scan = open(topic, OUTPUT_TYPES[type], makePacker(live));
         if (!live.shadowing?.masks) return [scan];
-        const unmasked = packerOf({ ...live, shadowing: undefined });
+        const unmasked = makePacker({ ...live, shadowing: undefined });
         return [open(`${topic}_raw`, OUTPUT_TYPES[type], unmasked), scan];
       }
       case 'point_cloud2': {

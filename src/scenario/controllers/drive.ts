@@ -1,10 +1,10 @@
 // Runs a driver on the clock, between a robot's sensors and its cmd_vel.
 import { TWIST, TWIST_STAMPED, usualTwistType } from '../../ros/topics/twist-types.js';
 import { blankHeader, blankVector } from '../../runtime/blank-messages.js';
-import type { Arena, ArenaRobot } from '../run/arena.js';
+import type { RunContext, ScenarioRobot } from '../run/run-context.js';
 import type { Command } from './controller.js';
 import { type CommonSettings, DONE, type ControlLaw } from './kind.js';
-import { Senses } from './senses.js';
+import { Observer } from './observer.js';
 
 /** Hz. A slower controller's command is repeated, so that the base does not time out. */
 const LEAST_COMMAND_RATE = 20;
@@ -15,7 +15,7 @@ export interface RunningController {
   close(): Promise<void>;
 }
 
-function openCmdVel(robot: ArenaRobot, { context }: Arena): (command: Command) => void {
+function openCmdVel(robot: ScenarioRobot, { context }: RunContext): (command: Command) => void {
   const { stampedCmdVel, names } = robot.robot;
   const stamped =
     stampedCmdVel === 'auto' ? usualTwistType(context.graph.distro) !== TWIST : stampedCmdVel;
@@ -38,14 +38,14 @@ function openCmdVel(robot: ArenaRobot, { context }: Arena): (command: Command) =
 export function drive(
   driver: ControlLaw,
   { rate, duration = Infinity }: CommonSettings,
-  robot: ArenaRobot,
-  arena: Arena,
+  robot: ScenarioRobot,
+  run: RunContext,
   report: (error: unknown) => void,
 ): RunningController {
-  const { clock } = arena.context;
-  const senses = new Senses(driver.observe, robot, arena);
-  const send = openCmdVel(robot, arena);
-  const end = arena.time + duration;
+  const { clock } = run.context;
+  const observer = new Observer(driver.observe, robot, run);
+  const send = openCmdVel(robot, run);
+  const end = run.time + duration;
   let latest: Command = {};
   let closing: Promise<void> | undefined;
 
@@ -53,7 +53,7 @@ export function drive(
     if (running.done) return;
     running.done = true;
     for (const cancel of timers) cancel();
-    senses.close();
+    observer.close();
     send(DONE);
   };
   const obey = (command: Command): void => {
@@ -65,8 +65,8 @@ export function drive(
     finish();
   };
   const update = (): void | Promise<void> => {
-    if (arena.time >= end) return finish();
-    const answer = driver.update(senses.next());
+    if (run.time >= end) return finish();
+    const answer = driver.update(observer.next());
     return answer instanceof Promise ? answer.then(obey, fail) : obey(answer);
   };
   const close = async (): Promise<void> => {

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { byType } from '../../core/schema.js';
 import { InputError, errorMessage } from '../../core/errors.js';
-import type { Arena, ArenaRobot } from '../run/arena.js';
+import type { RunContext, ScenarioRobot } from '../run/run-context.js';
 import { braitenberg } from './braitenberg.js';
 import { constant } from './constant.js';
 import { drive, type RunningController } from './drive.js';
@@ -34,14 +34,14 @@ export const controllerSchema = z
 /** It throws an InputError if the settings cannot work. Any other trouble aborts the scenario. */
 export async function startController(
   settings: ControllerSettings,
-  robot: ArenaRobot,
-  arena: Arena,
+  robot: ScenarioRobot,
+  run: RunContext,
 ): Promise<RunningController> {
   const [kind] = KINDS.filter(({ type }) => type === settings.type);
   const report = (error: unknown): void =>
-    arena.abort(`The controller of ${robot.name} failed: ${errorMessage(error)}`);
+    run.abort(`The controller of ${robot.name} failed: ${errorMessage(error)}`);
   try {
-    return drive(await kind.start(settings, robot, arena), settings, robot, arena, report);
+    return drive(await kind.start(settings, robot, run), settings, robot, run, report);
   } catch (error) {
     if (error instanceof InputError) throw error;
     report(error);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { between, block, numeric } from '../../core/schema.js';
 import { MAX_RATE } from '../../world/motion/itinerary.js';
-import type { Arena, ArenaRobot } from '../run/arena.js';
+import type { RunContext, ScenarioRobot } from '../run/run-context.js';
 import type { Command, Observation, Sense } from './controller.js';
 
 export const DONE: Command = { done: true };
@@ -31,7 +31,7 @@ export interface ControllerKind {
   readonly type: string;
   readonly schema: z.ZodObject;
   /** @param settings Have passed the schema. */
-  start(settings: unknown, robot: ArenaRobot, arena: Arena): ControlLaw | Promise<ControlLaw>;
+  start(settings: unknown, robot: ScenarioRobot, run: RunContext): ControlLaw | Promise<ControlLaw>;
 }
 
 export type SettingsOf<Keys extends z.ZodRawShape> = z.output<z.ZodObject<Keys>> & CommonSettings;
@@ -43,8 +43,8 @@ export function defineController<Keys extends z.ZodRawShape>(
   keys: Keys,
   start: (
     settings: SettingsOf<Keys>,
-    robot: ArenaRobot,
-    arena: Arena,
+    robot: ScenarioRobot,
+    run: RunContext,
   ) => ControlLaw | Promise<ControlLaw>,
 ): ControllerKind {
   const schema = block({ type: z.literal(type), ...keys, ...commonKeys }).describe(description);

@@ -3,11 +3,11 @@ import type { Readable, Writable } from 'node:stream';
 import { z } from 'zod';
 import { numeric } from '../../core/schema.js';
 import { InputError, errorMessage } from '../../core/errors.js';
-import type { Arena, ArenaRobot } from '../run/arena.js';
+import type { RunContext, ScenarioRobot } from '../run/run-context.js';
 import type { ControllerSetup, Observation } from './controller.js';
 import type { ControlLaw, SettingsOf } from './kind.js';
 import { excerpt, formatObservation, parseLine, readCommand, readHello } from './protocol.js';
-import { sensorWith } from './senses.js';
+import { sensorWith } from './observer.js';
 import { PROTOCOL_VERSION } from './wire.js';
 
 /** @limit Scenarios: Characters in one line from a controller. */
@@ -35,7 +35,7 @@ export interface Link {
   /** Resolves with a sentence once it has gone, and all that it sent has been read. */
   readonly ended: Promise<string>;
   /** In place of the protocol's JSON. */
-  readonly lineOf?: (observation: Observation) => string;
+  readonly chartLine?: (observation: Observation) => string;
   /**
    * Resolves with the last that it wrote beside its answers, if anything.
    * @param onLate Called if it had to clear up within `patience`, and did not.
@@ -43,7 +43,7 @@ export interface Link {
   close(patience: number, onLate?: () => void): Promise<string>;
 }
 
-class Conversation {
+class LockstepSession {
   /** Rejects at the first thing that goes wrong. */
   readonly failed: Promise<never>;
   failure: Error | undefined;
@@ -110,7 +110,7 @@ class Conversation {
 
 function controllerSetup(
   { rate, params }: LockstepSettings,
-  { name, robot }: ArenaRobot,
+  { name, robot }: ScenarioRobot,
   seed: number,
 ): ControllerSetup {
   const mount = sensorWith(robot, 'laser_scan')?.pose;
@@ -123,10 +123,10 @@ function controllerSetup(
 export async function startLockstep(
   link: Link,
   settings: LockstepSettings,
-  robot: ArenaRobot,
-  arena: Arena,
+  robot: ScenarioRobot,
+  run: RunContext,
 ): Promise<ControlLaw> {
-  const talk = new Conversation(link);
+  const talk = new LockstepSession(link);
   let closing: Promise<string> | undefined;
   let explained = false;
   const explain = async (error: unknown): Promise<never> => {
@@ -141,9 +141,9 @@ export async function startLockstep(
 
   const hello = {
     rayrover_controller: PROTOCOL_VERSION,
-    ...controllerSetup(settings, robot, arena.seed),
+    ...controllerSetup(settings, robot, run.seed),
   };
-  const { interrupted } = arena;
+  const { interrupted } = run;
   const giveUp = (): void => talk.fail(new Error('It was interrupted.'));
   if (interrupted.aborted) giveUp();
   interrupted.addEventListener('abort', giveUp);
@@ -163,7 +163,7 @@ export async function startLockstep(
     async update(observation) {
       try {
         const answer = await talk.ask(
-          (link.lineOf ?? formatObservation)(observation),
+          (link.chartLine ?? formatObservation)(observation),
           settings.timeout,
           'timeout',
         );

@@ -10,7 +10,7 @@ import { END_OF_CASE, packRanges } from './wire.js';
 const HOST = packagePath('dist/src/scenario/controllers/module-host.js');
 const MAX_IDLE_HOSTS = 16;
 
-interface Host {
+interface ModuleHost {
   readonly file: string;
   readonly folder: string;
   readonly child: ChildLink;
@@ -19,7 +19,7 @@ interface Host {
 }
 
 /** This thread's, the longest idle first. */
-const idle: Host[] = [];
+const idle: ModuleHost[] = [];
 let keepers = 0;
 
 /** Keeps hosts between this thread's cases, until the returned function has ended them. */
@@ -30,9 +30,9 @@ export function keepModuleHosts(): () => Promise<void> {
   };
 }
 
-async function startHost(file: string, folder: string): Promise<Host> {
+async function startHost(file: string, folder: string): Promise<ModuleHost> {
   const child = await linkToChild(file, [process.execPath, HOST, file], 'side', folder, undefined);
-  const host: Host = { file, folder, child };
+  const host: ModuleHost = { file, folder, child };
   void child.ended.then((how) => {
     host.onEnd?.(how);
     if (idle.includes(host)) return idle.splice(idle.indexOf(host), 1)[0].child.close(0);
@@ -75,5 +75,5 @@ export async function linkToModule(file: string, folder: string, log: Logger): P
     if (idle.push(host) > MAX_IDLE_HOSTS) await idle.shift()?.child.close(0);
     return '';
   };
-  return { name, from, to, ended, lineOf: formatObservation, close };
+  return { name, from, to, ended, chartLine: formatObservation, close };
 }

@@ -13,10 +13,10 @@ export const userModule = defineController(
   'module',
   'A TypeScript or JavaScript file with init, update and close.',
   { file: path.describe("The module, from the scenario's folder."), ...lockstepKeys },
-  async (settings, robot, arena) => {
-    const file = resolveUserPath(settings.file, arena.folder);
+  async (settings, robot, run) => {
+    const file = resolveUserPath(settings.file, run.folder);
     readUserFile(file, { kind: 'controller', maxBytes: 4 * MEBIBYTE });
-    const link = await linkToModule(file, arena.folder, arena.context.log);
-    return startLockstep(link, settings, robot, arena);
+    const link = await linkToModule(file, run.folder, run.context.log);
+    return startLockstep(link, settings, robot, run);
   },
 );

@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.js';
 import type { Pose3D } from '../../math/pose.js';
-import type { ArenaRobot } from '../run/arena.js';
+import type { ScenarioRobot } from '../run/run-context.js';
 import type { ObservedScan } from './controller.js';
-import { sensorWith } from './senses.js';
+import { sensorWith } from './observer.js';
 
 /** The lidar's returns that are close to a robot, as points in `base_link`. */
 export class Nearby {
@@ -17,7 +17,7 @@ export class Nearby {
    * @param reach Metres from `base_link`.
    * @param fix What to do about a robot that has no lidar.
    */
-  constructor({ name, robot }: ArenaRobot, reach: number, fix: string) {
+  constructor({ name, robot }: ScenarioRobot, reach: number, fix: string) {
     const lidar = sensorWith(robot, 'laser_scan');
     if (!lidar) throw new InputError(`The controller of ${name} needs a 2D lidar.`, fix);
     this.#mount = lidar.pose;

@@ -16,15 +16,15 @@ export const program = defineController(
       .describe("The program and its arguments. It runs in the scenario's folder, with no shell."),
     ...lockstepKeys,
   },
-  async (settings, robot, arena) => {
+  async (settings, robot, run) => {
     const { command } = settings;
     const link = await linkToChild(
       command.join(' '),
       command,
       'stdio',
-      arena.folder,
-      arena.context.log,
+      run.folder,
+      run.context.log,
     );
-    return startLockstep(link, settings, robot, arena);
+    return startLockstep(link, settings, robot, run);
   },
 );

@@ -1,6 +1,6 @@
 import { type Pose2D, wrapAngle } from '../../math/pose.js';
 import type { Command } from './controller.js';
-import type { Leg, Pilot } from './pilot.js';
+import type { Leg, LocalPlanner } from './local-planner.js';
 
 /** Radians. */
 const YAW_TOLERANCE = 0.03;
@@ -11,7 +11,7 @@ const RATE_SPAN = 0.039;
 
 /** Goes through some legs, a number of times. */
 export class Route {
-  readonly #pilot: Pilot;
+  readonly #planner: LocalPlanner;
   readonly #legs: readonly Leg[];
   readonly #count: number;
   /** Stands for the last leg of the last lap. */
@@ -24,8 +24,8 @@ export class Route {
   #yawRate = 0;
 
   /** @param tolerance Metres, at the very end. */
-  constructor(pilot: Pilot, legs: readonly Leg[], laps: number, tolerance: number) {
-    this.#pilot = pilot;
+  constructor(planner: LocalPlanner, legs: readonly Leg[], laps: number, tolerance: number) {
+    this.#planner = planner;
     this.#legs = legs;
     this.#count = legs.length * laps;
     this.#last = { ...legs[legs.length - 1], tolerance };
@@ -34,22 +34,22 @@ export class Route {
   /** Undefined once it has ended. */
   follow(pose: Readonly<Pose2D>, time: number): Command | undefined {
     if (this.#passed === this.#count) return undefined;
-    const pilot = this.#pilot;
+    const planner = this.#planner;
     const legs = this.#legs;
     const leg = this.#passed === this.#count - 1 ? this.#last : legs[this.#passed % legs.length];
     const distance = Math.sqrt((leg.x - pose.x) ** 2 + (leg.y - pose.y) ** 2);
     this.#there ||= distance <= leg.tolerance;
     const turn = leg.yaw === undefined ? 0 : wrapAngle(leg.yaw - pose.yaw);
     const coasted = leg.yaw === undefined ? 0 : COAST * this.#rateOfTurn(pose.yaw, time);
-    if (!this.#there) pilot.approach(pose, leg, distance);
+    if (!this.#there) planner.approach(pose, leg, distance);
     else if (Math.max(Math.abs(turn), Math.abs(coasted)) > YAW_TOLERANCE)
-      pilot.turn(turn - coasted);
+      planner.turn(turn - coasted);
     else {
-      pilot.turn(0);
+      planner.turn(0);
       this.#there = false;
       this.#passed++;
     }
-    return pilot.command;
+    return planner.command;
   }
 
   #rateOfTurn(yaw: number, time: number): number {

@@ -61,9 +61,9 @@ export const tcp = defineController(
     port: whole(1, 65_535).describe('Its port.'),
     ...lockstepKeys,
   },
-  async (settings, robot, arena) => {
+  async (settings, robot, run) => {
     const { host, port } = settings;
-    const socket = await reach(host, port, settings.start_timeout, arena.interrupted);
-    return startLockstep(socketLink(`${host}:${port}`, socket), settings, robot, arena);
+    const socket = await reach(host, port, settings.start_timeout, run.interrupted);
+    return startLockstep(socketLink(`${host}:${port}`, socket), settings, robot, run);
   },
 );

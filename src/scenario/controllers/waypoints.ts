@@ -5,11 +5,11 @@ import { composePoses, invertPose, type Pose2D } from '../../math/pose.js';
 import { suggestName } from '../../core/suggest.js';
 import { BASES } from '../../drive/bases/index.js';
 import { placeSchema } from '../place.js';
-import type { Arena, ArenaRobot } from '../run/arena.js';
+import type { RunContext, ScenarioRobot } from '../run/run-context.js';
 import type { Observation, Sense } from './controller.js';
 import { defineController, DONE, type SettingsOf, span, speed } from './kind.js';
 import { Nearby } from './nearby.js';
-import { type Leg, LOOK_AHEAD, Pilot } from './pilot.js';
+import { type Leg, LOOK_AHEAD, LocalPlanner } from './local-planner.js';
 import { Route } from './route.js';
 
 const MAX_POINTS = 10_000;
@@ -52,16 +52,16 @@ const keys = {
 };
 type Settings = SettingsOf<typeof keys>;
 
-function planLegs(points: Settings['points'], settings: Settings, arena: Arena): Leg[] {
+function planLegs(points: Settings['points'], settings: Settings, run: RunContext): Leg[] {
   return points.map((place) => {
-    const { x, y, yaw } = arena.poseOf(place);
+    const { x, y, yaw } = run.resolvePlace(place);
     return typeof place === 'string' || place.hasYaw
       ? { x, y, yaw, tolerance: settings.tolerance }
       : { x, y, yaw: undefined, tolerance: settings.pass_within };
   });
 }
 
-function legsOnto(name: string, { world }: Arena): Leg[] {
+function legsOnto(name: string, { world }: RunContext): Leg[] {
   const docks = world.population?.docks ?? [];
   const dock = docks.find((one) => one.name === name);
   if (!dock) {
@@ -78,7 +78,7 @@ function legsOnto(name: string, { world }: Arena): Leg[] {
 }
 
 /** Odometry is laid onto the world once, as by a robot that is told where it starts. */
-function reckoner(robot: ArenaRobot): (seen: Observation) => Readonly<Pose2D> | undefined {
+function reckoner(robot: ScenarioRobot): (seen: Observation) => Readonly<Pose2D> | undefined {
   const pose = { x: 0, y: 0, yaw: 0 };
   let origin: Pose2D | undefined;
   return ({ odom }) => {
@@ -88,7 +88,7 @@ function reckoner(robot: ArenaRobot): (seen: Observation) => Readonly<Pose2D> | 
   };
 }
 
-function check({ points, dock, strafe }: Settings, { name, robot }: ArenaRobot): void {
+function check({ points, dock, strafe }: Settings, { name, robot }: ScenarioRobot): void {
   const subject = `The controller of ${name}`;
   if (points.length === 0 && !dock) {
     throw new InputError(`${subject} has nowhere to go.`, 'Give it "points" or a "dock".');
@@ -105,21 +105,18 @@ export const waypoints = defineController(
   'waypoints',
   'Goes from point to point, and perhaps onto a dock. It plans no path.',
   keys,
-  (settings, robot, arena) => {
+  (settings, robot, run) => {
     check(settings, robot);
     const { points, dock, avoid, by } = settings;
     const { radius } = robot.robot;
     const reach = radius + 2 * settings.gap + LOOK_AHEAD;
     const nearby = avoid === 'none' ? undefined : new Nearby(robot, reach, 'Set "avoid: none".');
-    const pilot = new Pilot(settings, radius, nearby);
+    const planner = new LocalPlanner(settings, radius, nearby);
     const laps = settings.laps === 'forever' ? Infinity : settings.laps;
-    const legs = planLegs(points, settings, arena);
-    const tour = new Route(pilot, legs, legs.length > 0 ? laps : 0, settings.tolerance);
-    const legsHome = dock && [
-      ...planLegs(dock.via, settings, arena),
-      ...legsOnto(dock.name, arena),
-    ];
-    const home = legsHome && new Route(pilot, legsHome, 1, DOCK_TOLERANCE);
+    const legs = planLegs(points, settings, run);
+    const tour = new Route(planner, legs, legs.length > 0 ? laps : 0, settings.tolerance);
+    const legsHome = dock && [...planLegs(dock.via, settings, run), ...legsOnto(dock.name, run)];
+    const home = legsHome && new Route(planner, legsHome, 1, DOCK_TOLERANCE);
     const poseIn = by === 'odometry' ? reckoner(robot) : () => robot.truth;
     const below = dock?.below;
 

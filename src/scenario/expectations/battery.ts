@@ -20,7 +20,7 @@ const schema = block({
     'a block with "charging: true", since it has within',
   );
 
-export const battery = defineExpectation(schema, (settings, robot, arena) => {
+export const battery = defineExpectation(schema, (settings, robot, run) => {
   const { at_least: atEnd, never_below: floor, charging, within = Infinity } = settings;
   const demands = clauses(
     charging === true && `starts to charge${within < Infinity ? ` within ${within} s` : ''}`,
@@ -33,8 +33,8 @@ export const battery = defineExpectation(schema, (settings, robot, arena) => {
   const lowest = new Least();
   let [left, wasDocked, dockedAt, swappedAt] = [NaN, false, Infinity, Infinity];
   let tooLowAt = Infinity;
-  followCharge(robot, arena, (now, isDocked) => {
-    const { time } = arena;
+  followCharge(robot, run, (now, isDocked) => {
+    const { time } = run;
     if (isDocked) dockedAt = Math.min(dockedAt, time);
     const isFresh = !isDocked && !wasDocked && now - left > SWAP;
     if (isFresh) swappedAt = Math.min(swappedAt, time);
@@ -49,7 +49,7 @@ export const battery = defineExpectation(schema, (settings, robot, arena) => {
       tooLowAt,
       atEnd === undefined ? Infinity : swappedAt,
       charging === false ? dockedAt : Infinity,
-      Math.min(dockedAt, arena.time) > within + ROUNDING ? within : Infinity,
+      Math.min(dockedAt, run.time) > within + ROUNDING ? within : Infinity,
     );
   const isSatisfied = (): boolean =>
     left >= (atEnd ?? -Infinity) - ROUNDING && (!charging || dockedAt < Infinity);
@@ -61,7 +61,7 @@ export const battery = defineExpectation(schema, (settings, robot, arena) => {
       return isSatisfied() ? 'met' : 'awaited';
     },
     verdict() {
-      const { time } = arena;
+      const { time } = run;
       if (Number.isNaN(left)) {
         const happened = `no charge was reported on ${robot.topic('battery')}`;
         return { passed: false, expected, happened, at: time };

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { block, numeric } from '../../core/schema.js';
 import { InputError } from '../../core/errors.js';
-import type { ArenaRobot } from '../run/arena.js';
-import { clearanceOf, HORIZON } from './gauges/clearance.js';
+import type { ScenarioRobot } from '../run/run-context.js';
+import { followClearance, HORIZON } from './gauges/clearance.js';
 import { defineExpectation, eachTick, ROUNDING } from './kind.js';
 import { Least } from './least.js';
 import { Window, WINDOW_IN_ORDER, windowKeys } from './window.js';
@@ -18,7 +18,7 @@ const schema = block({
   ...windowKeys,
 }).refine(...WINDOW_IN_ORDER);
 
-function checkReach({ name, robot }: ArenaRobot, wanted: number): void {
+function checkReach({ name, robot }: ScenarioRobot, wanted: number): void {
   const ranges = robot.sensors.map(({ spec }) => spec.pattern.rangeMax - robot.radius);
   const reach = rounded(Math.max(0, ...ranges) + BODY_MARGIN);
   if (wanted <= reach) return;
@@ -28,17 +28,17 @@ function checkReach({ name, robot }: ArenaRobot, wanted: number): void {
   );
 }
 
-export const clearance = defineExpectation(schema, (settings, robot, arena) => {
+export const clearance = defineExpectation(schema, (settings, robot, run) => {
   const { at_least: wanted } = settings;
   checkReach(robot, wanted);
-  const window = new Window(settings, arena);
-  const gauge = clearanceOf(robot, arena);
+  const window = new Window(settings, run);
+  const gauge = followClearance(robot, run);
   const least = new Least();
   let what = '';
-  eachTick(arena, () => {
+  eachTick(run, () => {
     if (!window.isOpen) return;
     const gap = gauge.measure(Math.min(least.value, HORIZON));
-    if (least.offer(gap, arena.time, robot.truth)) what = gauge.isToBody ? 'a body' : 'a wall';
+    if (least.offer(gap, run.time, robot.truth)) what = gauge.isToBody ? 'a body' : 'a wall';
   });
   const hasFailed = (): boolean => least.value < wanted - ROUNDING;
   return window.judge(`${robot.name} keeps ${wanted} m clear`, hasFailed, () => ({

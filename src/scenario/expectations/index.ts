@@ -1,4 +1,4 @@
-import type { ExpectationKind } from '../run/arena.js';
+import type { ExpectationKind } from '../run/run-context.js';
 import { battery } from './battery.js';
 import { clearance } from './clearance.js';
 import { localisationError } from './localisation-error.js';

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { numeric } from '../../core/schema.js';
 import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
-import type { Arena, ExpectationKind } from '../run/arena.js';
+import type { RunContext, ExpectationKind } from '../run/run-context.js';
 
 /** Far more than rounding errs by, and far less than any limit that is worth setting. */
 export const ROUNDING = 1e-6;
@@ -22,7 +22,7 @@ export function defineExpectation<Settings>(
 }
 
 /** Runs a task on each tick, when all has moved. */
-export function eachTick({ context }: Arena, task: () => void): void {
+export function eachTick({ context }: RunContext, task: () => void): void {
   context.clock.every(CONTROL_PERIOD, 'report', task);
 }
 

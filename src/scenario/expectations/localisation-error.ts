@@ -7,7 +7,7 @@ import { KEPT_SECONDS, PoseTrack } from '../../ros/tf/tf-buffer.js';
 import { blankPose, blankTime, setPlanarPose } from '../../runtime/blank-messages.js';
 import { stampSeconds } from '../../runtime/stamps.js';
 import { placeSchema } from '../place.js';
-import type { Verdict } from '../run/arena.js';
+import type { Verdict } from '../run/run-context.js';
 import { Locator, MAP_FRAME, mapOrigins, odometryOrigin } from './gauges/belief.js';
 import { defineExpectation, eachTick, needsAnyKey, ROUNDING } from './kind.js';
 import { Least } from './least.js';
@@ -47,14 +47,14 @@ class Errors {
   }
 }
 
-export const localisationError = defineExpectation(schema, (settings, robot, arena) => {
+export const localisationError = defineExpectation(schema, (settings, robot, run) => {
   const { at_most: most = Infinity, rms = Infinity, yaw_at_most: mostTurn = Infinity } = settings;
   const { frame, longest_gap: patience } = settings;
   const given = settings.origin ?? (frame === ODOM_FRAME ? 'start' : 'world');
-  const origin = odometryOrigin(given, robot, arena);
+  const origin = odometryOrigin(given, robot, run);
   if (frame === MAP_FRAME) mapOrigins.set(robot, origin);
-  const window = new Window(settings, arena);
-  const locator = new Locator(robot, arena, frame);
+  const window = new Window(settings, run);
+  const locator = new Locator(robot, run, frame);
   const [truths, errors, now, present] = [new PoseTrack(), new Errors(), blankTime(), blankPose()];
   const [past, truth] = [new Float64Array(POSE_STRIDE), { ...ORIGIN }];
   const chain = `${frame} → ${BASE_FRAME}`;
@@ -63,9 +63,9 @@ export const localisationError = defineExpectation(schema, (settings, robot, are
   let lapse: Pick<Verdict, 'happened' | 'at'> | undefined;
   const missing = (): string =>
     `nothing published ${chain} on ${robot.topic('/tf')}: the frames end at ${locator.root}`;
-  eachTick(arena, () => {
-    const { time } = arena;
-    arena.context.clock.stamp(now);
+  eachTick(run, () => {
+    const { time } = run;
+    run.context.clock.stamp(now);
     setPlanarPose(present, robot.truth);
     truths.add(stampSeconds(now), present.position, present.orientation);
     if (!window.isOpen) return;

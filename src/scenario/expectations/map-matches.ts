@@ -5,7 +5,7 @@ import { BEST_EFFORT, LATCHED } from '../../runtime/transport.js';
 import type { OccupancyGrid } from '../../world/grid.js';
 import { mapHeights } from '../../world/world-map.js';
 import { placeSchema } from '../place.js';
-import type { Verdict } from '../run/arena.js';
+import type { Verdict } from '../run/run-context.js';
 import { mapOrigins, odometryOrigin } from './gauges/belief.js';
 import { defineExpectation, shareSchema, topicName } from './kind.js';
 import { drawTrueMap, scoreMap } from './map-score.js';
@@ -31,13 +31,13 @@ function findMapFlaw({ width, height, resolution, cells }: OccupancyGrid): strin
   return resolution > 0 ? undefined : `the last map has a resolution of ${resolution}`;
 }
 
-export const mapMatches = defineExpectation(schema, (settings, robot, arena) => {
+export const mapMatches = defineExpectation(schema, (settings, robot, run) => {
   const { accuracy, coverage, tolerance } = settings;
   const topic = robot.topic(settings.topic);
-  const start = odometryOrigin('start', robot, arena);
-  const origin = odometryOrigin(settings.origin ?? 'start', robot, arena);
+  const start = odometryOrigin('start', robot, run);
+  const origin = odometryOrigin(settings.origin ?? 'start', robot, run);
   if (!mapOrigins.has(robot)) mapOrigins.set(robot, origin);
-  const truth = drawTrueMap(arena.world, { ...mapHeights(robot.robot), start });
+  const truth = drawTrueMap(run.world, { ...mapHeights(robot.robot), start });
   const expected =
     `${robot.name}'s map covers ${inPercent(coverage)} of the floor, with ` +
     `${inPercent(accuracy)} of its walls within ${tolerance} m of true ones`;
@@ -51,17 +51,17 @@ export const mapMatches = defineExpectation(schema, (settings, robot, arena) => 
     const cells = map?.cells.length === data.length ? map.cells : new Int8Array(data.length);
     cells.set(data);
     map = { width, height, resolution, origin: readPlanarPose(origin), cells };
-    at = arena.time;
+    at = run.time;
   };
   // Only the first gets a map that was sent earlier, and only the second hears every publisher.
   for (const qos of [LATCHED, BEST_EFFORT])
-    arena.context.subscribe(topic, 'nav_msgs/msg/OccupancyGrid', keep, qos);
+    run.context.subscribe(topic, 'nav_msgs/msg/OccupancyGrid', keep, qos);
 
   const failure = (happened: string): Verdict => ({
     passed: false,
     expected,
     happened,
-    at: arena.time,
+    at: run.time,
   });
   return {
     state: 'watching',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { block, flag } from '../../core/schema.js';
-import type { Verdict } from '../run/arena.js';
+import type { Verdict } from '../run/run-context.js';
 import { followContacts } from './gauges/contacts.js';
 import { defineExpectation } from './kind.js';
 import { Window, WINDOW_IN_ORDER, windowKeys } from './window.js';
@@ -13,16 +13,16 @@ const schema = z.union(
   WANTED,
 );
 
-export const noContact = defineExpectation(schema, (settings, robot, arena) => {
-  const window = new Window(typeof settings === 'object' ? settings : {}, arena);
+export const noContact = defineExpectation(schema, (settings, robot, run) => {
+  const window = new Window(typeof settings === 'object' ? settings : {}, run);
   let count = 0;
   let first: Pick<Verdict, 'happened' | 'at' | 'place'> | undefined;
-  followContacts(robot, arena, ({ point, approach_speed: speed }, isNew) => {
+  followContacts(robot, run, ({ point, approach_speed: speed }, isNew) => {
     if (!window.isOpen) return;
     if (isNew || !first) count++;
     first ??= {
       happened: `it touched something at ${pointText(point)}, at ${rounded(speed)} m/s`,
-      at: arena.time,
+      at: run.time,
       place: roundPose({ ...point, yaw: robot.truth.yaw }),
     };
   });
@@ -35,7 +35,7 @@ export const noContact = defineExpectation(schema, (settings, robot, arena) => {
     }
     // The topic is silent while all is well, so only its publisher shows that anyone was looking.
     const topic = robot.topic('contact');
-    return arena.context.graph.publishers(topic).length > 0
+    return run.context.graph.publishers(topic).length > 0
       ? { passed: true, happened: 'it touched nothing', at: window.end, score }
       : { passed: false, happened: `nothing publishes ${topic}`, at: window.end };
   };

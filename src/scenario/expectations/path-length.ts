@@ -21,21 +21,21 @@ const schema = block({
   .refine(...LIMITS_IN_ORDER)
   .refine(...WINDOW_IN_ORDER);
 
-export const pathLength = defineExpectation(schema, (settings, { name, truth }, arena) => {
+export const pathLength = defineExpectation(schema, (settings, { name, truth }, run) => {
   const { at_most: most = Infinity } = settings;
-  const window = new Window(settings, arena);
+  const window = new Window(settings, run);
   const last = Object.assign(new Placement(), { x: truth.x, y: truth.y });
   const overrun = new Least();
   let length = 0;
   const hasFailed = (): boolean => length > most + ROUNDING;
-  eachTick(arena, () => {
+  eachTick(run, () => {
     const step = Math.sqrt((truth.x - last.x) ** 2 + (truth.y - last.y) ** 2);
     last.x = truth.x;
     last.y = truth.y;
     // A step belongs to the time before its tick.
-    if (!window.isOpen || arena.time <= window.from + ROUNDING) return;
+    if (!window.isOpen || run.time <= window.from + ROUNDING) return;
     if (step <= Math.sqrt(truth.vx ** 2 + truth.vy ** 2) * CONTROL_PERIOD + JUMP) length += step;
-    if (hasFailed()) overrun.offer(arena.time, arena.time, truth);
+    if (hasFailed()) overrun.offer(run.time, run.time, truth);
   });
   return window.judge(`${name} drives ${limitsText(settings, 'm')}`, hasFailed, () => ({
     passed: isWithin(settings, length),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { block, numeric, seconds, size, whole } from '../../core/schema.js';
 import { type Pose2D, wrapAngle } from '../../math/pose.js';
 import { type Place, placeSchema } from '../place.js';
-import type { Arena, Verdict } from '../run/arena.js';
+import type { RunContext, Verdict } from '../run/run-context.js';
 import { defineExpectation, eachTick, ROUNDING } from './kind.js';
 import { Least } from './least.js';
 import { inMetres, inSeconds, roundPose, pointText, rounded } from './wording.js';
@@ -38,8 +38,8 @@ interface Goal extends Readonly<Pose2D> {
   readonly yawTolerance: number;
 }
 
-function resolveGoal(place: Place, tolerance: number | undefined, arena: Arena): Goal {
-  const { x, y, yaw } = arena.poseOf(place);
+function resolveGoal(place: Place, tolerance: number | undefined, run: RunContext): Goal {
+  const { x, y, yaw } = run.resolvePlace(place);
   const isNamed = typeof place === 'string';
   const faces = isNamed ? tolerance !== undefined : place.hasYaw;
   const where = (isNamed ? `${place} ` : '') + pointText({ x, y });
@@ -47,22 +47,22 @@ function resolveGoal(place: Place, tolerance: number | undefined, arena: Arena):
   return { x, y, yaw, text, yawTolerance: faces ? (tolerance ?? TOLERANCE) : Infinity };
 }
 
-export const reaches = defineExpectation(schema, (settings, { name, truth }, arena) => {
+export const reaches = defineExpectation(schema, (settings, { name, truth }, run) => {
   const { pose, poses = pose ? [pose] : [], times, tolerance, within = Infinity } = settings;
-  const goals = poses.map((place) => resolveGoal(place, settings.yaw_tolerance, arena));
+  const goals = poses.map((place) => resolveGoal(place, settings.yaw_tolerance, run));
   const total = goals.length * times;
   const expected =
     `${name} reaches ${goals.map(({ text }) => text).join(', then ')}` +
     (times > 1 ? `, ${times} times` : '') +
     (within < Infinity ? ` within ${within} s` : '');
-  const isLate = (): boolean => arena.time > within + ROUNDING;
+  const isLate = (): boolean => run.time > within + ROUNDING;
 
   let reached = 0;
   // Of the goal at hand: the distance, and the heading's error while it was near enough.
   const [nearest, straightest, arrival] = [new Least(), new Least(), new Least()];
-  eachTick(arena, () => {
+  eachTick(run, () => {
     if (reached === total || isLate()) return;
-    const { time } = arena;
+    const { time } = run;
     const goal = goals[reached % goals.length];
     const distance = Math.sqrt((truth.x - goal.x) ** 2 + (truth.y - goal.y) ** 2);
     nearest.offer(distance, time, truth);
@@ -80,12 +80,12 @@ export const reaches = defineExpectation(schema, (settings, { name, truth }, are
     const best = wasThere ? straightest : nearest;
     const progress = total > 1 ? `after ${reached} of ${total} poses, ` : '';
     if (best.value === Infinity) {
-      return { happened: `${progress}time ran out`, at: Math.min(arena.time, within) };
+      return { happened: `${progress}time ran out`, at: Math.min(run.time, within) };
     }
     const how = wasThere
       ? `it came to ${pointText(goal)}, but faced at least ${rounded(best.value)} rad off`
       : `it came no nearer to ${pointText(goal)} than ${inMetres(best.value)}, at ${pointText(best.pose)}`;
-    const end = isLate() ? '' : `, by the end at ${inSeconds(arena.time)}`;
+    const end = isLate() ? '' : `, by the end at ${inSeconds(run.time)}`;
     return { happened: progress + how + end, at: best.time, place: roundPose(best.pose) };
   };
 

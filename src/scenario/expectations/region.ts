@@ -45,7 +45,7 @@ export const ONE_REGION = [
 export interface Region {
   readonly text: string;
   /** Metres from a point to the boundary: positive inside, and negative outside. */
-  depthOf(point: Readonly<Record<'x' | 'y', number>>): number;
+  depthAt(point: Readonly<Record<'x' | 'y', number>>): number;
 }
 
 function polygonRegion(corners: Corners, text: string): Region {
@@ -54,7 +54,7 @@ function polygonRegion(corners: Corners, text: string): Region {
   );
   return {
     text,
-    depthOf({ x, y }) {
+    depthAt({ x, y }) {
       let side = -1;
       for (let i = 0; i < edges.length; i += 4) {
         if (edges[i + 1] > y === edges[i + 3] > y) continue;
@@ -71,7 +71,7 @@ export function readRegion({ box, circle, polygon = [] }: RegionSettings): Regio
     const [x, y, radius] = circle;
     return {
       text: `the circle of ${radius} m round ${pointText({ x, y })}`,
-      depthOf: (point) => radius - Math.sqrt((point.x - x) ** 2 + (point.y - y) ** 2),
+      depthAt: (point) => radius - Math.sqrt((point.x - x) ** 2 + (point.y - y) ** 2),
     };
   }
   if (box) {

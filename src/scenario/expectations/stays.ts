@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { block, numeric } from '../../core/schema.js';
-import type { ExpectationKind } from '../run/arena.js';
+import type { ExpectationKind } from '../run/run-context.js';
 import { defineExpectation, eachTick, ROUNDING } from './kind.js';
 import { Least } from './least.js';
 import { ONE_REGION, regionKeys, readRegion } from './region.js';
@@ -19,16 +19,16 @@ const schema = block({
 
 export function stays(side: 'inside' | 'outside'): ExpectationKind<z.output<typeof schema>> {
   const [sign, wrongSide] = side === 'inside' ? [1, 'outside'] : [-1, 'inside'];
-  return defineExpectation(schema, (settings, { name, truth }, arena) => {
+  return defineExpectation(schema, (settings, { name, truth }, run) => {
     const { margin } = settings;
     const region = readRegion(settings);
-    const window = new Window(settings, arena);
+    const window = new Window(settings, run);
     const [least, crossing] = [new Least(), new Least()];
     const hasFailed = (): boolean => least.value < margin - ROUNDING;
-    eachTick(arena, () => {
+    eachTick(run, () => {
       if (!window.isOpen) return;
-      least.offer(sign * region.depthOf(truth), arena.time, truth);
-      if (hasFailed()) crossing.offer(arena.time, arena.time, truth);
+      least.offer(sign * region.depthAt(truth), run.time, truth);
+      if (hasFailed()) crossing.offer(run.time, run.time, truth);
     });
     const expected = `${name} stays ${margin > 0 ? `${margin} m ` : ''}${side} ${region.text}`;
     return window.judge(expected, hasFailed, () => {

@@ -3,7 +3,7 @@ import { block, numeric } from '../../core/schema.js';
 import { suggestName } from '../../core/suggest.js';
 import type { MessageType } from '../../runtime/messages.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';
-import type { Arena } from '../run/arena.js';
+import type { RunContext } from '../run/run-context.js';
 import { defineExpectation, ROUNDING, needsAnyKey, topicName } from './kind.js';
 import { isWithin, LIMITS_IN_ORDER, limitsText } from './limits.js';
 import { Window, WINDOW_IN_ORDER, windowKeys } from './window.js';
@@ -27,7 +27,11 @@ const schema = block({
   .refine(...WINDOW_IN_ORDER);
 
 /** Listens once the topic has a publisher. The returned function says why it cannot, if so. */
-function listen({ context }: Arena, topic: string, hear: () => void): () => string | undefined {
+function listen(
+  { context }: RunContext,
+  topic: string,
+  hear: () => void,
+): () => string | undefined {
   const { graph } = context;
   let type: string | undefined;
   const search = (): void => {
@@ -81,13 +85,13 @@ class Arrivals {
   }
 }
 
-export const topicRate = defineExpectation(schema, (settings, robot, arena) => {
+export const topicRate = defineExpectation(schema, (settings, robot, run) => {
   const { longest_gap: allowed = Infinity } = settings;
   const topic = robot.topic(settings.topic);
-  const window = new Window(settings, arena);
+  const window = new Window(settings, run);
   const arrivals = new Arrivals(window.from);
-  const obstacle = listen(arena, topic, () => {
-    if (window.isOpen) arrivals.add(arena.time);
+  const obstacle = listen(run, topic, () => {
+    if (window.isOpen) arrivals.add(run.time);
   });
   const hasFailed = (): boolean =>
     Math.max(arrivals.gap, window.end - arrivals.last) > allowed + ROUNDING;

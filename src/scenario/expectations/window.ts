@@ -1,5 +1,5 @@
 import { seconds } from '../../core/schema.js';
-import type { Arena, Judge, Verdict } from '../run/arena.js';
+import type { RunContext, Judge, Verdict } from '../run/run-context.js';
 import { ROUNDING } from './kind.js';
 import { inSeconds } from './wording.js';
 
@@ -23,27 +23,27 @@ export const WINDOW_IN_ORDER = [
 export class Window {
   readonly from: number;
   readonly until: number;
-  readonly #arena: Arena;
+  readonly #run: RunContext;
 
-  constructor({ from = 0, until = Infinity }: WindowSettings, arena: Arena) {
+  constructor({ from = 0, until = Infinity }: WindowSettings, run: RunContext) {
     this.from = from;
     this.until = until;
-    this.#arena = arena;
+    this.#run = run;
   }
 
   get isOpen(): boolean {
-    const { time } = this.#arena;
+    const { time } = this.#run;
     return time >= this.from - ROUNDING && time <= this.until + ROUNDING;
   }
 
   /** Of as much as has passed. */
   get end(): number {
-    return Math.min(this.until, this.#arena.time);
+    return Math.min(this.until, this.#run.time);
   }
 
   /** Whether the scenario could end now, and leave enough to judge. */
   get #isCovered(): boolean {
-    const { time } = this.#arena;
+    const { time } = this.#run;
     return this.until < Infinity ? time >= this.until - ROUNDING : time > this.from + ROUNDING;
   }
 
@@ -66,7 +66,7 @@ export class Window {
       },
       verdict: () => {
         if (this.#isCovered || hasFailed()) return { expected: expected + span, ...outcome() };
-        const at = this.#arena.time;
+        const at = this.#run.time;
         const happened = `the scenario ended at ${inSeconds(at)}, too soon to tell (see duration and run_to_end)`;
         return { passed: false, expected: expected + span, happened, at };
       },

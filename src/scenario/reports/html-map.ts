@@ -2,7 +2,7 @@
 import { COLOURS } from '../../core/line-chart.js';
 import { escapeMarkup } from '../../core/markup.js';
 import { boundsOfWalls, widen } from '../../world/bounds.js';
-import type { Verdict } from '../run/arena.js';
+import type { Verdict } from '../run/run-context.js';
 import type { RobotTrace, Trace } from '../run/result.js';
 
 export const RED = '#cf222e';

@@ -1,6 +1,6 @@
 // The phrases that the reports share.
 import { stripVTControlCharacters } from 'node:util';
-import type { Verdict } from '../run/arena.js';
+import type { Verdict } from '../run/run-context.js';
 import type { ScenarioResult } from '../run/result.js';
 import type { Run } from '../sweep/run-sweep.js';
 
@@ -53,11 +53,11 @@ export function failureLines({ error, sim_seconds, verdicts, repeat }: ScenarioR
 
 export function groupBy<Item>(
   items: readonly Item[],
-  keyOf: (item: Item) => string,
+  groupKey: (item: Item) => string,
 ): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
   for (const item of items) {
-    const key = keyOf(item);
+    const key = groupKey(item);
     if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
   return groups;

@@ -1,7 +1,7 @@
 import { errorMessage } from '../../core/errors.js';
 import type { Pose2D } from '../../math/pose.js';
 import { blankHeader, blankPose, setPlanarPose } from '../../runtime/blank-messages.js';
-import type { Arena, ArenaRobot, Judge, Verdict } from './arena.js';
+import type { RunContext, ScenarioRobot, Judge, Verdict } from './run-context.js';
 import type { Goal } from './scenario-schema.js';
 
 export const NAVIGATE = 'navigate_to_pose';
@@ -16,10 +16,10 @@ export class GoalJudge implements Judge {
 
   constructor(
     readonly goal: Goal,
-    readonly robot: ArenaRobot,
-    readonly arena: Arena,
+    readonly robot: ScenarioRobot,
+    readonly run: RunContext,
   ) {
-    this.#pose = poseAt(arena, goal.pose);
+    this.#pose = poseAt(run, goal.pose);
   }
 
   get text(): string {
@@ -28,13 +28,13 @@ export class GoalJudge implements Judge {
 
   /** Resolves once the goal has ended, however it did. */
   async send(): Promise<void> {
-    const { arena, goal } = this;
-    const { context } = arena;
+    const { run, goal } = this;
+    const { context } = run;
     const late = new AbortController();
-    this.#sentAt = arena.time;
+    this.#sentAt = run.time;
     this.#happened = 'it had no result when the scenario ended';
     const stopWatching = context.clock.every(0.1, 'end', () => {
-      if (arena.time - this.#sentAt < (goal.within ?? Infinity) || late.signal.aborted) return;
+      if (run.time - this.#sentAt < (goal.within ?? Infinity) || late.signal.aborted) return;
       this.#end(false, `it had no result after ${goal.within} s`);
       late.abort();
     });
@@ -62,7 +62,7 @@ export class GoalJudge implements Judge {
   verdict(): Verdict {
     const { outcome, within } = this.goal;
     const end = { succeeded: 'succeeds', aborted: 'is aborted', any: 'ends' }[outcome];
-    const at = this.#endedAt ?? this.arena.time;
+    const at = this.#endedAt ?? this.run.time;
     return {
       passed: this.state === 'met',
       expected: `${this.text} ${end}${within === undefined ? '' : ` within ${within} s`}`,
@@ -81,12 +81,12 @@ export class GoalJudge implements Judge {
     const { x, y } = this.robot.truth;
     this.state = passed ? 'met' : 'failed';
     this.#happened = `${happened}, with the robot at (${x.toFixed(2)}, ${y.toFixed(2)})`;
-    this.#endedAt = this.arena.time;
+    this.#endedAt = this.run.time;
   }
 }
 
 /** A place with no heading faces +x. */
-export function poseAt(arena: Arena, place: Goal['pose']): Readonly<Pose2D> {
-  const { x, y, yaw } = arena.poseOf(place);
+export function poseAt(run: RunContext, place: Goal['pose']): Readonly<Pose2D> {
+  const { x, y, yaw } = run.resolvePlace(place);
   return { x, y, yaw };
 }

@@ -1,5 +1,5 @@
 // What a scenario leaves behind. It is plain data, so it crosses threads and is saved as JSON.
-import type { Verdict } from './arena.js';
+import type { Verdict } from './run-context.js';
 
 /** Columns of equal length, sampled a few times a simulated second. Null is "not known". */
 export interface RobotTrace {

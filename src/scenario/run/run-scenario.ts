@@ -9,8 +9,8 @@ import { requireRos } from '../../ros/dds/require-ros.js';
 import { nextTick } from '../../runtime/clock.js';
 import { awaitStack } from './await-stack.js';
 import type { Scenario } from './load-scenario.js';
-import { atLine, openArena, refuseNearMisses } from './open-arena.js';
-import { type Findings, Referee } from './referee.js';
+import { atLine, openRun, refuseNearMisses } from './open-run.js';
+import { type Findings, Evaluator } from './evaluator.js';
 import type { ScenarioResult } from './result.js';
 import { launchArguments, loadDescription } from './scenario-launch.js';
 
@@ -78,14 +78,14 @@ async function play(
 ): Promise<Findings & { error?: string }> {
   const { clock } = context;
   const over = new AbortController();
-  let referee: Referee | undefined;
+  let evaluator: Evaluator | undefined;
   let outcome: Findings & { error?: string } = NOTHING;
   const ended = new Promise((resolve) => over.signal.addEventListener('abort', resolve));
   const end = (error?: string): void => {
     if (over.signal.aborted) return;
     over.abort();
     void clock.pauseAt(clock.now);
-    outcome = { ...(referee?.findings() ?? NOTHING), error };
+    outcome = { ...(evaluator?.findings() ?? NOTHING), error };
   };
   // A controller may still fail as it is closed.
   const fail = (error: string): void => {
@@ -103,8 +103,12 @@ async function play(
     }
     if (signal?.aborted) interrupt();
     if (over.signal.aborted) return outcome;
-    referee = new Referee(scenario, openArena(context, host.nodes, scenario, fail, signal), trace);
-    await referee.begin(sim, () => end());
+    evaluator = new Evaluator(
+      scenario,
+      openRun(context, host.nodes, scenario, fail, signal),
+      trace,
+    );
+    await evaluator.begin(sim, () => end());
     if (over.signal.aborted) return outcome;
     if (scenario.stack) clock.resume();
     else await sim.play();
@@ -115,7 +119,7 @@ async function play(
   } finally {
     signal?.removeEventListener('abort', interrupt);
     over.abort();
-    await referee?.close();
+    await evaluator?.close();
   }
   return outcome;
 }

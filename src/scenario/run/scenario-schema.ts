@@ -27,7 +27,7 @@ const texts = z.array(text).max(MAX_ENTRIES);
 const whose = name.optional().describe('Which robot. Unset, each.');
 
 /** A block that has exactly one of `choices`, beside the `common` keys. */
-function oneOf<Common extends z.ZodRawShape, Choices extends z.ZodRawShape>(
+function exactlyOne<Common extends z.ZodRawShape, Choices extends z.ZodRawShape>(
   common: Common,
   choices: Choices,
 ): z.ZodType<z.output<z.ZodObject<Common>> & Partial<z.output<z.ZodObject<Choices>>>> {
@@ -48,7 +48,7 @@ const robot = block({
   controller: controllerSchema.optional(),
 });
 
-const event = oneOf(
+const event = exactlyOne(
   { at: seconds.default(0).describe('Seconds into the scenario.'), robot: whose },
   {
     fault: faultSchema,
@@ -74,7 +74,7 @@ const event = oneOf(
   },
 );
 
-const expectation = oneOf(
+const expectation = exactlyOne(
   { robot: whose },
   Object.fromEntries(Object.entries(EXPECTATIONS).map(([kind, { schema }]) => [kind, schema])),
 );

@@ -9,29 +9,29 @@ import { suggestName } from '../../core/suggest.js';
 import { CONTROL_PERIOD } from '../../drive/wheel-pid.js';
 import { fromHere } from '../../ros/run-control/requests.js';
 import { describeFault } from '../../sim/faults/fault.js';
-import type { Arena, ArenaRobot } from './arena.js';
+import type { RunContext, ScenarioRobot } from './run-context.js';
 import { GoalJudge, poseAt } from './goals.js';
 import type { Scenario } from './load-scenario.js';
-import { atLine, robotsNamed } from './open-arena.js';
+import { atLine, robotsNamed } from './open-run.js';
 import type { ScenarioResult } from './result.js';
 import type { TimelineEvent } from './scenario-schema.js';
 
 /** Seconds. Times are sums of ticks, and may fall short of a round number by this. */
 const ROUNDING = 1e-9;
 
-interface Cue {
+interface TimedAction {
   readonly at: number;
   readonly location: SourceLocation;
-  /** Unset, the cue tells of itself later. */
+  /** Unset, the action tells of itself later. */
   readonly text?: string;
   act(): unknown;
 }
 
 /** Refuses a door that is not there, and the deletion of a robot that would pass by being gone. */
-function checkNames(event: TimelineEvent, { expect }: Scenario, arena: Arena): void {
+function checkNames(event: TimelineEvent, { expect }: Scenario, run: RunContext): void {
   const { at, door, delete: deleted } = event;
   const doors =
-    arena.world.population?.obstacles.flatMap((obstacle) => (obstacle.door ? obstacle.name : [])) ??
+    run.world.population?.obstacles.flatMap((obstacle) => (obstacle.door ? obstacle.name : [])) ??
     [];
   if (door && !doors.includes(door.name)) {
     throw new InputError(
@@ -39,7 +39,7 @@ function checkNames(event: TimelineEvent, { expect }: Scenario, arena: Arena): v
       doors.length > 0 ? suggestName(door.name, doors) : 'List doors in a world file.',
     );
   }
-  if (!arena.robots.some(({ name }) => name === deleted)) return;
+  if (!run.robots.some(({ name }) => name === deleted)) return;
   for (const { robot = deleted, ...entry } of expect ?? []) {
     const [[kind, settings]] = Object.entries(entry);
     const { until = Infinity } = settings as { until?: number };
@@ -55,65 +55,65 @@ function checkNames(event: TimelineEvent, { expect }: Scenario, arena: Arena): v
 export class Timeline {
   readonly goals: GoalJudge[] = [];
   readonly played: ScenarioResult['events'][number][] = [];
-  readonly #arena: Arena;
+  readonly #run: RunContext;
   readonly #sim: Simulation;
-  readonly #cues: Cue[] = [];
+  readonly #actions: TimedAction[] = [];
   /** Each robot's latest goal, after which its next is sent. */
-  readonly #lastGoals = new Map<ArenaRobot, Promise<void>>();
+  readonly #lastGoals = new Map<ScenarioRobot, Promise<void>>();
   #next = 0;
   /** When the last fault that has a duration ends. */
   #lastEnd = 0;
 
-  private constructor(arena: Arena, sim: Simulation) {
-    this.#arena = arena;
+  private constructor(run: RunContext, sim: Simulation) {
+    this.#run = run;
     this.#sim = sim;
   }
 
   /** Checks every event, and throws an InputError before any is played. */
-  static async open(scenario: Scenario, arena: Arena, sim: Simulation): Promise<Timeline> {
-    const timeline = new Timeline(arena, sim);
+  static async open(scenario: Scenario, run: RunContext, sim: Simulation): Promise<Timeline> {
+    const timeline = new Timeline(run, sim);
     for (const [i, event] of (scenario.timeline ?? []).entries()) {
       const location = scenario.locate('timeline', i);
-      await atLine(location, () => checkNames(event, scenario, arena));
-      const actions = await atLine(location, () => timeline.#actionsOf(event));
+      await atLine(location, () => checkNames(event, scenario, run));
+      const actions = await atLine(location, () => timeline.#listActions(event));
       const lasts = event.fault && 'duration' in event.fault ? event.fault.duration : 0;
       timeline.#lastEnd = Math.max(timeline.#lastEnd, event.at + (lasts ?? 0));
-      timeline.#cues.push(...actions.map((action) => ({ ...action, at: event.at, location })));
+      timeline.#actions.push(...actions.map((action) => ({ ...action, at: event.at, location })));
     }
-    timeline.#cues.sort((a, b) => a.at - b.at);
-    arena.context.clock.every(CONTROL_PERIOD, 'world', () =>
+    timeline.#actions.sort((a, b) => a.at - b.at);
+    run.context.clock.every(CONTROL_PERIOD, 'world', () =>
       timeline.#isDue() ? timeline.#play() : undefined,
     );
     return timeline;
   }
 
   get isOver(): boolean {
-    return this.#next === this.#cues.length && this.#arena.time + ROUNDING >= this.#lastEnd;
+    return this.#next === this.#actions.length && this.#run.time + ROUNDING >= this.#lastEnd;
   }
 
   #isDue(): boolean {
     return (
-      this.#next < this.#cues.length && this.#cues[this.#next].at <= this.#arena.time + ROUNDING
+      this.#next < this.#actions.length && this.#actions[this.#next].at <= this.#run.time + ROUNDING
     );
   }
 
   async #play(): Promise<void> {
     while (this.#isDue()) {
-      const cue = this.#cues[this.#next++];
+      const action = this.#actions[this.#next++];
       try {
-        await cue.act();
-        if (cue.text) this.#note(cue.text);
+        await action.act();
+        if (action.text) this.#note(action.text);
       } catch (error) {
-        return this.#arena.abort(`${describeLocation(cue.location)}: ${errorMessage(error)}`);
+        return this.#run.abort(`${describeLocation(action.location)}: ${errorMessage(error)}`);
       }
     }
   }
 
   #note(text: string): void {
-    this.played.push({ time: this.#arena.time, text });
+    this.played.push({ time: this.#run.time, text });
   }
 
-  #actionsOf({
+  #listActions({
     robot: name,
     fault,
     goal,
@@ -121,10 +121,10 @@ export class Timeline {
     move,
     delete: deleted,
     door,
-  }: TimelineEvent): Pick<Cue, 'text' | 'act'>[] {
-    const [arena, sim] = [this.#arena, this.#sim];
-    const robots = robotsNamed(arena, name);
-    if (goal) return robots.map((robot) => this.#goalAction(new GoalJudge(goal, robot, arena)));
+  }: TimelineEvent): Pick<TimedAction, 'text' | 'act'>[] {
+    const [run, sim] = [this.#run, this.#sim];
+    const robots = robotsNamed(run, name);
+    if (goal) return robots.map((robot) => this.#goalAction(new GoalJudge(goal, robot, run)));
     if (fault) {
       return robots.map((robot) => ({
         text: `${robot.name}: ${describeFault(fault)}`,
@@ -134,13 +134,13 @@ export class Timeline {
     if (spawn) {
       const request = {
         name: spawn.name,
-        uri: fromHere(spawn.uri, arena.folder),
-        pose: poseAt(arena, spawn.pose),
+        uri: fromHere(spawn.uri, run.folder),
+        pose: poseAt(run, spawn.pose),
       };
       return [{ text: `spawned ${spawn.name ?? spawn.uri}`, act: () => sim.spawn(request) }];
     }
     if (move) {
-      const pose = poseAt(arena, move.pose);
+      const pose = poseAt(run, move.pose);
       return [
         {
           text: `moved ${move.name} to (${pose.x}, ${pose.y})`,
@@ -156,7 +156,7 @@ export class Timeline {
     return [{ text: `deleted ${deleted}`, act: () => sim.delete(deleted ?? '') }];
   }
 
-  #goalAction(judge: GoalJudge): Pick<Cue, 'act'> {
+  #goalAction(judge: GoalJudge): Pick<TimedAction, 'act'> {
     const send = (): Promise<void> => {
       this.#note(`sent ${judge.text}`);
       return judge.send();

@@ -59,7 +59,7 @@ export class Planner {
 
   /** Ends the itinerary with a leg that lasts for ever. */
   keepUp(rates: Rates): Itinerary {
-    return new Itinerary([...this.#legs, this.#legOf(rates)], Infinity, 0);
+    return new Itinerary([...this.#legs, this.#planLeg(rates)], Infinity, 0);
   }
 
   /** Ends the itinerary with a lap that repeats. Only from the second on are all laps alike. */
@@ -71,7 +71,7 @@ export class Planner {
     return ends > time ? new Itinerary(this.#legs, ends, ends - time) : this.finish();
   }
 
-  #legOf({ vx = 0, vy = 0, curve = 0, spin = 0, activity = 'moving' }: Rates): Leg {
+  #planLeg({ vx = 0, vy = 0, curve = 0, spin = 0, activity = 'moving' }: Rates): Leg {
     const { time: begins, x, y, yaw } = this.#now;
     const { waypoint, stage } = this;
     return { begins, x, y, yaw, vx, vy, curve, spin, activity, waypoint, stage };
@@ -79,7 +79,7 @@ export class Planner {
 
   #add(seconds: number, rates: Rates): void {
     if (!(seconds > 0)) return;
-    const leg = this.#legOf(rates);
+    const leg = this.#planLeg(rates);
     this.#legs.push(leg);
     this.#now.time += seconds;
     followLeg(leg, this.#now);

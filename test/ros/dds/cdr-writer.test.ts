@@ -4,27 +4,27 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { cdrEncoder } from '../../../src/ros/dds/cdr-writer.js';
 
-function codecOf(text) {
+function findCodec(text) {
   const definitions = parse(text, { ros2: true });
   const byName = new Map(definitions.map((definition) => [definition.name ?? 'root', definition]));
   return { encode: cdrEncoder('root', byName), reader: new MessageReader(definitions) };
 }
 
 it('pads from the end of the header, and counts text in bytes', () => {
-  const { encode } = codecOf('uint8 a\nfloat64 b\nstring c');
+  const { encode } = findCodec('uint8 a\nfloat64 b\nstring c');
   expect(encode({ a: 7, b: 1, c: 'é' }).toString('hex')).toBe(
     ['00010000', '0700000000000000', '000000000000f03f', '03000000c3a900'].join(''),
   );
 });
 
 it('gives a missing field its default, and refuses a fixed array of the wrong length', () => {
-  const { encode, reader } = codecOf('float64 w 1\nint32[2] pair\nstring[] names');
+  const { encode, reader } = findCodec('float64 w 1\nint32[2] pair\nstring[] names');
   expect(reader.readMessage(encode({}))).toEqual({ w: 1, pair: new Int32Array(2), names: [] });
   expect(() => encode({ pair: [1] })).toThrow(/pair must have 2 items/);
 });
 
 it('writes what an independent reader reads back, while its buffer grows and is reused', () => {
-  const { encode, reader } = codecOf(
+  const { encode, reader } = findCodec(
     [
       'bool flag',
       'string text',

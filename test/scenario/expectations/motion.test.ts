@@ -185,7 +185,7 @@ describe('regions', () => {
     const property = fc.property(coordinate, coordinate, (x, y) => {
       const [dx, dy] = [Math.abs(x) - 2, Math.abs(y) - 1];
       const outside = Math.hypot(Math.max(dx, 0), Math.max(dy, 0)) + Math.min(Math.max(dx, dy), 0);
-      expect(region.depthOf({ x, y })).toBeCloseTo(-outside, 9);
+      expect(region.depthAt({ x, y })).toBeCloseTo(-outside, 9);
     });
     fc.assert(property, { seed: 1, numRuns: 500 });
   });

@@ -13,14 +13,14 @@ export const worldFile = (content) => ({
 
 /**
  * Runs a scenario to its end, and resolves to its result.
- * @param attach Is given the arena and its first robot before time starts, to play the user's stack.
+ * @param attach Is given the run and its first robot before time starts, to play the user's stack.
  */
 export async function play(scenario, { attach, ...options } = {}) {
   const { watch } = EXPECTATIONS.no_contact;
   const spy = vi.spyOn(EXPECTATIONS.no_contact, 'watch');
-  spy.mockImplementationOnce((settings, robot, arena) => {
-    attach?.(arena, robot);
-    return watch(settings, robot, arena);
+  spy.mockImplementationOnce((settings, robot, scenarioRun) => {
+    attach?.(scenarioRun, robot);
+    return watch(settings, robot, scenarioRun);
   });
   try {
     const expect = [{ no_contact: true }, ...(scenario.expect ?? [])];
@@ -42,11 +42,11 @@ export const passes = (verdicts) => verdicts.map(({ passed }) => passed);
 
 /** Publishes map → odom at 10 Hz and half a second ahead, as AMCL does, while `poseAt` gives one. */
 export function localiser(poseAt) {
-  return (arena, robot) => {
-    const { context } = arena;
+  return (scenarioRun, robot) => {
+    const { context } = scenarioRun;
     const publisher = context.publisher(robot.topic('/tf'), 'tf2_msgs/msg/TFMessage');
     context.clock.every(0.1, 'sensors', () => {
-      const pose = poseAt(arena.time);
+      const pose = poseAt(scenarioRun.time);
       if (!pose) return;
       const [x, y, yaw] = pose;
       const header = { frame_id: 'map', stamp: { sec: 0, nanosec: 0 } };

@@ -78,11 +78,11 @@ describe('topic_rate', () => {
   });
 
   it('notices a late start, a gap and an early end', async () => {
-    const attach = (arena) => {
+    const attach = (scenarioRun) => {
       let publisher;
-      arena.context.clock.every(0.1, 'sensors', () => {
-        const { time } = arena;
-        if (time > 0.85) publisher ??= arena.context.publisher('beat', 'acme_msgs/msg/Beat');
+      scenarioRun.context.clock.every(0.1, 'sensors', () => {
+        const { time } = scenarioRun;
+        if (time > 0.85) publisher ??= scenarioRun.context.publisher('beat', 'acme_msgs/msg/Beat');
         if ((time > 0.95 && time < 3.05) || (time > 4.45 && time < 6.05)) publisher.publish({});
       });
     };

@@ -13,10 +13,10 @@ const timelineOf = (fault, rest) => [{ at: 1, fault, ...rest }];
 
 test.each(FAULT_TYPES)('%s is listed from its time until its duration is over', async (type) => {
   const changes = [];
-  const attach = (arena) =>
-    arena.context.subscribe('active_faults', 'std_msgs/msg/String', ({ data }) => {
+  const attach = (scenarioRun) =>
+    scenarioRun.context.subscribe('active_faults', 'std_msgs/msg/String', ({ data }) => {
       const types = JSON.parse(data).faults.map(({ fault }) => fault.type);
-      changes.push(`${arena.time.toFixed(2)} ${types}`);
+      changes.push(`${scenarioRun.time.toFixed(2)} ${types}`);
     });
   const timeline = timelineOf({ type, ...NEEDS[type], duration: 0.5 });
   await play({ ...SCENARIO, duration: 1.6, timeline }, { attach });

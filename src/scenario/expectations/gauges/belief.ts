@@ -8,23 +8,23 @@ import type { NodeContext } from '../../../runtime/node.js';
 import { BEST_EFFORT, LATCHED, type Qos, TRANSFORMS } from '../../../runtime/transport.js';
 import { Placement } from '../../../world/footprint.js';
 import type { Place } from '../../place.js';
-import type { Arena, ArenaRobot } from '../../run/arena.js';
+import type { RunContext, ScenarioRobot } from '../../run/run-context.js';
 import { oncePer } from '../kind.js';
 
 export const MAP_FRAME = 'map';
 const TF_DEPTH = 100;
 
 /** Where an expectation has said that a robot's map frame lies. */
-export const mapOrigins = new WeakMap<ArenaRobot, Readonly<Pose2D>>();
+export const mapOrigins = new WeakMap<ScenarioRobot, Readonly<Pose2D>>();
 
 /** Call it as the scenario begins. */
 export function odometryOrigin(
   origin: Place,
-  { truth }: ArenaRobot,
-  arena: Arena,
+  { truth }: ScenarioRobot,
+  run: RunContext,
 ): Readonly<Pose2D> {
   if (origin === 'world') return ORIGIN;
-  return origin === 'start' ? { x: truth.x, y: truth.y, yaw: truth.yaw } : arena.poseOf(origin);
+  return origin === 'start' ? { x: truth.x, y: truth.y, yaw: truth.yaw } : run.resolvePlace(origin);
 }
 
 /** Of the links that move, it keeps only those above a robot. */
@@ -56,7 +56,7 @@ class RobotFrames {
 }
 
 /** By topic. Robots on one share it, so that the cost does not grow with the square of a fleet. */
-const sharedFrames = oncePer<Arena, [], Map<string, RobotFrames>>(() => new Map());
+const sharedFrames = oncePer<RunContext, [], Map<string, RobotFrames>>(() => new Map());
 
 /** Finds a robot in a frame, which may carry its prefix or not. */
 export class Locator {
@@ -67,10 +67,10 @@ export class Locator {
   readonly #base: string;
   readonly #frames: readonly string[];
 
-  constructor(robot: ArenaRobot, arena: Arena, frame: string) {
-    const [shared, topic, prefix] = [sharedFrames(arena), robot.topic('/tf'), robot.framePrefix];
+  constructor(robot: ScenarioRobot, run: RunContext, frame: string) {
+    const [shared, topic, prefix] = [sharedFrames(run), robot.topic('/tf'), robot.framePrefix];
     const frames =
-      shared.get(topic) ?? new RobotFrames(arena.context, topic, robot.topic('/tf_static'));
+      shared.get(topic) ?? new RobotFrames(run.context, topic, robot.topic('/tf_static'));
     shared.set(topic, frames);
     this.#tf = frames.tf;
     this.#base = prefix + BASE_FRAME;

@@ -1,12 +1,12 @@
 import { SUPPLY_STATUS } from '../../../ros/topics/battery-state.js';
 import type { BatteryState } from '../../../runtime/messages.js';
 import { BEST_EFFORT } from '../../../runtime/transport.js';
-import type { Arena, ArenaRobot } from '../../run/arena.js';
+import type { RunContext, ScenarioRobot } from '../../run/run-context.js';
 
 /** Calls `use` with each reading: the share of its charge that the pack holds, and if it is docked. */
 export function followCharge(
-  robot: ArenaRobot,
-  { context }: Arena,
+  robot: ScenarioRobot,
+  { context }: RunContext,
   use: (share: number, isDocked: boolean) => void,
 ): void {
   // Not `percentage`, which a profile may estimate from the voltage.

@@ -8,7 +8,7 @@ import { sharedRobotShape } from '../../../world/body-shapes.js';
 import { Footprint, Placement } from '../../../world/footprint.js';
 import { obstaclesFor, stepOverFor } from '../../../world/obstacles.js';
 import { NearbyWalls, NearestPoint, type Segment } from '../../../world/wall-grid.js';
-import type { Arena, ArenaRobot } from '../../run/arena.js';
+import type { RunContext, ScenarioRobot } from '../../run/run-context.js';
 import { oncePer } from '../kind.js';
 
 /** Metres. Nothing is looked for further from a robot's edge. */
@@ -20,7 +20,7 @@ class ClearanceGauge {
   /** Whether the latest measure was to a body, and not to the fixed world. */
   isToBody = false;
 
-  readonly #truth: ArenaRobot['truth'];
+  readonly #truth: ScenarioRobot['truth'];
   readonly #shape: BodyShape;
   readonly #footprint: Footprint | undefined;
   readonly #walls: NearbyWalls;
@@ -32,7 +32,7 @@ class ClearanceGauge {
   readonly #measuredAt = new Placement();
   #wallGap = 0;
 
-  constructor(own: ArenaRobot, { context, world }: Arena) {
+  constructor(own: ScenarioRobot, { context, world }: RunContext) {
     const { robot } = own;
     this.#truth = own.truth;
     this.#shape = sharedRobotShape(robot);
@@ -130,6 +130,6 @@ class ClearanceGauge {
   }
 }
 
-export const clearanceOf = oncePer(
-  (robot: ArenaRobot, arena: Arena) => new ClearanceGauge(robot, arena),
+export const followClearance = oncePer(
+  (robot: ScenarioRobot, run: RunContext) => new ClearanceGauge(robot, run),
 );

@@ -1,11 +1,11 @@
 import { OWN_ROBOT } from '../../../ros/parameters/common.js';
 import type { Contact } from '../../../runtime/messages.js';
-import type { Arena, ArenaRobot } from '../../run/arena.js';
+import type { RunContext, ScenarioRobot } from '../../run/run-context.js';
 
 /** Calls `use` on each tick on which a robot touches something. The message is only lent. */
 export function followContacts(
-  robot: ArenaRobot,
-  { context }: Arena,
+  robot: ScenarioRobot,
+  { context }: RunContext,
   use: (contact: Contact, isNew: boolean) => void,
 ): void {
   let wasTouching = false;

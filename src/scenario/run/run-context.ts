@@ -5,7 +5,7 @@ import type { Pose2D, Twist2D } from '../../math/pose.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { WorldModel } from '../../world/world.js';
 
-export interface ArenaRobot {
+export interface ScenarioRobot {
   readonly name: string;
   readonly robot: RobotModel;
   /** In the world, as of the latest tick. It is updated in place. */
@@ -16,18 +16,18 @@ export interface ArenaRobot {
   topic(name: string): string;
 }
 
-export interface Arena {
+export interface RunContext {
   /** A node in the simulation's process, on its clock. */
   readonly context: NodeContext;
   readonly world: WorldModel;
-  readonly robots: readonly ArenaRobot[];
+  readonly robots: readonly ScenarioRobot[];
   readonly seed: number;
   /** Where the scenario's relative paths start. */
   readonly folder: string;
   /** Simulated seconds since the scenario began. */
   readonly time: number;
   /** A pose of the world file by its name, or the pose that is given. It throws an InputError. */
-  poseOf(place: string | Readonly<Pose2D>): Readonly<Pose2D>;
+  resolvePlace(place: string | Readonly<Pose2D>): Readonly<Pose2D>;
   /** Fires at Ctrl-C or a time limit, after which nobody should wait long for anything. */
   readonly interrupted: AbortSignal;
   /** Ends the scenario at once, as failed. */
@@ -64,5 +64,5 @@ export interface Judge {
 export interface ExpectationKind<Settings = unknown> {
   readonly schema: z.ZodType<Settings>;
   /** It may throw an InputError. */
-  watch(settings: Settings, robot: ArenaRobot, arena: Arena): Judge;
+  watch(settings: Settings, robot: ScenarioRobot, run: RunContext): Judge;
 }

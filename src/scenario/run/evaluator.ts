@@ -4,9 +4,9 @@ import { startController } from '../controllers/index.js';
 import { EXPECTATIONS } from '../expectations/index.js';
 import type { Simulation } from '../../api/simulation.js';
 import { recordTrace } from '../trace.js';
-import type { Arena, ArenaRobot, Judge } from './arena.js';
+import type { RunContext, ScenarioRobot, Judge } from './run-context.js';
 import type { Scenario } from './load-scenario.js';
-import { atLine, robotsNamed } from './open-arena.js';
+import { atLine, robotsNamed } from './open-run.js';
 import type { ScenarioResult, Trace } from './result.js';
 import { Timeline } from './timeline.js';
 
@@ -22,14 +22,14 @@ const MAX_BRAKING = 5;
 /** In m/s and rad/s. */
 const AT_REST = 0.01;
 
-function isAtRest({ truth: { vx, vy, wz } }: ArenaRobot): boolean {
+function isAtRest({ truth: { vx, vy, wz } }: ScenarioRobot): boolean {
   return Math.hypot(vx, vy, wz) < AT_REST;
 }
 
 /** Sets a scenario's parts going, says when it is over, and gathers what they found. */
-export class Referee {
+export class Evaluator {
   readonly #scenario: Scenario;
-  readonly #arena: Arena;
+  readonly #run: RunContext;
   readonly #digest: () => string;
   readonly #trace: (() => Trace) | undefined;
   readonly #judges: Judge[] = [];
@@ -39,31 +39,31 @@ export class Referee {
   /** Those that waited for something to happen when the scenario began. */
   #awaiting: readonly Judge[] = [];
 
-  constructor(scenario: Scenario, arena: Arena, traced: boolean) {
+  constructor(scenario: Scenario, run: RunContext, traced: boolean) {
     this.#scenario = scenario;
-    this.#arena = arena;
-    this.#digest = watchDigest(arena.context, arena.robots);
-    this.#trace = traced ? recordTrace(arena) : undefined;
+    this.#run = run;
+    this.#digest = watchDigest(run.context, run.robots);
+    this.#trace = traced ? recordTrace(run) : undefined;
   }
 
   /** Call it while time stands. It throws an InputError for a part that does not fit the world. */
   async begin(sim: Simulation, onOver: () => void): Promise<void> {
-    const [scenario, arena] = [this.#scenario, this.#arena];
+    const [scenario, run] = [this.#scenario, this.#run];
     for (const [i, { robot: name, ...entry }] of (scenario.expect ?? []).entries()) {
       const [[kind, settings]] = Object.entries(entry);
       const watch = (): Judge[] =>
-        robotsNamed(arena, name).map((robot) => EXPECTATIONS[kind].watch(settings, robot, arena));
+        robotsNamed(run, name).map((robot) => EXPECTATIONS[kind].watch(settings, robot, run));
       this.#judges.push(...(await atLine(scenario.locate('expect', i), watch)));
     }
-    this.#timeline = await Timeline.open(scenario, arena, sim);
+    this.#timeline = await Timeline.open(scenario, run, sim);
     this.#judges.push(...this.#timeline.goals);
     this.#awaiting = this.#judges.filter(({ state }) => state === 'awaited');
     for (const [i, { controller }] of (scenario.robots ?? []).entries()) {
       if (!controller) continue;
-      const start = (): Promise<Controller> => startController(controller, arena.robots[i], arena);
+      const start = (): Promise<Controller> => startController(controller, run.robots[i], run);
       this.#controllers.push(await atLine(scenario.locate('robots', i, 'controller'), start));
     }
-    arena.context.clock.every(CONTROL_PERIOD, 'end', () => (this.#isOver() ? onOver() : undefined));
+    run.context.clock.every(CONTROL_PERIOD, 'end', () => (this.#isOver() ? onOver() : undefined));
   }
 
   findings(): Findings {
@@ -71,7 +71,7 @@ export class Referee {
       verdicts: this.#judges.map((judge) => judge.verdict()),
       events: [...(this.#timeline?.played ?? [])],
       digest: this.#digest(),
-      sim_seconds: this.#arena.time,
+      sim_seconds: this.#run.time,
       trace: this.#trace?.(),
     };
   }
@@ -82,13 +82,13 @@ export class Referee {
 
   #isOver(): boolean {
     const { duration, run_to_end: runsToEnd } = this.#scenario;
-    if (this.#arena.time >= duration - CONTROL_PERIOD / 2) return true;
+    if (this.#run.time >= duration - CONTROL_PERIOD / 2) return true;
     if (runsToEnd || !this.#timeline?.isOver) return false;
     if (this.#awaiting.length > 0) return this.#awaiting.every(({ state }) => state !== 'awaited');
     if (this.#controllers.length === 0 || !this.#controllers.every(({ done }) => done))
       return false;
     // A robot that was told to stop too late has yet to hit what it stopped for.
-    this.#doneAt = Math.min(this.#doneAt, this.#arena.time);
-    return this.#arena.time >= this.#doneAt + MAX_BRAKING || this.#arena.robots.every(isAtRest);
+    this.#doneAt = Math.min(this.#doneAt, this.#run.time);
+    return this.#run.time >= this.#doneAt + MAX_BRAKING || this.#run.robots.every(isAtRest);
   }
 }

@@ -10,7 +10,7 @@ import type { LoadedNode, NodeContext } from '../../runtime/node.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';
 import type { FirstRobot } from '../../sim/entity-table.js';
 import type { WorldModel } from '../../world/world.js';
-import type { Arena, ArenaRobot } from './arena.js';
+import type { RunContext, ScenarioRobot } from './run-context.js';
 import type { Scenario } from './load-scenario.js';
 
 class Truth {
@@ -26,7 +26,7 @@ function followRobot(
   context: NodeContext,
   { spec, start }: FirstRobot,
   base: LoadedNode,
-): ArenaRobot {
+): ScenarioRobot {
   const truth = Object.assign(new Truth(), { x: start.x, y: start.y, yaw: start.yaw });
   context.subscribe(
     base.resolve('ground_truth'),
@@ -65,7 +65,10 @@ function namedPose({ population }: WorldModel, name: string): Readonly<Pose2D> {
 }
 
 /** The robots that an entry's `robot` key means. */
-export function robotsNamed({ robots }: Arena, name: string | undefined): readonly ArenaRobot[] {
+export function robotsNamed(
+  { robots }: RunContext,
+  name: string | undefined,
+): readonly ScenarioRobot[] {
   const found = robots.filter((robot) => (name ?? robot.name) === robot.name);
   if (found.length > 0) return found;
   throw new InputError(
@@ -102,13 +105,13 @@ export function refuseNearMisses(nodes: readonly LoadedNode[]): void {
 }
 
 /** The scenario's time starts now. */
-export function openArena(
+export function openRun(
   context: NodeContext,
   nodes: readonly LoadedNode[],
   { seed, folder }: Scenario,
-  abort: Arena['abort'],
+  abort: RunContext['abort'],
   interrupted = new AbortController().signal,
-): Arena {
+): RunContext {
   const named = (job: string): LoadedNode[] =>
     nodes.filter(({ definition }) => definition.name === job);
   const [simWorld] = named('sim_world');
@@ -130,7 +133,7 @@ export function openArena(
     get time() {
       return (context.clock.now - began) / SECOND;
     },
-    poseOf: (place) => (typeof place === 'string' ? namedPose(world, place) : place),
+    resolvePlace: (place) => (typeof place === 'string' ? namedPose(world, place) : place),
     interrupted,
     abort,
   };

@@ -19,7 +19,7 @@ const COST_OF_SHORTFALL = 6;
 /** Metres from the goal within which it waits, since a detour would only circle it. */
 const NO_DETOUR = 0.4;
 
-export interface PilotSettings {
+export interface PlannerSettings {
   readonly speed: number;
   readonly turn_rate: number;
   readonly strafe: boolean;
@@ -42,15 +42,15 @@ function within(value: number, limit: number): number {
   return Math.max(-limit, Math.min(value, limit));
 }
 
-export class Pilot {
+export class LocalPlanner {
   readonly command = { vx: 0, vy: 0, wz: 0 };
-  readonly #settings: PilotSettings;
+  readonly #settings: PlannerSettings;
   readonly #radius: number;
   readonly #nearby: Nearby | undefined;
   /** From the goal's bearing to the one last chosen. */
   #detour = 0;
 
-  constructor(settings: PilotSettings, radius: number, nearby: Nearby | undefined) {
+  constructor(settings: PlannerSettings, radius: number, nearby: Nearby | undefined) {
     this.#settings = settings;
     this.#radius = radius;
     this.#nearby = nearby;

@@ -4,7 +4,7 @@ import { type Pose3D, quaternionYaw } from '../../math/pose.js';
 import type { OutputType } from '../../model/range-sensor.js';
 import type { MessageType, MessageTypes } from '../../runtime/messages.js';
 import { BEST_EFFORT, type Subscription } from '../../runtime/transport.js';
-import type { Arena, ArenaRobot } from '../run/arena.js';
+import type { RunContext, ScenarioRobot } from '../run/run-context.js';
 import type { Observation, ObservedMotion, ObservedScan, Sense } from './controller.js';
 
 /** Of `power_supply_status`: charging, and full on a dock. */
@@ -30,16 +30,16 @@ function usableRange(range: number): number {
 
 const blankMotion = (): ObservedMotion => ({ x: 0, y: 0, yaw: 0, vx: 0, vy: 0, wz: 0 });
 
-export class Senses {
+export class Observer {
   readonly #seen: Observation = { step: -1, time: 0 };
   readonly #subscriptions: Subscription[] = [];
-  readonly #robot: ArenaRobot;
-  readonly #arena: Arena;
+  readonly #robot: ScenarioRobot;
+  readonly #run: RunContext;
 
   /** Only what is observed is subscribed to, so the rest is never computed. */
-  constructor(observe: readonly Sense[], robot: ArenaRobot, arena: Arena) {
+  constructor(observe: readonly Sense[], robot: ScenarioRobot, run: RunContext) {
     this.#robot = robot;
-    this.#arena = arena;
+    this.#run = run;
     for (const sense of new Set(observe)) this.#openers[sense](this.#seen);
   }
 
@@ -47,7 +47,7 @@ export class Senses {
   next(): Observation {
     const seen = this.#seen;
     seen.step++;
-    seen.time = this.#arena.time;
+    seen.time = this.#run.time;
     const copy = seen.ground_truth;
     if (copy) {
       const { truth } = this.#robot;
@@ -72,7 +72,7 @@ export class Senses {
   ): void {
     if (topic === undefined) return;
     const name = this.#robot.topic(topic);
-    this.#subscriptions.push(this.#arena.context.subscribe(name, type, receive, BEST_EFFORT));
+    this.#subscriptions.push(this.#run.context.subscribe(name, type, receive, BEST_EFFORT));
   }
 
   readonly #openers: Record<Sense, (seen: Observation) => void> = {
@@ -89,7 +89,7 @@ export class Senses {
       this.#listen(topic, 'sensor_msgs/msg/LaserScan', (message) => {
         const { ranges } = message;
         seen.scan = scan;
-        scan.time = this.#arena.time;
+        scan.time = this.#run.time;
         scan.angle_min = message.angle_min;
         scan.angle_increment = message.angle_increment;
         scan.range_min = message.range_min;
