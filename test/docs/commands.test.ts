@@ -18,7 +18,7 @@ import { expect, it, vi } from 'vitest';
 import { packagePath } from '../../src/core/paths.js';
 import { findPrefix } from '../../src/ros/dds/environment.js';
 import { standInAgent } from '../support/agent.js';
-import { rayrover, startProgram } from '../support/cli.js';
+import { rayrover, startProgram, startRayrover } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';
 import { ros } from '../support/ros.js';
 
@@ -115,13 +115,6 @@ async function follow(blocks) {
 
 it.each(PAGES)('%s does what it shows', (page) => follow(readBlocks(page)), SLOW_MS);
 
-/** Through npm itself, in the clone. */
-function startInClone(command) {
-  const [program, ...words] = command.split(' ');
-  const env = { npm_config_offline: 'true', npm_config_update_notifier: 'false' };
-  return startProgram(program, words, { cwd: packagePath(), env });
-}
-
 it(
   "the README's npm start prints a link, teleop drives its robot, and doctor finds it well",
   async () => {
@@ -129,19 +122,22 @@ it(
     expect(parseCommands(first).map(({ command }) => command)).toEqual(['npm start', 'npm test']);
     expect(readFileSync(packagePath('.ci/run'), 'utf8')).toMatch(/\bnpm test\b/);
 
-    const robot = startInClone('npm start');
+    const env = { npm_config_offline: 'true', npm_config_update_notifier: 'false' };
+    const robot = startProgram('npm', ['start'], { cwd: packagePath(), env });
     const [link] = await robot.printed(/http:\/\/127\.0\.0\.1:\d+\//, 60_000);
     expect(await (await fetch(link)).text()).toMatch(/<title>.*rayrover/i);
     await robot.printed(/Ready/);
 
-    const keyboard = startInClone('npx rayrover teleop');
+    const keyboard = startRayrover(['teleop']);
     await keyboard.printed(/Each press/);
     keyboard.child.stdin.write('w');
     await keyboard.printed(/\bx +\+?0\.[1-9]/);
     keyboard.child.stdin.write('q');
     expect((await keyboard.ended).status).toBe(0);
 
-    expect(await startInClone('npx rayrover doctor').ended).toMatchObject({
+    expect(
+      await startProgram('npx', ['rayrover', 'doctor'], { cwd: packagePath(), env }).ended,
+    ).toMatchObject({
       status: 0,
       stdout: expect.stringContaining('Nothing is wrong'),
     });
