@@ -86,4 +86,4 @@ export {
   type SceneObject,
   WALLS_ID,
 } from './world/scene.js';
-export type { WorldModel as World } from './world/world.js';
+export type { World } from './world/world.js';

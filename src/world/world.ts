@@ -47,3 +47,6 @@ export interface WorldModel extends Scene {
   /** What its files ask for that it does not have. Each has a warning too. */
   readonly omissions?: readonly Omission[];
 }
+
+/** What `loadWorld` gives. */
+export type World = WorldModel;
