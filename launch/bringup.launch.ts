@@ -21,6 +21,7 @@ import { realRobot } from './parts/real-robot.js';
 import { recorderNode } from './parts/recording.js';
 import { type RobotSetup, setUpRobot } from './parts/robot-setup.js';
 import { rosbridgeNodes } from './parts/rosbridge.js';
+import { behindSimMcu, simMcuRemaps, withSimMcu } from './parts/sim-mcu.js';
 import { loopbackRobot, simulatedRobot } from './parts/simulated-robot.js';
 
 /** Of a larger fleet, the other robots log only warnings. */
@@ -44,7 +45,7 @@ function checkOneProcess(args: BringupArguments, { composed }: LaunchContext): v
 }
 
 function usesEkf(
-  { ekf }: BringupArguments,
+  { ekf, sim_mcu }: BringupArguments,
   { profile }: RobotSetup,
   context: LaunchContext,
   { path }: Run,
@@ -52,7 +53,7 @@ function usesEkf(
   if (!ekf || (path === 'simulation' && profile !== 'linorobot2')) return false;
   if (context.hasPackage('robot_localization')) return true;
   context.log.info(
-    `robot_localization is not installed, so no EKF runs: ${path === 'board' ? 'odom_relay' : 'sim_base'} ` +
+    `robot_localization is not installed, so no EKF runs: ${path === 'board' || sim_mcu ? 'odom_relay' : 'sim_base'} ` +
       'publishes odom and its transform itself.',
   );
   return false;
@@ -66,7 +67,8 @@ function listNodes(
 ): NodeTable {
   if (plan.path === 'board') return realRobot(args, setup, context, plan);
   if (setup.profile === 'loopback') return loopbackRobot(args, setup, context);
-  const nodes = simulatedRobot(args, setup, plan.filtered, (text) => context.log.warn(text));
+  const simulated = simulatedRobot(args, setup, plan.filtered, (text) => context.log.warn(text));
+  const nodes = args.sim_mcu ? behindSimMcu(simulated, args, setup, context, plan) : simulated;
   if (!args.emulate_lidar) return nodes;
   const { emulator, driver } = emulatedLidar(args, setup, context, plan.hardware);
   return { ...nodes, sim_laser: { ...nodes.sim_laser, ...emulator }, ld19: driver };
@@ -79,6 +81,7 @@ function refuseFleet(
 ): void {
   const reason = [
     path === 'board' && 'a board',
+    args.sim_mcu && 'sim_mcu:=true',
     profile === 'loopback' && 'profile:=loopback',
     args.emulate_lidar &&
       hardware.lidar.commMode !== 'topic' &&
@@ -107,6 +110,7 @@ function listActions(
         ? node({
             executable,
             parameters: [values, args.params_file, { use_sim_time: setup.shared.use_sim_time }],
+            remaps: simMcuRemaps(executable, args, plan.hardware),
             required: true,
             logLevel: quiet ? 'warn' : undefined,
           })
@@ -144,7 +148,7 @@ export default defineLaunch({
   arguments: BRINGUP_ARGUMENTS,
 
   actions(given, context) {
-    const args = withFiledArguments(given);
+    const args = withSimMcu(withFiledArguments(given), context);
     checkOneProcess(args, context);
     const setup = setUpRobot(args);
     const run = chooseRun(setup.robot, args);

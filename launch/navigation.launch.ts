@@ -54,7 +54,8 @@ export default defineLaunch({
 
     const placed = slam ? {} : await localize(nodes, args, setup, context);
     // A real robot has a map, and no world.
-    const isReal = !args.sim_base && (args.mode === 'real' || setup.robot.hardware.real);
+    const isReal =
+      !args.sim_base && !args.sim_mcu && (args.mode === 'real' || setup.robot.hardware.real);
     const decided = isReal ? {} : placed;
     const text = paramsText(`Nav2 for ${setup.robot.name}.`, nodes, options.namespace);
     const stack = { distro, file: context.temporaryFile('nav2.yaml', text) };

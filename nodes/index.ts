@@ -7,6 +7,7 @@ export const NODES: Readonly<Record<string, () => Promise<NodeDefinition>>> = {
   sim_base: async () => (await import('./sim_base/node.js')).simBase,
   sim_laser: async () => (await import('./sim_laser/node.js')).simLaser,
   battery: async () => (await import('./battery/node.js')).battery,
+  sim_mcu: async () => (await import('./sim_mcu/node.js')).simMcu,
   odom_relay: async () => (await import('./odom_relay/node.js')).odomRelay,
   agent_supervisor: async () => (await import('./agent_supervisor/node.js')).agentSupervisor,
   ld19: async () => (await import('./ld19/node.js')).ld19,

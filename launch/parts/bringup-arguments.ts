@@ -123,7 +123,18 @@ const COMPANIONS = {
 
 /** A link's settings are the robot file's unless they are given. */
 const HARDWARE = {
-  agent_executable: arg.string(undefined, 'The micro-ROS agent. Unset, an installed one is found.'),
+  sim_mcu: arg.boolean(false, 'Simulate the robot behind a board that speaks micro-ROS.'),
+  agent: arg.choice(
+    ['auto', 'builtin', 'external'],
+    'auto',
+    'The micro-ROS agent. auto takes an installed one, else the built-in.',
+  ),
+  agent_executable: arg.string(undefined, 'The installed agent to run. Unset, one is looked for.'),
+  reset_board: arg.boolean(undefined, 'Reset an ESP32 through RTS, once, if it does not connect.'),
+  board_topic: arg.string(
+    undefined,
+    'The odometry that shows the board to be alive. Unset, odom/unfiltered.',
+  ),
   emulate_lidar: arg.boolean(
     false,
     "Pass the simulated scan through an LD19's bytes and the driver.",

@@ -52,11 +52,7 @@ export function driverValues(
   address: string,
 ): ParameterValues {
   const carriers = {
-    // The robot file's usual rate is an LD19's, and the driver knows the other models'.
-    serial: {
-      port_name: link.serialPort,
-      port_baudrate: link.baudrate === LD19.baudRate ? undefined : link.baudrate,
-    },
+    serial: { port_name: link.serialPort, port_baudrate: link.baudrate },
     udp: { server_ip: address, server_port: link.udpPort },
     topic: { raw_scan_topic: link.rawScanTopic },
   };

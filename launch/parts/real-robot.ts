@@ -33,23 +33,21 @@ function refuseSimulatedParts(args: BringupArguments, { shared, profile }: Robot
   );
 }
 
-function warnOfUnheardBoard({ board }: Hardware, { log, distro }: LaunchContext): void {
+function warnOfOtherDomain({ board }: Hardware, { log, distro }: LaunchContext): void {
   const ours = Number(process.env.ROS_DOMAIN_ID || 0);
-  if (!distro) {
-    log.warn('The board speaks ROS 2, and none is in use, so nothing can hear it or drive it.');
-  } else if ((board.domainId ?? ours) !== ours) {
-    log.warn(
-      `The board is in ROS domain ${board.domainId}, but this launch is in ${ours}, so they ` +
-        `cannot hear each other. Run: export ROS_DOMAIN_ID=${board.domainId}`,
-    );
-  }
+  if (!distro || (board.domainId ?? ours) === ours) return;
+  log.warn(
+    `The board is in ROS domain ${board.domainId}, but this launch is in ${ours}, so they ` +
+      `cannot hear each other. Run: export ROS_DOMAIN_ID=${board.domainId}`,
+  );
 }
 
-function agentValues({ agent_executable }: BringupArguments, { board }: Hardware): ParameterValues {
+export function agentValues(args: BringupArguments, board: Hardware['board']): ParameterValues {
+  const { agent, agent_executable, reset_board, board_topic } = args;
   const { transport, serialPort, baudrate, udpPort } = board;
   const link =
     transport === 'serial' ? { serial_port: serialPort, baudrate } : { udp_port: udpPort };
-  return { agent_executable, transport, ...link };
+  return { agent, agent_executable, reset_board, board_topic, transport, ...link };
 }
 
 function lidarValues(
@@ -78,7 +76,7 @@ export function realRobot(
   { hardware, hostLaser, filtered }: Run & { readonly filtered: boolean },
 ): NodeTable {
   refuseSimulatedParts(args, setup);
-  warnOfUnheardBoard(hardware, context);
+  warnOfOtherDomain(hardware, context);
   const { seed, noise, backend, threads, duration } = args;
   const part = { ...setup.shared, frame_prefix: setup.framePrefix || undefined };
   const hasLidar = args.lidar && hardware.devices.lidar !== 'absent';
@@ -90,7 +88,7 @@ export function realRobot(
     );
   }
   return {
-    agent_supervisor: args.micro_ros && agentValues(args, hardware),
+    agent_supervisor: args.micro_ros && agentValues(args, hardware.board),
     ld19: hasLidar && !hostCasts && lidarValues(args, setup, hardware, context),
     sim_laser: hostCasts && {
       ...part,

@@ -29,7 +29,7 @@ export function setUpRobot(args: BringupArguments): RobotSetup {
   const prefix = args.namespace ? '' : robot.topicPrefix;
   return {
     robot,
-    profile: args.profile ?? (args.sim_base ? 'linorobot2' : 'nav2'),
+    profile: args.profile ?? (args.sim_base || args.sim_mcu ? 'linorobot2' : 'nav2'),
     namespace: args.namespace || prefix,
     remaps: args.namespace ? OWN_TREE : {},
     framePrefix: prefix && `${prefix}/`,

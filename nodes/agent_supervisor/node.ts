@@ -1,8 +1,10 @@
-import { InputError } from '../../src/core/errors.js';
-import { agentInstallAdvice, findAgent } from '../../src/hardware/agent/find-agent.js';
+import { builtinAgent } from '../../src/hardware/agent/builtin-agent.js';
+import { externalAgent } from '../../src/hardware/agent/external-agent.js';
+import { chooseAgent } from '../../src/hardware/agent/find-agent.js';
 import { AgentSupervisor } from '../../src/hardware/agent/supervisor.js';
 import { defineNode } from '../../src/runtime/node.js';
 import { BEST_EFFORT } from '../../src/runtime/transport.js';
+import { Bridge } from './bridge.js';
 import { AGENT_PARAMETERS, agentLimits, agentLink } from './parameters.js';
 import { StatusOutputs } from './status-outputs.js';
 
@@ -13,34 +15,30 @@ export const agentSupervisor = defineNode({
 
   load(parameters) {
     const link = agentLink(parameters);
-    const executable = parameters.agent_executable;
-    const agent = findAgent({ executable });
-    if (agent) return { agent, link };
-    const advice = agentInstallAdvice(process.env.ROS_DISTRO);
-    throw executable
-      ? new InputError(
-          `agent_executable is "${executable}", but no such program can be run.`,
-          `Give the path of an executable file, with no arguments, or leave it out. ${advice}`,
-        )
-      : new InputError('No micro-ROS agent is installed, and a real board needs one.', advice);
+    const { agent, agent_executable: executable } = parameters;
+    return { link, installed: chooseAgent(agent, link, { executable }) };
   },
 
-  start(context, { agent, link }) {
-    const { parameters, log } = context;
+  start(context, { installed, link }) {
+    const { parameters, log, graph } = context;
     context.reportParameters({
-      // An agent that another program starts has no one path.
-      agent_executable: agent.command.length === 1 ? agent.command[0] : undefined,
+      agent: installed ? 'external' : 'builtin',
+      agent_executable: installed?.command[0],
       serial_ports: link.transport === 'multiserial' ? [...link.devices] : undefined,
     });
     const topic = parameters.board_topic && context.resolve(parameters.board_topic);
     const outputs = new StatusOutputs(context, link);
     const settings = {
-      command: agent.command,
+      program: installed
+        ? externalAgent(installed.command, parameters.verbosity, parameters.stop_timeout, {
+            ...process.env,
+            ...graph.ros?.variables,
+          })
+        : builtinAgent(parameters.session_timeout, (deliver) => new Bridge(context, deliver)),
       link,
-      verbosity: parameters.verbosity,
       resetBoard: parameters.reset_board,
       topic,
-      hearsBoard: topic !== '' && context.graph.distro !== undefined,
+      hearsBoard: topic !== '' && (!installed || graph.distro !== undefined),
       limits: agentLimits(parameters),
     };
     const supervisor = new AgentSupervisor(settings, log, (report) => outputs.update(report));
@@ -52,7 +50,15 @@ export const agentSupervisor = defineNode({
       context.subscribe(parameters.board_topic, 'nav_msgs/msg/Odometry', heard, BEST_EFFORT);
     }
 
-    log.info(`Using ${agent.command.join(' ')} (${agent.source}).`);
+    log.info(
+      `Using ${installed ? `${installed.command.join(' ')} (${installed.source})` : 'the built-in agent'}.`,
+    );
+    if (installed && !graph.distro) {
+      log.warn(
+        'That agent speaks only ROS 2, and none is in use here, so nothing can hear the board or ' +
+          'drive it.\n  Fix: Add agent:=builtin, which needs no ROS 2.',
+      );
+    }
     const running = supervisor.run().catch((error: unknown) => context.exit(error));
     context.onStop(() => {
       supervisor.stop();

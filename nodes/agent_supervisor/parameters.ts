@@ -1,5 +1,11 @@
+import { isIPv4 } from 'node:net';
 import { InputError } from '../../src/core/errors.js';
-import type { AgentLimits, AgentLink } from '../../src/hardware/agent/settings.js';
+import { AGENT_CHOICES } from '../../src/hardware/agent/find-agent.js';
+import {
+  type AgentLimits,
+  type AgentLink,
+  EVERY_INTERFACE,
+} from '../../src/hardware/agent/settings.js';
 import { parameter, type ParameterSpec, type ParametersOf } from '../../src/runtime/parameters.js';
 
 function seconds(value: number, description: string, min = 0.01): ParameterSpec<'double'> {
@@ -7,7 +13,13 @@ function seconds(value: number, description: string, min = 0.01): ParameterSpec<
 }
 
 export const AGENT_PARAMETERS = {
-  agent_executable: parameter('string', '', 'The agent to run. Empty looks for an installed one.'),
+  agent: parameter(
+    'string',
+    'auto',
+    'auto takes an installed agent if there is one, else the built-in.',
+    { choices: AGENT_CHOICES },
+  ),
+  agent_executable: parameter('string', '', 'The installed agent to run. Empty looks for one.'),
   transport: parameter('string', 'serial', 'How the board is linked; udp and wifi mean udp4.', {
     choices: ['serial', 'multiserial', 'udp4', 'udp', 'wifi'],
   }),
@@ -16,10 +28,20 @@ export const AGENT_PARAMETERS = {
   // Opening a port at 1200 or 134 baud sends some boards to their boot loader.
   baudrate: parameter('integer', 921_600, "The firmware's baud rate.", { min: 2400, max: 1e8 }),
   udp_port: parameter('integer', 8888, 'The port of udp4.', { min: 1, max: 65_535 }),
-  verbosity: parameter('integer', 4, "The agent's -v. Below 4 it would not report its clients.", {
-    min: 4,
-    max: 6,
-  }),
+  udp_address: parameter(
+    'string',
+    EVERY_INTERFACE,
+    'Where udp4 listens. Any other needs the built-in agent.',
+  ),
+  verbosity: parameter(
+    'integer',
+    4,
+    "An installed agent's -v. Below 4 it would not report its clients.",
+    {
+      min: 4,
+      max: 6,
+    },
+  ),
   board_topic: parameter(
     'string',
     'odom/unfiltered',
@@ -33,9 +55,19 @@ export const AGENT_PARAMETERS = {
   start_timeout: seconds(10, "Seconds to wait for the agent's first report on its port."),
   hang_timeout: seconds(3, 'Seconds that the agent may be stopped, or answer no ping.'),
   replug_timeout: seconds(1, 'Seconds that the agent may take to open a port that is there.'),
-  client_timeout: seconds(5, 'Seconds to wait for a board, and then for its first message.'),
+  // linorobot2's firmware boots for 7 s, and on UDP takes 6 s to notice a restarted agent.
+  client_timeout: seconds(15, 'Seconds to wait for a board, and then for its first message.'),
   silence_timeout: seconds(1, 'Seconds with no message after which the board is silent.'),
-  silence_restart: seconds(10, 'Seconds of silence that restart a serial agent; 0 is never.', 0),
+  silence_restart: seconds(
+    15,
+    'Seconds of silence that restart the agent of a lone serial port; 0 is never.',
+    0,
+  ),
+  session_timeout: seconds(
+    10,
+    'Seconds after which the built-in agent drops a silent board; 0 is never.',
+    0,
+  ),
   stop_timeout: seconds(0.5, 'Seconds from SIGINT to SIGTERM, and from that to SIGKILL.'),
   restart_delay: seconds(0.5, 'Seconds before a restart. It doubles with each that follows.'),
   max_restart_delay: seconds(10, 'The longest wait before a restart, in seconds.'),
@@ -72,10 +104,16 @@ function serialDevices({ transport, serial_port, serial_ports }: Parameters): st
 }
 
 export function agentLink(parameters: Parameters): AgentLink {
-  const { transport, baudrate, udp_port } = parameters;
+  const { transport, baudrate, udp_port, udp_address: udpAddress } = parameters;
+  if (!isIPv4(udpAddress)) {
+    throw new InputError(
+      `udp_address must be an IPv4 address of this machine, but is "${udpAddress}".`,
+      `Give one such as 192.168.1.10, or ${EVERY_INTERFACE} for all.`,
+    );
+  }
   return transport === 'serial' || transport === 'multiserial'
-    ? { transport, devices: serialDevices(parameters), baudrate, udpPort: 0 }
-    : { transport: 'udp4', devices: [], baudrate: 0, udpPort: udp_port };
+    ? { transport, devices: serialDevices(parameters), baudrate, udpPort: 0, udpAddress }
+    : { transport: 'udp4', devices: [], baudrate: 0, udpPort: udp_port, udpAddress };
 }
 
 export function agentLimits(parameters: Parameters): AgentLimits {
@@ -86,7 +124,6 @@ export function agentLimits(parameters: Parameters): AgentLimits {
     client: parameters.client_timeout,
     silence: parameters.silence_timeout,
     silenceRestart: parameters.silence_restart,
-    stop: parameters.stop_timeout,
     restartDelay: parameters.restart_delay,
     maxRestartDelay: parameters.max_restart_delay,
   };

@@ -33,6 +33,11 @@ function check(context: BaseContext, fault: RobotFault, rig: Rig, traffic: Traff
       suggestName(fault.topic, topics),
     );
   }
+  if (kind.link && !context.graph.nodes().includes(context.resolve('sim_mcu')))
+    throw new InputError(
+      `The fault ${fault.type} needs the Sim MCU.`,
+      'Start the robot with sim_mcu:=true.',
+    );
   if (kind.world && !context.parameters.use_sim_world)
     throw new InputError(
       `The fault ${fault.type} needs a sim_world.`,

@@ -28,6 +28,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   doctor: () => import('./doctor/command.js'),
   ld19: () => import('./ld19/command.js'),
   ports: () => import('./ports/command.js'),
+  board: () => import('./board/command.js'),
   bench: () => import('./bench/command.js'),
   setup: () => import('./setup/command.js'),
   exec: () => import('./exec/command.js'),

@@ -1,8 +1,8 @@
 // Reads /sys, /dev and /proc. No port is opened, since that can reset a board.
 import { join } from 'node:path';
-import { agentInstallAdvice, findAgent } from '../hardware/agent/find-agent.js';
+import { findAgent } from '../hardware/agent/find-agent.js';
 import { inspectPort } from '../hardware/links/problems.js';
-import { findHolders, namesIn, readText } from '../hardware/ports/holders.js';
+import { findHolders, type Holder, namesIn, readText } from '../hardware/ports/holders.js';
 import { listDeviceNodes, resolveLink } from '../hardware/ports/list.js';
 import type { Hardware } from '../model/hardware.js';
 import { advice, listed, passed, problem, type Result } from '../ros/checks/finding.js';
@@ -17,20 +17,16 @@ const RULE_FOLDERS = ['etc/udev/rules.d', 'usr/lib/udev/rules.d', 'lib/udev/rule
 /** An active rule for the CP210x or the CH340. Later releases narrow it by the maker's name. */
 const BRLTTY_GRAB = /^(?!#|.*ATTRS?\{(manufacturer|idVendor)\}).*(10c4\/ea60|1a86\/7523)/m;
 
-export function checkAgent(ros: RosEnvironment | undefined, needed: boolean): Result {
-  const agent = findAgent({ prefixes: ros?.prefixes });
+/** @param executable As the launch's `agent_executable`. */
+export function checkAgent(ros: RosEnvironment | undefined, executable?: string): Result {
+  const agent = findAgent({ prefixes: ros?.prefixes, executable });
   if (agent) return passed('agent', `The micro-ROS agent: ${agent.command.join(' ')}`);
-  return needed
-    ? problem(
-        'agent',
-        "No micro-ROS agent was found, and this robot's board needs one.",
-        agentInstallAdvice(ros?.distro),
-      )
-    : advice(
-        'agent',
-        'No micro-ROS agent was found. Only a real robot needs one.',
-        '"rayrover doctor ROBOT", with the file of a real robot, says how to install it.',
-      );
+  if (!executable) return passed('agent', 'The micro-ROS agent: the built-in one');
+  return problem(
+    'agent',
+    `agent_executable is "${executable}", but no such program can be run.`,
+    'Give the path of an executable file, or leave it out for the built-in agent.',
+  );
 }
 
 /** Services that seize USB serial adapters. @param root The file system to look in. */
@@ -92,7 +88,11 @@ function checkPort(device: string, path: string): Result {
   const fault = inspectPort(path);
   if (!fault) return passed('port', `The ${device}'s port, ${path}, is there and free`);
   const holders = fault.kind === 'busy' ? findHolders(path) : [];
-  if (holders.length === 1 && OWN_PROGRAMS.test(holders[0].name)) {
+  // An agent_executable may have any name, but what a launch starts carries its mark.
+  const isOurs = ({ name, pid }: Holder): boolean =>
+    OWN_PROGRAMS.test(name) ||
+    (readText(`/proc/${pid}/environ`) ?? '').includes('RAYROVER_LAUNCH_');
+  if (holders.length === 1 && isOurs(holders[0])) {
     return passed(
       'port',
       `The ${device}'s port, ${path}, is in use by ${holders[0].name} (process ${holders[0].pid})`,

@@ -106,17 +106,14 @@ function checkInterfaces({ prefixes }: RosEnvironment): Result {
 /** `usable` says whether a node can be started on this ROS 2. */
 export async function checkRos(
   ros: RosEnvironment | undefined,
-  needed: boolean,
 ): Promise<{ results: Result[]; usable: boolean }> {
   const results = checkSourcing(ros);
   if (!ros) {
-    const missing = needed
-      ? problem('ros', 'No ROS 2 was found, and a real robot needs one.', HOW_TO_GET_ROS)
-      : advice(
-          'ros',
-          'No ROS 2 was found. Simulation works without, but Nav2 and RViz cannot see it.',
-          HOW_TO_GET_ROS,
-        );
+    const missing = advice(
+      'ros',
+      'No ROS 2 was found. A robot runs without, simulated or real, but Nav2 and RViz cannot see it.',
+      HOW_TO_GET_ROS,
+    );
     return { results: [...results, missing], usable: false };
   }
   const settings = checkSettings(ros);

@@ -1,7 +1,7 @@
 // A simulation never moves a real robot: it looks for other bases, and stops if it finds one.
 import { Failure } from '../core/errors.js';
 import type { Host } from '../ros/host.js';
-import { findBases, OWN_DOMAIN_FIX, SIMULATED_BASES } from '../runtime/bases.js';
+import { describeNode, findBases, OWN_DOMAIN_FIX, SIMULATED_BASES } from '../runtime/bases.js';
 import type { LoadedNode } from '../runtime/node.js';
 import type { Endpoint } from '../runtime/transport.js';
 
@@ -19,7 +19,7 @@ const isRemoteBase = ({ node, local }: Endpoint): boolean =>
   !local && SIMULATED_BASES.some((name) => node.endsWith(`/${name}`));
 
 export function isSimulated(node: LoadedNode): boolean {
-  return isBase(node) || node.definition.name === 'sim_world';
+  return isBase(node) || ['sim_world', 'sim_mcu'].includes(node.definition.name);
 }
 
 function commandTopics({ resolve, parameters }: LoadedNode): string[] {
@@ -61,9 +61,16 @@ export function guardBases(host: Host, options: GuardOptions): Promise<void> {
     );
     return { topic, others: [...new Set(isSearching ? [...real, ...rivals] : real)], unnamed };
   };
+  // Behind an agent in another process, the Sim MCU looks like any board once it has connected.
+  const isDistinct = ({ resolve }: LoadedNode): boolean =>
+    host.graph.publishers(resolve('sim_mcu/cmd_vel')).length === 0 ||
+    host.graph
+      .subscribers(resolve('cmd_vel'))
+      .some(({ node, local }) => local && node.endsWith('/linorobot_base_node'));
+  const boards = planned.filter(({ definition }) => definition.name === 'sim_mcu');
   const look = (): void => {
     const bases = [...planned, ...host.nodes].filter(isBase);
-    const topics = [...new Set(bases.flatMap(commandTopics))];
+    const topics = [...new Set([...bases, ...boards.filter(isDistinct)].flatMap(commandTopics))];
     const turns = Math.ceil(topics.length / TOPICS_PER_LOOK);
     const isLastOfSearch = ++looks >= searchLooks && isSearching;
     const seen = topics
@@ -76,7 +83,7 @@ export function guardBases(host: Host, options: GuardOptions): Promise<void> {
     suspects = new Set(found.map(({ topic }) => topic));
     if (sure) {
       const problem =
-        `Another base (${sure.others.join(', ')}) also takes ${sure.topic}, and would obey ` +
+        `Another base (${sure.others.map(describeNode).join(', ')}) also takes ${sure.topic}, and would obey ` +
         "the simulation's commands.";
       options.onOtherBase(new Failure(problem, OWN_DOMAIN_FIX));
     } else if (isLastOfSearch && suspects.size === 0 && !isUnsure) isSearching = false;

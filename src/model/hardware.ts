@@ -34,7 +34,8 @@ export interface LidarLink {
   readonly model: string;
   readonly commMode: 'serial' | 'topic' | 'udp';
   readonly serialPort: string;
-  readonly baudrate: number;
+  /** Unless one is given, the driver takes the model's. */
+  readonly baudrate: number | undefined;
   readonly udpPort: number;
   readonly rawScanTopic: string;
   /** -1 for none. */

@@ -15,6 +15,12 @@ export const SIMULATED_BASES = namesForJob('sim_base');
 export const COMMAND_TYPES = ['geometry_msgs/msg/Twist', 'geometry_msgs/msg/TwistStamped'];
 export const OWN_DOMAIN_FIX = 'Give the simulation a ROS_DOMAIN_ID or a namespace of its own.';
 
+/** A node's name for a sentence, where DDS has only a placeholder. */
+export function describeNode(node: string): string {
+  if (node.endsWith(BARE_PARTICIPANT)) return 'a micro-ROS board or plain DDS program';
+  return node.endsWith(UNNAMED) ? 'a node that has not yet given its name' : node;
+}
+
 export interface Bases {
   /** Whether one is in this process. */
   local: boolean;
@@ -84,7 +90,7 @@ export function commandGate(graph: Graph, topic: string, log: Logger): () => boo
       hasSaid = true;
       log.error(
         `Commands on ${topic} are for a simulation, and are not sent while another base ` +
-          `(${real.join(', ')}) takes them. ${OWN_DOMAIN_FIX}`,
+          `(${real.map(describeNode).join(', ')}) takes them. ${OWN_DOMAIN_FIX}`,
       );
     }
     return real.length === 0 && !unnamed;

@@ -72,6 +72,11 @@ export function connects(publisher: Endpoint, subscriber: Endpoint): boolean {
 export interface Graph {
   /** The ROS 2 distribution, or undefined on the in-process bus. */
   readonly distro: string | undefined;
+  /** Where that ROS 2 is installed, and the variables that give this process its domain and reach. */
+  readonly ros?: {
+    readonly prefixes: readonly string[];
+    readonly variables: Readonly<Record<string, string>>;
+  };
   publishers(topic: string): Endpoint[];
   subscribers(topic: string): Endpoint[];
   /** The message types that a node publishes. */

@@ -44,7 +44,10 @@ export function paramsFor(node, parameters) {
  * @param command Gives the twist to send at a time, or nothing. It is asked at 20 Hz.
  * @param attach Is given a node of the test's own, before time starts.
  */
-export async function launchRobot(args, { command, attach, namespace } = {}) {
+export async function launchRobot(
+  args,
+  { command, attach, namespace, stop = new AbortController().signal } = {},
+) {
   const logged = [];
   const log = pino({}, { write: (line) => logged.push(JSON.parse(line).msg) });
   const given = Object.entries({ speed: 'max', cockpit: false, ...args }).map(([name, one]) => [
@@ -74,7 +77,6 @@ export async function launchRobot(args, { command, attach, namespace } = {}) {
   const probe = defineNode({ name: 'probe', description: '', parameters: {}, load() {}, start });
   const onComposed = async (host) =>
     void (await host.start(await loadNode(probe, { namespace }, log)));
-  const stop = new AbortController().signal;
   expect(await runLaunch(steps, { ...settings, stop, onComposed }), logged.join('\n')).toBe(0);
 
   const edges = (parent, child) =>

@@ -88,6 +88,21 @@ describe('what starts', () => {
     expect(await planOf({ ...bench({}).args, mode: 'real' })).toMatchObject({ nodes: DRIVERS });
   });
 
+  it.each([
+    [{ lidar_baud: 230_400 }, {}, '230400'],
+    [{}, { baudrate: 230_400 }, '230400'],
+    [{}, {}, undefined],
+  ])('for an STL-27L keeps a baud rate that was given (%j, %j)', async (given, filed, rate) => {
+    const { args } = bench({ ...WIRED, lidar: { model: 'stl27l', ...filed } });
+    const { stdout } = await rayrover([
+      'launch',
+      '--print',
+      'ros:=false',
+      ...words({ ...args, ...given, mode: 'real' }),
+    ]);
+    expect([/STL/.test(stdout), /port_baudrate\D+(\d+)/.exec(stdout)?.[1]]).toEqual([true, rate]);
+  });
+
   it('for a board in a named world comes with a pointer to its twin', async () => {
     expect(await planOf({ ...bench(WIRED).args, mode: 'real', world: 'rooms' })).toMatchObject({
       nodes: DRIVERS,

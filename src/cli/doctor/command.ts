@@ -18,6 +18,7 @@ import { checkRos } from '../../doctor/ros-checks.js';
 
 const LEAST_SECONDS = 1;
 const MOST_SECONDS = 600;
+const AGENT_WORD = 'agent_executable:=';
 
 interface Flags {
   readonly seconds: string;
@@ -34,22 +35,36 @@ function parseSeconds(given: string): number {
   );
 }
 
-async function run(robot: string | undefined, flags: Flags): Promise<void> {
+/** A robot, and the launch's own way of naming an agent. */
+function readWords(words: readonly string[]): { robot?: string; executable?: string } {
+  const [agents, robots] = [true, false].map((is) =>
+    words.filter((word) => word.startsWith(AGENT_WORD) === is),
+  );
+  const stray = robots.find((word) => word.includes(':=')) ?? robots.at(1);
+  if (stray === undefined)
+    return { robot: robots.at(0), executable: agents.at(-1)?.slice(AGENT_WORD.length) };
+  throw new InputError(
+    `doctor does not take "${stray}".`,
+    `Give one robot file, and if you use one, ${AGENT_WORD}PATH.`,
+  );
+}
+
+async function run(words: string[], flags: Flags): Promise<void> {
+  const { robot, executable } = readWords(words);
   const options = {
     seconds: parseSeconds(flags.seconds),
     namespace: joinNamespaces(flags.namespace),
   };
   const hardware = robot === undefined ? undefined : loadRobot(robot).hardware;
-  const real = hardware?.real ?? false;
   const ports = hardware?.real ? listPorts(hardware).map(([, path]) => path) : [];
   const ros = findRos();
-  const [{ results, usable }, addons] = await Promise.all([checkRos(ros, real), checkAddons()]);
+  const [{ results, usable }, addons] = await Promise.all([checkRos(ros), checkAddons()]);
 
   const sections: Record<string, Result[]> = {
     // The entry point has already refused a Node that is too old.
     Install: [passed('node', `Node ${process.versions.node}`), ...results, ...addons],
     Hardware: [
-      checkAgent(ros, real),
+      checkAgent(ros, executable),
       ...checkPermissions(ports),
       ...checkPortThieves(ports.length > 0),
       ...(hardware ? checkRobot(hardware) : []),
@@ -66,7 +81,10 @@ async function run(robot: string | undefined, flags: Flags): Promise<void> {
 export function define(command: Command): void {
   command
     .description('find what is wrong with the install, the ports or the running graph')
-    .argument('[robot]', 'a robot file or a built-in robot, whose ports and domain are checked too')
+    .argument(
+      '[robot...]',
+      `a robot file or a built-in robot, whose ports and domain are checked too; and ${AGENT_WORD}PATH`,
+    )
     .option('--seconds <seconds>', 'how long to listen to the graph', '3')
     .option('--namespace <namespace>', 'look only at this namespace')
     .option('--json', 'print one JSON value')

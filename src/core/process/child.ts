@@ -1,10 +1,11 @@
-import { spawn } from 'node:child_process';
+import { type IOType, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { Failure, errorMessage } from '../errors.js';
+import { errorMessage, Failure } from '../errors.js';
+import { onlyThese } from './descriptors.js';
 import type { OrphanReaper } from './orphan-reaper.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 5;
@@ -87,13 +88,18 @@ export async function startChild(
   const [program, ...args] = settings.command.map((word) =>
     typeof word === 'string' ? word : reaper.keepFile(word.fileText),
   );
-  const child = spawn(program, args, {
-    cwd: settings.cwd,
-    // Python holds back output to a pipe.
-    env: { PYTHONUNBUFFERED: '1', ...process.env, ...settings.env, ...reaper.mark },
-    detached: true,
-    stdio: capture ? ['ignore', 'pipe', 'pipe'] : 'inherit',
-  });
+  const streams: IOType[] = capture
+    ? ['ignore', 'pipe', 'pipe']
+    : ['inherit', 'inherit', 'inherit'];
+  const child = onlyThese(streams, (stdio) =>
+    spawn(program, args, {
+      cwd: settings.cwd,
+      // Python holds back output to a pipe.
+      env: { PYTHONUNBUFFERED: '1', ...process.env, ...settings.env, ...reaper.mark },
+      detached: true,
+      stdio,
+    }),
+  );
   const { pid } = child;
   if (pid === undefined) {
     const [error] = (await once(child, 'error')) as unknown[];

@@ -66,7 +66,7 @@ export function readHardware(file: RobotFile, yaml: YamlFile): Hardware {
       model: readLidarModel(controller, yaml),
       commMode: lidar.comm_mode ?? 'serial',
       serialPort: lidar.serial_port ?? '/dev/ttyUSB1',
-      baudrate: lidar.baudrate ?? 230_400,
+      baudrate: lidar.baudrate,
       udpPort: lidar.udp_port ?? 8889,
       rawScanTopic: lidar.raw_scan_topic ?? 'raw_scan',
       rxPin: typeof lidar.rx_pin === 'number' ? lidar.rx_pin : -1,

@@ -9,7 +9,10 @@ export type AgentEvent =
   | { readonly kind: 'listening'; readonly device?: string }
   | { readonly kind: 'waiting' | 'stopped' }
   | { readonly kind: 'open-failed' | 'bind-failed'; readonly errno: number }
-  | { readonly kind: 'session-opened' | 'session-closed'; readonly client: string };
+  | {
+      readonly kind: 'session-opened' | 'session-closed' | 'session-expired';
+      readonly client: string;
+    };
 
 export interface AgentLine {
   /** Without colours or control characters. */
@@ -45,8 +48,9 @@ function parseEvent(status: string, fields: string): AgentEvent | undefined {
     case 'session re-established':
       return { kind: 'session-opened', client };
     case 'session closed':
-    case 'Session destroyed due to liveliness timeout':
       return { kind: 'session-closed', client };
+    case 'Session destroyed due to liveliness timeout':
+      return { kind: 'session-expired', client };
   }
 }
 

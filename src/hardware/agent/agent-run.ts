@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import type { Logger } from 'pino';
 import { Failure } from '../../core/errors.js';
-import { type Child, startChild } from '../../core/process/child.js';
+import type { Child } from '../../core/process/child.js';
 import type { OrphanReaper } from '../../core/process/orphan-reaper.js';
-import { type AgentLine, AgentLogParser } from './agent-log.js';
+import type { AgentLine } from './agent-log.js';
 import { deviceIdentity } from './board-port.js';
 import { BoardWatch } from './board-watch.js';
 import { type Condition, exited, hung, portTaken, restarting, starting } from './conditions.js';
 import { AgentPinger } from './ping.js';
-import { agentArguments, type AgentLink, type AgentSettings } from './settings.js';
+import type { AgentLink, AgentSettings } from './settings.js';
 
 const EADDRINUSE = 98;
 const PINGS_PER_TIMEOUT = 6;
@@ -70,29 +70,24 @@ export class AgentRun {
     return this.listening ? this.board.condition(this.link, this.#now()) : starting(this.link);
   }
 
-  async start(guardian: OrphanReaper, log: Logger): Promise<void> {
-    const { verbosity, limits } = this.#settings;
-    const command = [...this.#settings.command, ...agentArguments(this.link, verbosity)];
-    const settings = { command, sigtermTimeout: limits.stop, sigkillTimeout: limits.stop };
+  async start(reaper: OrphanReaper, log: Logger): Promise<void> {
+    const { program } = this.#settings;
+    const read = (line: AgentLine): void => {
+      log.debug(`agent: ${line.text}`);
+      if (!this.outcome) this.#read(line);
+    };
     try {
-      this.#child = await startChild(settings, guardian, log, (stream) => {
-        const parser = new AgentLogParser((line) => {
-          log.debug(`agent: ${line.text}`);
-          if (!this.outcome) this.#read(line);
-        });
-        stream.on('data', (bytes: Buffer) => parser.push(bytes)).on('end', () => parser.flush());
-      });
+      this.#child = await program.start(this.link, read, reaper, log);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       this.outcome = restarting(error.problem, error.fix);
       return;
     }
-    const typed = command.map((word) => (word.includes(' ') ? `"${word}"` : word)).join(' ');
     // The agent exits with 0 after bad options and a failed bind, so no status means success.
     void this.#child.exited.then((exit) => {
       this.outcome = this.#portTaken
         ? portTaken(this.link.udpPort)
-        : exited(exit, this.#complaint, typed);
+        : exited(exit, this.#complaint, program.command?.(this.link));
     });
   }
 
@@ -148,7 +143,8 @@ export class AgentRun {
     else if (event.kind === 'bind-failed') this.#portTaken = event.errno === EADDRINUSE;
     else if (event.kind === 'stopped' && this.link.transport === 'serial') this.#opened.clear();
     else if (event.kind === 'session-opened') this.board.sessionOpened(event.client, now);
-    else if (event.kind === 'session-closed') this.board.sessionClosed(event.client, now);
+    else if ('client' in event)
+      this.board.sessionEnded(event.client, now, event.kind === 'session-expired');
   }
 
   #listen(device: string | undefined, now: number): void {
@@ -156,7 +152,7 @@ export class AgentRun {
     this.#complaint = '';
     if (device === undefined) {
       // Not before now: on a taken port, the other agent would answer.
-      this.#pinger ??= new AgentPinger(this.link.udpPort, () => (this.#aliveAt = this.#now()));
+      this.#pinger ??= new AgentPinger(this.link, () => (this.#aliveAt = this.#now()));
     } else if (this.link.devices.includes(device)) this.#opened.set(device, deviceIdentity(device));
   }
 }

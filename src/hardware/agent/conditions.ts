@@ -1,6 +1,7 @@
 // What the supervisor can report, each with its remedy.
 import type { Exit } from '../../core/process/child.js';
 import type { LinkProblem } from '../links/byte-link.js';
+import { BOARD_BAUD_RATES } from '../ports/identify.js';
 import { type AgentLink, describeLink } from './settings.js';
 
 /** In the order of AgentStatus's constants. */
@@ -20,6 +21,8 @@ export interface Condition {
   readonly remedy?: string;
 }
 
+const DEBUG_ADVICE = 'If this repeats, set the log level to debug to see what the agent prints.';
+
 export function starting(link: AgentLink): Condition {
   return { state: 'starting', message: `Starting the agent on ${describeLink(link)}.` };
 }
@@ -36,11 +39,19 @@ function domainAdvice(): string {
   return `The firmware picks its own ROS_DOMAIN_ID, which must be ${process.env.ROS_DOMAIN_ID || 0}, as here.`;
 }
 
+export function sessionOpened(link: AgentLink, topic: string): Condition {
+  return {
+    state: 'agent up',
+    message: `A board has a session on ${describeLink(link)}; waiting for ${topic}.`,
+  };
+}
+
 export function noClient(link: AgentLink): Condition {
+  const others = BOARD_BAUD_RATES.filter((rate) => rate !== link.baudrate);
   const advice =
     link.transport === 'udp4'
       ? `Check that it has this machine's address and port ${link.udpPort}, and that no firewall is between.`
-      : `If it was built for another baud rate, try baudrate:=${link.baudrate === 115_200 ? 921_600 : 115_200}. ` +
+      : `If it was built for another baud rate, try baudrate:=${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(others.map(String))}. ` +
         '"rayrover ports --identify" shows which port is the board, and reset_board:=true resets an ESP32 for you.';
   return {
     state: 'agent up',
@@ -62,8 +73,8 @@ export function boardSilent(topic: string, wasHeard: boolean): Condition {
       }
     : {
         state: 'board silent',
-        message: `Board silent: it has connected, but nothing arrives on ${topic}.`,
-        remedy: `${domainAdvice()} If it sends its odometry on another topic, set board_topic.`,
+        message: `Board silent: a board has connected, but nothing arrives on ${topic}.`,
+        remedy: `${domainAdvice()} If it sends its odometry on another topic, name that with board_topic:=TOPIC.`,
       };
 }
 
@@ -72,23 +83,21 @@ export function restarting(why: string, remedy?: string): Condition {
 }
 
 export function hung(sign: string): Condition {
-  return restarting(
-    `The agent hangs: ${sign}.`,
-    'If this repeats, set the log level to debug to see what the agent prints.',
-  );
+  return restarting(`The agent hangs: ${sign}.`, DEBUG_ADVICE);
 }
 
 export function portTaken(port: number): Condition {
   return restarting(
     `UDP port ${port} is taken, probably by another agent.`,
-    `Stop that program ("ss -ulpn sport = :${port}" names it), or change udp_port here and in the firmware.`,
+    `Stop that program ("ss -ulpn sport = :${port}" names it), or give another with udp_port:=PORT and in the firmware.`,
   );
 }
 
-export function exited({ status, signal }: Exit, complaint: string, command: string): Condition {
+export function exited({ status, signal }: Exit, complaint: string, command?: string[]): Condition {
+  const typed = command?.map((word) => (word.includes(' ') ? `"${word}"` : word)).join(' ');
   const how = signal ? `was ended by ${signal}` : `exited with status ${status}`;
   return restarting(
     `The agent ${how}${complaint && ` after "${complaint}"`}.`,
-    `If this repeats, run it by hand: ${command}`,
+    typed ? `If this repeats, run it by hand: ${typed}` : DEBUG_ADVICE,
   );
 }

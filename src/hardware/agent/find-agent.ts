@@ -1,5 +1,10 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
+import { InputError } from '../../core/errors.js';
+import { EXTERNAL_BAUD_RATES } from './external-agent.js';
+import { type AgentLink, EVERY_INTERFACE } from './settings.js';
+
+export const AGENT_CHOICES = ['auto', 'builtin', 'external'] as const;
 
 export interface AgentSearch {
   /** A path, or a name on the PATH. When it is given, nothing else is tried. */
@@ -60,7 +65,7 @@ export function findAgent({
 }
 
 /** How to get an agent, in several lines. */
-export function agentInstallAdvice(distro: string | undefined): string {
+function agentInstallAdvice(distro: string | undefined): string {
   return [
     'Build the micro-ROS agent in a colcon workspace, with ROS 2 sourced:',
     `  git clone -b ${distro || '$ROS_DISTRO'} https://github.com/micro-ROS/micro_ros_setup.git src/micro_ros_setup`,
@@ -69,4 +74,46 @@ export function agentInstallAdvice(distro: string | undefined): string {
     '  source install/setup.bash',
     'Or install it with `sudo snap install micro-ros-agent`, put MicroXRCEAgent on the PATH, or name a program with agent_executable.',
   ].join('\n');
+}
+
+/** What an installed agent cannot do of this link, as the end of a sentence. */
+function findObstacle({ transport, baudrate, udpAddress }: AgentLink): string | undefined {
+  if (transport === 'udp4') {
+    return udpAddress === EVERY_INTERFACE ? undefined : `listen on ${udpAddress} alone`;
+  }
+  return EXTERNAL_BAUD_RATES.includes(baudrate) ? undefined : `set a port to ${baudrate} baud`;
+}
+
+/** Returns the installed agent to run, or undefined for the built-in one. */
+export function chooseAgent(
+  choice: string,
+  link: AgentLink,
+  search: AgentSearch = {},
+): FoundAgent | undefined {
+  const { executable } = search;
+  if (choice === 'builtin' && executable) {
+    throw new InputError(
+      'agent:=builtin runs no other program, but agent_executable names one.',
+      'Leave out one of the two.',
+    );
+  }
+  const found = choice === 'builtin' ? undefined : findAgent(search);
+  const obstacle = findObstacle(link);
+  if (choice !== 'external' && !executable) return obstacle ? undefined : found;
+  if (found && !obstacle) return found;
+  const builtin = `${executable ? 'Leave out agent_executable, and use' : 'Use'} agent:=builtin`;
+  if (found)
+    throw new InputError(
+      `An installed micro-ROS agent cannot ${obstacle}.`,
+      `${builtin}, which can.`,
+    );
+  throw executable
+    ? new InputError(
+        `agent_executable is "${executable}", but no such program can be run.`,
+        'Give the path of an executable file, with no arguments, or leave it out.',
+      )
+    : new InputError(
+        'No micro-ROS agent is installed, and agent:=external needs one.',
+        `${builtin}, or install one. ${agentInstallAdvice(process.env.ROS_DISTRO)}`,
+      );
 }

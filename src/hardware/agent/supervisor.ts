@@ -36,6 +36,7 @@ export class AgentSupervisor {
   #returned = false;
   /** A board is reset once, and again only after it has been heard or replugged. */
   #reset: 'allowed' | 'due' | 'done' = 'allowed';
+  #resetAt = -Infinity;
 
   /** @param onReport Is called many times a second, whether or not anything has changed. */
   constructor(settings: AgentSettings, log: Logger, onReport: (report: AgentReport) => void) {
@@ -55,12 +56,12 @@ export class AgentSupervisor {
     const { restartDelay, maxRestartDelay } = this.#settings.limits;
     const respawn = { delay: restartDelay, maxDelay: maxRestartDelay };
     let backOff = new BackOff(respawn);
-    const guardian = new OrphanReaper();
+    const reaper = new OrphanReaper();
     try {
       while (await this.#awaitPorts()) {
         if (this.#reset === 'due') await this.#resetBoards();
         const run = new AgentRun(this.#settings, this.#usableLink(), () => this.#now);
-        const ending = await this.#supervise(run, guardian);
+        const ending = await this.#supervise(run, reaper);
         if (!ending) return;
         const until = this.#now + (backOff.next(run.age) ?? maxRestartDelay);
         while (!this.#stopping && !this.#returned && this.#now < until) {
@@ -72,7 +73,7 @@ export class AgentSupervisor {
         this.#restarts++;
       }
     } finally {
-      await guardian.close();
+      await reaper.close();
     }
   }
 
@@ -93,11 +94,11 @@ export class AgentSupervisor {
   }
 
   /** Runs one agent to its end, and resolves to the reason, or to undefined when we are stopped. */
-  async #supervise(run: AgentRun, guardian: OrphanReaper): Promise<Condition | undefined> {
+  async #supervise(run: AgentRun, reaper: OrphanReaper): Promise<Condition | undefined> {
     this.#returned = false;
     this.#run = run;
     try {
-      await run.start(guardian, this.#log);
+      await run.start(reaper, this.#log);
       while (!this.#stopping) {
         const ending = run.outcome ?? this.#reasonToRestart(run);
         this.#report(ending ?? this.#judgeCondition(run));
@@ -126,8 +127,10 @@ export class AgentSupervisor {
     if (hang || !run.listening || run.link.transport === 'udp4') return hang;
     this.#returned = false;
     const { limits, resetBoard } = this.#settings;
-    // The next run has not heard the board, so a board that is dead costs one restart.
-    if (limits.silenceRestart > 0 && run.board.silence(this.#now) > limits.silenceRestart) {
+    // The next run has not heard the board, so a board that is dead costs one restart. With several
+    // ports, that would cut off the healthy boards.
+    const mayRestart = limits.silenceRestart > 0 && this.#ports.length === 1;
+    if (mayRestart && run.board.silence(this.#now) > limits.silenceRestart) {
       return restarting(
         `The board has been silent for ${limits.silenceRestart} s, so the agent may hang.`,
       );
@@ -152,12 +155,14 @@ export class AgentSupervisor {
     for (const port of this.#ports) {
       if (!port.look(this.#run?.link.devices ?? [], now)) continue;
       this.#returned = true;
-      this.#reset = 'allowed';
+      // A board that is its own USB port leaves and returns when it is reset.
+      if (this.#now - this.#resetAt > this.#settings.limits.client) this.#reset = 'allowed';
     }
   }
 
   async #resetBoards(): Promise<void> {
     this.#reset = 'done';
+    this.#resetAt = this.#now;
     for (const { path } of this.#ports.filter((port) => !port.problem)) {
       await resetBoard(path, this.#settings.link.baudrate).catch((error: unknown) =>
         this.#log.warn(`Could not reset ${path} (${errorMessage(error)}). Press its reset button.`),

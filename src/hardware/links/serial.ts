@@ -60,3 +60,13 @@ export async function openSerialSink(options: SerialOptions): Promise<ByteSink> 
   }
   return { name: port.name, write: (bytes) => connection?.write(bytes), close: () => port.close() };
 }
+
+/** Reads and writes a serial port, and follows its device through unplugs. */
+export function openSerialLink(
+  options: SerialOptions,
+  events: SourceEvents,
+): ByteSource & ByteSink {
+  let connection: SerialConnection | undefined;
+  const port = followPort(options, events, (opened) => (connection = opened));
+  return Object.assign(port, { write: (bytes: Uint8Array) => connection?.write(bytes) });
+}

@@ -17,10 +17,13 @@ export interface Identified {
 /** Seconds at each rate. The slowest talker is a board that asks for a session once a second. */
 export const LISTEN_SECONDS = 1.5;
 
+/** Those that linorobot2's firmware is built with, the commonest first. */
+export const BOARD_BAUD_RATES = [921_600, 115_200, 1_500_000, 4_000_000];
+
 const RATES: readonly { baudRate: number; lidar?: string; board?: boolean }[] = [
   { baudRate: 230400, lidar: 'LD19-family lidar' },
-  { baudRate: 921600, lidar: 'STL-27L lidar', board: true },
-  { baudRate: 115200, board: true },
+  { baudRate: BOARD_BAUD_RATES[0], lidar: 'STL-27L lidar', board: true },
+  ...BOARD_BAUD_RATES.slice(1).map((baudRate) => ({ baudRate, board: true })),
 ];
 /** Noise can pass an 8-bit CRC once, but not this often. */
 const LIDAR_FRAMES = 5;
@@ -81,7 +84,10 @@ export async function identifyPort(
   try {
     for (const rate of RATES) {
       recognise = undefined;
-      await connection.setBaudRate(rate.baudRate);
+      // Not every adapter reaches the highest rates.
+      const failure = await connection.setBaudRate(rate.baudRate).catch((error: unknown) => error);
+      if (failure && rate.baudRate > BOARD_BAUD_RATES[0]) continue;
+      if (failure) return failedPort(path, errorMessage(failure));
       const heard = new Promise<Identified | undefined>((resolve) => {
         recognise = recogniser(rate, resolve);
         timer = setTimeout(() => resolve(undefined), seconds * 1000);
@@ -90,8 +96,6 @@ export async function identifyPort(
       if (result) return result;
     }
     return unidentified(path, sample);
-  } catch (error) {
-    return failedPort(path, errorMessage(error));
   } finally {
     clearTimeout(timer);
     await connection.close();

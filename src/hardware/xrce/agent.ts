@@ -127,7 +127,7 @@ export class XrceAgent {
     this.#pump(reader.client);
   }
 
-  /** Call it some 20 times a second. */
+  /** Call it some 40 times a second. */
   tick(now: number): void {
     const { sessionTimeout } = this.#options;
     for (const [address, client] of this.#clients) {
@@ -136,6 +136,7 @@ export class XrceAgent {
         continue;
       }
       client.session.tick(now);
+      client.session.remind();
       if (now - Math.max(client.heardAt, client.probedAt) < PROBE_PERIOD) continue;
       client.probedAt = now;
       client.session.heartbeat();

@@ -16,6 +16,8 @@ const SEND_WINDOW = 4;
 /** As far as an ACKNACK's bitmap reaches. */
 const RECEIVE_WINDOW = 16;
 const HEARTBEAT_PERIOD = 0.1;
+/** From a stream's last message to the first reminder. It doubles up to the second figure. */
+const REMINDER_DELAY = [0.025, 1];
 /** Messages that wait for the window: the largest sample at the usual MTU, several times. */
 const MAX_BACKLOG = 1024;
 const MAX_JOINED_BYTES = MAX_SAMPLE_BYTES + 16;
@@ -28,6 +30,8 @@ const distance = (from: number, to: number): number => ((to - from) << 16) >> 16
 
 class Input {
   next = 0;
+  acknowledgedAt = 0;
+  reminderDelay = 0;
   /** One past the newest message that is known to have been sent. */
   #end = 0;
   readonly #early = new Map<number, readonly Submessage[]>();
@@ -163,6 +167,20 @@ export class Session {
     }
   }
 
+  /**
+   * Repeats the acknowledgement of each quiet stream, and asks for its next message. eProsima's client
+   * puts off its heartbeat whenever it listens, so a busy one with a full window would wait for ever.
+   */
+  remind(): void {
+    for (const [stream, input] of this.#inputs) {
+      const { next, missing, acknowledgedAt, reminderDelay } = input;
+      if (stream < STREAMS.reliable || this.#now - acknowledgedAt < reminderDelay) continue;
+      input.acknowledgedAt = this.#now;
+      input.reminderDelay = Math.min(2 * reminderDelay, REMINDER_DELAY[1]);
+      this.send(STREAMS.control, { type: 'acknack', next, missing: missing | 1, stream });
+    }
+  }
+
   /** The other end answers it even when nothing is outstanding, and so shows that it lives. */
   heartbeat(stream = STREAMS.reliable): void {
     const output = this.#output(stream);
@@ -210,6 +228,8 @@ export class Session {
 
   #acknowledge(stream: number, input: Input, ready: Submessage[]): [Submessage, number][] {
     const { next, missing } = input;
+    input.acknowledgedAt = this.#now;
+    input.reminderDelay = REMINDER_DELAY[0];
     this.send(STREAMS.control, { type: 'acknack', next, missing, stream });
     return ready.map((one) => [one, stream]);
   }

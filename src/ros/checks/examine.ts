@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { NodeContext } from '../../runtime/node.js';
+import { checkBoards } from './board-checks.js';
 import { checkConnections } from './connection-checks.js';
 import { advice, isProblem, passed, type Result } from './finding.js';
 import { checkFrames } from './frame-checks.js';
@@ -35,6 +36,7 @@ export function diagnose(seen: Observation): Result[] {
   return [
     passed('graph', `Found ${seen.nodes.length} nodes and ${seen.topics.length} topics`),
     ...checkConnections(seen),
+    ...checkBoards(seen),
     ...checkTime(seen),
     ...checkFrames(seen, isTimeStopped(seen)),
     ...checkSilence(seen),

@@ -1,3 +1,5 @@
+import { describeNode } from '../../runtime/bases.js';
+
 /** Something that is wrong (a `problem`), or merely optional and absent (`advice`). */
 export interface Finding {
   /** A stable name for what was checked, such as `qos`. */
@@ -41,7 +43,7 @@ export function orPassed(findings: Result[], check: string, message: string): Re
 
 /** Names for a sentence: sorted, each once, and a long list cut short. */
 export function listed(names: Iterable<string>): string {
-  const all = [...new Set(names)].sort();
+  const all = [...new Set(Array.from(names, describeNode))].sort();
   const rest = all.length > MOST_NAMES ? [`${all.length - MOST_NAMES} more`] : [];
   return new Intl.ListFormat('en-GB').format([...all.slice(0, MOST_NAMES), ...rest]);
 }

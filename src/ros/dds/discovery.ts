@@ -39,11 +39,14 @@ export function withVariables(ros: RosEnvironment, variables: Variables): RosEnv
   return { ...ros, variables: { ...ros.variables, ...variables } };
 }
 
-function variable({ variables }: RosEnvironment, name: string): string | undefined {
+function variable(
+  { variables }: Pick<RosEnvironment, 'variables'>,
+  name: string,
+): string | undefined {
   return variables[name] ?? process.env[name];
 }
 
-export function domainId(ros: RosEnvironment): number {
+export function domainId(ros: Pick<RosEnvironment, 'variables'>): number {
   return Number(variable(ros, 'ROS_DOMAIN_ID') || 0);
 }
 

@@ -22,11 +22,12 @@ import {
 import type { Codec } from './codecs.js';
 import { callAction, serveAction } from './dds-actions.js';
 import type { DdsNode, RemoteEndpoint } from './dds-node.js';
+import type { RosEnvironment } from './environment.js';
 import { Route, type TopicRoutes } from './route.js';
 
 /** What the nodes of one process share. */
 export interface Neighbours {
-  readonly distro: string;
+  readonly ros: RosEnvironment;
   readonly bus: Bus;
   readonly stalls: StallWatch;
   readonly holdsCommands: boolean;
@@ -51,6 +52,7 @@ function withoutOwn(onDds: RemoteEndpoint[], own: readonly Endpoint[]): Endpoint
 export class RosLink implements NodeLink, Graph {
   readonly graph: Graph = this;
   readonly distro: string;
+  readonly ros: RosEnvironment;
   readonly #node: string;
   readonly #dds: DdsNode;
   readonly #direct: NodeLink;
@@ -60,7 +62,8 @@ export class RosLink implements NodeLink, Graph {
   #closed = false;
 
   constructor(node: string, dds: DdsNode, neighbours: Neighbours, log: Logger) {
-    this.distro = neighbours.distro;
+    this.ros = neighbours.ros;
+    this.distro = this.ros.distro;
     this.#node = node;
     this.#dds = dds;
     this.#direct = neighbours.bus.connect(node);

@@ -24,9 +24,8 @@ const SHOW_MS = 30;
 /** ROS 2 through rclnodejs. Nodes in this process still pass messages to each other directly. */
 export class RosTransport implements Transport, Neighbours {
   readonly bus = new Bus();
-  readonly distro: string;
   holdsCommands = false;
-  readonly #ros: RosEnvironment;
+  readonly ros: RosEnvironment;
   readonly #binding: Binding;
   readonly #spinner: Spinner;
   readonly #context: Rclnodejs.Context;
@@ -44,12 +43,11 @@ export class RosTransport implements Transport, Neighbours {
     log: Logger,
     readonly stalls: StallWatch,
   ) {
-    this.distro = ros.distro;
     this.#binding = binding;
     this.#spinner = new Spinner(binding.addon, context);
     this.#context = context;
     this.#codecs = new Codecs(ros.prefixes);
-    this.#ros = ros;
+    this.ros = ros;
     this.#log = log;
   }
 
@@ -83,7 +81,7 @@ export class RosTransport implements Transport, Neighbours {
 
   isInstalled(type: string): boolean {
     const [packageName, kind] = type.split('/');
-    const prefix = findPrefix(this.#ros.prefixes, packageName);
+    const prefix = findPrefix(this.ros.prefixes, packageName);
     return prefix !== undefined && existsSync(join(prefix, 'share', `${type}.${kind}`));
   }
 
@@ -99,7 +97,7 @@ export class RosTransport implements Transport, Neighbours {
 
   connect(node: string, log: Logger): NodeLink {
     const dds = withDiscovery(
-      this.#ros,
+      this.ros,
       () => new DdsNode(this.#binding, this.#context, this.#spinner, node, log),
     );
     // The participant is made with its first node.

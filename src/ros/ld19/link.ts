@@ -79,11 +79,11 @@ function silenceOn(name: string, parameters: Ld19Parameters): LinkProblem {
   let fix = `Check that the board has power, is on this network and sends to this machine's port ${port}, and that no firewall is in the way.`;
   if (mode === 'topic') {
     fix =
-      'Check that the board is connected to its agent and publishes there, or set "raw_scan_topic".';
+      'Check that the board is connected to its agent and publishes there, or name its topic with lidar_raw_topic:=TOPIC (for this node alone, -p raw_scan_topic:=TOPIC).';
   } else if (mode === 'udp_client') {
-    fix = 'Check that "server_ip" and "server_port" are those of the board, and that it has power.';
+    fix = `Check that the board has power, and serves on ${address}, port ${port}.`;
   } else if (/^(127\.|::1$|localhost$)/.test(address)) {
-    fix = `${address} hears only this machine. For a board on Wi-Fi, set server_ip:=0.0.0.0.`;
+    fix = `${address} hears only this machine. For a board on Wi-Fi, add lidar_address:=0.0.0.0 (for this node alone, -p server_ip:=0.0.0.0).`;
   }
   return { kind: 'silent', problem: `No bytes arrive on ${name}.`, fix };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { block, byType, choice } from '../../core/schema.js';
 import { batterySag } from './battery-sag.js';
+import { boardReset, linkCut, linkGarble } from './board-faults.js';
 import { imuBias } from './imu-bias.js';
 import { kidnap } from './kidnap.js';
 import type { FaultKind } from './kind.js';
@@ -31,6 +32,9 @@ export const KINDS = [
   batterySag,
   messageDelay,
   messageLoss,
+  boardReset,
+  linkCut,
+  linkGarble,
   kidnap,
   obstacle,
 ] as const;

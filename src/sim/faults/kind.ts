@@ -48,6 +48,8 @@ export type ScanEffect = (part: ScanPart) => void;
 export type Holdup = (age: number) => number;
 
 export type ImuOffsets = [gyro: number[], accelerometer: number[]];
+/** Returns the bytes as they arrive, or undefined if they are lost. */
+export type LinkEffect = (bytes: Uint8Array) => Uint8Array | undefined;
 
 /** The robot that a fault is done to, and the world around it. */
 export interface WorldTarget {
@@ -81,6 +83,9 @@ export interface FaultKind<Fault> {
   imu?(fault: Fault): ImuOffsets;
   /** Delays or loses the messages of the fault's `topic`. */
   holdup?(active: ActiveFault<Fault>): Holdup;
+  /** Changes what passes between the Sim MCU and its agent. */
+  link?(active: ActiveFault<Fault>): LinkEffect;
+  readonly resetsBoard?: boolean;
   /** Acts in sim_world, while simulated time waits. It may throw an InputError. */
   world?(active: ActiveFault<Fault>, target: WorldTarget): Undo | Promise<Undo>;
   /** Seconds for which one without a duration is listed. Unset, until it is cleared. */

@@ -43,16 +43,15 @@ it('finds a half-sourced ROS 2, a broken addon, and what a real robot lacks', as
   const port = join(home, 'ttyUSB7');
   const lidar = { model: 'ld19', serial_port: port };
   const robot = realRobot({ serial_port: port, domain_id: 7, lidar });
-  const { status, ok, problems } = await doctor([robot], {
+  const { status, ok, problems } = await doctor([robot, 'agent_executable:=/no/agent'], {
     ...bare(home),
     ROS_DISTRO: 'jazzy',
     PATH: home,
   });
   expect([status, ok]).toEqual([1, false]);
   expect(problems).toMatch(/^sourcing: .*half sourced/m);
-  expect(problems).toMatch(/^ros: .*a real robot needs one/m);
   expect(problems).toMatch(/^planar: .*does not load.*Delete .*addons\/planar/m);
-  expect(problems).toMatch(/^agent: .*needs one/m);
+  expect(problems).toMatch(/^agent: .*\/no\/agent.*no such program/m);
   expect(problems).toMatch(/^port: The board's port: .*ttyUSB7 does not exist/m);
   expect(problems).toMatch(/^port: The board and the lidar are both given/m);
   expect(problems).toMatch(/^domain: .*export ROS_DOMAIN_ID=7/m);

@@ -91,7 +91,7 @@ describe('the log parser', () => {
     [record('session re-established', KEY), { kind: 'session-opened', client }],
     [
       record('Session destroyed due to liveliness timeout', KEY),
-      { kind: 'session-closed', client },
+      { kind: 'session-expired', client },
     ],
     [record('topic created', KEY), undefined],
     [record('Serial port not found.', 'device: x | running... | y'), { kind: 'waiting' }],

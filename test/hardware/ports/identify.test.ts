@@ -13,6 +13,8 @@ test.each([
   ['lidar', 921600, TURN],
   ['board', 921600, PING],
   ['board', 115200, PING],
+  ['board', 1_500_000, PING],
+  ['board', 4_000_000, PING],
 ])('finds a %s at %d baud, and writes nothing', async (role, baudRate, bytes) => {
   const written = [];
   const pty = await testPty({ onData: (data) => written.push(data) });

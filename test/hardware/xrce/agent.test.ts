@@ -140,6 +140,20 @@ describe('a session', () => {
     expect(link.all('warning')).toHaveLength(2);
   });
 
+  it.each(['samples', 'acknowledgements'])(
+    'frees a client that sends no heartbeat after a window of lost %s',
+    (lost) => {
+      const link = connect({ reliable: true });
+      link.frozen = true;
+      link.passes = (_, toAgent) => toAgent !== (lost === 'samples');
+      while (link.client.publish(0, Buffer.of(1)));
+      link.run(0.02);
+      link.passes = () => true;
+      link.run(1.1);
+      expect([link.all('sample').length, link.client.publish(0, Buffer.of(1))]).toEqual([4, true]);
+    },
+  );
+
   it('brings no queue of old commands when a link returns', () => {
     const link = connect({ reliable: true, transport: 'udp' });
     link.passes = () => false;

@@ -64,8 +64,14 @@ async function supervise(parameters, ...plans) {
 
 describe('before it starts', () => {
   it.each([
-    [{ agent_executable: '' }, /No micro-ROS agent.*micro_ros_setup.*snap install/s],
+    [{ agent: 'external' }, /No micro-ROS agent.*micro_ros_setup.*snap install/s],
     [{ agent_executable: '/no/agent' }, /"\/no\/agent", but no such program/],
+    [{ agent: 'builtin', agent_executable: '/bin/sh' }, /one of the two/],
+    [
+      { agent_executable: '/bin/sh', baudrate: 250_000 },
+      /cannot set a port to 250000 baud.*agent:=builtin/s,
+    ],
+    [{ udp_address: 'robot' }, /IPv4/],
     [{ transport: 'wify' }, /wifi/],
     [{ baudrate: 1200 }, /baudrate/],
     [{ serial_port: '' }, /not a serial port/],
@@ -128,10 +134,27 @@ describe('on a serial port', () => {
     await plugBoard(serial_port);
     const run = await supervise({ serial_port, baudrate: 115_200, client_timeout: 0.1 });
     run.board.talking = true;
-    await run.says(/115200 baud, but no board.*must retry.*baudrate:=921600.*ROS_DOMAIN_ID/s);
+    await run.says(
+      /115200 baud, but no board.*must retry.*baudrate:=921600, 1500000 or 4000000.*ROS_DOMAIN_ID/s,
+    );
     await sleep(300);
     await run.reaches('agent up', { restarts: 0 });
     expect(run.said(/no board/)).toHaveLength(1);
+  });
+
+  it('does not reset a board again because its reset made it replug', async () => {
+    const serial_port = newPort();
+    const first = await plugBoard(serial_port);
+    const { reaches, said, says } = await supervise({
+      serial_port,
+      reset_board: true,
+      client_timeout: 1,
+    });
+    await says(/Could not reset/);
+    await first.unplug();
+    await plugBoard(serial_port);
+    await reaches('agent up', { remedy: expect.stringContaining('retry') });
+    expect(said(/Could not reset/)).toHaveLength(1);
   });
 
   it('keeps the agent off a busy port until it is free', async () => {
@@ -237,6 +260,24 @@ describe('on a serial port', () => {
     expect(said(/Could not reset/)).toHaveLength(1);
   });
 
+  it('cuts off no healthy board of multiserial for a silent one', async () => {
+    const serial_ports = [newPort(), newPort()];
+    for (const [i, port] of serial_ports.entries())
+      (await plugBoard(port, `1122334${i}`)).connect();
+    const limits = { silence_timeout: 0.1, silence_restart: 0.2 };
+    const { board, reaches } = await supervise({
+      transport: 'multiserial',
+      serial_ports,
+      ...limits,
+    });
+    board.talking = true;
+    await reaches('board connected', { clients: 2 });
+    await sleep(100);
+    board.talking = false;
+    await sleep(700);
+    await reaches('board silent', { clients: 2, restarts: 0 });
+  });
+
   it('serves one port of multiserial while it waits for another', async () => {
     const serial_ports = [newPort(), newPort()];
     (await plugBoard(serial_ports[0])).connect();
@@ -266,6 +307,19 @@ describe('on UDP', () => {
     await sleep(2000);
     await reaches('board silent', { restarts: 0 });
     expect(agent.runs()[0].args).toEqual(['udp4', '--port', `${udp_port}`, '-v', '4']);
+  });
+
+  it("takes no other board's session for the watched board", async () => {
+    const link = await onUdp();
+    const { board, reaches } = await supervise({ ...link, silence_timeout: 0.1 });
+    udpBoard(link.udp_port).connect();
+    board.talking = true;
+    await reaches('board connected');
+    await sleep(100);
+    board.talking = false;
+    await reaches('board silent');
+    udpBoard(link.udp_port, '01020304').connect();
+    await reaches('board silent', { clients: 2, message: expect.stringContaining('has stopped') });
   });
 
   it.each([

@@ -75,7 +75,7 @@ it('waits for a busy UDP port, says whom loopback hears, and then listens', asyn
   const { said, saw } = await startDriver({ comm_mode: 'udp', server_port: holder.port });
   await said(/in use/);
   await holder.close();
-  await said(/hears only this machine.*server_ip:=0.0.0.0/);
+  await said(/hears only this machine.*lidar_address:=0.0.0.0.*-p server_ip:=0.0.0.0/);
   play((bytes) => board.send(bytes, holder.port), 4);
   await saw(4);
 });

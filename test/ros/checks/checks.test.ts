@@ -100,3 +100,21 @@ it('examines the in-process bus too, keeps off cmd_vel, and leaves nothing behin
   expect(lidar.graph.subscribers('/scan')).toEqual([]);
   expect([...ends]).toEqual(['/lidar']);
 });
+
+it('finds two boards on one topic, and names them in words', () => {
+  const board = end('_CREATED_BY_BARE_DDS_APP_/_CREATED_BY_BARE_DDS_APP_', ODOMETRY);
+  const topics = [{ name: '/odom/unfiltered', publishers: [board, board], subscribers: [] }];
+  const seen = {
+    patience: 3,
+    nodes: ['/a'],
+    topics,
+    edges: [],
+    diagnostics: [],
+    useSimTime: new Map(),
+  };
+  const results = diagnose(seen);
+  expect(results.find(({ check }) => check === 'boards').message).toMatch(
+    /2 publishers \(a micro-ROS board/,
+  );
+  expect(JSON.stringify(results)).not.toContain('_CREATED_BY');
+});
