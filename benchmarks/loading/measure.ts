@@ -1,4 +1,4 @@
-// Prints the table of docs/limits.md. An argument picks the rows whose name holds it.
+// Prints what loading each kind of file costs. An argument picks the rows whose name holds it.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

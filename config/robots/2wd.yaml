@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../schemas/robot.schema.json
 # The default robot: two driven wheels and two casters.
-# "rayrover init" writes a file for your own robot. docs/robot-file.md lists every key.
+# "rayrover init" writes a file for your own robot. docs/reference/robot-file.md lists every key.
 format_version: 1
 
 robot:

@@ -7,7 +7,7 @@ interface CellKind {
   readonly usualCells: number;
 }
 
-/** docs/power.md says where the figures come from. */
+/** Li-ion, LiFePO4 and NiMH are as in Meshtastic's firmware, and LiPo is the hobby's usual chart. */
 const CELLS: Readonly<Record<Chemistry, CellKind>> = {
   linear: { volts: [3.3, 4.2], usualCells: 3 },
   li_ion: { volts: [3.1, 3.3, 3.42, 3.53, 3.63, 3.72, 3.8, 3.89, 3.99, 4.05, 4.19], usualCells: 3 },

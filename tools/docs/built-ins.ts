@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { packagePath } from '../../src/core/paths.js';
 import { loadRangeSensor, rayCount } from '../../src/index.js';
+import { findPreset, PRESET_NAMES } from '../../src/world/prop-presets.js';
 import { code, type Page, prose, table } from './markdown.js';
 
 /** A row for each file of a folder in config/, with its `description` or else its first comment. */
@@ -33,10 +34,17 @@ function sensorFigures(name: string): string[] {
   ].map(String);
 }
 
+function obstacleRows(): string[][] {
+  return PRESET_NAMES.map((name) => {
+    const { description, gait } = findPreset(name);
+    return [code(name), description, `${gait.speed}`, `${gait.turnRate}`];
+  });
+}
+
 export function builtInsPage(): Page {
   return [
-    '# Built-in robots, sensors and worlds',
-    'These names stand wherever a file could, as in `config_file:=4wd sensors:=vlp16 world:=warehouse`. Each name links to its file, which you can copy to start your own.',
+    '# Built-in robots, sensors, obstacles and worlds',
+    'These names stand wherever a file could, as in `config_file:=4wd sensors:=vlp16 world:=warehouse`. You can copy a linked file to start your own.',
     '## Robots',
     table(['Name', 'Description'], rows('robots')),
     '## Sensors',
@@ -45,6 +53,8 @@ export function builtInsPage(): Page {
       ['Name', 'Description', 'Rays', 'Range, m', 'Hz', 'Amperes', 'Topics'],
       rows('sensors', sensorFigures),
     ),
+    '## Obstacles',
+    table(['Type', 'Description', 'Speed, m/s', 'Turn rate, rad/s'], obstacleRows()),
     '## Worlds',
     table(['Name', 'Description'], rows('worlds')),
     'Two more worlds have no file. `wall` is a 10 x 6 m room, centred on the origin, with a wall from (2, -1.5) to (2, 1.5). `rooms` is the same room with four partitions.',

@@ -1,4 +1,5 @@
-// A profile is whose conventions the simulated robot follows. docs/profiles.md compares them.
+// A profile is whose conventions the simulated robot follows.
+// docs/reference/profiles.md compares them.
 import type { RobotModel } from '../../model/robot.js';
 import { parameter } from '../../runtime/parameters.js';
 import { type Qos, RELIABLE } from '../../runtime/transport.js';
