@@ -54,6 +54,7 @@ export class Simulation extends EntityClient {
   });
   #hasThrown = false;
 
+  /** @internal */
   constructor(channel: Channel, owner: Owner) {
     super(channel);
     this.#owner = owner;

@@ -27,9 +27,9 @@ export interface NodeContext<Parameters = unknown> {
   readonly clock: Clock;
   readonly log: Logger;
   readonly graph: Graph;
-  /** For a recorder: where it sees what the other nodes of this process send and are sent. */
+  /** @internal For a recorder: where it sees what the other nodes of this process send and are sent. */
   readonly tapPoint: TapPoint;
-  /** The same for all nodes of this process: what they share besides messages. */
+  /** @internal The same for all nodes of this process: what they share besides messages. */
   readonly shared: Map<string, unknown>;
   /** The full name of a topic, or of a service, after namespace and remaps. */
   resolve(name: string, kind?: 'topic' | 'service'): string;
@@ -65,7 +65,7 @@ export interface NodeContext<Parameters = unknown> {
   ): Promise<Outcome<Type>>;
   /** Repeats housekeeping on wall time, whatever the clock does. It must not affect results. */
   poll(seconds: number, task: () => void): void;
-  /** Starts another node in this process. It ends when this one does, if not before. */
+  /** @internal Starts another node in this process. It ends when this one does, if not before. */
   startNode(node: LoadedNode): Promise<RunningNode>;
   /** Has a say whenever somebody sets that `live` parameter. */
   onParameter(name: string, hook: ParameterHook): void;

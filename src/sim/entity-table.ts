@@ -18,6 +18,7 @@ import { RobotEntity, type RobotSpec } from './robot-entity.js';
 import type { Simulator } from './simulator.js';
 
 const NAME = /^[A-Za-z_]\w{0,99}$/;
+/** @limit Run control: Entities in a simulation. */
 const MAX_ENTITIES = 10_000;
 /** Metres and radians by which a pose for a robot may leave the floor. */
 const LEVEL = { z: 0.5, tilt: 0.01 };

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { packagePath } from '../../src/core/paths.js';
 import { loadRangeSensor, rayCount } from '../../src/index.js';
+import { USUAL_GAIT } from '../../src/world/motion/itinerary.js';
 import { findPreset, PRESET_NAMES } from '../../src/world/prop-presets.js';
 import { code, type Page, prose, table } from './markdown.js';
 
@@ -36,7 +37,7 @@ function sensorFigures(name: string): string[] {
 
 function obstacleRows(): string[][] {
   return PRESET_NAMES.map((name) => {
-    const { description, gait } = findPreset(name);
+    const { description, gait = USUAL_GAIT } = findPreset(name);
     return [code(name), description, `${gait.speed}`, `${gait.turnRate}`];
   });
 }

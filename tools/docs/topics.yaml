@@ -72,8 +72,10 @@ notes:
   real_time_factor: Simulated seconds in the last wall second.
   robot_description: The URDF.
   safety_stop: True while the safety stop holds the robot back.
+  save_snapshot: Answers with an `id` for `restore_snapshot` and `drop_snapshot`. It is refused if a robot's node runs in another process, and a snapshot does not outlive its world.
   scan: +Inf is no return, and -Inf too close (REP 117). A simulated return has the intensity 200.
   scan_raw: The scan without its mask.
+  set_seed: Gives the seed that the next reset of the state takes up.
   shapes: Not public. The shapes of the bodies.
   sonar: Open space reads the maximum.
   world: Not public. The fixed geometry and the docks.

@@ -81,9 +81,17 @@ async function driveHere(options: NodeOptions, useRos: boolean, log: Logger): Pr
   }
 }
 
+const DETAILS = `
+w and s change the speed by 0.1 m/s, a and d the turn rate by 0.3 rad/s, and z
+and c strafe. Space stops, and q quits. Nothing is sent while the speed is zero,
+so teleop can stay open beside Nav2.
+
+It drives your simulation that runs without ROS, or else whatever takes cmd_vel
+on ROS 2, or else a robot of its own.`;
+
 export function define(command: Command): void {
   command
-    .description('drive a robot from the keyboard, with or without ROS 2')
+    .description('drive a robot from the keyboard, with or without ROS 2').addHelpText('after', DETAILS)
     .usage('[--robot NAME] [--no-ros] [--ros-args ...]')
     .option('--robot <name>', 'which robot of a fleet: its namespace')
     .option('--no-ros', 'do not use ROS 2, even if there is one')

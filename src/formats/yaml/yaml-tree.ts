@@ -13,7 +13,7 @@ import {
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import { MAX_YAML_DEPTH, MAX_YAML_VALUES, overYamlLimit } from './yaml-syntax.js';
 
-/** With their anchors. An alias within an anchor counts each time that it is used. */
+/** @limit YAML and XML: YAML aliases and anchors. An alias in an anchor counts at each use. */
 const MAX_ALIASES = 10_000;
 
 /**

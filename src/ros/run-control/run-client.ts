@@ -49,6 +49,7 @@ export class RunClient {
   protected readonly channel: Caller;
   protected readonly pending = new Pending();
 
+  /** @internal */
   constructor(channel: Caller) {
     this.channel = channel;
   }

@@ -28,6 +28,7 @@ import { Turns } from './turns.js';
 /** A long run of steps reports its progress this often, at the least. */
 const PROGRESS_REPORTS = 100;
 const MAX_STEPS_UNREPORTED = 500;
+/** @limit Run control: Snapshots that are kept. */
 const MAX_SNAPSHOTS = 100_000;
 /** Those that keep state of their own when they run apart, and so follow `placement`. */
 const STATEFUL_NODE = /\/(sim_base|sim_laser|battery)(_node)?$/;

@@ -4,6 +4,7 @@ import type { StateBlock } from '../state.js';
 import { type Fault, faultKind, type RobotFault } from './fault.js';
 import type { FaultEntry, FaultStatus, Outcome } from './status.js';
 
+/** @limit Robots and sensors: Faults that a robot has at once. */
 const MAX_FAULTS = 100;
 
 interface InboxOptions {
