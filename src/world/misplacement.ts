@@ -60,7 +60,8 @@ export function misplacements(
   if (meshes.length === 0) return [];
   const box = boxOfMeshes(meshes);
   const [x, y, z] = [box.maxX - box.minX, box.maxY - box.minY, box.maxZ - box.minZ].map(rounded);
-  const fix = (key: string): string => `Give it "${key}" in a world file (see docs/guide/worlds.md).`;
+  const fix = (key: string): string =>
+    `Give it "${key}" in a world file (see docs/guide/worlds.md).`;
   if (z > TALLEST) {
     return [
       `The world is ${x} x ${y} x ${z} m, so a mesh may be in millimetres. ${fix('scale: 0.001')}`,

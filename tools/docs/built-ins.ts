@@ -3,7 +3,7 @@ import { parse } from 'yaml';
 import { packagePath } from '../../src/core/paths.js';
 import { loadRangeSensor, rayCount } from '../../src/index.js';
 import { USUAL_GAIT } from '../../src/world/motion/itinerary.js';
-import { findPreset, PRESET_NAMES } from '../../src/world/prop-presets.js';
+import { findPreset, PRESET_NAMES } from '../../src/world/obstacle-presets.js';
 import { code, type Page, prose, table } from './markdown.js';
 
 /** A row for each file of a folder in config/, with its `description` or else its first comment. */

@@ -91,7 +91,8 @@ on ROS 2, or else a robot of its own.`;
 
 export function define(command: Command): void {
   command
-    .description('drive a robot from the keyboard, with or without ROS 2').addHelpText('after', DETAILS)
+    .description('drive a robot from the keyboard, with or without ROS 2')
+    .addHelpText('after', DETAILS)
     .usage('[--robot NAME] [--no-ros] [--ros-args ...]')
     .option('--robot <name>', 'which robot of a fleet: its namespace')
     .option('--no-ros', 'do not use ROS 2, even if there is one')

@@ -41,7 +41,7 @@ export function refuseImage(file: string): void {
     "This is a map's image, which does not say how large its cells are or where it lies.",
     beside
       ? `Name its YAML file instead: ${beside}`
-      : 'Name the YAML file whose "image" key points to it. See docs/worlds.md to write one.',
+      : 'Name the YAML file whose "image" key points to it. docs/reference/map-file.md has its keys.',
     { file },
   );
 }

@@ -33,6 +33,8 @@ export const mapFileSchema = z
         z.enum(MAP_MODES),
       )
       .default('trinary')
-      .describe('How greys between the thresholds are read.'),
+      .describe(
+        'Greys between the thresholds are unknown with trinary, and 0 to 100 with scale. With raw, a grey of up to 100 is the occupancy itself.',
+      ),
   })
   .meta({ title: 'map_server map' });

@@ -44,8 +44,15 @@ export const fittingSchema = z
       name: z
         .string()
         .regex(/^[A-Za-z_]\w*$/, 'a name of letters, digits and underscores')
-        .optional(),
-      frame: frameSchema.optional(),
+        .optional()
+        .describe(
+          "Names the sensor's frame and its noise. If an earlier sensor has taken its topics, they go under this name.",
+        ),
+      frame: frameSchema
+        .optional()
+        .describe(
+          'By default the frame of its mount, or NAME_link if it has a pose or a motion of its own.',
+        ),
       pose: block({
         x: metres.default(0),
         y: metres.default(0),
@@ -55,17 +62,23 @@ export const fittingSchema = z
         yaw: angle.default(0),
       })
         .optional()
-        .describe('In base_link.'),
+        .describe(
+          "In base_link. By default the definition's, or else geometry.laser or geometry.sonar.",
+        ),
       spin: block({
         ...pivot,
         speed: between(-150, 150).describe('rad/s.'),
-      }).optional(),
+      })
+        .optional()
+        .describe('Turns the sensor without end.'),
       nod: block({
         ...pivot,
         min: angle,
         max: angle,
         period: numeric(z.number().min(0.1)).describe('Seconds, there and back.'),
-      }).optional(),
+      })
+        .optional()
+        .describe('Swings the sensor between two angles, as a sine.'),
       publish_tf: flag.default(true).describe('False if something else publishes its frame.'),
       rate: rateSchema.optional(),
       amps: ampsSchema.optional(),

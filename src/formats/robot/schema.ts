@@ -85,32 +85,47 @@ const mountKeys = {
   frame: optional(frameSchema, 'The name of its TF frame.'),
 };
 
-const geometry = section('The shape, and where the sensors sit. Defaults follow from the wheels.', {
-  urdf: optional(label, 'Your own URDF or xacro file, relative to this file.'),
-  body: section('The chassis, a box.', {
-    length: optional(partSize, 'Along x, m.'),
-    width: optional(partSize, 'Along y, m.'),
-    height: optional(partSize, 'Along z, m.'),
-    mass: setting(mass, 1, 'For the robot description only, kg.'),
-  }),
-  wheel: section('Each wheel.', {
-    width: optional(partSize, 'Of the tyre, m.'),
-    mass: optional(mass, 'For the robot description only, kg.'),
-    z: setting(offset, 0, 'The axle above base_link, m.'),
-  }),
-  casters: section('Only a 2wd base has them.', {
-    front: setting(toggle, true, 'Whether there is one in front.'),
-    rear: setting(toggle, true, 'Whether there is one behind.'),
-  }),
-  laser: section("The lidar's mount.", mountKeys),
-  imu: section("The IMU's mount.", mountKeys),
-  sonar: section("The sonar's mount.", mountKeys),
-  mesh: section('Meshes to show in place of a box and a cylinder.', {
-    base: optional(label, 'A package:// or file:// URI, or a path relative to this file.'),
-    wheel: optional(label, 'A package:// or file:// URI, or a path relative to this file.'),
-  }),
-  ...passedOver('depth_camera camera tof'),
-});
+const geometry = section(
+  'The shape, and where the sensors sit. Defaults follow from the wheels. base_link lies midway between the wheels.',
+  {
+    urdf: optional(label, 'Your own URDF or xacro file, relative to this file.'),
+    body: section('The chassis, a box.', {
+      length: optional(
+        partSize,
+        'Along x, m. The default is fr_wheels_distance plus 1.5 wheel diameters.',
+      ),
+      width: optional(partSize, 'Along y, m. The default is the track less 1.5 tyre widths.'),
+      height: optional(partSize, 'Along z, m. The default is 0.3 wheel diameters.'),
+      mass: setting(mass, 1, 'For the robot description only, kg.'),
+    }),
+    wheel: section('Each wheel.', {
+      width: optional(partSize, 'Of the tyre, m. The default is a quarter of its diameter.'),
+      mass: optional(mass, 'For the robot description only, kg.'),
+      z: setting(offset, 0, 'The axle above base_link, m.'),
+    }),
+    casters: section('Only a 2wd base has them.', {
+      front: setting(toggle, true, 'Whether there is one in front.'),
+      rear: setting(toggle, true, 'Whether there is one behind.'),
+    }),
+    laser: section(
+      "The lidar's mount. By default it is half a wheel diameter above the body's top, in the frame laser.",
+      mountKeys,
+    ),
+    imu: section(
+      "The IMU's mount. By default it is at base_link, in the frame imu_link.",
+      mountKeys,
+    ),
+    sonar: section(
+      "The sonar's mount. By default it is at the body's front, in the frame sonar_link.",
+      mountKeys,
+    ),
+    mesh: section('Meshes to show in place of a box and a cylinder.', {
+      base: optional(label, 'A package:// or file:// URI, or a path relative to this file.'),
+      wheel: optional(label, 'A package:// or file:// URI, or a path relative to this file.'),
+    }),
+    ...passedOver('depth_camera camera tof'),
+  },
+);
 
 const outlineKeys = {
   // Nav2 ignores the radius of a costmap with a footprint, where people leave it at 0.
@@ -121,34 +136,41 @@ const costmapKeys = { ...outlineKeys, ros__parameters: section('Its parameters.'
 const costmapNode = section("The costmap's node.", costmapKeys);
 
 /** linorobot2's robot configuration, with our own keys added. */
-export const robotFileSchema = z.object({
-  format_version: setting(
-    numeric(
-      z.literal(FORMAT_VERSION, `${FORMAT_VERSION}, the only format that this rayrover reads`),
+export const robotFileSchema = z
+  .object({
+    format_version: setting(
+      numeric(
+        z.literal(FORMAT_VERSION, `${FORMAT_VERSION}, the only format that this rayrover reads`),
+      ),
+      FORMAT_VERSION,
+      "The version of rayrover's format.",
     ),
-    FORMAT_VERSION,
-    "The version of rayrover's format.",
-  ),
-  robot: section('What the robot is called.', {
-    name: optional(label, "The default is the file's name, less _config."),
-    reference: optional(label, 'The design that it was built from. This makes the robot real.'),
-    ...passedOver('description kit'),
-  }),
-  kinematics,
-  base_controller: controllerSchema,
-  geometry,
-  range_sensors: optional(
-    z.array(fittingSchema).max(MAX_SENSORS),
-    'Lidars, sonars and depth cameras, in place of the usual lidar and sonar.',
-  ),
-  nav2: section("Nav2's parameters, by node.", {
-    local_costmap: section('The local costmap.', { ...costmapKeys, local_costmap: costmapNode }),
-    global_costmap: section('The global costmap.', { ...costmapKeys, global_costmap: costmapNode }),
-  }),
-  ekf: z.unknown().optional().describe("The parameters of robot_localization's EKF."),
-  slam: z.unknown().optional().describe("SLAM Toolbox's parameters."),
-  ...passedOver('supervisor ros_distro agent laser network'),
-});
+    robot: section('What the robot is called.', {
+      name: optional(label, "The default is the file's name, less _config."),
+      reference: optional(label, 'The design that it was built from. This makes the robot real.'),
+      ...passedOver('description kit'),
+    }),
+    kinematics,
+    base_controller: controllerSchema,
+    geometry,
+    range_sensors: optional(
+      z.array(fittingSchema).max(MAX_SENSORS),
+      'Lidars, sonars and depth cameras, in place of the usual lidar and sonar. An empty list gives the robot none, and the launch argument sensors replaces the list.',
+    ),
+    nav2: section("Nav2's parameters, by node.", {
+      local_costmap: section('The local costmap.', { ...costmapKeys, local_costmap: costmapNode }),
+      global_costmap: section('The global costmap.', {
+        ...costmapKeys,
+        global_costmap: costmapNode,
+      }),
+    }),
+    ekf: z.unknown().optional().describe("The parameters of robot_localization's EKF."),
+    slam: z.unknown().optional().describe("SLAM Toolbox's parameters."),
+    ...passedOver('supervisor ros_distro agent laser network'),
+  })
+  .describe(
+    "The format is linorobot2's, whose old spellings (use_fake_*, FAKE and targets) are read with a notice. Unknown keys are passed over. A key that looks like a misspelling gets a warning, and rayrover test refuses it.",
+  );
 
 export type RobotFile = z.output<typeof robotFileSchema>;
 export type Controller = RobotFile['base_controller'];

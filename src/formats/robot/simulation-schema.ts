@@ -30,7 +30,10 @@ export const magneticField = row('x, y, z', [microtesla, microtesla, microtesla]
 
 const worldKeys = {
   world: optional(choice(['wall', 'rooms', 'map']), 'A built-in world, or the map in world_map.'),
-  world_map: optional(label, 'A map_server YAML file, relative to this file.'),
+  world_map: optional(
+    label,
+    'A map_server YAML file, beside this file or else in $COCKPIT_MAPS_DIR.',
+  ),
   world_start: optional(
     row('x, y, yaw', [coordinate, coordinate, angle]),
     'Where the robot starts: [x, y, yaw] in m and rad.',
@@ -49,9 +52,18 @@ const worldKeys = {
 };
 
 const bodyKeys = {
-  robot_radius: optional(partSize, 'Of the disc that collides, m.'),
-  footprint: optional(footprintSchema, 'The polygon that collides: [[x, y], ...] in m.'),
-  robot_height: optional(partSize, 'The robot passes beneath anything higher, m.'),
+  robot_radius: optional(
+    partSize,
+    'Of the disc that collides, m. With no footprint either, the costmaps under nav2 decide: their footprint, or 0.05 more than their radius. Failing those, it is 0.2.',
+  ),
+  footprint: optional(
+    footprintSchema,
+    'The polygon that collides: [[x, y], ...] in m. It must surround base_link, and may be concave.',
+  ),
+  robot_height: optional(
+    partSize,
+    'The robot passes beneath anything higher, m. The default is the top of the body and wheels, or 0.03 above the highest sensor frame.',
+  ),
   robot_mass: setting(mass, 3.5, 'Of the whole robot, kg.'),
 };
 
@@ -77,7 +89,10 @@ const driveKeys = {
   motor_stall_amps: setting(between(0.001, 1000, 'amperes'), 2.5, "One motor's stall current, A."),
   driver_current_limit: setting(between(0, 1000, 'amperes'), 0, 'For each motor, A; 0 is none.'),
   stall_duty: setting(fraction, 0.04, 'The least duty, of 1, that drives a turning wheel.'),
-  breakaway_duty: optional(fraction, 'The least duty, of 1, that drives a stopped wheel.'),
+  breakaway_duty: optional(
+    fraction,
+    'The least duty, of 1, that drives a stopped wheel. The default is stall_duty.',
+  ),
 };
 
 const amperes = between(0, 1000, 'amperes');
@@ -106,7 +121,10 @@ const sensorKeys = {
   imu_mount_roll_deg: setting(degrees, 0, "The IMU's tilt beyond what its frame says, degrees."),
   imu_mount_pitch_deg: setting(degrees, 0, "The IMU's tilt beyond what its frame says, degrees."),
   mag_noise: setting(between(0, 1000, 'µT'), 0.3464, 'Peak white noise, µT.'),
-  mag_hard_iron: optional(magneticField, "What the robot's own iron adds: [x, y, z] in µT."),
+  mag_hard_iron: optional(
+    magneticField,
+    "What the robot's own iron adds: [x, y, z] in µT. The default is [6, -4, 2.5], or a real robot's mag_bias.",
+  ),
   mag_heading_deg: optional(degrees, "The heading of the world's +x from magnetic east, degrees."),
   lidar_occlusion: optional(
     sectors,

@@ -65,7 +65,7 @@ const patternSchema = byType([
     horizontal: axis.describe('Counter-clockwise from ahead. By default, a full circle from -pi.'),
     vertical: axis.optional().describe('Evenly spaced rows, upward from level.'),
     elevations: z.array(angle).min(1).optional().describe("Each row's angle, instead."),
-  }),
+  }).describe('Rows and columns of beams. Without rows it is a level fan, as a 2D lidar has.'),
   block({
     type: z.literal('pinhole'),
     width: count,
@@ -76,21 +76,21 @@ const patternSchema = byType([
     cy: pixel.optional().describe("The optical axis's row. By default, (height - 1) / 2."),
     horizontal_fov: fieldOfView.optional().describe('From edge to edge, instead of fx.'),
     vertical_fov: fieldOfView.optional().describe('From edge to edge, instead of fy.'),
-  }),
+  }).describe('A camera. Pixel (u, v) looks along (1, (cx - u) / fx, (cy - v) / fy).'),
   block({
     type: z.literal('cone'),
     fov: fieldOfView.describe('The angle across the cone, which points ahead.'),
     rings: whole(1, MAX_RINGS)
       .default(4)
       .describe('Circles of 6, 12, 18, ... rays round the middle one.'),
-  }),
+  }).describe('One ray ahead and rings of rays round it, as for a sonar.'),
   block({
     type: z.literal('rays'),
     directions: z.array(vector).min(1).describe('One for each ray, row by row, of any length.'),
     origin: vector.optional().describe("Where all rays start. By default, the sensor's origin."),
     origins: z.array(vector).optional().describe('Where each ray starts, instead.'),
     rows: count.default(1),
-  }),
+  }).describe('Any list of rays.'),
 ]);
 
 function parameterSchema({ min, max, description, default: usual }: NoiseParameter): z.ZodType {
@@ -123,15 +123,27 @@ function output(type: OutputType, shape: z.ZodRawShape = {}): z.ZodObject {
 
 /** One output. */
 export const outputSchema = byType([
-  output('laser_scan'),
+  output('laser_scan').describe(
+    "A LaserScan, which needs a level fan. Its angle_max is the last beam's, as SLAM Toolbox counts.",
+  ),
   output('point_cloud2', {
     layout: choice(CLOUD_LAYOUTS)
       .optional()
       .describe('By default, velodyne for a spherical pattern and organized for the others.'),
-  }),
-  output('point_cloud'),
-  output('range', { radiation: choice(RADIATIONS).optional().describe('By default, ultrasound.') }),
-  output('depth_image'),
+  }).describe(
+    'A PointCloud2 of x, y and z. The velodyne layout adds intensity, time (s) and ring, for valid points, column by column. The ouster layout adds intensity, t (ns), ring, reflectivity, range (mm), noise and ambient, for up to 256 rows. The organized layout keeps every ray, with NaN for no reading, and adds ring. Intensity is always 100. Without skew, time is 1 ns, because FAST-LIO takes 0 for a missing time; set its timestamp_unit to 0.',
+  ),
+  output('point_cloud').describe(
+    'A PointCloud of the valid points, with the channel ring and the extras.',
+  ),
+  output('range', {
+    radiation: choice(RADIATIONS).optional().describe('By default, ultrasound.'),
+  }).describe(
+    "A Range, which needs rays that all point ahead. It is the nearest return, clamped to the limits, because Nav2's collision monitor takes any other value for a dead sensor. Ultrasound gets no echo from a surface that it meets more than 70 degrees from square on.",
+  ),
+  output('depth_image').describe(
+    'An Image in 32FC1 and its CameraInfo, which need a pinhole pattern.',
+  ),
 ]) as z.ZodType as z.ZodType<OutputRequest>;
 
 /** Gives the keys of a spec's `extras`. */
@@ -147,7 +159,9 @@ export const extrasSchema = block({
 
 export const rateSchema = between(0.001, 1000).describe('Scans per second.');
 
-export const ampsSchema = between(0, 1000).describe("Amperes that it draws from the robot's pack.");
+export const ampsSchema = between(0, 1000).describe(
+  "Amperes that it draws from the robot's pack. The default is 0.1.",
+);
 
 export const sensorFileSchema = block({
   rayrover_sensor: numeric(
@@ -161,9 +175,22 @@ export const sensorFileSchema = block({
     .describe('The nearest and the farthest reading, in metres.'),
   pattern: patternSchema.describe('Where the rays point.'),
   noise: z.array(noiseSchema).nullish().describe('Noise models, applied in this order.'),
-  skew: flag.nullish().describe('Whether the columns fire in turn while the sensor moves.'),
-  extras: extrasSchema.nullish().describe('What is computed besides ranges.'),
-  outputs: z.array(outputSchema).nullish().describe('By default, one that suits the pattern.'),
+  skew: flag
+    .nullish()
+    .describe(
+      "Whether the columns fire in turn over one period, while the sensor moves. The scan is then stamped at its first ray, and each point is in the sensor's frame of its own instant.",
+    ),
+  extras: extrasSchema
+    .nullish()
+    .describe(
+      'What is computed besides ranges. A cloud gains the fields nx, ny, nz, obj_id and face_id. A dust return has a NaN normal and the ids 4294967295, and a robot or obstacle has an id from 2^31.',
+    ),
+  outputs: z
+    .array(outputSchema)
+    .nullish()
+    .describe(
+      'The messages to publish. By default a fan gives laser_scan, a pinhole depth_image, and anything else point_cloud2.',
+    ),
 }).meta({ title: 'rayrover range sensor' });
 
 export type SensorFile = z.output<typeof sensorFileSchema>;

@@ -25,9 +25,13 @@ const rate = between(MIN_RATE, MAX_RATE).optional();
 
 /** Every kind of motion has these, and so has an obstacle, for the routes that it is sent. */
 export const gaitKeys = {
-  speed: rate.describe('In m/s.'),
-  turn_rate: rate.describe('Of a turn on the spot, in rad/s.'),
-  face_forward: flag.optional().describe('Whether it turns to face the way that it goes.'),
+  speed: rate.describe("In m/s, reached at once. By default a preset's own, or else 0.5."),
+  turn_rate: rate.describe(
+    "Of a turn on the spot, in rad/s. By default a preset's own, or else 1.5.",
+  ),
+  face_forward: flag
+    .optional()
+    .describe('Whether it turns on the spot to face the way that it goes. By default it does.'),
 };
 
 const nextPoint = numeric(z.int().min(0))
@@ -69,7 +73,11 @@ const waypoint = z.union(
 const waypoints = defineMotion(
   'waypoints',
   {
-    points: z.array(waypoint).min(1).max(MAX_WAYPOINTS),
+    points: z
+      .array(waypoint)
+      .min(1)
+      .max(MAX_WAYPOINTS)
+      .describe('In the world frame. At a point with a yaw, it turns to that yaw and then waits.'),
     wait: seconds.default(0).describe('At each point that gives no wait of its own.'),
     repeat: choice(REPEATS).default('loop'),
     next: nextPoint,
@@ -107,7 +115,9 @@ const MIN_RADIUS = 0.01;
 const circle = defineMotion(
   'circle',
   {
-    center: point,
+    center: point.describe(
+      "The motion begins east of this point, or at the circle's nearest point to the obstacle's own pose.",
+    ),
     radius: size.refine((radius) => radius >= MIN_RADIUS, `at least ${MIN_RADIUS}`),
     clockwise: flag.default(false),
     repeat: choice(['loop', 'once']).default('loop'),
@@ -130,7 +140,9 @@ const circle = defineMotion(
   },
 );
 
-const velocity = between(-MAX_RATE, MAX_RATE).default(0);
+const velocity = between(-MAX_RATE, MAX_RATE)
+  .default(0)
+  .describe("In the obstacle's own frame, in m/s or rad/s. It holds for ever.");
 
 const twist = defineMotion('twist', { vx: velocity, vy: velocity, wz: velocity }, driftMotion);
 

@@ -40,7 +40,9 @@ const obstacleKeys = {
   at: planarPose.optional().describe('Where it stands on the floor: x, y, yaw.'),
   pose: spatialPose.optional(),
   ...gaitKeys,
-  motion: motionSchema.nullish(),
+  motion: motionSchema
+    .nullish()
+    .describe('How it moves. Without at or pose, the obstacle begins where its motion does.'),
 };
 
 const named = { name, ...obstacleKeys };
@@ -65,9 +67,11 @@ const robot = block({
 const door = block({
   name,
   ...labels,
-  type: choice(['swing', 'slide']).default('swing'),
+  type: choice(['swing', 'slide'])
+    .default('swing')
+    .describe('A swing door turns about "from", and a slide door goes away past "from".'),
   from: point.describe('The hinge, or the side that it slides to.'),
-  to: point.describe('The other side of the doorway.'),
+  to: point.describe('The other side of the doorway. Leave this gap in the wall.'),
   height: size.default(2),
   thickness: size.default(0.04),
   angle: numeric(
@@ -83,7 +87,9 @@ const door = block({
   ajar: between(0, 1)
     .optional()
     .describe('How far open it begins, if it is still on its way: 0 is shut, and 1 open.'),
-  timer: block({ open: seconds, shut: seconds }).nullish().describe('How long it stays so.'),
+  timer: block({ open: seconds, shut: seconds })
+    .nullish()
+    .describe('The seconds for which the door stays open and shut, in turn.'),
   sensor: block({ range: size, hold: seconds.default(2) })
     .nullish()
     .describe("It opens for a robot in range of the doorway's middle, and for `hold` s more."),
@@ -92,19 +98,45 @@ const door = block({
 const dock = block({
   name,
   pose: planarPose.describe("Of a docked robot's base_link."),
-  current: numeric(z.number().positive().max(MAX_CURRENT)).default(2).describe('In amperes.'),
-  charger: choice(['ahead', 'behind', 'none']).default('ahead').describe('Where its body stands.'),
-  charger_distance: size.default(0.4).describe("From the pose to that body's face."),
+  current: numeric(z.number().positive().max(MAX_CURRENT))
+    .default(2)
+    .describe('Amperes that go into the pack, whatever its chemistry.'),
+  charger: choice(['ahead', 'behind', 'none'])
+    .default('ahead')
+    .describe('Where the charger stands. It is a fixed box, 0.15 m deep and 0.4 m wide and high.'),
+  charger_distance: size
+    .default(0.4)
+    .describe("Metres from the pose to the charger's face. Raise it for a long robot."),
 });
 
 const namedPose = block({ name, ...labels, pose: planarPose });
 
 export const populationKeys = {
-  robots: z.array(robot).max(MAX_ROBOTS).nullish(),
-  obstacles: z.array(obstacle).max(MAX_OBSTACLES).nullish(),
-  doors: z.array(door).max(MAX_OTHERS).nullish(),
-  docks: z.array(dock).max(MAX_OTHERS).nullish(),
-  poses: z.array(namedPose).max(MAX_OTHERS).nullish(),
+  robots: z
+    .array(robot)
+    .max(MAX_ROBOTS)
+    .nullish()
+    .describe(
+      'A fleet. Each name is a namespace, and is unique among robots, obstacles, doors, docks and poses.',
+    ),
+  obstacles: z
+    .array(obstacle)
+    .max(MAX_OBSTACLES)
+    .nullish()
+    .describe(
+      'Things that can move. An obstacle waits for a robot in its way, and passes through everything else.',
+    ),
+  doors: z
+    .array(door)
+    .max(MAX_OTHERS)
+    .nullish()
+    .describe('Doors, which a timer, a sensor or the service NAME/open can open.'),
+  docks: z.array(dock).max(MAX_OTHERS).nullish().describe('Places where a robot charges.'),
+  poses: z
+    .array(namedPose)
+    .max(MAX_OTHERS)
+    .nullish()
+    .describe('Named poses, for scenarios and run control.'),
 };
 
 export type PopulationEntries = z.output<z.ZodObject<typeof populationKeys>>;

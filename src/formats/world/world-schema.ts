@@ -36,8 +36,15 @@ export const worldFileSchema = block({
     .nullish()
     .describe('Walls without thickness.'),
   wall_height: size.nullish().describe("Of these walls and the map's, in metres. By default, 2."),
-  floor: flag.default(true).describe('Whether to add a floor at z = 0.'),
+  floor: flag
+    .default(true)
+    .describe(
+      'Whether to add a floor at z = 0, which reaches 200 m past the world. Set it to false if a mesh brings its own.',
+    ),
   start: planarPose.nullish().describe('Where the robot starts.'),
-  objects: z.array(worldObject).nullish(),
+  objects: z
+    .array(worldObject)
+    .nullish()
+    .describe('Fixed things, which rays hit and robots bump into.'),
   ...populationKeys,
 }).meta({ title: 'rayrover world' });

@@ -10,7 +10,7 @@ import { Follower } from '../../../world/motion/follower.js';
 /** Says what the file leaves out. */
 export type Note = (text: string) => void;
 
-/** Of an obstacle that is written out corner by corner. */
+/** @limit Run control: Triangles of an obstacle that a saved scene writes out corner by corner. */
 const MAX_LISTED_TRIANGLES = 10_000;
 
 function placeEntry({ pose }: ObstacleEntity, { offset, takesAt }: WrittenObstacle): Entry {
