@@ -1,4 +1,4 @@
-// The controllers that drive a scenario's robots without ROS. docs/controllers.md describes them.
+// The controllers that drive a scenario's robots without ROS.
 import { z } from 'zod';
 import { byType } from '../../core/schema.js';
 import { InputError, errorMessage } from '../../core/errors.js';

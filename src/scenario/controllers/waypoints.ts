@@ -34,8 +34,14 @@ const keys = {
   strafe: flag.default(false).describe('Whether a mecanum base keeps its heading as it goes.'),
   avoid: choice(['steer', 'wait', 'none'])
     .default('steer')
-    .describe('What it does about things that its lidar sees in the way.'),
-  gap: between(0, 10).default(0.15).describe('Metres that it keeps from them.'),
+    .describe(
+      'What it does about things that its lidar sees within 0.8 m ahead. It takes dust for obstacles, and a dozen robots that meet at one spot jam.',
+    ),
+  gap: between(0, 10)
+    .default(0.15)
+    .describe(
+      'Metres that it keeps from those things. It waits for ever before a point that is nearer than its radius and this gap to a wall.',
+    ),
   dock: z
     .preprocess(
       (value) => (typeof value === 'string' ? { name: value } : value),
@@ -48,7 +54,9 @@ const keys = {
       }),
     )
     .optional()
-    .describe('Where it ends.'),
+    .describe(
+      'The dock on which it ends, by its name or as a block. It lines up 0.5 m before the dock, and drives on forwards.',
+    ),
 };
 type Settings = SettingsOf<typeof keys>;
 

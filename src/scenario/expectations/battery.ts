@@ -18,6 +18,9 @@ const schema = block({
   .refine(
     ({ within, charging }) => within === undefined || charging,
     'a block with "charging: true", since it has within',
+  )
+  .describe(
+    "The battery's charge, read once a second. With charging: true, the scenario waits for the dock. A pack that ran empty and was swapped fails.",
   );
 
 export const battery = defineExpectation(schema, (settings, robot, run) => {

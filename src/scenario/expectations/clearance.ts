@@ -16,7 +16,11 @@ const schema = block({
     "Metres from the robot's edge to any wall, solid or body.",
   ),
   ...windowKeys,
-}).refine(...WINDOW_IN_ORDER);
+})
+  .refine(...WINDOW_IN_ORDER)
+  .describe(
+    'The robot keeps its distance from everything that it could bump into. The score is the least distance.',
+  );
 
 function checkReach({ name, robot }: ScenarioRobot, wanted: number): void {
   const ranges = robot.sensors.map(({ spec }) => spec.pattern.rangeMax - robot.radius);

@@ -32,7 +32,10 @@ const schema = block({
   from: windowKeys.from.describe('Seconds that the localiser is given to settle.'),
 })
   .refine(...needsAnyKey('at_most', 'rms', 'yaw_at_most'))
-  .refine(...WINDOW_IN_ORDER);
+  .refine(...WINDOW_IN_ORDER)
+  .describe(
+    'The pose that TF gives stays near the truth at the same stamp. A late transform is therefore no error.',
+  );
 
 /** The errors of the fixes so far. */
 class Errors {

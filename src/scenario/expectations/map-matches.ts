@@ -23,7 +23,9 @@ const schema = block({
   origin: placeSchema
     .optional()
     .describe("Where the map's frame lies: world, start or a pose. Unset, start, as with SLAM."),
-});
+}).describe(
+  'The last map agrees with the one that "rayrover world" would export. That map has no obstacles or doors, and the two maps are not fitted to each other. The score is accuracy times coverage.',
+);
 
 function findMapFlaw({ width, height, resolution, cells }: OccupancyGrid): string | undefined {
   if (cells.length !== width * height)

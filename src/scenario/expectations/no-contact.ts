@@ -8,10 +8,12 @@ import { roundPose, pointText, rounded } from './wording.js';
 
 const WANTED = 'true, or a block with from or until';
 
-const schema = z.union(
-  [flag.refine((value) => value, WANTED), block(windowKeys).refine(...WINDOW_IN_ORDER)],
-  WANTED,
-);
+const schema = z
+  .union(
+    [flag.refine((value) => value, WANTED), block(windowKeys).refine(...WINDOW_IN_ORDER)],
+    WANTED,
+  )
+  .describe('The robot touches nothing. The score is the number of contacts.');
 
 export const noContact = defineExpectation(schema, (settings, robot, run) => {
   const window = new Window(typeof settings === 'object' ? settings : {}, run);

@@ -19,7 +19,10 @@ const schema = block({
 })
   .refine(...needsAnyKey('at_least', 'at_most'))
   .refine(...LIMITS_IN_ORDER)
-  .refine(...WINDOW_IN_ORDER);
+  .refine(...WINDOW_IN_ORDER)
+  .describe(
+    'The distance that the robot truly drives. Being teleported, or spinning its wheels against a wall, adds nothing.',
+  );
 
 export const pathLength = defineExpectation(schema, (settings, { name, truth }, run) => {
   const { at_most: most = Infinity } = settings;

@@ -30,6 +30,9 @@ const schema = block({
     ({ yaw_tolerance: tolerance, pose, poses = [pose] }) =>
       tolerance === undefined || poses.some((one) => typeof one !== 'object' || one.hasYaw),
     'a block whose pose has a yaw, since it has yaw_tolerance',
+  )
+  .describe(
+    'The robot comes to a pose, and the scenario waits for that. The robot need not stop there. The score is the time to arrive, or else the distance that was left.',
   );
 
 interface Goal extends Readonly<Pose2D> {

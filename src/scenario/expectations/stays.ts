@@ -15,7 +15,10 @@ const schema = block({
   ...windowKeys,
 })
   .refine(...ONE_REGION)
-  .refine(...WINDOW_IN_ORDER);
+  .refine(...WINDOW_IN_ORDER)
+  .describe(
+    "The robot's centre keeps to one side of a box, a circle or a polygon. The score is its least distance from the boundary.",
+  );
 
 export function stays(side: 'inside' | 'outside'): ExpectationKind<z.output<typeof schema>> {
   const [sign, wrongSide] = side === 'inside' ? [1, 'outside'] : [-1, 'inside'];

@@ -24,7 +24,10 @@ const schema = block({
 })
   .refine(...needsAnyKey('at_least', 'at_most', 'longest_gap'))
   .refine(...LIMITS_IN_ORDER)
-  .refine(...WINDOW_IN_ORDER);
+  .refine(...WINDOW_IN_ORDER)
+  .describe(
+    'A topic keeps its rate. Messages are timed as they arrive, so leave a margin for those from another process.',
+  );
 
 /** Listens once the topic has a publisher. The returned function says why it cannot, if so. */
 function listen(

@@ -51,7 +51,9 @@ const robot = block({
 const event = exactlyOne(
   { at: seconds.default(0).describe('Seconds into the scenario.'), robot: whose },
   {
-    fault: faultSchema,
+    fault: faultSchema.describe(
+      'Makes one part of a robot misbehave. The effects of several faults combine, and each draws its own noise from the seed.',
+    ),
     goal: z
       .preprocess(
         (value) => (Array.isArray(value) || typeof value === 'string' ? { pose: value } : value),
@@ -59,18 +61,22 @@ const event = exactlyOne(
           pose: placeSchema,
           frame: text.default('map'),
           within: seconds.optional().describe('Seconds, after which it is cancelled, and fails.'),
-          outcome: choice(['succeeded', 'aborted', 'any']).default('succeeded'),
+          outcome: choice(['succeeded', 'aborted', 'any'])
+            .default('succeeded')
+            .describe('The result from Nav2 with which the goal passes.'),
         }),
       )
-      .describe("For Nav2's NavigateToPose. A robot's goals are sent one after another."),
+      .describe(
+        "For Nav2's NavigateToPose. A robot's goals are sent one after another. Each goal is a verdict of its own.",
+      ),
     spawn: block({
       uri: path.describe('An obstacle, such as person or box:1,1,1, or a mesh or SDF file.'),
       name: name.optional(),
       pose: placeSchema,
-    }),
+    }).describe('Adds an obstacle.'),
     move: block({ name, pose: placeSchema }).describe('Teleports a robot or an obstacle.'),
-    delete: name,
-    door: block({ name, open: flag }),
+    delete: name.describe('Removes the robot or obstacle of this name.'),
+    door: block({ name, open: flag }).describe('Opens or shuts a door.'),
   },
 );
 
@@ -89,12 +95,21 @@ const stack = block({
     .min(1)
     .optional()
     .describe('A program and its arguments, to run beside the robot.'),
-  env: z.record(z.string(), text).optional(),
+  env: z
+    .record(z.string(), text)
+    .optional()
+    .describe(
+      'Variables for the stack. With ROS_DOMAIN_ID, the case runs in that domain and not in a free one.',
+    ),
   ready: block({
     topics: texts.default([]).describe('Each must have a publisher.'),
     services: texts.default([]).describe('Each must be offered.'),
     timeout: seconds.default(120).describe('Wall seconds.'),
-  }).prefault({}),
+  })
+    .prefault({})
+    .describe(
+      "The scenario's time starts when these are there, and every lifecycle node is active. With goals it waits for navigate_to_pose too, and with nothing else to wait for, for a publisher of cmd_vel or map.",
+    ),
 }).refine(({ launch, command }) => launch ?? command, 'a block with "launch" or "command"');
 
 export const scenarioFileSchema = block({
@@ -104,11 +119,13 @@ export const scenarioFileSchema = block({
   name: text.optional().describe("Unset, the file's."),
   description: text.nullish(),
   world: path.optional().describe("A built-in name, or a file from this file's folder."),
-  seed: seed.default(0),
+  seed: seed.default(0).describe('Seeds all noise and faults.'),
   duration: seconds
     .refine((value) => value > 0, 'more than 0')
     .default(60)
-    .describe('Simulated seconds, at the most.'),
+    .describe(
+      'Simulated seconds, at the most. A scenario ends sooner once its timeline is over and all that it awaits is decided, or, if it awaits nothing, once its controllers are done.',
+    ),
   run_to_end: flag.default(false).describe('Go on after all that is awaited has happened.'),
   robots: z
     .array(robot)
@@ -118,8 +135,20 @@ export const scenarioFileSchema = block({
     .describe("Unset, the world file's, or else one."),
   launch: z.record(z.string(), scalar).default({}).describe('Further launch arguments.'),
   stack: stack.optional().describe('What to run beside the robot, on ROS 2.'),
-  timeline: z.array(event).max(MAX_ENTRIES).nullish(),
-  expect: z.array(expectation).max(MAX_ENTRIES).nullish(),
+  timeline: z
+    .array(event)
+    .max(MAX_ENTRIES)
+    .nullish()
+    .describe(
+      'Events, each with "at" and one action. An event happens on the first tick at or after its time, and one that cannot happen fails the scenario.',
+    ),
+  expect: z
+    .array(expectation)
+    .max(MAX_ENTRIES)
+    .nullish()
+    .describe(
+      'What must hold, with one kind in each entry. Poses are judged on the ground truth at every tick, and nothing passes for lack of data. An expectation fails if the scenario ends before its "until".',
+    ),
   sweep: block({
     seeds: z
       .union([whole(1, MAX_SEEDS), z.array(seed).min(1)], 'a count, or a list of seeds')
@@ -129,7 +158,9 @@ export const scenarioFileSchema = block({
       .record(z.string(), z.array(scalar).min(1))
       .default({})
       .describe('For a dotted key of this file, the values to try.'),
-  }).optional(),
+  })
+    .optional()
+    .describe('Seeds and values, of which every combination is run.'),
 }).meta({ title: 'rayrover scenario' });
 
 export type ScenarioFile = z.output<typeof scenarioFileSchema>;
