@@ -78,9 +78,19 @@ async function run(words: string[], flags: Flags): Promise<void> {
   if (Object.values(sections).flat().some(isProblem)) process.exitCode = 1;
 }
 
+const DETAILS = `
+The status is 1 if there is a problem, and advice leaves it at 0. The doctor
+builds nothing and sends no command. It cannot see a robot that runs with
+ros:=false, and a topic that is slower than one message in --seconds counts as
+silent. Deadline and liveliness QoS are not compared.
+
+--json has ok, and the lists findings, advice and passed. Each entry has
+section, check, level and message, and in the first two lists a fix.`;
+
 export function define(command: Command): void {
   command
     .description('find what is wrong with the install, the ports or the running graph')
+    .addHelpText('after', DETAILS)
     .argument(
       '[robot...]',
       `a robot file or a built-in robot, whose ports and domain are checked too; and ${AGENT_WORD}PATH`,
