@@ -63,7 +63,8 @@ export const layers = {
     const from = moduleName(relative(ROOT, context.filename));
     const [modules, folders] = [dependants(from), dependants(folder(from))];
     const findProblem = (to) => {
-      if (row(to) < row(from)) return `${folder(from)} may not import from a layer above it.`;
+      if (folder(to) && row(to) < row(from))
+        return `${folder(from)} may not import from a layer above it.`;
       if (from.startsWith('src/') && folder(to) === 'nodes' && to !== 'nodes/index')
         return 'src/ knows the nodes only by their table, nodes/index.ts.';
       if (modules.has(to)) return `${to} imports this module, so this makes a circle.`;

@@ -1,7 +1,7 @@
 // Scenes like scanned meshes, whose triangles are smaller than the gaps between a lidar's rays.
 import { NoiseStream } from '../src/math/noise.js';
+import type { BenchScene, Courses } from './bench-scene.js';
 import type { Point } from './mesh-builder.js';
-import type { BenchScene, Courses } from './scenes.js';
 
 const TURN = 2 * Math.PI;
 /** Metres between scans, at 1 m/s and 10 Hz. */

@@ -1,16 +1,7 @@
 // The scenes in which 3D scans are timed.
-import type { Scene, SceneObject } from '../src/world/scene.js';
+import type { BenchScene } from './bench-scene.js';
 import { sphere, terrain, tunnel } from './dense-scenes.js';
 import { courses, warehouse, type WarehousePlan, WAREHOUSES } from './warehouse.js';
-
-/** Seeded sensor poses: short drives at 1 m/s and 10 Hz, and places with nothing in common. */
-export type Courses = Record<'driven' | 'random', Float64Array[]>;
-
-export interface BenchScene extends Scene {
-  readonly name: string;
-  readonly objects: readonly SceneObject[];
-  courses(scans: number): Courses;
-}
 
 const DENSE_SCENES = { sphere, tunnel, terrain };
 

@@ -94,5 +94,5 @@ export function position({ matrix }: Transform): Triple {
 /** A direction is turned and scaled, but not shifted. */
 export function transformDirection(direction: readonly number[], { matrix }: Transform): Triple {
   const linear = Float64Array.from(matrix).fill(0, 12, 15);
-  return vec3.transformMat4([0, 0, 0], direction as Triple, linear) as Triple;
+  return vec3.transformMat4([0, 0, 0], direction, linear) as Triple;
 }
