@@ -33,7 +33,7 @@ launches:
       mode: real
       speed: 1
       duration: 0.1
-      agent_executable: 'true'
+      agent: builtin
       serial_port: /dev/null/board
       lidar_port: /dev/null/lidar
 
