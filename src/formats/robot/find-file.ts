@@ -10,11 +10,17 @@ export function builtInRobots(): string[] {
     .map((file) => parse(file).name);
 }
 
+/** The file, or our own copy if it was a built-in robot of an install that has been removed. */
+export function relocateRobot(file: string): string {
+  const name = /\/rayrover\/config\/robots\/(\w+)\.yaml$/.exec(file)?.[1];
+  return name && builtInRobots().includes(name) && !existsSync(file) ? pathOfRobot(name) : file;
+}
+
 /** The path of a built-in robot, or of the user's file. */
 export function pathOfRobot(fileOrName: string): string {
   const names = builtInRobots();
   if (names.includes(fileOrName)) return packagePath('config', 'robots', `${fileOrName}.yaml`);
-  const file = resolveUserPath(fileOrName);
+  const file = relocateRobot(resolveUserPath(fileOrName));
   if (/[/.]/.test(fileOrName) || existsSync(file)) return file;
   throw new InputError(
     `"${fileOrName}" is neither a built-in robot nor a file.`,

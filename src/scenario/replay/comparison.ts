@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { SECOND } from '../../core/time.js';
 import type { RecordedMessage } from '../../recording/bag-reader.js';
+import type { Relocate } from './relocate.js';
 
 const MAX_SHOWN = 120;
 
@@ -19,9 +20,6 @@ type Mismatch = Pick<Difference, 'field' | 'recorded' | 'replayed'>;
 function shown(value: unknown): string {
   return inspect(value, { maxStringLength: MAX_SHOWN, breakLength: Infinity, depth: 0 });
 }
-
-/** Turns the paths in a recorded text into those of this machine. */
-export type Relocate = (text: string) => string;
 
 /** The first field in which two messages of one type differ. */
 function firstMismatch(

@@ -19,7 +19,8 @@ import { topicMatcher } from '../../recording/topic-choice.js';
 import type { LoadedNode, NodeContext, NodeTap, Tap } from '../../runtime/node.js';
 import { RESET_SCOPE, RESULT, STATE } from '../../runtime/simulation-interfaces.js';
 import type { NodeLink, Subscription } from '../../runtime/transport.js';
-import { Comparison, type Difference, type Relocate } from './comparison.js';
+import { Comparison, type Difference } from './comparison.js';
+import { type Relocate, relocateRequest } from './relocate.js';
 
 /** The file is read this far ahead of the clock: longer than any gap between two instants. */
 const LOOKAHEAD = SECOND / 20;
@@ -57,6 +58,7 @@ export class Player implements Tap {
   readonly #done: (played: Played) => void;
   readonly #progress: Progress;
   readonly #comparison: Comparison;
+  readonly #relocate: Relocate;
   readonly #isRecorded: (topic: string) => boolean;
   /** By node and name; and for a topic, by type too. */
   readonly #handlers = new Map<string, Set<Handler>>();
@@ -82,6 +84,7 @@ export class Player implements Tap {
     this.#context = context;
     this.#bag = bag;
     this.#done = done;
+    this.#relocate = relocate;
     this.#comparison = new Comparison(relocate);
     this.#progress = new Progress(context.clock);
     this.#isRecorded = topicMatcher(bag.run.topics, bag.run.namespace);
@@ -215,7 +218,8 @@ export class Player implements Tap {
     if (!effect) return [];
     const key = `${input.node} ${effect.name}${input.kind === 'message' ? ` ${input.type}` : ''}`;
     this.#inputs++;
-    return [...(this.#handlers.get(key) ?? [])].map((handle) => handle(effect.value));
+    const value = input.kind === 'request' ? relocateRequest(effect.value, this.#relocate) : effect.value;
+    return [...(this.#handlers.get(key) ?? [])].map((handle) => handle(value));
   }
 
   #endAt(difference: Difference | undefined): void {

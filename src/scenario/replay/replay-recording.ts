@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { pino } from 'pino';
 import bringup from '../../../launch/bringup.launch.js';
 import { errorMessage, Failure, InputError } from '../../core/errors.js';
-import { packagePath, resolveUserPath } from '../../core/paths.js';
+import { resolveUserPath } from '../../core/paths.js';
 import { planLaunch } from '../../launcher/plan.js';
 import { closeHost } from '../../launcher/supervisor.js';
 import { TemporaryFiles } from '../../launcher/temporary-files.js';
@@ -14,8 +14,9 @@ import { isSimulation } from '../../recording/simulation-nodes.js';
 import { Host } from '../../ros/host.js';
 import { loadNode } from '../../runtime/load-node.js';
 import { defineNode, type LoadedNode } from '../../runtime/node.js';
-import type { Difference, Relocate } from './comparison.js';
+import type { Difference } from './comparison.js';
 import { type Played, Player } from './player.js';
+import { type Relocate, relocateArgument, relocator } from './relocate.js';
 
 /** Arguments that decide no message, and those that would reach outside this process. */
 const LEFT_OUT = /^(record|cockpit|rosbridge)|^(duration|paused|only|agent_executable)$/;
@@ -41,19 +42,6 @@ export interface ReplayResult {
   readonly truncated: boolean;
   /** What is not as it was: files, the backend, versions. */
   readonly notes: readonly string[];
-}
-
-/** A recording from another machine finds its files in this installation, and this folder. */
-function relocator({ folder, installation }: RecordedRun): Relocate {
-  const moves = [
-    [installation, packagePath()],
-    [folder, process.cwd()],
-  ].filter(([from]) => !existsSync(from));
-  moves.sort(([a], [b]) => b.length - a.length);
-  return (text) => {
-    const move = moves.find(([from]) => text.includes(`${from}/`));
-    return move ? text.replaceAll(`${move[0]}/`, () => `${move[1]}/`) : text;
-  };
 }
 
 function fileNotes(files: readonly FileHash[], relocate: Relocate): string[] {
@@ -91,7 +79,7 @@ async function planNodes(
 ): Promise<LoadedNode[]> {
   const kept = Object.entries(run.arguments)
     .filter(([name]) => !LEFT_OUT.test(name))
-    .map(([name, value]) => [name, relocate(value)] as const);
+    .map(([name, value]) => [name, relocateArgument(value, run, relocate)] as const);
   const files = new TemporaryFiles();
   const steps = await planLaunch(
     { description: bringup },

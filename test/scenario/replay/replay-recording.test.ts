@@ -4,6 +4,7 @@ import { McapRecordBuilder } from '@mcap/core';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { Failure, InputError } from '../../../src/core/errors.js';
+import { packagePath } from '../../../src/core/paths.js';
 import { replayRecording } from '../../../src/scenario/replay/replay-recording.js';
 import { scratchFolder } from '../../support/files.js';
 import { record, recordsOf } from '../../support/recordings.js';
@@ -179,6 +180,35 @@ describe('a replay', () => {
     renameSync('ci', 'laptop');
     process.chdir('laptop');
     expect(await replayRecording(file)).toMatchObject({ difference: null, notes: [] });
+  });
+
+  it('finds built-in files and its own, when it was made in a clone that is gone', async () => {
+    const rock = 'v 0 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n';
+    const folder = scratchFolder({ 'room.yaml': worldWithWallAt(2), 'rock.obj': rock });
+    const here = process.cwd();
+    onTestFinished(() => process.chdir(here));
+    process.chdir(folder);
+    const robot = 'config/robots/4wd.yaml';
+    const script = async (sim) => {
+      await sim.spawn({ uri: 'rock.obj', pose: { x: 1 } });
+      await sim.spawn({ uri: `file://${packagePath(robot)}`, name: 'other', pose: { y: 2 } });
+      await drive(sim, 10);
+    };
+    const file = await record(script, {
+      world: 'room.yaml',
+      config_file: packagePath(robot),
+      x: 0,
+      y: 0,
+    });
+
+    const clone = join(folder, 'my clone');
+    const inClone = (text) => text.replaceAll(folder, clone).replaceAll(packagePath(), clone);
+    const editRun = editMetadata('run', (run) =>
+      inClone(run).replace(/"config_file":".*?"/, `"config_file":"${robot}"`),
+    );
+    const editPaths = editJournal((entry) => JSON.parse(inClone(JSON.stringify(entry))));
+    const old = forge(file, (one) => editRun(one) ?? editPaths(one));
+    expect(await replayRecording(old)).toMatchObject({ difference: null, notes: [] });
   });
 
   it('finds a command that was changed, and a message that is lacking', async () => {
