@@ -55,6 +55,18 @@ describe('version 1 still opens:', () => {
     expect(simulation.latest('scan').ranges[114]).toBeCloseTo(3, 1);
   });
 
+  it('a saved scene that names a built-in robot of a removed install', async () => {
+    const gone = '/gone/install/share/rayrover/config/robots/4wd.yaml';
+    const scene = (file) => {
+      const text = `{ rayrover_world: 1, robots: [{ name: a, config_file: ${file} }] }`;
+      return loadWorld(join(scratchFolder({ 'scene.yaml': text }), 'scene.yaml'));
+    };
+    expect(JSON.stringify((await scene(gone)).population.robots)).toContain(loadRobot('4wd').file);
+    expect(loadRobot(gone).file).toBe(loadRobot('4wd').file);
+    // A robot of the user's own is never swapped for ours.
+    await expect(scene('/gone/mine/config/robots/4wd.yaml')).rejects.toThrow('nor a file');
+  });
+
   it('a scenario', async () => {
     const { error, verdicts, events } = await runScenario(loadScenario(stored('scenario.yaml')));
     expect(error).toBeUndefined();

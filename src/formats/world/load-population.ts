@@ -9,7 +9,7 @@ import type { FleetMember, Population, Obstacle } from '../../world/population.j
 import { isPresetName } from '../../world/obstacle-presets.js';
 import { isMeshFile, isSdfFile } from '../mesh/formats.js';
 import type { Remarks } from '../mesh/parts.js';
-import { builtInRobots } from '../robot/find-file.js';
+import { builtInRobots, relocateRobot } from '../robot/find-file.js';
 import { validate, type YamlFile } from '../../core/validate.js';
 import { parseYaml, readYamlFile } from '../yaml/yaml-file.js';
 import { refuseTooManyShapes } from './count-shapes.js';
@@ -41,7 +41,7 @@ function fleetIn(yaml: YamlFile, { robots }: PopulationEntries): FleetMember[] {
   const builtIn = builtInRobots();
   const findFile = (given: string, i: number): string => {
     if (builtIn.includes(given)) return given;
-    const file = resolveUserPath(given, dirname(yaml.file));
+    const file = relocateRobot(resolveUserPath(given, dirname(yaml.file)));
     if (existsSync(file)) return file;
     throw new InputError(
       `"${given}" is neither a built-in robot nor a file.`,

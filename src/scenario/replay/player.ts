@@ -218,7 +218,8 @@ export class Player implements Tap {
     if (!effect) return [];
     const key = `${input.node} ${effect.name}${input.kind === 'message' ? ` ${input.type}` : ''}`;
     this.#inputs++;
-    const value = input.kind === 'request' ? relocateRequest(effect.value, this.#relocate) : effect.value;
+    const value =
+      input.kind === 'request' ? relocateRequest(effect.value, this.#relocate) : effect.value;
     return [...(this.#handlers.get(key) ?? [])].map((handle) => handle(value));
   }
 

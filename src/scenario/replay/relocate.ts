@@ -19,7 +19,8 @@ export function relocator({ folder, installation }: RecordedRun): Relocate {
     [`${installation}/`, `${packagePath()}/`],
     [`${folder}/`, `${process.cwd()}/`],
   ].sort(([a], [b]) => b.length - a.length);
-  const isThere = (text: string): boolean => existsSync(text) || existsSync(text.replace(AFTER_PATH, ''));
+  const isThere = (text: string): boolean =>
+    existsSync(text) || existsSync(text.replace(AFTER_PATH, ''));
   const relocatePath = (text: string): string => {
     const moved = moves.flatMap(([from, to]) =>
       text.startsWith(from) ? to + text.slice(from.length) : [],
@@ -27,7 +28,11 @@ export function relocator({ folder, installation }: RecordedRun): Relocate {
     return [text, ...moved].find(isThere) ?? text;
   };
   // A path starts a text, an item of a list, an XML value, or what follows file://.
-  return (text) => text.split(/(?<=[,">]|file:\/\/)(?=\/)/).map(relocatePath).join('');
+  return (text) =>
+    text
+      .split(/(?<=[,">]|file:\/\/)(?=\/)/)
+      .map(relocatePath)
+      .join('');
 }
 
 /** A launch argument may also name a file from the run's folder. */
