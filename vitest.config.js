@@ -8,11 +8,9 @@ const files = readdirSync(new URL('test', import.meta.url), { recursive: true })
   .filter((file) => file.endsWith('.test.ts'))
   .filter((file) => env.RAYROVER_NAV2 === '1' || !file.startsWith('nav2/'))
   .map((file) => `test/${file}`);
-// These replace modules, or count allocations, which depend on all that V8 has run before.
+// These replace modules.
 const apart = files.filter((file) =>
-  /\bvi\.(mock|doMock|resetModules)\(|getHeapStatistics/.test(
-    readFileSync(new URL(file, import.meta.url), 'utf8'),
-  ),
+  /\bvi\.(mock|doMock|resetModules)\(/.test(readFileSync(new URL(file, import.meta.url), 'utf8')),
 );
 
 function project(name, include, isolate) {

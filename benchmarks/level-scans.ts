@@ -129,7 +129,10 @@ function tabulate(rows: Row[]): string {
 }
 
 /** The three backends on level scans of maps, on one thread. */
-export async function levelScans(options: BenchOptions): Promise<SectionResult> {
+export async function levelScans(
+  options: BenchOptions,
+  rounds = options.quick ? 6 : 30,
+): Promise<SectionResult> {
   const addons = { planar: findAddon('planar'), embree: findAddon('embree'), js: undefined };
   const backends = CONTENDERS.filter(
     (name) => !(addons[name === 'packets' ? 'embree' : name] instanceof Failure),
@@ -145,7 +148,7 @@ export async function levelScans(options: BenchOptions): Promise<SectionResult> 
   const rows: Row[] = [];
   for (const scene of [...generatedScenes(), ...own]) {
     options.progress(`Level scans in ${scene.name}`);
-    rows.push(...(await measure(scene, backends, options.quick ? 6 : 30)));
+    rows.push(...(await measure(scene, backends, rounds)));
   }
   const title = "Level scans: time per scan, and speed relative to Embree's packets";
   return {

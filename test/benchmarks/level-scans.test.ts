@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { generatedScenes, SCANNERS } from '../../benchmarks/level-scans.js';
+import { generatedScenes, levelScans, SCANNERS } from '../../benchmarks/level-scans.js';
 import { drivenPoses, randomPoses } from '../../benchmarks/poses.js';
 import { race } from '../../benchmarks/race.js';
 import { packetKernel } from '../../src/raycast/baselines.js';
@@ -65,26 +65,25 @@ it('counts each lap of a race at its quickest', () => {
 });
 
 describe('rayrover bench', () => {
-  it.skipIf(lacks('planar') || lacks('embree'))(
-    'reports the worst ratio of its rows',
-    async () => {
-      const { status, stdout } = await rayrover([
-        'bench',
-        '--quick',
-        '--json',
-        '--only',
-        'level_scans',
-      ]);
-      expect(status).toBe(0);
-      const { ratios, level_scans } = JSON.parse(stdout);
-      const times = level_scans.rows.map((row) => row.seconds_per_scan);
-      const worst = (backend) => Math.min(...times.map((time) => time.packets / time[backend]));
-      expect(times).toHaveLength(8);
-      expect(ratios.planar_vs_embree_packets).toBe(worst('planar'));
-      expect(ratios.js_planar_vs_embree_packets).toBe(worst('js'));
-    },
-    180_000,
-  );
+  it.skipIf(lacks('planar') || lacks('embree'))('reports the worst ratio of its rows', async () => {
+    const { ratios, json } = await levelScans({ maps: [], progress() {} }, 1);
+    const times = json.level_scans.rows.map((row) => row.seconds_per_scan);
+    const worst = (backend) => Math.min(...times.map((time) => time.packets / time[backend]));
+    expect(times).toHaveLength(8);
+    expect(ratios.planar_vs_embree_packets).toBe(worst('planar'));
+    expect(ratios.js_planar_vs_embree_packets).toBe(worst('js'));
+  });
+
+  it('prints one JSON value', async () => {
+    const { status, stdout } = await rayrover([
+      'bench',
+      '--quick',
+      '--json',
+      '--only=ld19_decoding',
+    ]);
+    expect(status).toBe(0);
+    expect(JSON.parse(stdout)).toMatchObject({ version: 1, ld19_decoding: expect.any(Object) });
+  });
 
   it.each(['no-such-map.yaml', 'rooms'])('refuses --map %s before it starts', async (map) => {
     const { status, stdout, stderr } = await rayrover(['bench', '--map', map]);

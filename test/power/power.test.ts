@@ -1,6 +1,7 @@
-import { getHeapStatistics } from 'node:v8';
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { packagePath } from '../../src/core/paths.js';
 import { parseRobot } from '../../src/formats/robot/load-robot.js';
 import { parseYaml } from '../../src/formats/yaml/yaml-file.js';
 import { BatteryPack } from '../../src/power/battery-pack.js';
@@ -125,21 +126,12 @@ describe('a DockFinder', () => {
   });
 
   it('looks for docks without allocating', () => {
-    const finder = new DockFinder([dockAt(0, 0, 0)]);
-    const scene = wallsOf([-1, 0.3, -1, 3]);
-    // Code allocates until V8 has optimised it. A boxed double takes 12 bytes or more.
-    const settles = Array.from({ length: 300 }).some(() => {
-      const before = getHeapStatistics().used_heap_size;
-      for (let tick = 0; tick < 2000; tick++) {
-        finder.pose.x = -tick / 1000;
-        finder.pose.y = finder.pose.yaw = 0;
-        finder.touched();
-        finder.seen(scene);
-      }
-      const growth = getHeapStatistics().used_heap_size - before;
-      return growth >= 0 && growth < 4 * 2000;
-    });
-    expect(settles).toBe(true);
+    // V8 optimises at a fixed point of the run only on one thread, and nothing may be collected.
+    const flags = ['--expose-gc', '--single-threaded', '--min-semi-space-size=64'];
+    const script = packagePath('test/power/allocations.js');
+    const bytes = parseFloat(execFileSync(process.execPath, [...flags, script]));
+    // A boxed double takes 12 bytes or more.
+    expect(Math.abs(bytes)).toBeLessThan(4);
   });
 
   it('sees the nearest dock, wherever it has been before', () => {

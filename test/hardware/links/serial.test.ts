@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test } from 'vitest';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { InputError } from '../../../src/core/errors.js';
 import { inspectPort } from '../../../src/hardware/links/problems.js';
 import { openSerialSink, openSerialSource } from '../../../src/hardware/links/serial.js';
@@ -40,8 +40,13 @@ test.each([1200, 134, 0, -1, 9600.5, NaN, 2 ** 32 + 1200])('refuses %d baud', as
 
 test('waits for a device, says so once, and outlasts replugs without leaking', async () => {
   const link = join(scratchFolder(), 'lidar');
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   const seen = listen(link);
-  await sleep(600);
+  for (let retry = 0; retry < 5; retry++) {
+    while (vi.getTimerCount() === 0) await nextTurn();
+    vi.runOnlyPendingTimers();
+  }
+  vi.useRealTimers();
   expect(seen.problems.map(({ kind }) => kind)).toEqual(['absent']);
   const descriptors = [];
   for (const round of [1, 2, 3]) {
