@@ -6,6 +6,7 @@
 // - In a `sh` block, each line is a command.
 // - In a `console` block, a command follows `$ `, and the lines beneath it must be among the lines
 //   that it prints, in that order. `…` stands for any text, or alone for lines that are left out.
+//   A launch's lines may come in any order, since its nodes start together.
 // - A command must exit with 0, unless it ends in a comment such as `# exits with 2`.
 // - A launch that does not end by itself runs on until the next launch, so the commands between
 //   are those of a second terminal.
@@ -48,7 +49,7 @@ function parseCommands({ language, text }) {
 }
 
 /** The first of the lines `shown` that `output` lacks at its place, if there is one. */
-function findMissingLine(shown, output) {
+function findMissingLine(shown, output, { inOrder = false } = {}) {
   // The cockpit takes a later port while another test has its usual one.
   const lines = output.replaceAll(/(?<=127\.0\.0\.1:)8[78]\d\d/g, '8765').split('\n');
   let next = 0;
@@ -56,6 +57,7 @@ function findMissingLine(shown, output) {
     .filter((line) => !/^\s*…?$/.test(line))
     .find((line) => {
       const pattern = line.replaceAll(/[$()*+.?[\\\]^{|}]/g, '\\$&').replaceAll('…', '.*');
+      if (!inOrder) next = 0;
       next = 1 + lines.findIndex((text, i) => i >= next && text.match(`^${pattern}\\s*$`));
       return next === 0;
     });
@@ -106,7 +108,7 @@ async function follow(blocks) {
         const ended = await running.ended;
         expect.soft(ended.status, `${command}\n${ended.stdout}`).toBe(status);
       }
-      const missing = findMissingLine(shown, running.stdout);
+      const missing = findMissingLine(shown, running.stdout, { inOrder: !launches });
       expect.soft(missing, `${command}\n${running.stdout}`).toBeUndefined();
     }
   }
