@@ -16,6 +16,8 @@ export interface League {
   readonly ratio: string;
   /** The keys of the baselines in the report, and their names for people. */
   readonly baselines: Readonly<Record<string, string>>;
+  /** Larger scenes are left out, since building for them takes minutes. */
+  readonly mostTriangles: number;
   /** Scans in a course, and rounds of them. */
   effort(quick: boolean): { scans: number; rounds: number };
   /** Returns a function that builds this baseline for a scene. */
@@ -39,12 +41,14 @@ export const LEAGUES: readonly League[] = [
     backend: 'embree',
     ratio: 'embree_vs_single_rays',
     baselines: { single_rays: 'single rays', packets: 'packets' },
+    mostTriangles: Infinity,
     effort: (quick) => (quick ? { scans: 20, rounds: 3 } : { scans: 100, rounds: 6 }),
     load: (baseline) => Promise.resolve(baseline === 'packets' ? packetKernel : singleRayKernel),
   },
   {
     backend: 'js',
     ratio: 'js_vs_three_mesh_bvh',
+    mostTriangles: 2e6,
     baselines: HAS_THREE ? { three_mesh_bvh: 'three-mesh-bvh' } : {},
     effort: (quick) => (quick ? { scans: 4, rounds: 2 } : { scans: 20, rounds: 3 }),
     load: async () => (await import('./three-kernel.js')).threeKernel,

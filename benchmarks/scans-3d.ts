@@ -15,7 +15,9 @@ import { type Baseline, HAS_THREE, type League, LEAGUES } from './leagues.js';
 import { type AsyncContender, type Contender, race, raceAsync } from './race.js';
 import { type BuildRow, report, type ScanRow } from './scans-3d-report.js';
 import type { BenchOptions, SectionResult } from './section.js';
-import { courses, LIDARS, type Warehouse, warehouse, WAREHOUSES } from './warehouse.js';
+import type { BenchScene } from './bench-scene.js';
+import { buildScene, SCENES, triangleCount } from './scenes.js';
+import { LIDARS } from './warehouse.js';
 
 /** Scans in one call, when threads are compared. */
 const BATCH = 10;
@@ -24,14 +26,14 @@ const NO_THREE =
 /** What is read from the scans ends here, so that no work can be left out. */
 const sink = new Float64Array(1);
 
-function consume(values: Float32Array | Uint8Array, lap: number): void {
+export function consume(values: Float32Array | Uint8Array, lap: number): void {
   let sum = 0;
   for (let at = lap % 64; at < values.length; at += 64) sum += Math.min(values[at], 255);
   sink[0] += sum;
 }
 
 /** Each lap is one call, into one buffer that is read after each. */
-function casting(caster: Baseline, calls: Float64Array[], rays: number): AsyncContender {
+export function casting(caster: Baseline, calls: Float64Array[], rays: number): AsyncContender {
   const ranges = new Float32Array(rays);
   return (lap) => {
     const cast = caster.cast(calls[lap], ranges);
@@ -71,7 +73,7 @@ async function timeThreads(
 
 async function measure(
   league: League,
-  scene: Warehouse,
+  scene: BenchScene,
   pattern: RayPattern,
   quick: boolean,
 ): Promise<ScanRow[]> {
@@ -79,7 +81,7 @@ async function measure(
   const { scans, rounds } = league.effort(quick);
   const rays = rayCount(pattern);
   const open = (threads: number): Promise<Caster> =>
-    createCaster(scene, pattern, { backend, threads });
+    createCaster(scene, pattern, { backend, threads, cacheTree: false });
 
   const inline: Record<string, Baseline> = { [backend]: await open(0) };
   for (const name of Object.keys(league.baselines)) {
@@ -90,7 +92,7 @@ async function measure(
   const threaded = [await open(1), await open(2)];
 
   const rows: ScanRow[] = [];
-  for (const [course, path] of Object.entries(courses(scene, Math.max(scans, BATCH)))) {
+  for (const [course, path] of Object.entries(scene.courses(Math.max(scans, BATCH)))) {
     const poses = path.slice(0, scans);
     const contenders = Object.values(inline).map(
       (caster) => casting(caster, poses, rays) as Contender,
@@ -117,18 +119,18 @@ async function measure(
   return rows;
 }
 
-async function measureBuild(order: BuildOrder): Promise<BuildRow> {
+async function measureBuild(scene: string, order: BuildOrder): Promise<BuildRow> {
   const args = ['--expose-gc', packagePath('dist/benchmarks/build-once.js'), JSON.stringify(order)];
   const { stdout } = await promisify(execFile)(process.execPath, args);
   return {
-    scene: order.plan.name,
+    scene,
     contender: order.contender,
     ...(JSON.parse(stdout) as BuildCost),
   };
 }
 
-/** `embree` and `js` on 3D lidar scans of generated warehouses, each against its baselines. */
-export async function scans3d(options: BenchOptions, plans = WAREHOUSES): Promise<SectionResult> {
+/** `embree` and `js` on 3D lidar scans of generated scenes, each against its baselines. */
+export async function scans3d(options: BenchOptions, plans = SCENES): Promise<SectionResult> {
   const embree = findAddon('embree');
   const missing = embree instanceof Failure;
   const note = missing
@@ -137,13 +139,15 @@ export async function scans3d(options: BenchOptions, plans = WAREHOUSES): Promis
   const rows: ScanRow[] = [];
   const builds: BuildRow[] = [];
   for (const plan of plans) {
-    const scene = warehouse(plan);
+    const scene = buildScene(plan);
+    const triangles = triangleCount(scene);
     for (const league of LEAGUES.filter(({ backend }) => backend === 'js' || !missing)) {
-      options.progress(`3D scans on ${league.backend}, among ${scene.triangles} triangles`);
+      if (triangles > league.mostTriangles) continue;
+      options.progress(`3D scans on ${league.backend}, among ${triangles} triangles`);
       for (const pattern of LIDARS)
         rows.push(...(await measure(league, scene, pattern, options.quick)));
       for (const contender of [...Object.keys(league.baselines).slice(0, 1), league.backend]) {
-        builds.push(await measureBuild({ plan, backend: league.backend, contender }));
+        builds.push(await measureBuild(scene.name, { plan, backend: league.backend, contender }));
       }
     }
   }

@@ -1,4 +1,5 @@
 import { availableParallelism, cpus } from 'node:os';
+import { batches } from './batches.js';
 import { drawChart } from './chart.js';
 import { fleets } from './fleets.js';
 import { ld19Decoding } from './ld19-decoding.js';
@@ -24,6 +25,7 @@ export const USUAL_SECTIONS: Readonly<Record<string, Section>> = {
 /** With those that take so long that they run only when they are named. */
 export const SECTIONS: Readonly<Record<string, Section>> = {
   ...USUAL_SECTIONS,
+  batches,
   long_run: longRun,
   ros_long_run: rosLongRun,
 };

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { advice, listed, passed, problem, type Result } from '../ros/checks/finding.js';
 import { addonFiles, type AddonName, readBuildRecord } from '../raycast/addons.js';
+import { isGpuInstalled } from '../raycast/gpu/device.js';
 import { findToolchain } from '../setup/toolchain.js';
 import { REBUILD } from './ros-checks.js';
 import { tryLoading } from './try-loading.js';
@@ -37,6 +38,21 @@ async function checkAddon(name: AddonName): Promise<Result> {
   );
 }
 
+async function checkGpu(): Promise<Result> {
+  if (!isGpuInstalled())
+    return passed('gpu', 'The optional gpu backend is not set up ("rayrover setup --gpu")');
+  const answer = await tryLoading('gpu');
+  if ('detail' in answer) return passed('gpu', `The gpu backend casts on ${answer.detail}`);
+  return advice(
+    'gpu',
+    `The gpu backend cannot cast: ${answer.problem}`,
+    answer.fix ?? "Update the card's driver.",
+  );
+}
+
 export async function checkAddons(): Promise<Result[]> {
-  return [checkTools(), ...(await Promise.all([checkAddon('planar'), checkAddon('embree')]))];
+  return [
+    checkTools(),
+    ...(await Promise.all([checkAddon('planar'), checkAddon('embree'), checkGpu()])),
+  ];
 }

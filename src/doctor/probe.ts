@@ -1,6 +1,7 @@
 // A program of its own: it loads one native part, so that a crash there ends only this process.
 import { Failure, errorMessage } from '../core/errors.js';
 import { findAddon } from '../raycast/addons.js';
+import { gpuLack, openGpu } from '../raycast/gpu/device.js';
 import { Host } from '../ros/host.js';
 import { createLog } from '../runtime/log.js';
 import { requireRos } from '../ros/dds/require-ros.js';
@@ -11,6 +12,11 @@ async function load(part: NativePart): Promise<string> {
     const host = await Host.open({ ros: requireRos(), log: createLog({ level: 'silent' }) });
     await host.close();
     return '';
+  }
+  if (part === 'gpu') {
+    const lack = gpuLack();
+    if (lack) throw lack;
+    return (await openGpu()).description;
   }
   const addon = findAddon(part);
   if (addon instanceof Failure) throw addon;

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import type { AddonName } from '../raycast/addons.js';
 
-export type NativePart = AddonName | 'binding';
+export type NativePart = AddonName | 'binding' | 'gpu';
 export type Answer = { detail: string } | { problem: string; fix?: string };
 
 /** Starts the probe's own line, among whatever a library prints. */

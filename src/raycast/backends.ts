@@ -3,8 +3,10 @@ import { Failure } from '../core/errors.js';
 import type { Scene } from '../world/scene.js';
 import { type AddonName, findAddon } from './addons.js';
 import type { Backend, BackendCaster, BackendOptions } from './caster.js';
+import { gpuLack, hasGpuHardware } from './gpu/device.js';
 import { createJsCaster } from './js/js-caster.js';
 import { createNativeCaster } from './native-caster.js';
+import { rayCount } from './pattern.js';
 import type { RayPattern } from '../model/ray-pattern.js';
 
 interface BackendEntry {
@@ -14,6 +16,9 @@ interface BackendEntry {
   lack(): Failure | undefined;
   create(scene: Scene, pattern: RayPattern, options: BackendOptions): Promise<BackendCaster>;
 }
+
+/** With fewer rays in a cast, the way to the GPU and back takes longer than the cast. */
+const LEAST_GPU_RAYS = 100_000;
 
 function nativeBackend(name: AddonName, levelFansOnly: boolean): BackendEntry {
   return {
@@ -26,9 +31,26 @@ function nativeBackend(name: AddonName, levelFansOnly: boolean): BackendEntry {
   };
 }
 
-/** The fastest comes first, since `auto` takes the first that fits and is available. */
+/** `auto` takes the first that fits and is available, or the GPU if `prefersGpu` says so. */
 export const BACKEND_TABLE: Readonly<Record<Backend, BackendEntry>> = {
   planar: nativeBackend('planar', true),
   embree: nativeBackend('embree', false),
   js: { levelFansOnly: false, lack: () => undefined, create: createJsCaster },
+  gpu: {
+    levelFansOnly: false,
+    lack: gpuLack,
+    create: async (...args) => (await import('./gpu/gpu-caster.js')).createGpuCaster(...args),
+  },
 };
+
+/** Whether `auto` takes the GPU where it would otherwise take embree. */
+export async function prefersGpu(
+  scene: Scene,
+  pattern: RayPattern,
+  options: BackendOptions,
+): Promise<boolean> {
+  const { threads = 'auto', batch = 1 } = options;
+  if (threads !== 'auto' || batch * rayCount(pattern) < LEAST_GPU_RAYS || !hasGpuHardware())
+    return false;
+  return (await import('./gpu/trial.js')).gpuWins(scene, pattern, options);
+}

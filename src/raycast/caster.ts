@@ -1,7 +1,7 @@
 import { POSE_STRIDE } from '../math/pose7.js';
 import type { MovingSet } from './moving-objects.js';
 
-export const BACKENDS = ['auto', 'planar', 'embree', 'js'] as const;
+export const BACKENDS = ['auto', 'planar', 'embree', 'js', 'gpu'] as const;
 export type BackendChoice = (typeof BACKENDS)[number];
 export type Backend = Exclude<BackendChoice, 'auto'>;
 
@@ -41,6 +41,8 @@ export interface BackendOptions {
    * cast, which then returns no promise and allocates nothing.
    */
   readonly blocking?: boolean;
+  /** How many scans a cast will usually hold, by which `auto` judges whether the GPU pays. */
+  readonly batch?: number;
   /** False keeps a large scene's hierarchy out of the cache on disk. */
   readonly cacheTree?: boolean;
   /** A promise that the sensor always scans a horizontal plane, as `planar` needs. */

@@ -1,7 +1,7 @@
 import { Failure, InputError } from '../core/errors.js';
 import { suggestName } from '../core/suggest.js';
 import type { Scene } from '../world/scene.js';
-import { BACKEND_TABLE } from './backends.js';
+import { BACKEND_TABLE, prefersGpu } from './backends.js';
 import {
   type Backend,
   type BackendChoice,
@@ -75,10 +75,13 @@ export async function createCaster(
   checkBackend(choice, level, pattern);
   checkThreads(threads);
   checkScene(scene);
-  const { backend, notice } =
+  const { backend: first, notice } =
     choice === 'auto'
       ? fastestBackend(level && isFan(pattern))
       : { backend: choice, notice: undefined };
+  const onGpu =
+    choice === 'auto' && first === 'embree' && (await prefersGpu(scene, pattern, options));
+  const backend = onGpu ? 'gpu' : first;
   const caster = await BACKEND_TABLE[backend].create(scene, pattern, options);
   const rays = rayCount(pattern);
   let disposed: Promise<void> | undefined;

@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { DOMParser } from '@xmldom/xmldom';
 import { describe, expect, it } from 'vitest';
+import { batches } from '../../benchmarks/batches.js';
 import { drawChart } from '../../benchmarks/chart.js';
 import { LEAGUES } from '../../benchmarks/leagues.js';
 import { scans3d } from '../../benchmarks/scans-3d.js';
+import { buildScene, SCENES, triangleCount } from '../../benchmarks/scenes.js';
 import { courses, LIDARS, warehouse, WAREHOUSES } from '../../benchmarks/warehouse.js';
 import { createCaster } from '../../src/raycast/create-caster.js';
 import { rayCount } from '../../src/raycast/pattern.js';
@@ -17,6 +19,29 @@ it('generates warehouses of 0.1 and 1 million triangles, within a tenth', () => 
   const [small, large] = WAREHOUSES.map((plan) => warehouse(plan).triangles);
   expect(Math.abs(small / 1e5 - 1)).toBeLessThan(0.1);
   expect(Math.abs(large / 1e6 - 1)).toBeLessThan(0.1);
+});
+
+it('generates dense scenes of 1, 2 and 10 million triangles, and poses in the open', async () => {
+  const scenes = SCENES.filter(({ dense }) => dense).map((plan) =>
+    buildScene({ ...plan, fineness: 0.1 }),
+  );
+  expect(scenes.map((scene) => 100 * triangleCount(scene))).toEqual([1e6, 2e6, 1e7]);
+  for (const scene of scenes) {
+    const caster = await createCaster(scene, LIDARS[0], { threads: 0 });
+    const ranges = new Float32Array(rayCount(LIDARS[0]));
+    for (const pose of Object.values(scene.courses(12)).flat()) {
+      caster.cast(pose, ranges);
+      expect(ranges.every((range) => range > 0.5)).toBe(true);
+      expect(ranges.filter(Number.isFinite).length).toBeGreaterThan(0.6 * ranges.length);
+    }
+  }
+});
+
+it.skipIf(lacks('embree'))('times batches of each size on one thread and on all', async () => {
+  const { json } = await batches({ quick: true, progress() {} }, [TINY], [1, 2]);
+  expect(json.batches.rows.map(({ scans }) => scans)).toEqual([1, 2]);
+  for (const { rays_per_second: speed } of json.batches.rows)
+    expect(Math.min(speed.one_thread, speed.auto)).toBeGreaterThan(0);
 });
 
 it('drives at 1 m/s, and scans only from open space inside the hall', async () => {

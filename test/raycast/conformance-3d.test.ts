@@ -105,7 +105,7 @@ function sameBytes(a, b) {
   );
 }
 
-for (const backend of ['js', 'embree', 'planar']) {
+for (const backend of ['js', 'embree', 'planar', 'gpu']) {
   // `planar` casts only level fans, so it has no such tests.
   const in3d = backend === 'planar' ? undefined : it;
 
@@ -323,7 +323,7 @@ for (const backend of ['js', 'embree', 'planar']) {
         const bare = new Float32Array(rays);
         for (const scan of [7, 2, 2, 3, 0]) {
           const { ranges, faceIds, normals } = await inline(places[scan]);
-          casters.at(-1).cast(places[scan], bare);
+          await casters.at(-1).cast(places[scan], bare);
           const [from, to] = [scan * rays, (scan + 1) * rays];
           const part = {
             ranges: expected.ranges.slice(from, to),

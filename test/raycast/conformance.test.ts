@@ -20,6 +20,7 @@ const SUBJECTS = [
   { name: 'embree in a worker', backend: 'embree', threads: 1 },
   { name: 'js', backend: 'js', threads: 0 },
   { name: 'js in workers', backend: 'js', threads: 2 },
+  { name: 'gpu', backend: 'gpu' },
 ];
 const ROOM = sceneOf(
   ring([

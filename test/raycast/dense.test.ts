@@ -1,9 +1,10 @@
-// Meshes whose triangles are smaller than the gaps between rays, which embree follows one by one.
+// Meshes whose triangles are smaller than the gaps between rays.
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { buildScene } from '../../benchmarks/scenes.js';
 import { LIDARS } from '../../benchmarks/warehouse.js';
 import { NoiseStream } from '../../src/math/noise.js';
 import { singleRayKernel } from '../../src/raycast/baselines.js';
+import { createGpuCaster } from '../../src/raycast/gpu/gpu-caster.js';
 import { createNativeCaster } from '../../src/raycast/native-caster.js';
 import { rayCount, tablePattern } from '../../src/raycast/pattern.js';
 import { lacks } from './backends.js';
@@ -15,8 +16,10 @@ const [SPHERE, TUNNEL, TERRAIN] = ['sphere', 'tunnel', 'terrain'].map((dense) =>
   buildScene({ dense, fineness: 0.1 }),
 );
 
-async function scan(scene, pattern, poses, options, sweep = false) {
-  const caster = await createNativeCaster('embree', scene, pattern, { threads: 0, ...options });
+async function scan(scene, pattern, poses, instructions, sweep = false) {
+  const caster = await (instructions === 'gpu'
+    ? createGpuCaster(scene, pattern, {})
+    : createNativeCaster('embree', scene, pattern, { threads: 0, instructions }));
   onTestFinished(() => caster.dispose());
   const rays = (poses.length / (sweep ? 14 : 7)) * rayCount(pattern);
   const [ranges, normals] = [new Float32Array(rays), new Float32Array(3 * rays)];
@@ -36,9 +39,9 @@ function aimAtSeams({ vertices, triangles }, from, noise) {
   });
 }
 
-describe.skipIf(lacks('embree')).each(['avx512', 'avx2', 'portable'])(
-  'embree in dense meshes, with instructions up to %s',
-  (instructions) => {
+for (const instructions of ['avx512', 'avx2', 'portable', 'gpu']) {
+  const backend = instructions === 'gpu' ? 'gpu' : 'embree';
+  describe.skipIf(lacks(backend))(`dense meshes, on ${backend} (${instructions})`, () => {
     it.each([SPHERE, TUNNEL])('lets no ray out through the seams of $name', async (scene) => {
       const noise = new NoiseStream(1, 'seams');
       for (const pose of scene.courses(2).random) {
@@ -48,7 +51,7 @@ describe.skipIf(lacks('embree')).each(['avx512', 'avx2', 'portable'])(
         const shuffled = aims.map((_, i) => aims[(i * 7919) % aims.length]);
         for (const order of [aims, shuffled]) {
           const pattern = tablePattern({ directions: order.flat(), ...LIMITS });
-          const { ranges } = await scan(scene, pattern, posesOf([{ x, y, z }]), { instructions });
+          const { ranges } = await scan(scene, pattern, posesOf([{ x, y, z }]), instructions);
           expect(ranges.filter((range) => range === Infinity)).toHaveLength(0);
         }
       }
@@ -58,7 +61,7 @@ describe.skipIf(lacks('embree')).each(['avx512', 'avx2', 'portable'])(
       "sees what Embree's single rays see in $name",
       async (scene) => {
         const poses = Float64Array.from(scene.courses(3).random.flatMap((pose) => [...pose]));
-        const { ranges } = await scan(scene, LIDARS[0], poses, { instructions });
+        const { ranges } = await scan(scene, LIDARS[0], poses, instructions);
         const [baseline, theirs] = [
           singleRayKernel(scene, LIDARS[0]),
           new Float32Array(ranges.length),
@@ -74,10 +77,10 @@ describe.skipIf(lacks('embree')).each(['avx512', 'avx2', 'portable'])(
     it.each([false, true])('is exact, with normals and ids (sweep: %s)', async (sweep) => {
       const [start, end] = TUNNEL.courses(2).driven;
       const poses = Float64Array.of(...start, ...end);
-      const scans = await scan(TUNNEL, LIDARS[0], poses, { instructions }, sweep);
+      const scans = await scan(TUNNEL, LIDARS[0], poses, instructions, sweep);
       expect(wrongRays(facesOf(TUNNEL), LIDARS[0], poses, scans, { sweep, every: 701 })).toEqual(
         [],
       );
     });
-  },
-);
+  });
+}

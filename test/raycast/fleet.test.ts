@@ -63,7 +63,7 @@ async function castAll(caster, poses, scans, batch) {
 const bytes = (scans) =>
   Buffer.concat(Object.values(scans).map(({ buffer }) => Buffer.from(buffer)));
 
-for (const backend of ['planar', 'embree', 'js']) {
+for (const backend of ['planar', 'embree', 'js', 'gpu']) {
   describe.skipIf(lacks(backend))(`a fleet on ${backend}`, () => {
     it.each([
       [1, 1, false],

@@ -18,6 +18,7 @@ import { createLog, chooseLogFormat } from '../../runtime/log.js';
 import { findPrefix } from '../../ros/dds/environment.js';
 import { attachStatusLine } from './status-line.js';
 import { prepareToRun } from '../../setup/prepare.js';
+import { ensureWebGpu } from '../../setup/webgpu.js';
 
 interface Options {
   readonly showArgs?: boolean;
@@ -53,6 +54,7 @@ async function launch(words: string[], options: Options): Promise<void> {
   const { ros: choice, use_composition: composed } = resolveArguments(declared, given);
   for (const name of Object.keys(COMMON_ARGUMENTS)) given.delete(name);
   const ros = await prepareToRun(choice, log);
+  if (given.get('backend') === 'gpu') await ensureWebGpu();
   if (!ros && !composed) {
     throw new InputError(
       'use_composition:=false needs ROS 2: the in-process bus cannot join separate processes.',

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../core/errors.js';
+import { MAX_ANGLE } from '../../core/schema.js';
 import { checkOutputs, writeOutputs } from '../../core/write-file.js';
 import { loadPoses, MAX_COORDINATE, poseNumbers } from '../../formats/poses/load-poses.js';
 import { loadRangeSensor } from '../../formats/sensor/load-range-sensor.js';
 import { loadWorld } from '../../formats/world/load-world.js';
-import { MAX_ANGLE } from '../../core/schema.js';
 import type { Pose3D } from '../../math/pose.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { type BackendChoice, BACKENDS, POSE_STRIDE } from '../../raycast/caster.js';
@@ -13,11 +13,12 @@ import { createCaster, MAX_THREADS } from '../../raycast/create-caster.js';
 import { isFan } from '../../raycast/pattern.js';
 import { createNoiseChain } from '../../sensors/range-sensor.js';
 import { ensureAddons } from '../../setup/addons.js';
+import { ensureWebGpu } from '../../setup/webgpu.js';
 import { isInsideWall } from '../../world/clearance.js';
 import type { WorldModel } from '../../world/world.js';
 import { parseNumber, parsePath, printWarnings, WORLD_HELP } from '../options.js';
 import { describeScan, scanAsJson, scanAsTable } from './report.js';
-import { type PosedScan, survey } from './survey.js';
+import { type PosedScan, scansPerBatch, survey } from './survey.js';
 import { cloudFiles, cloudHeaderFor, writeClouds } from './write-clouds.js';
 
 /** Metres: about where a small robot carries its lidar. */
@@ -157,10 +158,12 @@ async function scan(name: string, options: Options): Promise<void> {
   const level = starts.every((at) => isLevel(poses, at));
   warnOfPlaces(scene, poses, starts, level && isFan(spec.pattern));
   if (options.backend !== 'js') await ensureAddons();
+  if (options.backend === 'gpu') await ensureWebGpu();
   const caster = await createCaster(scene, spec.pattern, {
     backend: options.backend,
     threads,
     level,
+    batch: scansPerBatch(spec, starts.length),
   });
   try {
     if (caster.notice) console.error(caster.notice);

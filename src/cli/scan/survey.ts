@@ -15,6 +15,10 @@ export interface PosedScan extends Scan {
   readonly pose: Float64Array;
 }
 
+export function scansPerBatch({ pattern }: RangeSensorSpec, total: number): number {
+  return Math.min(total, Math.max(1, Math.floor(BATCH_RAYS / rayCount(pattern))));
+}
+
 /** Scans from each pose in turn, casting in batches. A scan is valid until the next is asked for. */
 export async function* survey(
   spec: RangeSensorSpec,
@@ -24,7 +28,7 @@ export async function* survey(
 ): AsyncGenerator<PosedScan, void> {
   const rays = rayCount(spec.pattern);
   const total = poses.length / POSE_STRIDE;
-  const perBatch = Math.min(total, Math.max(1, Math.floor(BATCH_RAYS / rays)));
+  const perBatch = scansPerBatch(spec, total);
   const room = blankReadings(perBatch * rays, spec.extras);
   const posesFrom = (first: number, count: number): Float64Array =>
     poses.subarray(first * POSE_STRIDE, (first + count) * POSE_STRIDE);
