@@ -29,6 +29,7 @@
 
   <exec_depend>launch</exec_depend>
   <exec_depend>rosidl_default_runtime</exec_depend>
+  <exec_depend>xacro</exec_depend>
 
   <export>
     <build_type>ament_cmake</build_type>

@@ -26,7 +26,6 @@ test.each([
   ['a.sdf', sdf(mesh('shelf.fbx')), UNSUPPORTED, 'shelf.fbx', 1],
   ['a.sdf', sdf(mesh('points.obj')), UNSUPPORTED, 'points.obj', 1],
   ['a.sdf', sdf('<include><uri>arm.urdf</uri></include>'), UNSUPPORTED, 'arm.urdf', 1],
-  ['a.sdf', sdf('<xacro:shelf x="1"/>'), UNSUPPORTED, 'xacro:shelf', 1],
   ['a.yaml', yaml('objects: [{ type: sdf, file: holed.sdf }]'), MISSING, 'gone.stl', 1],
   ['a.yaml', yaml('objects: [{ type: sdf, file: "model://gone" }]'), MISSING, 'model://gone', 0],
   ['a.yaml', yaml('obstacles: [{ name: a, type: sdf, file: holed.sdf }]'), MISSING, 'gone.stl', 1],
@@ -52,12 +51,6 @@ obstacles:
   await expect(worldOf({ 'a.yaml': text })).rejects.toThrow(
     /a.yaml:4: .*one.stl.*\n.*a.yaml:5: .*two.sdf.*\n.*a.yaml:7: .*three.obj/,
   );
-});
-
-test('an actor, or xacro that makes no model, is only warned of', async () => {
-  const text = sdf('<actor/><xacro:arg name="a"/><xacro:unless><plugin/></xacro:unless>');
-  const { omissions } = await worldOf({ 'a.sdf': text });
-  expect(omissions.map(({ kind }) => kind)).toEqual(Array(3).fill('unsupported_elements'));
 });
 
 test('a model whose mesh cannot be read is not spawned', async () => {

@@ -291,6 +291,7 @@ describe('xacro', () => {
     const folder = scratchFolder(script && { xacro: `#!${process.execPath}\n${script}` });
     if (script) chmodSync(join(folder, 'xacro'), 0o755);
     vi.stubEnv('PATH', folder);
+    vi.stubEnv('RAYROVER_HOME', folder);
     onTestFinished(() => void vi.unstubAllEnvs());
   }
   const MACROS = urdfOf('base_link', '<!-- <xacro:old/> -->', '<xacro:wheel/>');

@@ -11,10 +11,11 @@ import { isRobotFile, loadRobot } from '../../formats/robot/load-robot.js';
 import { findModelFile } from '../../formats/sdf/resources.js';
 import { isRangeSensor } from '../../formats/sensor-xml/sensor-block.js';
 import { loadRangeSensors } from '../../formats/sensor/load-range-sensor.js';
+import { readExpandedXml } from '../../formats/urdf/xacro.js';
 import { refuseTooManyShapes } from '../../formats/world/count-shapes.js';
 import { isWorldFile } from '../../formats/world/find-world.js';
 import { loadWorld } from '../../formats/world/load-world.js';
-import { readXmlFile, type XmlElement } from '../../formats/xml/xml-file.js';
+import type { XmlElement } from '../../formats/xml/xml-file.js';
 import { readYamlFile } from '../../formats/yaml/yaml-file.js';
 import { rayCount } from '../../raycast/pattern.js';
 import { namedWorld } from '../../ros/parameters/world-source.js';
@@ -185,7 +186,7 @@ const KINDS: readonly YamlKind[] = [
 ];
 
 function detectXmlKind(file: string): FileKind {
-  const root = readXmlFile(file, 'file');
+  const root = readExpandedXml(file, 'file').element;
   const elements: XmlElement[] = [root];
   for (const element of elements) {
     if (element.name !== 'plugin') for (const child of element.children()) elements.push(child);

@@ -37,7 +37,7 @@ export function isModelFolder(path: string): boolean {
 /** Whether a path is named as SDF files are, holds XML, or is a Gazebo model's folder. */
 export function isSdfFile(path: string): boolean {
   return (
-    /\.(sdf|world)$/i.test(path) ||
+    /\.(sdf|world|xacro)(\s+[\w-]+:=.*)?$/i.test(path) ||
     isModelFolder(path) ||
     /^\s*<(?!<)/.test(decodeText(readStart(path, 256)))
   );

@@ -1,19 +1,21 @@
 import { parse } from 'node:path';
+import { invertRigid, poseFromTransform, poseTransform } from '../../math/transform.js';
 import type { Obstacle } from '../../world/population.js';
 import { posed } from '../../world/tilt.js';
-import { invertRigid, poseFromTransform, poseTransform } from '../../math/transform.js';
-import { ResourceError, refuseMissingAssets } from '../world/resource-error.js';
+import { readExpandedXml } from '../urdf/xacro.js';
 import { contentMesh } from '../world/obstacle-reader.js';
+import { refuseMissingAssets, ResourceError } from '../world/resource-error.js';
+import { parseXml } from '../xml/xml-file.js';
 import { loadSdf } from './load-sdf.js';
 import { readPose } from './pose.js';
-import { parseXml, readXmlFile } from '../xml/xml-file.js';
 
 /**
  * An SDF model as one rigid obstacle in the model's own frame. Its <pose> is only where it begins.
  * @param text In place of the file's.
  */
 export async function loadModel(file: string, text?: string): Promise<Obstacle> {
-  const root = text === undefined ? readXmlFile(file, 'SDF file') : parseXml(text, file);
+  const root =
+    text === undefined ? readExpandedXml(file, 'SDF file').element : parseXml(text, file);
   if (!['sdf', 'gazebo'].includes(root.name)) {
     throw new ResourceError(
       'unsupported_format',

@@ -73,7 +73,7 @@ class SdfReader {
 
   constructor(
     readonly visuals: PartList,
-    world: XmlElement,
+    readonly world: XmlElement,
   ) {
     this.solids = new PartList(visuals.file);
     this.#shapes = new ShapeReader(visuals);
@@ -96,7 +96,7 @@ class SdfReader {
   #noteSensor(sensor: XmlElement): void {
     if (!isRangeSensor(sensor)) {
       if (mayMeasureRanges(sensor)) this.visuals.passOver(describeUnread(sensor), sensor.location);
-    } else if (sensor.file !== this.visuals.file) {
+    } else if (sensor.file !== this.world.file) {
       this.visuals.warn(
         `The ${describeSensor(sensor)} of an included model is passed over. To use it, name this file as a sensor.`,
         sensor.location,

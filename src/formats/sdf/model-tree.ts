@@ -1,6 +1,7 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
-import { refuseTooManyShapes } from '../world/count-shapes.js';
 import { MAX_DEPTH, MAX_PARTS, type PartList, refuseOver } from '../mesh/parts.js';
+import { readExpandedXml } from '../urdf/xacro.js';
+import { refuseTooManyShapes } from '../world/count-shapes.js';
 import { ResourceError } from '../world/resource-error.js';
 import { parseXml, readXmlFile, type XmlElement } from '../xml/xml-file.js';
 import { findModel, noteMissing } from './resources.js';
@@ -30,7 +31,9 @@ export class ModelTree {
 
   /** The world in a file, or else the file's models as a world. */
   read(file: string, namedAt?: SourceLocation, parsed?: XmlElement): Scope {
-    if (parsed) this.#files.set(file, parsed);
+    if (!parsed) refuseTooManyShapes(file);
+    // As in Gazebo, included files are not expanded: a downloaded model must run no Python.
+    this.#files.set(file, parsed ?? readExpandedXml(file, 'SDF file', namedAt).element);
     const root = this.#readFile(file, namedAt);
     if (root.name === 'robot') {
       throw new ResourceError(

@@ -1,11 +1,18 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { isModelFolder } from '../mesh/formats.js';
 import type { PartList } from '../mesh/parts.js';
+import {
+  findPackage,
+  foldersIn,
+  listFolders,
+  listPackages,
+  listShareFolders,
+} from '../package/packages.js';
 import { readXmlFile } from '../xml/xml-file.js';
 
 const PATH_VARIABLES = [
@@ -20,21 +27,6 @@ const FUEL_URL =
 /** How many folders above a file are searched. A model's meshes are named from above its folder. */
 const LEVELS_UP = 2;
 
-function foldersIn(variable: string): string[] {
-  return (process.env[variable] ?? '')
-    .split(delimiter)
-    .filter(Boolean)
-    .map((folder) => resolveUserPath(folder));
-}
-
-function listFolder(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
-}
-
 /** The cached copies of a Fuel model, the newest first. The cache has names in lower case. */
 function fuelCopies(name: string, owner?: string): string[] {
   const isCalled = (wanted?: string) => (path: string) =>
@@ -44,12 +36,12 @@ function fuelCopies(name: string, owner?: string): string[] {
     ...['GZ_FUEL_CACHE_PATH', 'IGN_FUEL_CACHE_PATH'].flatMap(foldersIn),
     ...['.gz', '.ignition'].map((folder) => join(homedir(), folder, 'fuel')),
   ]
-    .flatMap(listFolder)
-    .flatMap(listFolder)
+    .flatMap(listFolders)
+    .flatMap(listFolders)
     .filter(isCalled(owner))
-    .flatMap((folder) => listFolder(join(folder, 'models')))
+    .flatMap((folder) => listFolders(join(folder, 'models')))
     .filter(isCalled(name))
-    .flatMap(listFolder)
+    .flatMap(listFolders)
     .sort((a, b) => Number(basename(b)) - Number(basename(a)));
 }
 
@@ -64,6 +56,13 @@ function* candidatesFor(uri: string, fromFile: string): Generator<string> {
   const [, scheme = 'file', path] = /^(?:(\w+):\/\/)?(.*)$/s.exec(uri.replaceAll('\\', '/')) ?? [];
   if (!['file', 'model', 'package'].includes(scheme) || path === '') return;
 
+  const [name, ...rest] = path.split('/');
+  const named = /^\$\(find ([^)]+)\)(.*)/s.exec(path);
+  if (named || scheme === 'package') {
+    const folder = findPackage(named?.[1] ?? name, fromFile);
+    if (folder) yield join(folder, named?.[2] ?? rest.join('/'));
+  }
+
   const nearby = [dirname(fromFile)];
   for (let level = 0; level < LEVELS_UP; level++) nearby.push(dirname(nearby[level]));
   const roots = [
@@ -71,12 +70,17 @@ function* candidatesFor(uri: string, fromFile: string): Generator<string> {
     ...PATH_VARIABLES.flatMap(foldersIn),
     ...nearby.flatMap((folder) => [folder, join(folder, 'models')]),
     join(homedir(), '.gazebo', 'models'),
-    ...foldersIn('AMENT_PREFIX_PATH').map((prefix) => join(prefix, 'share')),
+    ...listShareFolders(),
   ];
   for (const root of roots)
     yield* [path, unescape(path)].map((spelling) => resolveUserPath(spelling, root));
+  for (const one of listPackages(fromFile)) {
+    if (one.name === name) yield join(one.folder, ...rest);
+    // Most packages add these two by an environment hook or a launch file, which we do not run.
+    const folders = [...one.exported, join(one.folder, 'models'), join(one.folder, 'worlds')];
+    for (const folder of folders) yield resolve(folder, path);
+  }
   if (scheme !== 'model') return;
-  const [name, ...rest] = path.split('/');
   // A model's own files are often found though its folder has been renamed.
   if (rest.length > 0 && existsSync(join(nearby[0], 'model.config')))
     yield resolve(nearby[0], ...rest);

@@ -4,10 +4,11 @@ import { InputError, type SourceLocation } from '../../core/errors.js';
 import { packagePath, resolveUserPath } from '../../core/paths.js';
 import { readUserText } from '../../core/read-file.js';
 import { nearestName, suggestName } from '../../core/suggest.js';
+import { validate } from '../../core/validate.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { findXmlSensors, type NamedSensor } from '../sensor-xml/read-sensors.js';
-import { MAX_XML_BYTES, parseXml } from '../xml/xml-file.js';
-import { validate } from '../../core/validate.js';
+import { readExpandedXml, splitXacroArguments } from '../urdf/xacro.js';
+import { MAX_XML_BYTES } from '../xml/xml-file.js';
 import { readYamlFile } from '../yaml/yaml-file.js';
 import { plainSensor, withOverrides } from './sensor-overrides.js';
 import { located, readPattern } from './sensor-pattern.js';
@@ -51,10 +52,11 @@ function splitName(source: string): [presetOrFile: string, name?: string] {
 
 function findSensors(source: string, namedAt?: SourceLocation): NamedSensor[] {
   const [presetOrFile, wanted] = splitName(source);
-  const file = findSensorFile(presetOrFile, namedAt);
+  const [path, ...settings] = splitXacroArguments(presetOrFile);
+  const file = findSensorFile(path, namedAt);
   const text = readUserText(file, { kind: 'sensor file', maxBytes: MAX_XML_BYTES, namedAt });
   const found = /^\s*</.test(text)
-    ? findXmlSensors(parseXml(text, file))
+    ? findXmlSensors(readExpandedXml([file, ...settings].join(' '), 'sensor file', namedAt).element)
     : [{ name: parse(file).name, read: () => readSensorYaml(file, namedAt) }];
   const chosen = found.filter(({ name }) => wanted === undefined || name === wanted);
   if (chosen.length > 0) return chosen;

@@ -1,13 +1,10 @@
 // Reads a user's URDF or xacro file, and holds it to one tree of links.
-import { existsSync } from 'node:fs';
 import type { SourceLocation } from '../../core/errors.js';
-import { resolveUserPath } from '../../core/paths.js';
-import { readUserText } from '../../core/read-file.js';
 import { nearestName, suggestName } from '../../core/suggest.js';
-import { MAX_XML_BYTES, parseXml, type XmlElement } from '../xml/xml-file.js';
 import { BASE_FRAME, DRIVEN_TYPES, type Joint, JOINT_TYPES, type Link } from '../../model/links.js';
-import { readLinkName, LinkTree, readNumbers, readOrigin, UNEXPANDED } from './link-tree.js';
-import { expandXacro } from './xacro.js';
+import type { XmlElement } from '../xml/xml-file.js';
+import { LinkTree, readLinkName, readNumbers, readOrigin, UNEXPANDED } from './link-tree.js';
+import { readExpandedXml } from './xacro.js';
 
 /** @limit Robots and sensors: Links in a URDF. */
 const MAX_LINKS = 1000;
@@ -131,27 +128,9 @@ function findRoot(tree: LinkTree, links: Named): string {
   return root;
 }
 
-/** Splits "FILE name:=value ...", unless a file has that very name. */
-function splitSettings(source: string): string[] {
-  return existsSync(resolveUserPath(source)) ? [source] : source.trim().split(/\s+(?=[\w-]+:=)/);
-}
-
-/** The line of the first xacro tag. Many files called .urdf have some. */
-function firstMacroLine(element: XmlElement): number | undefined {
-  if (element.name.startsWith('xacro:')) return element.location.line;
-  return element.children().map(firstMacroLine).find(Boolean);
-}
-
 /** @param source A path, and after it any `name:=value` arguments for xacro. */
 export function readUrdf(source: string, namedAt?: SourceLocation): Urdf {
-  const [path, ...settings] = splitSettings(source);
-  const file = resolveUserPath(path);
-  const written = readUserText(file, { kind: 'URDF', maxBytes: MAX_XML_BYTES, namedAt });
-  const unexpanded = parseXml(written, file);
-  const line = firstMacroLine(unexpanded);
-  const isXacro = line !== undefined || settings.length > 0 || /\.xacro$/i.test(file);
-  const text = isXacro ? expandXacro({ file, line }, settings) : written;
-  const element = isXacro ? parseXml(text, `${file} (as xacro prints it)`) : unexpanded;
+  const { file, text, element } = readExpandedXml(source, 'URDF', namedAt);
   if (element.name !== 'robot') {
     throw element.refuse('begins no URDF', 'Name a file whose outermost element is <robot>.');
   }

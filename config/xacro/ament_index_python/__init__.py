@@ -1,0 +1,1 @@
+"""Answers $(find PACKAGE) for xacro, with or without ROS 2."""
