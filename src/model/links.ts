@@ -13,12 +13,26 @@ import type { Triple } from './sensor-settings.js';
 export const BASE_FRAME = 'base_link';
 export const FOOTPRINT_FRAME = 'base_footprint';
 
-/** A primitive is centred on its origin, and a cylinder's axis is z. */
-export type LinkShape = { readonly origin?: Readonly<Pose3D> } & (
+/** Coulomb's coefficients. */
+export interface Friction {
+  readonly along: number;
+  readonly across: number;
+  /** What `along` is along, in the shape's frame. Unset, the physics chooses. */
+  readonly direction?: Triple;
+}
+
+/** A primitive is centred on its origin. The axis of a cylinder, and of a capsule's straight part, is z. */
+export type LinkShape = { readonly origin?: Readonly<Pose3D>; readonly friction?: Friction } & (
   | { readonly type: 'box'; readonly size: Triple }
   | { readonly type: 'sphere'; readonly radius: number }
-  | { readonly type: 'cylinder'; readonly radius: number; readonly length: number }
-  | { readonly type: 'mesh'; readonly uri: string }
+  | { readonly type: 'cylinder' | 'capsule'; readonly radius: number; readonly length: number }
+  | {
+      readonly type: 'mesh';
+      readonly uri: string;
+      /** The absolute path, if it was found. */
+      readonly file?: string;
+      readonly scale?: Triple;
+    }
 );
 
 export interface Material {
@@ -32,8 +46,12 @@ export const GREY: Material = { name: 'grey', rgba: [0.6, 0.6, 0.6, 1] };
 
 export interface Inertia {
   readonly mass: number;
-  /** About the link's x, y and z, in kg m². */
+  /** The centre of mass, and the axes of the moments, in the link. */
+  readonly origin?: Readonly<Pose3D>;
+  /** ixx, iyy and izz, in kg m². */
   readonly moments: Triple;
+  /** ixy, ixz and iyz. */
+  readonly products?: Triple;
 }
 
 /** With only a name, it is a bare frame. */
@@ -49,6 +67,24 @@ export const DRIVEN_TYPES = ['continuous', 'revolute', 'prismatic'] as const;
 
 export const JOINT_TYPES = ['fixed', ...DRIVEN_TYPES, 'floating', 'planar'] as const;
 
+/** Radians and N m, or metres and N. Each is infinite where the file sets none. */
+export interface JointLimits {
+  readonly lower: number;
+  readonly upper: number;
+  readonly effort: number;
+  readonly velocity: number;
+}
+
+export interface JointDynamics {
+  /** Effort for each unit of speed. */
+  readonly damping: number;
+  /** The effort of dry friction. */
+  readonly friction: number;
+  /** Effort for each unit from `springReference`. */
+  readonly stiffness: number;
+  readonly springReference: number;
+}
+
 export interface Joint {
   readonly name: string;
   readonly type: (typeof JOINT_TYPES)[number];
@@ -60,6 +96,8 @@ export interface Joint {
   readonly axis?: readonly number[];
   /** Its position is another joint's, times the multiplier, plus the offset. */
   readonly mimic?: { readonly joint: string; readonly multiplier: number; readonly offset: number };
+  readonly limits?: JointLimits;
+  readonly dynamics?: JointDynamics;
 }
 
 export function fixedJoint(parent: string, child: string, origin: Partial<Pose3D>): Joint {
@@ -74,6 +112,10 @@ export function linkInRoot(joints: readonly Joint[], link: string): Transform {
     pose = compose(transformFromPose(joint.origin), pose);
   }
   return pose;
+}
+
+export function totalMass(links: readonly Link[]): number {
+  return links.reduce((sum, { inertia }) => sum + (inertia?.mass ?? 0), 0);
 }
 
 export function hasLink({ links }: { readonly links: readonly Link[] }, name: string): boolean {

@@ -163,8 +163,8 @@ export interface Geometry {
 export interface OwnUrdf {
   /** The absolute path. */
   readonly file: string;
-  /** With any macros expanded. */
-  readonly text: string;
+  /** With any macros expanded. An SDF model has none, and its URDF is written from its links. */
+  readonly text?: string;
   /** Which of its parts were taken for what. */
   readonly summary: string;
 }
@@ -174,6 +174,8 @@ export interface Structure {
   readonly links: readonly Link[];
   /** They make the links a tree. */
   readonly joints: readonly Joint[];
+  /** Where the root is fixed to the world, as an arm's is. */
+  readonly anchor?: Readonly<Pose3D>;
   readonly geometry: Geometry;
   readonly ownUrdf?: OwnUrdf;
 }

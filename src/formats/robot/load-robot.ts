@@ -5,15 +5,11 @@ import { nearestName } from '../../core/suggest.js';
 import type { YamlFile } from '../../core/validate.js';
 import type { BoardSettings } from '../../model/hardware.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
-import {
-  type Geometry,
-  type RobotModel,
-  USUAL_NAMES,
-  type WorldSettings,
-} from '../../model/robot.js';
+import { type Geometry, type RobotModel, USUAL_NAMES, type WorldSettings } from '../../model/robot.js';
 import { highestPoint } from '../../sensors/sensor-mount.js';
 import { adoptUrdf } from '../urdf/adopt-urdf.js';
-import { readUrdf, type Urdf } from '../urdf/read-urdf.js';
+import type { RobotDescription } from '../urdf/description.js';
+import { readUrdf } from '../urdf/read-urdf.js';
 import { readYamlFile } from '../yaml/yaml-file.js';
 import { checkConsistency, warnOfDoubts } from './consistency.js';
 import { findBareDevices, lidarPreset, mapDevices } from './devices.js';
@@ -145,7 +141,7 @@ function findUrdf(
   { geometry: { urdf: filed } }: RobotFile,
   yaml: YamlFile,
   named: string,
-): Urdf | undefined {
+): RobotDescription | undefined {
   if (named) return readUrdf(named);
   if (!filed) return undefined;
   return readUrdf(resolveUserPath(filed, dirname(yaml.file)), yaml.locate(['geometry', 'urdf']));

@@ -9,7 +9,7 @@ import {
 } from '../../math/transform.js';
 import { BASE_FRAME, FOOTPRINT_FRAME, hasLink, linkInRoot } from '../../model/links.js';
 import type { Geometry, Mount, Structure, Wheel } from '../../model/robot.js';
-import type { Urdf } from './read-urdf.js';
+import type { RobotDescription } from './description.js';
 
 type MountName = 'laser' | 'imu' | 'sonar';
 
@@ -29,7 +29,7 @@ const SHORT_RANGERS = /sonar|ultraso|cliff|(^|_)(ir|tof)(_|$)/i;
 const SIDEWAYS = 0.9;
 
 /** By the robot file's frame, else a usual name, else what a <gazebo> sensor refers to. */
-function findSensorLink(urdf: Urdf, mount: MountName, frame: string): string | undefined {
+function findSensorLink(urdf: RobotDescription, mount: MountName, frame: string): string | undefined {
   const { names, gazeboType } = CLUES[mount];
   const referred = urdf.element
     .children('gazebo')
@@ -48,7 +48,7 @@ interface FoundWheel extends Omit<Wheel, 'radius'> {
 }
 
 /** The URDF's counterpart of each wheel, by name or else by place; nothing unless all have one. */
-function findWheels({ joints }: Urdf, wanted: readonly Wheel[]): FoundWheel[] | undefined {
+function findWheels({ joints }: RobotDescription, wanted: readonly Wheel[]): FoundWheel[] | undefined {
   const axles = joints.flatMap(({ name, type, child, axis }) => {
     if (!axis || type === 'prismatic') return [];
     const pose = linkInRoot(joints, child);
@@ -76,7 +76,7 @@ function findWheels({ joints }: Urdf, wanted: readonly Wheel[]): FoundWheel[] | 
 const WHEEL_TOLERANCE = 0.01;
 
 function findDoubts(
-  { root }: Urdf,
+  { root }: RobotDescription,
   found: readonly FoundWheel[] | undefined,
   { wheels }: Geometry,
 ): string[] {
@@ -109,8 +109,8 @@ function findDoubts(
  * @param usual The robot file's own geometry, for whatever the URDF does not have.
  * @param warnings Takes what the two disagree on.
  */
-export function adoptUrdf(urdf: Urdf, usual: Geometry, warnings: string[]): Structure {
-  const { file, text, root, links, joints } = urdf;
+export function adoptUrdf(urdf: RobotDescription, usual: Geometry, warnings: string[]): Structure {
+  const { file, text, root, links, joints, anchor } = urdf;
   const added = translation(0, 0, root === FOOTPRINT_FRAME ? usual.baseHeight : 0);
   const base = hasLink(urdf, BASE_FRAME) ? linkInRoot(joints, BASE_FRAME) : added;
   const rootZ = -position(base)[2];
@@ -147,6 +147,7 @@ export function adoptUrdf(urdf: Urdf, usual: Geometry, warnings: string[]): Stru
   return {
     links,
     joints,
+    anchor,
     geometry: { ...frames, wheels, laser, imu, sonar },
     ownUrdf: { file, text, summary: `${file}: ${taken.join('; ')}.` },
   };

@@ -142,7 +142,10 @@ export function describeRobot(
   sensors = robot.sensors,
   root = robot.geometry.rootFrame,
 ): Description {
-  return robot.ownUrdf
-    ? { urdf: robot.ownUrdf.text, ...complete(robot, sensors, root) }
-    : generate(robot, sensors, root);
+  if (!robot.ownUrdf) return generate(robot, sensors, root);
+  const { joints, added } = complete(robot, sensors, root);
+  if (robot.ownUrdf.text) return { urdf: robot.ownUrdf.text, joints, added };
+  const frames = joints.flatMap(({ parent, child }) => [parent, child]);
+  const bare = [...new Set(frames)].flatMap((name) => (hasLink(robot, name) ? [] : { name }));
+  return { urdf: writeUrdf(robot.name, [...robot.links, ...bare], joints), joints, added: [] };
 }

@@ -15,7 +15,7 @@ export function readNumbers(
   if (!element || !text) return usual;
   const numbers = text.split(/\s+/).map(Number);
   if (numbers.length === usual.length && numbers.every(Number.isFinite)) return numbers;
-  const wanted = usual.length === 1 ? 'a number' : 'three numbers';
+  const wanted = ['a number', 'two numbers', 'three numbers', 'four numbers'][usual.length - 1];
   throw element.refuse(
     `must have ${wanted} for ${name}, but has "${text.slice(0, 60)}"`,
     UNEXPANDED.test(text)

@@ -1,26 +1,20 @@
 // Reads a user's URDF or xacro file, and holds it to one tree of links.
+import { existsSync } from 'node:fs';
 import type { SourceLocation } from '../../core/errors.js';
 import { nearestName, suggestName } from '../../core/suggest.js';
-import { BASE_FRAME, DRIVEN_TYPES, type Joint, JOINT_TYPES, type Link } from '../../model/links.js';
+import { BASE_FRAME, DRIVEN_TYPES, type Joint, JOINT_TYPES } from '../../model/links.js';
+import { readPose } from '../sdf/pose.js';
+import { describeSdf } from '../sdf/read-robot.js';
 import type { XmlElement } from '../xml/xml-file.js';
+import { type DescribedParts, detachWorld, type RobotDescription } from './description.js';
 import { LinkTree, readLinkName, readNumbers, readOrigin, UNEXPANDED } from './link-tree.js';
+import { findGazeboBlocks, readDynamics, readLimits, readLinks } from './read-links.js';
 import { readExpandedXml } from './xacro.js';
 
 /** @limit Robots and sensors: Links in a URDF. */
 const MAX_LINKS = 1000;
-/** Frames that lie above a mobile robot's. */
-const OUTER_FRAMES = ['world', 'map', 'odom'];
-
-export interface Urdf {
-  /** The absolute path. */
-  readonly file: string;
-  /** With any macros expanded. */
-  readonly text: string;
-  readonly element: XmlElement;
-  readonly root: string;
-  readonly links: readonly Link[];
-  readonly joints: readonly Joint[];
-}
+/** Frames that lie above a robot's. */
+const OUTER_FRAMES = ['map', 'odom'];
 
 type Named = Map<string, XmlElement>;
 
@@ -98,6 +92,8 @@ function readJoints(robot: XmlElement, links: Named): Joint[] {
       ...joint,
       axis: readAxis(element),
       mimic: readMimic(element.child('mimic'), elements),
+      limits: readLimits(element),
+      dynamics: readDynamics(element, findGazeboBlocks(robot, name)),
     };
   });
 }
@@ -128,17 +124,44 @@ function findRoot(tree: LinkTree, links: Named): string {
   return root;
 }
 
-/** @param source A path, and after it any `name:=value` arguments for xacro. */
-export function readUrdf(source: string, namedAt?: SourceLocation): Urdf {
-  const { file, text, element } = readExpandedXml(source, 'URDF', namedAt);
-  if (element.name !== 'robot') {
-    throw element.refuse('begins no URDF', 'Name a file whose outermost element is <robot>.');
-  }
-  const links = byName(element, 'link');
-  if (links.size === 0) {
+function describeUrdf(element: XmlElement): DescribedParts {
+  const named = byName(element, 'link');
+  if (named.size === 0) {
     throw element.refuse('has no <link>', 'Name the file that puts the whole robot together.');
   }
-  const joints = readJoints(element, links);
-  const root = findRoot(new LinkTree(element), links);
-  return { file, text, element, root, links: [...links.keys()].map((name) => ({ name })), joints };
+  const joints = readJoints(element, named);
+  const root = findRoot(new LinkTree(element), named);
+  const ignored: string[] = [];
+  const links = readLinks(element, ignored);
+  const blocks = element.children('gazebo');
+  const sensors = blocks.flatMap((block) =>
+    block.children('sensor').map((sensor) => ({
+      element: sensor,
+      parents: [element, block],
+      link: block.attribute('reference') ?? root,
+      pose: readPose(sensor.child('pose')),
+    })),
+  );
+  return {
+    ...detachWorld({ root, links, joints }, element),
+    name: element.attribute('name') ?? '',
+    element,
+    plugins: blocks.flatMap((block) => block.children('plugin')),
+    sensors,
+    ignored,
+  };
+}
+
+/**
+ * Reads a URDF or an SDF model, through xacro if it needs that.
+ * @param source A path, and after it any `name:=value` arguments for xacro.
+ */
+export function readUrdf(source: string, namedAt?: SourceLocation): RobotDescription {
+  const { file, text, element } = readExpandedXml(source, 'URDF', namedAt);
+  if (element.name === 'robot') return { ...describeUrdf(element), file, text };
+  if (element.name === 'sdf') return { ...describeSdf(element, file), file };
+  throw element.refuse(
+    'begins no robot',
+    'Name a URDF, whose outermost element is <robot>, or an SDF model.',
+  );
 }
