@@ -278,7 +278,7 @@ describe("a user's URDF", () => {
   });
 
   test('is refused if it is something else, or has a prefix', () => {
-    expect(() => adopt('<sdf/>')).toThrow(/begins no URDF/);
+    expect(() => adopt('<html/>')).toThrow(/begins no robot/);
     expect(() => adopt('<robot/>')).toThrow(/has no <link>/);
     expect(() => adopt(urdfOf('one/base_link'))).toThrow(/frame_prefix/);
     expect(() => readUrdf('nowhere.urdf')).toThrow(/does not exist/);

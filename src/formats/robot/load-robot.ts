@@ -5,7 +5,12 @@ import { nearestName } from '../../core/suggest.js';
 import type { YamlFile } from '../../core/validate.js';
 import type { BoardSettings } from '../../model/hardware.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
-import { type Geometry, type RobotModel, USUAL_NAMES, type WorldSettings } from '../../model/robot.js';
+import {
+  type Geometry,
+  type RobotModel,
+  USUAL_NAMES,
+  type WorldSettings,
+} from '../../model/robot.js';
 import { highestPoint } from '../../sensors/sensor-mount.js';
 import { adoptUrdf } from '../urdf/adopt-urdf.js';
 import type { RobotDescription } from '../urdf/description.js';

@@ -63,7 +63,8 @@ function readAxis({ element, scope, pose, scopePose }: Part, version: string): n
   const xyz = element.child('axis', 'xyz');
   const inModel =
     element.child('axis', 'use_parent_model_frame')?.flag() ?? /^1\.[0-4]$/.test(version);
-  const frame = scope.find(xyz?.attribute('expressed_in') ?? '') ?? (inModel ? IDENTITY : undefined);
+  const frame =
+    scope.find(xyz?.attribute('expressed_in') ?? '') ?? (inModel ? IDENTITY : undefined);
   const given = readTriple(xyz, [0, 0, 1]);
   const axis = frame
     ? transformDirection(given, compose(invertRigid(pose), scopePose, frame))
@@ -174,7 +175,13 @@ export function describeSdf(sdf: XmlElement, file: string): DescribedParts {
   const sensors: DescribedSensor[] = [];
   for (const { element, scope, name, scopePose } of linkParts) {
     const place = (inner: XmlElement): Transform =>
-      inLink(name, compose(scopePose, scope.place(inner, () => scope.findPose(element))));
+      inLink(
+        name,
+        compose(
+          scopePose,
+          scope.place(inner, () => scope.findPose(element)),
+        ),
+      );
     links.push(readLink(element, name, (inner) => poseFromTransform(place(inner)), ignored));
     for (const sensor of element.children('sensor')) {
       const parents = [sdf, scope.element, element];

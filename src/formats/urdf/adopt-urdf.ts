@@ -29,7 +29,11 @@ const SHORT_RANGERS = /sonar|ultraso|cliff|(^|_)(ir|tof)(_|$)/i;
 const SIDEWAYS = 0.9;
 
 /** By the robot file's frame, else a usual name, else what a <gazebo> sensor refers to. */
-function findSensorLink(urdf: RobotDescription, mount: MountName, frame: string): string | undefined {
+function findSensorLink(
+  urdf: RobotDescription,
+  mount: MountName,
+  frame: string,
+): string | undefined {
   const { names, gazeboType } = CLUES[mount];
   const referred = urdf.element
     .children('gazebo')
@@ -48,7 +52,10 @@ interface FoundWheel extends Omit<Wheel, 'radius'> {
 }
 
 /** The URDF's counterpart of each wheel, by name or else by place; nothing unless all have one. */
-function findWheels({ joints }: RobotDescription, wanted: readonly Wheel[]): FoundWheel[] | undefined {
+function findWheels(
+  { joints }: RobotDescription,
+  wanted: readonly Wheel[],
+): FoundWheel[] | undefined {
   const axles = joints.flatMap(({ name, type, child, axis }) => {
     if (!axis || type === 'prismatic') return [];
     const pose = linkInRoot(joints, child);
@@ -111,6 +118,13 @@ function findDoubts(
  */
 export function adoptUrdf(urdf: RobotDescription, usual: Geometry, warnings: string[]): Structure {
   const { file, text, root, links, joints, anchor } = urdf;
+  if (anchor) {
+    const world = urdf.element.children('link').find((link) => link.attribute('name') === 'world');
+    throw (world ?? urdf.element).refuse(
+      '"world" is no part of a mobile robot',
+      'Remove it and its joint. Odometry places the robot.',
+    );
+  }
   const added = translation(0, 0, root === FOOTPRINT_FRAME ? usual.baseHeight : 0);
   const base = hasLink(urdf, BASE_FRAME) ? linkInRoot(joints, BASE_FRAME) : added;
   const rootZ = -position(base)[2];

@@ -76,7 +76,9 @@ function readInertia(inertial: XmlElement | undefined): Inertia | undefined {
 function readLinkFriction(blocks: readonly XmlElement[]): Friction | undefined {
   const [along, across] = ['mu1', 'mu2'].map((name) => readSetting(blocks, name)?.[0]);
   if (along === undefined && across === undefined) {
-    return blocks.flatMap((block) => block.children('collision').map(readFriction)).findLast(Boolean);
+    return blocks
+      .flatMap((block) => block.children('collision').map(readFriction))
+      .findLast(Boolean);
   }
   const way = readSetting(blocks, 'fdir1', 3);
   return { along: along ?? 1, across: across ?? 1, direction: way && [way[0], way[1], way[2]] };

@@ -81,8 +81,8 @@ function linkTag({ name, visuals = [], collisions = [], inertia }: Link): string
 
 export function writeUrdf(name: string, links: readonly Link[], joints: readonly Joint[]): string {
   const used = links.flatMap(({ visuals = [] }) => visuals.map(({ material }) => material));
-  const materials = [...new Map(used.map((one) => [one.name, one])).values()].map(({ name, rgba }) =>
-    tag('material', { name }, tag('color', { rgba })),
+  const materials = [...new Map(used.map((one) => [one.name, one])).values()].map(
+    ({ name, rgba }) => tag('material', { name }, tag('color', { rgba })),
   );
   const robot = tag(
     'robot',
