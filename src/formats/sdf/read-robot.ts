@@ -1,9 +1,22 @@
 // An SDF model as a tree of links. As in URDF, a link takes the frame of the joint that it hangs from.
 import { suggestName } from '../../core/suggest.js';
-import { compose, IDENTITY, invertRigid, poseFromTransform, type Transform, transformDirection } from '../../math/transform.js';
+import {
+  compose,
+  IDENTITY,
+  invertRigid,
+  poseFromTransform,
+  type Transform,
+  transformDirection,
+} from '../../math/transform.js';
 import { fixedJoint, type Joint, type JointLimits, type Link } from '../../model/links.js';
 import { PartList } from '../mesh/parts.js';
-import { type DescribedParts, type DescribedSensor, detachWorld, noteAt, WORLD_LINK } from '../urdf/description.js';
+import {
+  type DescribedParts,
+  type DescribedSensor,
+  detachWorld,
+  noteAt,
+  WORLD_LINK,
+} from '../urdf/description.js';
 import { refuseMissingAssets } from '../world/resource-error.js';
 import type { XmlElement } from '../xml/xml-file.js';
 import { ModelTree } from './model-tree.js';
