@@ -5,7 +5,7 @@ import { BATTERY_TOPICS } from '../../src/ros/topics/battery-state.js';
 import { takeFaults } from '../../src/ros/topics/faults.js';
 import type { Simulated } from '../../src/ros/topics/join.js';
 import { namesTopic, type Traffic } from '../../src/ros/topics/traffic.js';
-import { cameraInfoTopic } from '../../src/sensors/range-outputs.js';
+import { cameraInfoTopic, isImage } from '../../src/sensors/range-outputs.js';
 import type { Base } from '../../src/sim/base.js';
 import { faultKind, type RobotFault } from '../../src/sim/faults/fault.js';
 import { checkSensor } from '../../src/sim/faults/scan-faults.js';
@@ -15,9 +15,7 @@ function topicsElsewhere({ robot, sensors }: Rig): string[] {
   const outputs = sensors.flatMap(({ spec }) => spec.outputs);
   return [
     ...outputs.map(({ topic }) => topic),
-    ...outputs
-      .filter(({ type }) => type === 'depth_image')
-      .map(({ topic }) => cameraInfoTopic(topic)),
+    ...outputs.filter(isImage).map(cameraInfoTopic),
     ...(robot.has.battery ? BATTERY_TOPICS : []),
   ];
 }

@@ -60,6 +60,8 @@ export interface Link {
   readonly collisions?: readonly LinkShape[];
   readonly visuals?: readonly { readonly shape: LinkShape; readonly material: Material }[];
   readonly inertia?: Inertia;
+  /** Rays pass through it. */
+  readonly hidden?: boolean;
 }
 
 /** Those that one number in `joint_states` places. */

@@ -1,6 +1,6 @@
 // A robot's range sensors: what each is, and where it sits.
 import type { Pose3D } from '../math/pose.js';
-import type { RayPattern } from './ray-pattern.js';
+import type { RangeLimits, RayPattern } from './ray-pattern.js';
 import type { Triple } from './sensor-settings.js';
 
 /** A noise model's name, and the values of all its parameters. */
@@ -18,6 +18,8 @@ export const DEFAULT_TOPICS = {
   point_cloud: 'point_cloud',
   range: 'range',
   depth_image: 'depth/image_raw',
+  image: 'camera/image_raw',
+  segmentation_image: 'segmentation/image_raw',
 };
 
 export const CLOUD_LAYOUTS = ['velodyne', 'ouster', 'organized'] as const;
@@ -32,6 +34,8 @@ export type CloudLayout = (typeof CLOUD_LAYOUTS)[number];
 export interface SensorOutput {
   readonly type: OutputType;
   readonly topic: string;
+  /** That of an image's CameraInfo, if it is not beside the image. */
+  readonly infoTopic?: string;
   /** Every loaded `point_cloud2` has one. */
   readonly layout?: CloudLayout;
   /** Every loaded `range` has one. */
@@ -50,6 +54,14 @@ export interface RangeSensorSpec {
   readonly skew: boolean;
   readonly extras: SensorExtras;
   readonly outputs: readonly SensorOutput[];
+  /** Which of an SDF world's shapes its rays hit. By default, the visuals. */
+  readonly sees?: 'visuals' | 'collisions';
+  /** It sees only the visuals whose `visibilityFlags` share a bit with this. */
+  readonly visibilityMask?: number;
+  /** Metres along a camera's axis, beyond which its depth image and cloud have no reading. */
+  readonly depthLimits?: RangeLimits;
+  /** The standard deviation of a colour image's noise, as a share of white. */
+  readonly imageNoise?: number;
   /** What it draws from the robot's pack, if its definition says. */
   readonly amps?: number;
   /** The frame that an SDF or URDF definition names. */

@@ -2,6 +2,7 @@ import { InputError, type SourceLocation } from '../core/errors.js';
 import type { YamlFile } from '../core/validate.js';
 import type { Pose2D, Pose3D } from '../math/pose.js';
 import type { Transform } from '../math/transform.js';
+import type { BodySensorSpec } from './body-sensor.js';
 import type { Device, Hardware } from './hardware.js';
 import type { Joint, Link } from './links.js';
 import type { FittedSensor } from './range-sensor.js';
@@ -230,6 +231,7 @@ export interface RobotModel extends Structure, Drivetrain {
   /** Metres. The robot passes beneath anything higher. */
   readonly height: number;
   readonly sensors: readonly FittedSensor[];
+  readonly bodySensors?: readonly BodySensorSpec[];
   readonly names: RobotNames;
   /** Whether `cmd_vel` carries TwistStamped. */
   readonly stampedCmdVel: 'auto' | boolean;

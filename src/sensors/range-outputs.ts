@@ -17,6 +17,7 @@ export function completeOutput(request: OutputRequest, pattern: RayPattern): Sen
   const { type, topic = DEFAULT_TOPICS[type], radiation = 'ultrasound' } = request;
   const { layout = pattern.model === 'spherical' ? 'velodyne' : 'organized' } = request;
   if (type === 'point_cloud2') return { type, topic, layout };
+  if (request.infoTopic) return { type, topic, infoTopic: request.infoTopic };
   return type === 'range' ? { type, topic, radiation } : { type, topic };
 }
 
@@ -26,7 +27,7 @@ export function unmetNeed(
   { pattern, rate, skew }: { pattern: RayPattern; rate: number; skew: boolean },
 ): string | undefined {
   if (type === 'laser_scan' && !isFan(pattern)) return 'one level row of evenly spaced beams';
-  if (type === 'depth_image' && pattern.model !== 'pinhole') return 'a pinhole pattern';
+  if (isImage({ type }) && pattern.model !== 'pinhole') return 'a pinhole pattern';
   if (type === 'range' && rayDirections(pattern).some((x, i) => i % 3 === 0 && x <= 0)) {
     return 'rays that all point ahead';
   }
@@ -38,7 +39,11 @@ export function unmetNeed(
   return undefined;
 }
 
-/** Beside the image, which is where image_transport looks. */
-export function cameraInfoTopic(imageTopic: string): string {
-  return imageTopic.replace(/[^/]*$/, 'camera_info');
+export function isImage({ type }: Pick<SensorOutput, 'type'>): boolean {
+  return type.endsWith('image');
+}
+
+/** By default beside the image, which is where image_transport looks. */
+export function cameraInfoTopic({ topic, infoTopic }: SensorOutput): string {
+  return infoTopic ?? topic.replace(/[^/]*$/, 'camera_info');
 }

@@ -124,7 +124,7 @@ test('reads depth cameras and sonars', () => {
       rangeMax: 9,
     }),
     noise: [{ type: 'gaussian', mean: 0, stddev: 0.02 }],
-    outputs: [{ topic: 'cam/depth_image' }, { topic: 'cam/points' }],
+    outputs: [{ topic: 'cam/depth_image' }, { topic: 'cam/points' }, { topic: 'cam/image' }],
     warnings: [expect.stringContaining('no <update_rate>')],
   });
   const plugin =

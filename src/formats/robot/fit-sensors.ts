@@ -18,7 +18,7 @@ import type {
   SensorOutput,
 } from '../../model/range-sensor.js';
 import type { Mount, RobotModel, Structure } from '../../model/robot.js';
-import { cameraInfoTopic } from '../../sensors/range-outputs.js';
+import { cameraInfoTopic, isImage } from '../../sensors/range-outputs.js';
 import { loadRangeSensors, sensorPresets } from '../sensor/load-range-sensor.js';
 import { withOverrides } from '../sensor/sensor-overrides.js';
 import { type Fitting, MAX_SENSORS } from './fitting-schema.js';
@@ -138,8 +138,8 @@ class Fitter {
 
   /** A sensor whose topics clash with an earlier one's gets them under its own name. */
   #claimTopics({ outputs }: RangeSensorSpec, name: string): RangeSensorSpec['outputs'] {
-    const listTopics = ({ type, topic }: SensorOutput): string[] =>
-      [topic, ...(type === 'depth_image' ? [cameraInfoTopic(topic)] : [])].map((one) =>
+    const listTopics = (output: SensorOutput): string[] =>
+      [output.topic, ...(isImage(output) ? [cameraInfoTopic(output)] : [])].map((one) =>
         one.replace(/^\//, ''),
       );
     const clash = outputs.flatMap(listTopics).some((topic) => this.#topics.has(topic));

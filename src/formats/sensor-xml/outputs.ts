@@ -1,10 +1,11 @@
 // What a <sensor> block publishes: by rmagine's plugin, gazebo_ros's plugins, or Gazebo's <topic>.
 import { suggestName } from '../../core/suggest.js';
 import type { OutputType } from '../../model/range-sensor.js';
+import type { RangeLimits, RayPattern } from '../../model/ray-pattern.js';
 import { isFan } from '../../raycast/pattern.js';
-import { type RayPattern } from '../../model/ray-pattern.js';
 import type { OutputRequest } from '../../sensors/range-outputs.js';
-import { TOPIC } from '../sensor/sensor-schema.js';
+import { MAX_RANGE, TOPIC } from '../sensor/sensor-schema.js';
+import { bounded, METRES } from './pattern.js';
 import type { Tracked } from './tracked.js';
 
 const MESSAGES = new Map<string, OutputType>([
@@ -26,6 +27,7 @@ const CAMERA_PLUGINS = /ros_(camera|depth_camera|openni_kinect)(\.so)?$/;
 export interface Publishing {
   readonly outputs: OutputRequest[];
   readonly frame?: string;
+  readonly depthLimits?: RangeLimits;
 }
 
 function readOutputType({ element }: Tracked): OutputType {
@@ -43,16 +45,28 @@ export function checkedTopic(topic: string | undefined, { element }: Tracked): s
   );
 }
 
-/** Names topics as a gazebo_ros plugin does. Its namespace stays relative to the robot's. */
-function topicNamer(plugin: Tracked): (topic: string | undefined) => string | undefined {
+/**
+ * Names topics as a gazebo_ros plugin does: a rule applies if it names the same topic once both are
+ * resolved. The namespace stays relative to the robot's.
+ * @returns Undefined for a `~/out` that no rule renames.
+ */
+export function topicNamer(plugin: Tracked): (topic: string) => string | undefined {
   const ros = plugin.one('ros');
-  const namespace = ros?.text('namespace') ?? plugin.text('robotNamespace') ?? '';
-  const rules = ros?.all('remapping', 'argument').map(({ element }) => element.text.split(':='));
+  const namespace = (ros?.text('namespace') ?? plugin.text('robotNamespace') ?? '').split('/');
+  const node = plugin.element.attribute('name') ?? '';
+  const rules = ros
+    ?.all('remapping', 'argument')
+    .flatMap(({ element }) => element.text.replace(/\s*:=\s*/g, ':=').split(/\s+/))
+    .map((word) => word.split(':='));
+  const expand = (topic: string): string =>
+    topic.startsWith('/')
+      ? topic
+      : [...namespace.filter(Boolean), topic.replace(/^~/, node)].join('/');
+  const resolve = (topic: string): string => expand(topic).replace(/^\//, '');
   return (topic) => {
-    const remapped = rules?.find(([from]) => from.trim() === topic)?.[1]?.trim() ?? topic;
-    if (remapped === undefined || remapped === '~/out') return undefined;
-    const parts = [...namespace.split('/').filter(Boolean), remapped];
-    return checkedTopic(/^[~/]/.test(remapped) ? remapped : parts.join('/'), plugin);
+    const remapped = rules?.find(([from, to]) => to && resolve(from) === resolve(topic))?.[1];
+    if (remapped === undefined && topic === '~/out') return undefined;
+    return checkedTopic(expand(remapped ?? topic), plugin);
   };
 }
 
@@ -81,27 +95,44 @@ function rayPlugin(plugin: Tracked, usual: OutputType): Publishing {
   };
 }
 
-function cameraPlugin(plugin: Tracked, sensor: string): Publishing {
+function cameraPlugin(plugin: Tracked, sensor: string, hasDepth: boolean): Publishing {
   const camera = plugin.text('camera_name', 'cameraName') ?? sensor.replace(/\W/g, '_');
   const nameTopic = topicNamer(plugin);
   const readTopic = (tag: string, usual: string): string | undefined => {
     const topic = plugin.text(tag) ?? usual;
     return nameTopic(topic.startsWith('/') ? topic : `${camera}/${topic}`);
   };
+  const frame = plugin.text('frame_name', 'frameName');
+  const image: OutputRequest = {
+    type: 'image',
+    topic: readTopic('imageTopicName', 'image_raw'),
+    infoTopic: readTopic('cameraInfoTopicName', 'camera_info'),
+  };
+  if (!hasDepth) return { outputs: [image], frame };
+  const limit = (name: string, usual: number): number => bounded(plugin, name, METRES, usual);
   return {
     outputs: [
-      { type: 'depth_image', topic: readTopic('depthImageTopicName', 'depth/image_raw') },
+      {
+        type: 'depth_image',
+        topic: readTopic('depthImageTopicName', 'depth/image_raw'),
+        infoTopic: readTopic('depthImageCameraInfoTopicName', 'depth/camera_info'),
+      },
       { type: 'point_cloud2', topic: readTopic('pointCloudTopicName', 'points') },
+      image,
     ],
-    frame: plugin.text('frame_name', 'frameName'),
+    frame,
+    depthLimits: {
+      rangeMin: limit('min_depth', limit('pointCloudCutoff', 0.4)),
+      rangeMax: limit('max_depth', limit('pointCloudCutoffMax', MAX_RANGE)),
+    },
   };
 }
 
 /** Undefined for a plugin that we do not know. */
-export function readPlugin(plugin: Tracked, sensor: string): Publishing | undefined {
+export function readPlugin(plugin: Tracked, sensor: string, type: string): Publishing | undefined {
   const file = plugin.element.attribute('filename') ?? '';
   if (file.includes('rmagine') || plugin.one('outputs')) return rmaginePlugin(plugin);
-  if (CAMERA_PLUGINS.test(file)) return cameraPlugin(plugin, sensor);
+  if (CAMERA_PLUGINS.test(file)) return cameraPlugin(plugin, sensor, type !== 'camera');
   const usual = RAY_PLUGINS.find(([name]) => name.test(file))?.[1];
   return usual && rayPlugin(plugin, usual);
 }
@@ -109,13 +140,21 @@ export function readPlugin(plugin: Tracked, sensor: string): Publishing | undefi
 /** What Gazebo itself publishes under a sensor's <topic>. */
 export function ownOutputs(sensor: Tracked, pattern: RayPattern): OutputRequest[] {
   const topic = checkedTopic(sensor.text('topic'), sensor);
-  const type = sensor.element.attribute('type');
+  const type = sensor.element.attribute('type') ?? '';
+  const infoTopic = checkedTopic(sensor.one('camera')?.text('camera_info_topic'), sensor);
   if (type === 'sonar') return [{ type: 'range', topic }];
+  if (type === 'camera') return [{ type: 'image', topic, infoTopic }];
+  if (type.startsWith('segmentation'))
+    return [{ type: 'segmentation_image', topic: topic && `${topic}/labels_map`, infoTopic }];
   if (!topic) return [];
   const points: OutputRequest = { type: 'point_cloud2', topic: `${topic}/points` };
-  if (pattern.model === 'pinhole') {
-    const image = type?.startsWith('rgbd') ? `${topic}/depth_image` : topic;
-    return [{ type: 'depth_image', topic: image }, points];
+  if (type.startsWith('rgbd')) {
+    return [
+      { type: 'depth_image', topic: `${topic}/depth_image`, infoTopic },
+      points,
+      { type: 'image', topic: `${topic}/image`, infoTopic },
+    ];
   }
+  if (pattern.model === 'pinhole') return [{ type: 'depth_image', topic, infoTopic }, points];
   return isFan(pattern) ? [{ type: 'laser_scan', topic }, points] : [points];
 }

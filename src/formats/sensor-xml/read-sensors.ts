@@ -1,7 +1,9 @@
 import { parse } from 'node:path';
 import { describeLocation, InputError } from '../../core/errors.js';
+import type { BodySensorSpec } from '../../model/body-sensor.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import type { XmlElement } from '../xml/xml-file.js';
+import { readBodySensor } from './body-sensors.js';
 import { chooseFrames, placeSensor } from './mount.js';
 import {
   describeSensor,
@@ -63,27 +65,70 @@ export function findXmlSensors(root: XmlElement): NamedSensor[] {
       (others[0]?.element ?? root).location,
     );
   }
-  const ownName = ({ element }: Found): string =>
-    element.attribute('name') || parse(root.file).name;
-  return sensors.map((sensor, i) => {
-    const { element, parents } = sensor;
-    // Namesakes on different links are told apart by the link.
-    const shared = sensors.some((other) => other !== sensor && ownName(other) === ownName(sensor));
+  const names = nameSensors(sensors);
+  return sensors.map((sensor, i) => ({
+    name: names[i],
+    read(isFirst) {
+      const spec = readRangeSensor(sensor, names[i]);
+      return { ...spec, warnings: [...spec.warnings, ...(isFirst ? others.map(passedOver) : [])] };
+    },
+  }));
+}
+
+function ownName(element: XmlElement): string {
+  return element.attribute('name') || parse(element.file).name;
+}
+
+/** Namesakes on different links are told apart by the link. */
+function nameSensors(sensors: readonly Found[]): string[] {
+  return sensors.map(({ element, parents }, i) => {
+    const name = ownName(element);
+    const shared = sensors.some((other, k) => k !== i && ownName(other.element) === name);
     const holder = parents.at(-1)?.attribute('reference') ?? parents.at(-1)?.attribute('name');
-    const name = shared ? `${holder ?? i + 1}_${ownName(sensor)}` : ownName(sensor);
-    return {
-      name,
-      read(isFirst) {
-        const { spec, frames } = readSensorBlock(element, name);
-        const placement = placeSensor(element, parents);
-        const general = isFirst ? others.map(passedOver) : [];
-        return {
-          ...spec,
-          ...chooseFrames(frames, spec.pattern.model === 'pinhole', placement),
-          mount: placement.mount,
-          warnings: [...spec.warnings, ...placement.warnings, ...general],
-        };
-      },
-    };
+    return shared ? `${holder ?? i + 1}_${name}` : name;
   });
+}
+
+function readRangeSensor({ element, parents }: Found, name: string): RangeSensorSpec {
+  const { spec, frames } = readSensorBlock(element, name);
+  const placement = placeSensor(element, parents);
+  return {
+    ...spec,
+    ...chooseFrames(frames, spec.pattern.model === 'pinhole', placement),
+    mount: placement.mount,
+    warnings: [...spec.warnings, ...placement.warnings],
+  };
+}
+
+/**
+ * Reads one <sensor> with its plugins.
+ * @param parents What holds it, from the file's root inward.
+ */
+export function readSensor(
+  element: XmlElement,
+  parents: XmlElement[],
+  name = ownName(element),
+): { range?: RangeSensorSpec; body?: BodySensorSpec; ignored?: string } {
+  if (isRangeSensor(element)) return { range: readRangeSensor({ element, parents }, name) };
+  const body = readBodySensor(element, parents, name);
+  if (body) return { body };
+  return {
+    ignored: `${describeLocation(element.location)}: The ${describeSensor(element)} is not simulated.`,
+  };
+}
+
+/** Every <sensor> of a URDF or SDF robot. There may be none. */
+export function readRobotSensors(root: XmlElement): {
+  range: RangeSensorSpec[];
+  body: BodySensorSpec[];
+  ignored: string[];
+} {
+  const found = findSensorsAndIncludes(root).filter(({ element }) => element.name === 'sensor');
+  const names = nameSensors(found);
+  const read = found.map(({ element, parents }, i) => readSensor(element, parents, names[i]));
+  return {
+    range: read.flatMap(({ range }) => range ?? []),
+    body: read.flatMap(({ body }) => body ?? []),
+    ignored: read.flatMap(({ ignored }) => ignored ?? []),
+  };
 }

@@ -41,17 +41,21 @@ const KINDS: SensorKind[] = [
     holders: ['ray', 'lidar'],
     pattern: (ray) => lidarPattern(ray, false),
   },
-  { types: /^(depth|rgbd)(_camera)?$/, holders: ['camera'], pattern: cameraPattern },
+  {
+    types: /^(camera|(depth|rgbd|segmentation)(_camera)?)$/,
+    holders: ['camera'],
+    pattern: cameraPattern,
+  },
   { types: /^sonar$/, holders: ['sonar'], pattern: sonarPattern },
 ];
 
 export const TYPES_READ =
-  'ray, lidar, gpu_ray, gpu_lidar, depth_camera, rgbd_camera, sonar, rmagine_embree_spherical, ' +
+  'ray, lidar, gpu_ray, gpu_lidar, camera, depth_camera, rgbd_camera, segmentation_camera, sonar, rmagine_embree_spherical, ' +
   'or custom with gz:type="rmagine_embree"';
 
 /** SDF's other types. Any type beyond these may be a range sensor. */
 const RANGELESS =
-  /^(air_(pressure|speed)|altimeter|contact|force_torque|gps|imu|magnetometer|navsat|rfid(tag)?|wireless_(receiver|transmitter)|(logical_|multi|wide_?angle_?)?camera|(boundingbox|segmentation|thermal)(_camera)?)$/;
+  /^(air_(pressure|speed)|altimeter|contact|force_torque|gps|imu|magnetometer|navsat|rfid(tag)?|wireless_(receiver|transmitter)|(logical_|multi|wide_?angle_?)camera|(boundingbox|thermal)(_camera)?)$/;
 
 function readNoise(noise: Tracked, warn: Warn): RangeNoise[] {
   const type = (noise.text('type') ?? noise.element.attribute('type') ?? 'gaussian').toLowerCase();
@@ -72,7 +76,7 @@ function readNoise(noise: Tracked, warn: Warn): RangeNoise[] {
 
 function readPlugins(sensor: Tracked, name: string, warn: Warn): Publishing[] {
   return sensor.all('plugin').flatMap((plugin) => {
-    const known = readPlugin(plugin, name);
+    const known = readPlugin(plugin, name, readSensorType(sensor.element));
     if (known) return [known];
     warn(plugin, `The plugin "${plugin.element.attribute('filename')}" is passed over.`);
     plugin.dismiss();
@@ -106,7 +110,7 @@ function dismissHarmless(sensor: Tracked, holder: Tracked): void {
 }
 
 /** A custom sensor's type stands in an attribute of its own. */
-function readSensorType(element: XmlElement): string {
+export function readSensorType(element: XmlElement): string {
   const type = element.attribute('type') || 'untyped';
   if (type !== 'custom') return type;
   return element.attribute('gz:type') || element.attribute('ignition:type') || type;
@@ -152,7 +156,9 @@ export function readSensorBlock(
 
   const rate = sensor.number('update_rate', 0) || undefined;
   if (!rate) warn(sensor, `"${name}" sets no <update_rate>, so it scans at ${plain.rate} Hz.`);
+  const type = readSensorType(element);
   const noise = holder.all('noise').flatMap((one) => readNoise(one, warn));
+  const isColour = type === 'camera';
   const computes = (what: string): boolean | undefined =>
     holder.one('compute')?.one(what)?.element.flag() ?? kind.hasExtras;
   const extras = {
@@ -164,9 +170,20 @@ export function readSensorBlock(
   const outputs = plugins.flatMap((plugin) => plugin.outputs);
   if (outputs.length === 0) outputs.push(...(kind.outputs ?? ownOutputs)(sensor, pattern, warn));
   const frames = namedFrames(sensor, holder, plugins);
+  const seen: Partial<RangeSensorSpec> = {
+    sees: /^(ray|lidar|sonar)$/.test(type) ? 'collisions' : undefined,
+    visibilityMask: holder.one('visibility_mask')?.element.numbers(1)[0],
+    depthLimits: plugins.find((plugin) => plugin.depthLimits)?.depthLimits,
+    imageNoise: isColour && noise.length > 0 ? Number(noise[0].stddev ?? 0) : undefined,
+  };
   dismissHarmless(sensor, holder);
   const unread = [...new Set(sensor.unread())];
   if (unread.length > 0) warn(sensor, `Passed over in "${name}": ${unread.join(', ')}.`);
-  const settings = { rate, noise, extras, outputs: outputs.length > 0 ? outputs : undefined };
-  return { spec: withOverrides(plain, settings, element.location), frames };
+  const settings = {
+    rate,
+    noise: isColour ? [] : noise,
+    extras,
+    outputs: outputs.length > 0 ? outputs : undefined,
+  };
+  return { spec: withOverrides({ ...plain, ...seen }, settings, element.location), frames };
 }

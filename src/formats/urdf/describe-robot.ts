@@ -23,6 +23,7 @@ import {
 import type { FittedSensor } from '../../model/range-sensor.js';
 import type { RobotModel } from '../../model/robot.js';
 import { OPTICAL_ROTATION } from '../../sensors/depth-image.js';
+import { isImage } from '../../sensors/range-outputs.js';
 import { writeUrdf } from './write-urdf.js';
 
 const { x, y, z, w } = OPTICAL_ROTATION;
@@ -52,7 +53,7 @@ function sensorJoints(
     else byFrame.delete(frame);
   }
   for (const { spec, frame, opticalFrame, publishTf } of sensors) {
-    const makesImages = spec.outputs.some(({ type }) => type === 'depth_image');
+    const makesImages = spec.outputs.some(isImage);
     if (!publishTf || !makesImages || byFrame.has(opticalFrame)) continue;
     byFrame.set(opticalFrame, fixedJoint(frame, opticalFrame, OPTICAL));
   }

@@ -23,6 +23,8 @@ export const OUTPUT_TYPES = {
   point_cloud: 'sensor_msgs/msg/PointCloud',
   range: 'sensor_msgs/msg/Range',
   depth_image: 'sensor_msgs/msg/Image',
+  image: 'sensor_msgs/msg/Image',
+  segmentation_image: 'sensor_msgs/msg/Image',
 } as const satisfies Record<SensorOutput['type'], MessageType>;
 
 /** A sensor on a running robot, and what is done to its LaserScan on the way out. */
@@ -150,10 +152,13 @@ export function openOutputs(
         const packer = new RangePacker(sensor, radiation);
         return [open(topic, OUTPUT_TYPES[type], () => packer.pack())];
       }
+      case 'image':
+      case 'segmentation_image':
+        return [];
       case 'depth_image': {
         const packer = new DepthPacker(sensor);
         const header = blankHeader(opticalFrame, stamp);
-        const infoTopic = cameraInfoTopic(topic);
+        const infoTopic = cameraInfoTopic({ type, topic });
         return [
           open(infoTopic, 'sensor_msgs/msg/CameraInfo', () => packer.cameraInfo, header),
           open(topic, OUTPUT_TYPES[type], () => packer.pack(), header),

@@ -1,0 +1,39 @@
+// A robot's sensors that cast no rays, where its files give each a rate, a topic and a frame.
+import type { Pose3D } from '../math/pose.js';
+import type { Bounds } from '../world/scene.js';
+
+interface Fitted {
+  readonly name: string;
+  /** Readings per second. */
+  readonly rate: number;
+  readonly topic: string;
+  readonly frame: string;
+  /** In `base_link`. */
+  readonly mount: Readonly<Pose3D>;
+  /** What was passed over in the definition. */
+  readonly warnings: readonly string[];
+}
+
+/** Noise is a standard deviation, in rad/s and m/s². */
+export interface ImuSpec extends Fitted {
+  readonly kind: 'imu';
+  readonly gyroNoise: number;
+  readonly accelerometerNoise: number;
+}
+
+/** Noise is a standard deviation, in metres and m/s. */
+export interface GnssSpec extends Fitted {
+  readonly kind: 'gnss';
+  readonly horizontalNoise: number;
+  readonly verticalNoise: number;
+  readonly velocityNoise: number;
+  readonly velocityTopic?: string;
+}
+
+export interface BumperSpec extends Fitted {
+  readonly kind: 'bumper';
+  /** The part of the robot that feels, from above and in the mount's frame. By default, all. */
+  readonly region?: Bounds;
+}
+
+export type BodySensorSpec = ImuSpec | GnssSpec | BumperSpec;
