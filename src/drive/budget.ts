@@ -7,8 +7,16 @@ import {
   type MotionLimits,
   sureAcceleration,
 } from './performance.js';
-import type { Drivetrain } from '../model/robot.js';
+import { type Drivetrain, hasMotor, type Motorised } from '../model/robot.js';
 
+/** What Nav2 gets of a drive with no motor, unless its limits are lower. Nav2's stock file has the like. */
+const IDEAL_LIMITS: MotionLimits = {
+  maxRpmRatio: 1,
+  linear: 0.5,
+  angular: 1.9,
+  linearAcceleration: 2.5,
+  angularAcceleration: 3.2,
+};
 const LATERAL_SHARE = 0.8;
 /** Keeps a demand that equals its budget from failing on the last bit. */
 const SLACK = 1 + 1e-9;
@@ -33,7 +41,7 @@ export class Budget {
   readonly angularAcceleration: number;
   readonly #kinematics: Kinematics;
 
-  constructor(drivetrain: Drivetrain, measured?: MeasuredStep) {
+  constructor(drivetrain: Motorised, measured?: MeasuredStep) {
     this.#kinematics = createKinematics(drivetrain);
     const { ceilingRpm, speedPerRpm, rotationRadius } = this.#kinematics;
     const topSpeed = measured?.peakSpeed ?? closedForms(drivetrain).topSpeed;
@@ -66,18 +74,36 @@ export function exceeds(needed: number, available: number): boolean {
   return needed > available * SLACK;
 }
 
-export function withRpmRatio(drivetrain: Drivetrain, maxRpmRatio: number): Drivetrain {
+export function withRpmRatio(drivetrain: Motorised, maxRpmRatio: number): Motorised {
   return { ...drivetrain, kinematics: { ...drivetrain.kinematics, maxRpmRatio } };
+}
+
+function withinDriveLimits(wanted: MotionLimits, drivetrain: Drivetrain): MotionLimits {
+  const { linear: along, angular: about } = drivetrain.limits;
+  const linear = Math.min(wanted.linear, along.max);
+  const tightest = linear / createKinematics(drivetrain).turningRadius;
+  return {
+    maxRpmRatio: wanted.maxRpmRatio,
+    linear,
+    angular: Math.min(wanted.angular, about.max, -about.min, tightest || Infinity),
+    linearAcceleration: Math.min(wanted.linearAcceleration, along.acceleration, along.deceleration),
+    angularAcceleration: Math.min(
+      wanted.angularAcceleration,
+      about.acceleration,
+      about.deceleration,
+    ),
+  };
 }
 
 /** The rounded limits, which fit the budget of their own `maxRpmRatio`. */
 export function roundedLimits(drivetrain: Drivetrain, measured?: MeasuredStep): RoundedLimits {
-  const exact = motionLimits(drivetrain, measured);
+  const wanted = hasMotor(drivetrain) ? motionLimits(drivetrain, measured) : IDEAL_LIMITS;
+  const exact = withinDriveLimits(wanted, drivetrain);
   const { holonomic } = createKinematics(drivetrain);
   const maxRpmRatio = toHundredths(exact.maxRpmRatio);
   const linear = toHundredths(exact.linear);
   const linearAcceleration = toHundredths(exact.linearAcceleration);
-  return new Budget(withRpmRatio(drivetrain, maxRpmRatio), measured).fit({
+  const rounded = {
     maxRpmRatio,
     linear,
     lateral: holonomic ? toHundredths(LATERAL_SHARE * linear) : 0,
@@ -85,7 +111,9 @@ export function roundedLimits(drivetrain: Drivetrain, measured?: MeasuredStep): 
     linearAcceleration,
     lateralAcceleration: holonomic ? linearAcceleration : 0,
     angularAcceleration: toHundredths(exact.angularAcceleration),
-  });
+  };
+  if (!hasMotor(drivetrain)) return rounded;
+  return new Budget(withRpmRatio(drivetrain, maxRpmRatio), measured).fit(rounded);
 }
 
 /** False for a robot so weak that a limit rounds to nothing. */

@@ -49,6 +49,7 @@ export class Command implements Twist2D {
   }
 
   drop(): void {
+    this.#state.fill(0);
     this.#state[ARRIVED] = -Infinity;
   }
 }

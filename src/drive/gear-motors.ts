@@ -1,5 +1,5 @@
 import { type Memory, OWN_MEMORY } from '../core/memory.js';
-import type { Battery, Drivetrain, Motor } from '../model/robot.js';
+import type { Battery, Motorised, Motor } from '../model/robot.js';
 import type { DriveFaults } from './drive-faults.js';
 import { BOARD_MOTORS } from './kinematics.js';
 
@@ -23,13 +23,20 @@ export interface MotorLoad {
   readonly sag: number;
 }
 
+export interface Motors extends MotorLoad {
+  /** The true speed of each wheel. */
+  readonly rpm: Float64Array;
+  set supply(share: number);
+  step(inputs: Float64Array, dt: number, faults?: DriveFaults): void;
+}
+
 /** The mechanical time constant in seconds, for a robot's mass in kg. */
 export function timeConstant(mass: number): number {
   return Math.max(mass * SECONDS_PER_KILOGRAM, MIN_TIME_CONSTANT);
 }
 
 /** The rpm/s that a wheel loses at a speed of `rpm`, which is not negative, with no duty. */
-export function brakingRate({ motor, kinematics }: Drivetrain, rpm: number): number {
+export function brakingRate({ motor, kinematics }: Motorised, rpm: number): number {
   const backEmf = Math.min(rpm, (motor.noLoadRpm * motor.currentLimit) / motor.stallCurrent);
   const electric = (motor.gearEfficiency * backEmf) / timeConstant(kinematics.mass);
   return Math.min(electric + VISCOUS_DRAG * rpm + motor.gearDrag, MAX_ACCELERATION);
@@ -38,8 +45,7 @@ export function brakingRate({ motor, kinematics }: Drivetrain, rpm: number): num
 const [CURRENT, SAG, SUPPLY] = [0, 1, 2];
 
 /** Brushed DC gear motors, which affect each other through the pack that they share. */
-export class GearMotors implements MotorLoad {
-  /** The true speed of each wheel. */
+export class GearMotors implements Motors {
   readonly rpm: Float64Array;
 
   readonly #motor: Motor;
@@ -50,7 +56,7 @@ export class GearMotors implements MotorLoad {
   readonly #state: Float64Array;
 
   constructor(
-    { motor, battery, kinematics }: Drivetrain,
+    { motor, battery, kinematics }: Motorised,
     count = BOARD_MOTORS,
     memory: Memory = OWN_MEMORY,
   ) {

@@ -3,7 +3,7 @@ import { PlanarMove } from '../math/planar-move.js';
 import type { Pose2D, Twist2D } from '../math/pose.js';
 import type { Drivetrain } from '../model/robot.js';
 import type { Encoders } from './encoders.js';
-import type { Kinematics } from './kinematics.js';
+import { type Kinematics, STRAIGHT } from './kinematics.js';
 import { EASED_VARIANCE, SLIP_PATCH, slipPeak } from './traction.js';
 
 /** ROS reads a variance of zero as "unknown", and robot_localization raises it to this. */
@@ -40,7 +40,7 @@ export class Odometry implements Pose2D, Twist2D {
   ) {
     this.#kinematics = kinematics;
     const { speedPerRpm, wheelCount, motorCount, rotationRadius } = kinematics;
-    const linear = (motor.encoderNoiseRpm * speedPerRpm) ** 2 / 3 / wheelCount;
+    const linear = ((motor?.encoderNoiseRpm ?? 0) * speedPerRpm) ** 2 / 3 / wheelCount;
     this.#speedNoise = Math.max(linear, MIN_VARIANCE);
     this.#turnNoise = Math.max(linear / rotationRadius ** 2, MIN_VARIANCE);
 
@@ -90,11 +90,11 @@ export class Odometry implements Pose2D, Twist2D {
     return this.#estimate[WZ];
   }
 
-  integrate({ rpm: measuredRpm, span: dt }: Encoders): void {
+  integrate({ rpm: measuredRpm, span: dt }: Encoders, steering = STRAIGHT): void {
     const estimate = this.#estimate;
     move.dt = dt;
     move.yaw = estimate[YAW];
-    this.#kinematics.toTwist(measuredRpm, move);
+    this.#kinematics.toTwist(measuredRpm, move, steering);
     move.plan();
     move.applyTurn();
     estimate[X] += move.dx;

@@ -1,9 +1,11 @@
 import type { Twist2D } from '../math/pose.js';
-import type { Drivetrain } from '../model/robot.js';
+import type { Motorised } from '../model/robot.js';
 import { createKinematics } from './bases/index.js';
 import { GearMotors, MAX_ACCELERATION, timeConstant, VISCOUS_DRAG } from './gear-motors.js';
+import { STRAIGHT } from './kinematics.js';
 import { CONTROL_PERIOD } from './wheel-pid.js';
 
+const AHEAD = { vx: 1, vy: 0, wz: 0 };
 const PHASE_DUTIES = [1, 0, -1, 0];
 export const TICKS_PER_PHASE = 50;
 const MAX_RPM_RATIO = 0.8;
@@ -51,7 +53,7 @@ export interface MotionLimits {
 }
 
 /** What the motor equations give without simulating. */
-export function closedForms(drivetrain: Drivetrain): ClosedForms {
+export function closedForms(drivetrain: Motorised): ClosedForms {
   const { motor, battery, kinematics } = drivetrain;
   const { speedPerRpm } = createKinematics(drivetrain);
   const gain = motor.gearEfficiency / timeConstant(kinematics.mass);
@@ -69,18 +71,25 @@ export function closedForms(drivetrain: Drivetrain): ClosedForms {
 }
 
 /** Runs the motors without the PID: a second each of full ahead, off, full reverse and off. */
-export function stepTest(drivetrain: Drivetrain, motion: 'straight' | 'spin'): StepResponse {
+export function stepTest(drivetrain: Motorised, motion: 'straight' | 'spin'): StepResponse {
   const kinematics = createKinematics(drivetrain);
   const motors = new GearMotors(drivetrain, kinematics.motorCount);
   const duties = new Float64Array(kinematics.motorCount);
   const twist: Twist2D = { vx: 0, vy: 0, wz: 0 };
   const speeds: number[] = [];
+  // A base that cannot spin drives its tightest circle.
+  const steering = STRAIGHT.slice();
+  const shares = new Float64Array(kinematics.motorCount);
+  const way = motion === 'spin' ? { vx: kinematics.turningRadius, vy: 0, wz: 1 } : AHEAD;
+  kinematics.steer?.(way, steering, Infinity);
+  kinematics.toWheels(way, shares, steering);
+  const fastest = Math.max(...shares.map(Math.abs));
   for (const duty of PHASE_DUTIES) {
     for (let wheel = 0; wheel < kinematics.wheelCount; wheel++) {
-      duties[wheel] = motion === 'spin' && wheel % 2 === 0 ? -duty : duty;
+      duties[wheel] = duty * (shares[wheel] / fastest);
     }
     for (let tick = 0; tick < TICKS_PER_PHASE; tick++) {
-      kinematics.toTwist(motors.rpm, twist);
+      kinematics.toTwist(motors.rpm, twist, steering);
       speeds.push(motion === 'spin' ? twist.wz : twist.vx);
       motors.step(duties, CONTROL_PERIOD);
     }
@@ -99,19 +108,22 @@ export function stepTest(drivetrain: Drivetrain, motion: 'straight' | 'spin'): S
 }
 
 /** M/s² that the robot can always deliver: the sagged figure, or less if it was measured so. */
-export function sureAcceleration(drivetrain: Drivetrain, measured?: MeasuredStep): number {
+export function sureAcceleration(drivetrain: Motorised, measured?: MeasuredStep): number {
   const cap = measured ? (0.9 * measured.peakSpeed) / measured.riseTime : Infinity;
   return Math.min(closedForms(drivetrain).saggedAcceleration, cap);
 }
 
 /** linorobot2's rule for Nav2's limits, before any rounding. */
-export function motionLimits(drivetrain: Drivetrain, measured?: MeasuredStep): MotionLimits {
-  const { speedPerRpm, rotationRadius } = createKinematics(drivetrain);
+export function motionLimits(drivetrain: Motorised, measured?: MeasuredStep): MotionLimits {
+  const { speedPerRpm, rotationRadius, turningRadius } = createKinematics(drivetrain);
   const noLoadSpeed = drivetrain.motor.noLoadRpm * speedPerRpm;
   const { peakSpeed } = measured ?? stepTest(drivetrain, 'straight');
   const maxRpmRatio = Math.min(peakSpeed / noLoadSpeed, MAX_RPM_RATIO);
   const linear = SHARES.linear * peakSpeed;
-  const angular = SHARES.angular * stepTest(drivetrain, 'spin').peakSpeed;
+  const angular =
+    turningRadius > 0
+      ? linear / turningRadius
+      : SHARES.angular * stepTest(drivetrain, 'spin').peakSpeed;
   // The model's own figures always fit within the ratio. A measured speed may not.
   const excess = (linear + angular * rotationRadius) / (maxRpmRatio * noLoadSpeed);
   const shrink = excess > 1 ? 1 / excess : 1;

@@ -1,4 +1,4 @@
-import type { Drivetrain, PidSettings } from '../model/robot.js';
+import type { Motorised, PidSettings } from '../model/robot.js';
 import { createKinematics } from './bases/index.js';
 import { GearMotors } from './gear-motors.js';
 import { type MeasuredStep, stepTest } from './performance.js';
@@ -57,7 +57,7 @@ function laggingWheels({ gain, timeConstant }: Plant, maxPwm: number, count: num
   return { rpm, step };
 }
 
-export function fitPlant(drivetrain: Drivetrain, measured?: MeasuredStep): Plant {
+export function fitPlant(drivetrain: Motorised, measured?: MeasuredStep): Plant {
   const perCount = 1 / (createKinematics(drivetrain).speedPerRpm * drivetrain.pid.maxPwm);
   if (measured) {
     return { gain: measured.peakSpeed * perCount, timeConstant: measured.riseTime / Math.LN10 };
@@ -90,7 +90,7 @@ export function judgeResponse(speeds: readonly number[], setpoint: number): Loop
  * the wheels are the plant fitted to it, since the model has then been overruled.
  */
 export function closedLoop(
-  drivetrain: Drivetrain,
+  drivetrain: Motorised,
   setpoint: number,
   measured?: MeasuredStep,
 ): LoopResponse {
@@ -111,7 +111,7 @@ export function closedLoop(
 }
 
 export function checkGains(
-  drivetrain: Drivetrain,
+  drivetrain: Motorised,
   { kp, ki, kd }: Gains,
   measured?: MeasuredStep,
 ): GainCheck {
@@ -133,7 +133,7 @@ function isCalm({ overshoot, crossings, settlingTime }: LoopResponse): boolean {
 
 /** Lambda tuning: of the PI gains that neither overshoot nor ring, those that settle soonest. */
 export function suggestGains(
-  drivetrain: Drivetrain,
+  drivetrain: Motorised,
   measured?: MeasuredStep,
 ): GainCheck | undefined {
   const { gain, timeConstant } = fitPlant(drivetrain, measured);

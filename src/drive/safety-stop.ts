@@ -1,5 +1,5 @@
 // Keeps a base from driving into what its range sensors have seen. docs/internals/models.md has the rules.
-import type { Restorable } from '../core/memory.js';
+import { OWN_MEMORY, type Restorable } from '../core/memory.js';
 import { PlanarMove } from '../math/planar-move.js';
 import {
   composePoses,
@@ -9,11 +9,12 @@ import {
   type Pose3D,
   type Twist2D,
 } from '../math/pose.js';
-import type { RobotModel } from '../model/robot.js';
+import { hasMotor, type RobotModel } from '../model/robot.js';
 import { distanceToWalls } from '../world/clearance.js';
 import { createKinematics } from './bases/index.js';
 import { brakingRate } from './gear-motors.js';
-import type { Kinematics } from './kinematics.js';
+import { type Kinematics, STRAIGHT } from './kinematics.js';
+import { SpeedLimiter } from './speed-limiter.js';
 
 /** Metres kept clear round the outline, and more for each metre of radius, as beams spread. */
 const MARGIN = 0.05;
@@ -30,6 +31,8 @@ const LEAST_STEP = 0.01;
 const MAX_SPEED_LOSS = 0.1;
 /** M/s. */
 const AT_REST = 1e-4;
+/** M/s²: stands for a drive that has no limit. */
+const HARDEST_STOP = 100;
 const CONE_BEAMS = 15;
 const RPM_PER_RADIAN_PER_SECOND = 30 / Math.PI;
 
@@ -83,6 +86,8 @@ export class SafetyStop implements Restorable<Seen> {
   /** For each return within reach: x and y in `base_link`, and its gap to the outline. Metres. */
   readonly #near: number[] = [];
   readonly #rpm: Float64Array;
+  readonly #steering = STRAIGHT.slice();
+  readonly #limiter: SpeedLimiter;
   readonly #predicted = new PlanarMove();
   readonly #here = { ...ORIGIN };
   readonly #shift = { ...ORIGIN };
@@ -94,6 +99,7 @@ export class SafetyStop implements Restorable<Seen> {
     this.#robot = robot;
     this.#kinematics = createKinematics(robot);
     this.#rpm = new Float64Array(this.#kinematics.motorCount);
+    this.#limiter = new SpeedLimiter(robot.limits, OWN_MEMORY);
     this.#reaction = reaction;
     this.#margin = MARGIN + MARGIN_PER_RADIUS * robot.radius;
     this.#edges =
@@ -154,16 +160,20 @@ export class SafetyStop implements Restorable<Seen> {
     command: Readonly<Twist2D>,
     wheelSpeeds: Float64Array,
     odometry: Readonly<Pose2D>,
+    steering = STRAIGHT,
   ): Readonly<Twist2D> | undefined {
     const rpm = this.#rpm;
-    this.#kinematics.toWheels(command, rpm);
+    const { ceilingRpm, turningRadius } = this.#kinematics;
+    this.#steering.set(steering);
+    this.#predictWheels(command);
     const commanded = this.#fastest();
+    this.#steering.set(steering);
     for (let wheel = 0; wheel < rpm.length; wheel++) {
       rpm[wheel] = wheelSpeeds[wheel % wheelSpeeds.length] * RPM_PER_RADIAN_PER_SECOND;
     }
     const actual = this.#fastest();
     // The turn alone may ask more of the wheels than its share of the command did.
-    const most = Math.max(actual, command.wz === 0 ? commanded : this.#kinematics.ceilingRpm);
+    const most = Math.max(actual, command.wz === 0 || !this.#robot.motor ? commanded : ceilingRpm);
     const nearAhead = this.#gather(odometry, this.#stoppingBound(most) + this.#margin);
     this.blocked = true;
     // More leniently, so that the ripple of a command that is allowed does not set off the brake.
@@ -173,12 +183,30 @@ export class SafetyStop implements Restorable<Seen> {
       return command;
     }
     this.#turn.wz = command.wz;
-    return command.wz !== 0 && this.#allows(this.#turn) ? this.#turn : undefined;
+    return command.wz !== 0 && turningRadius === 0 && this.#allows(this.#turn)
+      ? this.#turn
+      : undefined;
   }
 
   #allows(twist: Readonly<Twist2D>): boolean {
-    this.#kinematics.toWheels(twist, this.#rpm);
+    this.#predictWheels(twist);
     return this.#stopsClear(this.#margin, 1);
+  }
+
+  /** Sets `#steering` and `#rpm` to where a command would take them. */
+  #predictWheels(command: Readonly<Twist2D>): void {
+    const twist = this.#limiter.settle(command);
+    this.#kinematics.steer?.(twist, this.#steering, Infinity);
+    this.#kinematics.toWheels(twist, this.#rpm, this.#steering);
+  }
+
+  /** The rpm/s that a braked wheel loses at this speed. */
+  #brakingRate(rpm: number): number {
+    if (hasMotor(this.#robot)) return brakingRate(this.#robot, rpm);
+    const { linear, angular } = this.#robot.limits;
+    const { rotationRadius, speedPerRpm } = this.#kinematics;
+    const rim = Math.min(linear.deceleration, angular.deceleration * rotationRadius, HARDEST_STOP);
+    return rim / speedPerRpm;
   }
 
   /** Whether the base could not stop within the range of any sensor that has spoken. */
@@ -224,11 +252,11 @@ export class SafetyStop implements Restorable<Seen> {
     let reacting = this.#reaction;
     let step = LEAST_STEP;
     for (let top = this.#fastest(); this.#outlineSpeed(top) > AT_REST; top = this.#fastest()) {
-      const span = reacting > 0 ? reacting : (MAX_SPEED_LOSS * top) / brakingRate(this.#robot, top);
+      const span = reacting > 0 ? reacting : (MAX_SPEED_LOSS * top) / this.#brakingRate(top);
       // The last crawl is taken whole, or the steps would shrink without end.
       const isLast = reacting <= 0 && this.#outlineSpeed(top) * span < MAX_SPEED_LOSS * LEAST_STEP;
       body.dt = isLast ? span / MAX_SPEED_LOSS : Math.min(span, step / this.#outlineSpeed(top));
-      this.#kinematics.toTwist(rpm, body);
+      this.#kinematics.toTwist(rpm, body, this.#steering);
       body.plan();
       body.x += body.dx;
       body.y += body.dy;
@@ -247,7 +275,7 @@ export class SafetyStop implements Restorable<Seen> {
       step = Math.max(least - margin, LEAST_STEP);
       for (let wheel = 0; reacting <= 0 && wheel < rpm.length; wheel++) {
         const speed = Math.abs(rpm[wheel]);
-        const left = Math.max(speed - brakingRate(this.#robot, speed) * body.dt, 0);
+        const left = Math.max(speed - this.#brakingRate(speed) * body.dt, 0);
         rpm[wheel] = Math.sign(rpm[wheel]) * left;
       }
       reacting -= body.dt;
@@ -264,15 +292,17 @@ export class SafetyStop implements Restorable<Seen> {
 
   /** The most m/s at which the outline sweeps the floor while no wheel is faster than `rpm`. */
   #outlineSpeed(rpm: number): number {
-    const { speedPerRpm, rotationRadius } = this.#kinematics;
-    const swing = this.#edges ? this.#robot.radius / rotationRadius : 0;
+    const { speedPerRpm, rotationRadius, pivot } = this.#kinematics;
+    const { radius, kinematics: chassis } = this.#robot;
+    const reach = (this.#edges ? radius : 0) + Math.abs(pivot.x) + Math.abs(pivot.y);
+    const swing = chassis.steering ? 1 + reach / chassis.wheelbase : reach / rotationRadius;
     return rpm * speedPerRpm * Math.max(1, swing);
   }
 
   /** The most metres that it then sweeps before the base stands. */
   #stoppingBound(rpm: number): number {
     const top = rpm * SPEED_ALLOWANCE;
-    return top && this.#outlineSpeed(top) * (this.#reaction + top / brakingRate(this.#robot, top));
+    return top && this.#outlineSpeed(top) * (this.#reaction + top / this.#brakingRate(top));
   }
 
   /** Where a return that was too near to measure may be at worst: just outside the outline. */

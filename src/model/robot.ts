@@ -10,10 +10,27 @@ import type { ImuSettings, LidarShadows, MagnetometerSettings, Triple } from './
 
 export type * from './sensor-settings.js';
 
-export const BASE_TYPES = ['2wd', '4wd', 'mecanum'] as const;
+export const BASE_TYPES = [
+  '2wd',
+  '4wd',
+  'mecanum',
+  'omni',
+  'ackermann',
+  'bicycle',
+  'tricycle',
+] as const;
 export type BaseType = (typeof BASE_TYPES)[number];
 
-/** Lengths in metres. */
+export interface Steering {
+  /** Radians to either side, of a wheel in the middle of the steered axle. */
+  readonly maxAngle: number;
+  /** Rad/s. It may be infinite. */
+  readonly maxRate: number;
+  /** Whether a command's `angular.z` is that angle, and not a rate of turn. */
+  readonly byAngle: boolean;
+}
+
+/** The figures that the drive's controller is given, which its wheels' places may differ from. Metres. */
 export interface Chassis {
   readonly baseType: BaseType;
   readonly wheelDiameter: number;
@@ -27,7 +44,22 @@ export interface Chassis {
   readonly maxRpmRatio: number;
   /** Of the whole robot, kg. */
   readonly mass: number;
+  readonly steering?: Steering;
 }
+
+/** Of a speed or a rate of turn, in SI units. Any may be infinite, and `min` is not positive. */
+export interface SpeedLimits {
+  readonly min: number;
+  readonly max: number;
+  readonly acceleration: number;
+  readonly deceleration: number;
+}
+
+/** What a command is held to. `linear` holds for x and for y. */
+export type DriveLimits = Readonly<Record<'linear' | 'angular', SpeedLimits>>;
+
+const UNLIMITED = { min: -Infinity, max: Infinity, acceleration: Infinity, deceleration: Infinity };
+export const NO_LIMITS: DriveLimits = { linear: UNLIMITED, angular: UNLIMITED };
 
 /** One gear motor with its driver. Speeds are at the wheel. */
 export interface Motor {
@@ -136,11 +168,19 @@ export interface Wheel {
   readonly y: number;
   readonly z: number;
   readonly radius: number;
+  /** Whether its joint's angle falls as it rolls forward. */
+  readonly reversed?: boolean;
+  /** Whether it only rolls along. */
+  readonly passive?: boolean;
+  /** The joint that steers it. It is `reversed` if its angle falls as the wheel points left. */
+  readonly steering?: { readonly joint: string; readonly reversed?: boolean };
+  /** The direction in which an omni wheel drives, in radians from x. */
+  readonly heading?: number;
 }
 
 /**
  * Where the wheels and the usual sensors are, in metres. They are measured from the point above the
- * drive's centre at base_link's height. That is base_link itself, unless it is shifted or turned
+ * root at base_link's height. That is base_link itself, unless it is shifted or turned
  * against the root.
  */
 export interface Geometry {
@@ -200,10 +240,21 @@ export interface WorldSettings {
 /** All that moves the wheels. */
 export interface Drivetrain {
   readonly kinematics: Chassis;
-  readonly motor: Motor;
+  readonly geometry: Pick<Geometry, 'wheels'>;
+  /** With none, the wheels turn exactly as they are told to. */
+  readonly motor: Motor | undefined;
+  readonly limits: DriveLimits;
+  /** Seconds from the last command until it stops, if its files say. It may be infinite. */
+  readonly commandTimeout: number | undefined;
   readonly pid: PidSettings;
   readonly battery: Battery;
   readonly wheelErrors: WheelErrors;
+}
+
+export type Motorised<Robot = Drivetrain> = Robot & { readonly motor: Motor };
+
+export function hasMotor<Robot extends Drivetrain>(robot: Robot): robot is Motorised<Robot> {
+  return robot.motor !== undefined;
 }
 
 /** Relative to the robot's namespace. Its range sensors name their own topics and frames. */
@@ -221,6 +272,7 @@ export const USUAL_NAMES: RobotNames = {
 
 /** A robot, checked and with every default filled in. All robots of one file share it. */
 export interface RobotModel extends Structure, Drivetrain {
+  readonly geometry: Geometry;
   readonly name: string;
   /** The absolute path that it was read from. */
   readonly file: string;

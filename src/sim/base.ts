@@ -88,10 +88,12 @@ export class Base {
     const { age } = this.block;
     const command = this.command.at(age);
     this.stalled = stall?.misses(age, command) ?? false;
-    const allowed = safety ? safety.limit(command, drive.wheelSpeeds, drive.odometry) : command;
+    const allowed = safety
+      ? safety.limit(command, drive.wheelSpeeds, drive.odometry, drive.steering)
+      : command;
     if (!this.stalled) {
-      if (allowed) drive.control(allowed);
-      else drive.brake();
+      if (allowed) drive.control(allowed, this.#dt);
+      else drive.brake(this.#dt);
     }
     drive.turn(this.#dt);
   }

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../core/errors.js';
+import { requireMotor } from '../../formats/robot/require-motor.js';
 import { asBlock } from '../../formats/robot/keys.js';
 import {
   type Expected,
@@ -59,7 +60,8 @@ async function runTest(
   );
 }
 
-function readExpected({ hardware, has, battery, motor, yaml }: RobotModel): Expected {
+function readExpected(robot: RobotModel): Expected {
+  const { hardware, has, battery, motor, yaml } = requireMotor(robot);
   const pins = asBlock(asBlock(asBlock(yaml.value).base_controller).pins);
   const isFitted = (device: keyof Expected['has']): boolean =>
     hardware.real ? hardware.devices[device] === 'real' : has[device];

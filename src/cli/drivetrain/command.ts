@@ -5,8 +5,9 @@ import { STEP_RANGE, withMeasuredStep } from '../../compat/nav2/tuning.js';
 import { InputError } from '../../core/errors.js';
 import { checkOutputs, makeFolder, type Output, writeOutputs } from '../../core/write-file.js';
 import { builtInRobots } from '../../formats/robot/find-file.js';
-import { type RobotModel } from '../../model/robot.js';
+import type { Motorised, RobotModel } from '../../model/robot.js';
 import { loadRobot } from '../../formats/robot/load-robot.js';
+import { requireMotor } from '../../formats/robot/require-motor.js';
 import { findRos } from '../../ros/dds/environment.js';
 import { parseNumber, parsePath, printWarnings, refuseYamlName } from '../options.js';
 import { toJson } from './json.js';
@@ -56,12 +57,15 @@ function checkOptions(robotCount: number, options: Options): void {
   if (svg) refuseYamlName('--svg', svg);
 }
 
-function asMeasured(robot: RobotModel, { maxVel, t90 }: Options): RobotModel {
+function asMeasured(robot: Motorised<RobotModel>, { maxVel, t90 }: Options): Motorised<RobotModel> {
   if (maxVel === undefined || t90 === undefined) return robot;
   return { ...robot, yaml: withMeasuredStep(robot.yaml, { peakSpeed: maxVel, riseTime: t90 }) };
 }
 
-async function updateFiles(robots: readonly RobotModel[], options: Options): Promise<void> {
+async function updateFiles(
+  robots: readonly Motorised<RobotModel>[],
+  options: Options,
+): Promise<void> {
   const updates = robots.map((robot) => prepareUpdate(asMeasured(robot, options), robot.yaml));
   for (const update of updates) {
     await update.save();
@@ -84,16 +88,20 @@ function planOutputs(report: Report, options: Options, notify?: Notify): Output[
   return outputs;
 }
 
+function loadMotorised(name: string): Motorised<RobotModel> {
+  return requireMotor(loadRobot(name), 'A launch derives its Nav2 limits from its own limits.');
+}
+
 async function run(names: string[], options: Options): Promise<void> {
   checkOptions(names.length, options);
   const nav2 = options.nav2Params ? readNav2Nodes(options.nav2Params) : undefined;
-  const study = (name: string): Report => reportOn(asMeasured(loadRobot(name), options), nav2);
+  const study = (name: string): Report => reportOn(asMeasured(loadMotorised(name), options), nav2);
   let reports = names.map(study);
   if (options.write) {
     // Whatever will be refused is refused before a robot file changes.
     planOutputs(reports[0], options);
     await updateFiles(
-      names.map((name) => loadRobot(name)),
+      names.map((name) => loadMotorised(name)),
       options,
     );
     reports = names.map(study);

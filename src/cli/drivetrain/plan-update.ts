@@ -3,7 +3,7 @@ import { derivedLimits, nav2Limits } from '../../compat/nav2/nav2-limits.js';
 import { readTuning } from '../../compat/nav2/tuning.js';
 import { Budget, withRpmRatio } from '../../drive/budget.js';
 import { suggestGains } from '../../drive/pid-tuning.js';
-import type { RobotModel } from '../../model/robot.js';
+import type { Motorised, RobotModel } from '../../model/robot.js';
 import { asDouble, type Edit, valueAt } from './edit-numbers.js';
 import { weighDemands } from './weigh-demands.js';
 
@@ -18,7 +18,7 @@ export interface UpdatePlan {
 }
 
 /** The derived limits, for those of their parameters that the file has. */
-function limitEdits(robot: RobotModel): Edit[] {
+function limitEdits(robot: Motorised<RobotModel>): Edit[] {
   const limits = nav2Limits(robot);
   return readNav2Nodes(robot.yaml).flatMap(({ kind, parameters }) =>
     parameters
@@ -32,7 +32,7 @@ function limitEdits(robot: RobotModel): Edit[] {
 }
 
 /** Other controllers' limits are the user's own, and are lowered only when over the budget. */
-function cutEdits(robot: RobotModel): Edit[] {
+function cutEdits(robot: Motorised<RobotModel>): Edit[] {
   const limits = derivedLimits(robot);
   const budget = new Budget(
     withRpmRatio(robot, limits.maxRpmRatio),
@@ -51,7 +51,7 @@ function editsUnder(parent: YamlPath, values: object = {}): Edit[] {
  * What `--write` changes. It adds no keys.
  * @param saved The file's content, which lacks a step that was given on the command line.
  */
-export function planUpdate(robot: RobotModel, saved: unknown): UpdatePlan {
+export function planUpdate(robot: Motorised<RobotModel>, saved: unknown): UpdatePlan {
   const { autoLimits, autoGains, measured } = readTuning(robot.yaml);
   if (!autoLimits) return { changes: [], notes: ['"auto_nav2_limits" is false.'] };
   const { maxRpmRatio } = derivedLimits(robot);

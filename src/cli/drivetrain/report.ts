@@ -19,13 +19,13 @@ import {
   type Plant,
   suggestGains,
 } from '../../drive/pid-tuning.js';
-import type { RobotModel } from '../../model/robot.js';
+import type { Motorised, RobotModel } from '../../model/robot.js';
 import { weighDemands, type Weighing } from './weigh-demands.js';
 
 export type Verdict = 'within_budget' | 'over_budget' | 'too_weak';
 
 export interface Report {
-  readonly robot: RobotModel;
+  readonly robot: Motorised<RobotModel>;
   readonly kinematics: Kinematics;
   readonly forms: ClosedForms;
   readonly straight: StepResponse;
@@ -41,7 +41,7 @@ export interface Report {
 }
 
 function findDoubts(
-  robot: RobotModel,
+  robot: Motorised<RobotModel>,
   budget: Budget,
   limits: RoundedLimits,
   measured?: MeasuredStep,
@@ -65,7 +65,7 @@ function findDoubts(
 }
 
 /** @param nav2 The nodes whose demands are weighed, if not those of the robot's own file. */
-export function reportOn(robot: RobotModel, nav2?: readonly Nav2Node[]): Report {
+export function reportOn(robot: Motorised<RobotModel>, nav2?: readonly Nav2Node[]): Report {
   const { measured } = readTuning(robot.yaml);
   const limits = derivedLimits(robot);
   const budget = new Budget(robot, measured);

@@ -31,15 +31,15 @@ const short = (value: number, decimals: number): number => Number(value.toFixed(
 function chassisLines({ robot, kinematics, forms }: Report): string[] {
   const { baseType, wheelDiameter, track, wheelbase, mass } = robot.kinematics;
   const { noLoadRpm, currentLimit, stallCurrent } = robot.motor;
-  const { rotationRadius, ceilingRpm } = kinematics;
+  const { rotationRadius, ceilingRpm, turningRadius } = kinematics;
   const both = (linear: number, decimals: number, per: string): string =>
-    `${linear.toFixed(decimals)} m/${per}, or ${(linear / rotationRadius).toFixed(2)} rad/${per}`;
+    `${linear.toFixed(decimals)} m/${per}, or ${(linear / (turningRadius || rotationRadius)).toFixed(2)} rad/${per}`;
   return [
     'Chassis',
     row(
       'Base',
       `${baseType}, ${mass} kg, wheels ${wheelDiameter} m across, track ${track} m` +
-        (kinematics.wheelCount === 2 ? '' : `, wheelbase ${wheelbase} m`),
+        (baseType === '2wd' || baseType === 'omni' ? '' : `, wheelbase ${wheelbase} m`),
     ),
     row(
       'Motors',
@@ -47,6 +47,7 @@ function chassisLines({ robot, kinematics, forms }: Report): string[] {
         `stall ${stallCurrent} A${currentLimit < Infinity ? `, limited to ${currentLimit} A` : ''}`,
     ),
     row('Rotation radius', `${rotationRadius.toFixed(4)} m`),
+    ...(turningRadius > 0 ? [row('Turning radius', `${turningRadius.toFixed(4)} m`)] : []),
     row('Top speed', both(forms.topSpeed, 4, 's')),
     row('Acceleration', `${both(forms.acceleration, 3, 's²')}, from rest`),
     row('', `${both(forms.saggedAcceleration, 3, 's²')}, once the pack has sagged`),
@@ -61,12 +62,12 @@ function describeStep(step: StepResponse, unit: string): string {
   );
 }
 
-function stepLines({ straight, spin, measured }: Report): string[] {
+function stepLines({ straight, spin, measured, kinematics }: Report): string[] {
   const real = measured && `peak ${measured.peakSpeed} m/s, 90 % in ${measured.riseTime} s`;
   return [
     'Step test (1 s at full power, without the PID)',
     row('Straight', describeStep(straight, 'm')),
-    row('Spin', describeStep(spin, 'rad')),
+    row(kinematics.turningRadius > 0 ? 'Full lock' : 'Spin', describeStep(spin, 'rad')),
     ...(real ? [row('Measured', `${real}; what follows goes by this`)] : []),
   ];
 }

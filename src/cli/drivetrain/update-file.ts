@@ -1,6 +1,6 @@
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { RobotModel } from '../../model/robot.js';
+import type { Motorised, RobotModel } from '../../model/robot.js';
 import { describeLocation, Failure, InputError } from '../../core/errors.js';
 import { packagePath } from '../../core/paths.js';
 import { decodeText, MEBIBYTE, readUserFile } from '../../core/read-file.js';
@@ -29,7 +29,7 @@ function checkWritable(target: string, file: string): void {
 }
 
 /** @param saved The robot's file as it was read, without a step from the command line. */
-export function prepareUpdate(robot: RobotModel, saved: YamlFile): Update {
+export function prepareUpdate(robot: Motorised<RobotModel>, saved: YamlFile): Update {
   const { file } = saved;
   const target = realpathSync(file);
   if (dirname(target) === realpathSync(packagePath('config', 'robots'))) {

@@ -7,8 +7,15 @@ import { BASE_TYPES, type BaseType } from '../../model/robot.js';
 const WHEELBASE = '  fr_wheels_distance: 0.18 # m, from the front axle to the rear one\n';
 const SCRUB = '  angular_scale: 1.0 # raise it if scrubbing tyres make the robot turn too little\n';
 
-function axleLines({ wheelCount, holonomic }: DriveKind): string {
-  return wheelCount === 2 ? '' : WHEELBASE + (holonomic ? '' : SCRUB);
+function axleLines({ kind, wheelCounts, maxSteering }: DriveKind): string {
+  return [
+    kind !== 'differential' && kind !== 'omni' && WHEELBASE,
+    kind === 'skid' && SCRUB,
+    wheelCounts && `  wheel_count: ${wheelCounts[0]} # up to ${wheelCounts.at(-1)}\n`,
+    maxSteering && `  max_steering_angle: ${+maxSteering.toFixed(3)} # rad, to either side\n`,
+  ]
+    .filter(Boolean)
+    .join('');
 }
 
 /** A robot file to start from. */
@@ -32,8 +39,9 @@ ${axleLines(BASES[base])}  max_rpm: 140 # of the wheel, unloaded, at the motor's
   motor_power_max_voltage: 12 # V, the supply; less than the rating slows the motor
   counts_per_rev: 4000 # encoder counts per turn of the wheel
   pid: { kp: 1.0, ki: 0.5, kd: 0.1 } # PWM counts per rpm of error, at 50 Hz
+  # ideal_motors: true # no motors or PID: it drives as commanded, within max_linear_velocity and the like
 
-# Metres and radians from base_link, which is midway between the wheels: x ahead, y left, z up.
+# Metres and radians from base_link, which is ${BASES[base].maxSteering ? 'the middle of the rear axle' : 'midway between the wheels'}: x ahead, y left, z up.
 geometry:
   laser: { x: 0, y: 0, yaw: 0 }
   # body: { length: 0.25, width: 0.2, height: 0.05 }

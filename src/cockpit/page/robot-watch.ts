@@ -104,7 +104,7 @@ export class RobotWatch implements RobotName {
       sonars: this.#sensors.sonars,
       goal: this.#goals.of(this),
       takesGoals: this.#takesGoals,
-      strafes: this.model ? BASES[this.model.kinematics.baseType].holonomic : false,
+      strafes: !!this.model && !!BASES[this.model.kinematics.baseType].holonomic,
     };
     this.#slots.postIfChanged('robot', view, this.name);
   }

@@ -1,5 +1,7 @@
 import { InputError } from '../../core/errors.js';
-import type { Drivetrain, RobotModel } from '../../model/robot.js';
+import { BASES, createKinematics } from '../../drive/bases/index.js';
+import { closedForms } from '../../drive/performance.js';
+import { type Drivetrain, hasMotor, type RobotModel } from '../../model/robot.js';
 import type { YamlFile } from '../../core/validate.js';
 import { warnOfCells } from './drivetrain.js';
 import type { RobotFile } from './schema.js';
@@ -7,8 +9,45 @@ import type { Warn } from './keys.js';
 
 type Filed = Drivetrain & Pick<RobotModel, 'geometry' | 'radius'>;
 
+/** A motor is too weak if its top speed is below this share of what commands may ask. */
+const LEAST_SPEED_SHARE = 0.75;
+
+function checkWheels({ geometry, kinematics }: Filed, file: RobotFile, yaml: YamlFile): void {
+  const { base_type: type, wheel_count: count } = file.kinematics;
+  if (count !== undefined && count !== geometry.wheels.length) {
+    throw new InputError(
+      `The base type ${type} cannot have ${count} wheels.`,
+      `Make "wheel_count" ${(BASES[type].wheelCounts ?? [geometry.wheels.length]).join(' or ')}.`,
+      yaml.locate(['kinematics', 'wheel_count']),
+    );
+  }
+  if (kinematics.steering && kinematics.wheelbase === 0) {
+    throw new InputError(
+      'A base that steers needs a distance between its axles.',
+      'Set "fr_wheels_distance".',
+      yaml.locate(['kinematics', 'base_type']),
+    );
+  }
+}
+
+/** Names a motor that cannot bring its robot near the speed that commands may ask for. */
+export function warnOfWeakMotor(robot: Drivetrain, warn: Warn): void {
+  if (!hasMotor(robot)) return;
+  const { ceilingRpm, speedPerRpm } = createKinematics(robot);
+  const [top, wanted] = [closedForms(robot).topSpeed, ceilingRpm * speedPerRpm];
+  if (top >= LEAST_SPEED_SHARE * wanted) return;
+  warn(
+    'base_controller.simulation.robot_mass',
+    `The motors are too weak for ${+robot.kinematics.mass.toFixed(1)} kg: the robot reaches ` +
+      `${top.toFixed(2)} m/s, though its wheels allow ${wanted.toFixed(2)}. Set "ideal_motors: true" ` +
+      'under "kinematics" to drive as commanded, or lower "robot_mass" or "gear_drag_rpm".',
+  );
+}
+
 /** Refuses values that are each in range but cannot hold together. */
-export function checkConsistency({ pid, geometry }: Filed, file: RobotFile, yaml: YamlFile): void {
+export function checkConsistency(robot: Filed, file: RobotFile, yaml: YamlFile): void {
+  const { pid, geometry } = robot;
+  checkWheels(robot, file, yaml);
   if (pid.deadZone >= pid.maxPwm) {
     throw new InputError(
       `The dead zone of ${pid.deadZone} counts covers the whole PWM range.`,
@@ -33,7 +72,7 @@ export function checkConsistency({ pid, geometry }: Filed, file: RobotFile, yaml
 
 export function warnOfDoubts(robot: Filed, file: RobotFile, warn: Warn): void {
   const { kinematics, geometry, battery, radius } = robot;
-  if (geometry.wheels.length > 2 && kinematics.wheelbase === 0) {
+  if (['4wd', 'mecanum'].includes(kinematics.baseType) && kinematics.wheelbase === 0) {
     warn(
       'kinematics.fr_wheels_distance',
       'The front and rear wheels are in the same place. Set "fr_wheels_distance".',
@@ -47,6 +86,7 @@ export function warnOfDoubts(robot: Filed, file: RobotFile, warn: Warn): void {
         'Give both "min_v" and a higher "max_v".',
     );
   }
+  warnOfWeakMotor(robot, warn);
   warnOfCells(file.base_controller, battery, warn);
   if (Math.hypot(geometry.laser.x, geometry.laser.y) >= radius) {
     warn(

@@ -1,5 +1,6 @@
 // The motors, their control, and the pack.
-import type { Battery, Drivetrain } from '../../model/robot.js';
+import { BASES } from '../../drive/bases/index.js';
+import type { Battery, Chassis, Drivetrain, SpeedLimits } from '../../model/robot.js';
 import { packVoltageRange } from '../../power/discharge.js';
 import type { Controller, RobotFile } from './schema.js';
 import type { Warn } from './keys.js';
@@ -56,34 +57,54 @@ function readEncoderTicks({ kinematics, base_controller }: RobotFile): number {
   return counts || pulses * quadrature * ratio || USUAL_COUNTS_PER_TURN;
 }
 
+function evenLimits(max = Infinity, acceleration = Infinity): SpeedLimits {
+  return { min: -max, max, acceleration, deceleration: acceleration };
+}
+
+export function readChassis({ kinematics, base_controller }: RobotFile): Chassis {
+  const { maxSteering } = BASES[kinematics.base_type];
+  const { max_steering_angle: maxAngle, max_steering_rate: maxRate = Infinity } = kinematics;
+  return {
+    baseType: kinematics.base_type,
+    wheelDiameter: kinematics.wheel_diameter,
+    track: kinematics.lr_wheels_distance,
+    wheelbase: kinematics.fr_wheels_distance,
+    angularScale: kinematics.angular_scale,
+    maxRpmRatio: kinematics.max_rpm_ratio,
+    mass: base_controller.simulation.robot_mass,
+    ...(maxSteering && {
+      steering: { maxAngle: maxAngle ?? maxSteering, maxRate, byAngle: false },
+    }),
+  };
+}
+
 /** Gathers the drivetrain's figures, which a robot file spreads over three blocks. */
-export function readDrivetrain(file: RobotFile): Drivetrain {
+export function readDrivetrain(file: RobotFile): Omit<Drivetrain, 'geometry'> {
   const { kinematics, base_controller } = file;
   const { simulation } = base_controller;
   const { kp, ki, kd, pwm_deadzone: deadZone } = kinematics.pid;
   const supply = kinematics.motor_power_max_voltage / kinematics.motor_operating_voltage;
   return {
-    kinematics: {
-      baseType: kinematics.base_type,
-      wheelDiameter: kinematics.wheel_diameter,
-      track: kinematics.lr_wheels_distance,
-      wheelbase: kinematics.fr_wheels_distance,
-      angularScale: kinematics.angular_scale,
-      maxRpmRatio: kinematics.max_rpm_ratio,
-      mass: simulation.robot_mass,
+    kinematics: readChassis(file),
+    motor: kinematics.ideal_motors
+      ? undefined
+      : {
+          noLoadRpm: kinematics.max_rpm * Math.min(supply, 1),
+          gearEfficiency: simulation.gear_efficiency,
+          gearDrag: simulation.gear_drag_rpm,
+          driverDrop: simulation.driver_drop,
+          driverResistance: simulation.driver_resistance,
+          stallCurrent: simulation.motor_stall_amps,
+          currentLimit: simulation.driver_current_limit || Infinity,
+          stallDuty: simulation.stall_duty,
+          breakawayDuty: simulation.breakaway_duty ?? simulation.stall_duty,
+          encoderNoiseRpm: simulation.wheel_noise_rpm,
+        },
+    limits: {
+      linear: evenLimits(kinematics.max_linear_velocity, kinematics.max_linear_acceleration),
+      angular: evenLimits(kinematics.max_angular_velocity, kinematics.max_angular_acceleration),
     },
-    motor: {
-      noLoadRpm: kinematics.max_rpm * Math.min(supply, 1),
-      gearEfficiency: simulation.gear_efficiency,
-      gearDrag: simulation.gear_drag_rpm,
-      driverDrop: simulation.driver_drop,
-      driverResistance: simulation.driver_resistance,
-      stallCurrent: simulation.motor_stall_amps,
-      currentLimit: simulation.driver_current_limit || Infinity,
-      stallDuty: simulation.stall_duty,
-      breakawayDuty: simulation.breakaway_duty ?? simulation.stall_duty,
-      encoderNoiseRpm: simulation.wheel_noise_rpm,
-    },
+    commandTimeout: undefined,
     pid: { kp, ki, kd, maxPwm: 2 ** kinematics.pwm_bits - 1, deadZone },
     battery: readBattery(base_controller),
     wheelErrors: {

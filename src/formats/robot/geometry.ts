@@ -15,10 +15,11 @@ import {
 } from '../../model/links.js';
 import type { Geometry, Mount, Structure, Wheel } from '../../model/robot.js';
 import type { Triple } from '../../model/sensor-settings.js';
+import { readChassis } from './drivetrain.js';
 import type { RobotFile } from './schema.js';
 
-/** Kilograms. */
-const CASTER_MASS = 0.02;
+/** A caster or a steering knuckle. Kilograms. */
+const SMALL_PART = { mass: 0.02, material: GREY };
 
 /** Derived sizes are rounded to 0.1 mm, as in linorobot2's robot description. */
 function rounded(value: number): number {
@@ -33,20 +34,24 @@ function readMount(
   return { frame, x, y, z, roll: given.roll, pitch: given.pitch, yaw: given.yaw };
 }
 
-function readWheels({ kinematics, geometry }: RobotFile): Wheel[] {
-  const axle = (prefix: string, x: number): Wheel[] =>
-    Object.entries({ left: 1, right: -1 }).map(([side, sign]) => ({
-      joint: `${prefix}${side}_wheel_joint`,
-      link: `${prefix}${side}_wheel_link`,
-      x,
-      y: (sign * kinematics.lr_wheels_distance) / 2,
-      z: geometry.wheel.z,
-      radius: kinematics.wheel_diameter / 2,
-    }));
-  const front = kinematics.fr_wheels_distance / 2;
-  return BASES[kinematics.base_type].wheelCount === 2
-    ? axle('', 0)
-    : [...axle('front_', front), ...axle('rear_', -front)];
+function readWheels(file: RobotFile): Wheel[] {
+  const { base_type: type, wheel_count: count = 0, wheel_diameter: diameter } = file.kinematics;
+  const base = BASES[type];
+  const { wheelCounts: counts = [] } = base;
+  const placed = base.placeWheels(readChassis(file), counts.includes(count) ? count : counts[0]);
+  return placed.map(({ name, steers, ...place }) => ({
+    joint: `${name}_wheel_joint`,
+    link: `${name}_wheel_link`,
+    ...place,
+    z: file.geometry.wheel.z,
+    radius: diameter / 2,
+    ...(steers && { steering: { joint: `${name}_steering_joint` } }),
+  }));
+}
+
+/** Metres from base_link ahead to the middle of the body. */
+function bodyOffset({ kinematics }: RobotFile): number {
+  return BASES[kinematics.base_type].maxSteering ? kinematics.fr_wheels_distance / 2 : 0;
 }
 
 function meshUri(mesh: string | undefined, folder: string): string | undefined {
@@ -81,7 +86,7 @@ export function readGeometry(file: RobotFile): Geometry {
     wheels: readWheels(file),
     laser: readMount(laser, { frame: 'laser', z: rounded(height / 2 + diameter / 2) }),
     imu: readMount(imu, { frame: 'imu_link' }),
-    sonar: readMount(sonar, { frame: 'sonar_link', x: rounded(length / 2) }),
+    sonar: readMount(sonar, { frame: 'sonar_link', x: rounded(bodyOffset(file) + length / 2) }),
   };
 }
 
@@ -91,7 +96,9 @@ export function buildChassis(file: RobotFile, geometry: Geometry, folder: string
   const { baseHeight, wheels } = geometry;
   const size = readBodySize(file);
   const hull = { mass: body.mass, material: BLUE, mesh: meshUri(mesh.base, folder) };
-  const links = [solidLink(BASE_FRAME, { type: 'box', size }, hull), { name: FOOTPRINT_FRAME }];
+  const ahead = bodyOffset(file);
+  const box = { type: 'box', size, ...(ahead && { origin: { ...ORIGIN_3D, x: ahead } }) } as const;
+  const links = [solidLink(BASE_FRAME, box, hull), { name: FOOTPRINT_FRAME }];
   // A child of base_link, since a frame has one parent and base_link's is odom.
   const joints = [fixedJoint(BASE_FRAME, FOOTPRINT_FRAME, { z: -baseHeight })];
 
@@ -100,19 +107,25 @@ export function buildChassis(file: RobotFile, geometry: Geometry, folder: string
   const tyre = { mass, material: BLACK, mesh: meshUri(mesh.wheel, folder) };
   const length = tyreWidth(wheel.width, diameter);
   const origin = { ...ORIGIN_3D, roll: Math.PI / 2 };
-  for (const { joint: name, link, x, y, z, radius } of wheels) {
-    const axle = fixedJoint(BASE_FRAME, link, { x, y, z });
+  for (const { joint: name, link, x, y, z, radius, steering, heading = 0 } of wheels) {
+    let axle = fixedJoint(BASE_FRAME, link, { x, y, z, yaw: heading });
+    if (steering) {
+      const child = steering.joint.replace(/joint$/, 'link');
+      joints.push({ ...axle, name: steering.joint, type: 'continuous', child, axis: [0, 0, 1] });
+      links.push(solidLink(child, { type: 'sphere', radius: length / 2 }, SMALL_PART));
+      axle = fixedJoint(child, link, {});
+    }
     joints.push({ ...axle, name, type: 'continuous', axis: [0, 1, 0] });
     links.push(solidLink(link, { type: 'cylinder', radius, length, origin }, tyre));
   }
 
   const radius = baseHeight / 2;
   for (const end of ['front', 'rear'] as const) {
-    if (wheels.length > 2 || !casters[end] || radius <= 0) continue;
+    if (file.kinematics.base_type !== '2wd' || !casters[end] || radius <= 0) continue;
     const link = `${end}_caster_wheel_link`;
     const x = (end === 'front' ? 1 : -1) * (size[0] / 2 - radius);
     joints.push(fixedJoint(BASE_FRAME, link, { x, z: -radius }));
-    links.push(solidLink(link, { type: 'sphere', radius }, { mass: CASTER_MASS, material: GREY }));
+    links.push(solidLink(link, { type: 'sphere', radius }, SMALL_PART));
   }
   return { links, joints, geometry };
 }

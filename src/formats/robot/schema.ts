@@ -24,6 +24,7 @@ const FORMAT_VERSION = 1;
 
 const volts = between(0.1, 1000, 'volts');
 const gain = between(0, 1e6);
+const limit = between(0.001, 1000);
 const count = between(0, 1e9);
 
 const baseSpellings = BASE_TYPES.flatMap((type) =>
@@ -40,6 +41,21 @@ const kinematics = section('The wheels, motors and speed control.', {
   lr_wheels_distance: setting(partSize, 0.271, 'From the left wheels to the right ones, m.'),
   fr_wheels_distance: setting(between(0, 10, 'metres'), 0, 'From the front axle to the rear, m.'),
   angular_scale: setting(between(0.1, 10), 1, 'Multiplies the track, for tyres that scrub.'),
+  wheel_count: optional(whole(2, 16), 'Of a 4wd base: 4 to 16, in pairs. Of an omni base: 3 or 4.'),
+  max_steering_angle: optional(
+    between(0.01, 1.571, 'radians'),
+    'Of a base that steers, rad. The default is 0.6, and for a tricycle a right angle, with which it turns on the spot.',
+  ),
+  max_steering_rate: optional(limit, 'How fast it steers, rad/s. Unset, at once.'),
+  ideal_motors: setting(
+    toggle,
+    false,
+    'True leaves out the motors and the PID: the wheels turn as they are told to, within the four limits below.',
+  ),
+  max_linear_velocity: optional(limit, 'Commands are held to it, m/s.'),
+  max_angular_velocity: optional(limit, 'Commands are held to it, rad/s.'),
+  max_linear_acceleration: optional(limit, 'For speeding up and slowing down, m/s².'),
+  max_angular_acceleration: optional(limit, 'For speeding up and slowing down, rad/s².'),
   wheel_radius: optional(
     between(0.0005, 5, 'metres'),
     "ros2_control's name: half of wheel_diameter.",
@@ -86,7 +102,7 @@ const mountKeys = {
 };
 
 const geometry = section(
-  'The shape, and where the sensors sit. Defaults follow from the wheels. base_link lies midway between the wheels.',
+  'The shape, and where the sensors sit. Defaults follow from the wheels. base_link lies midway between the wheels, or on the rear axle of a base that steers.',
   {
     urdf: optional(label, 'Your own URDF or xacro file, relative to this file.'),
     body: section('The chassis, a box.', {

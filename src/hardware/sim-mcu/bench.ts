@@ -1,5 +1,6 @@
 // A robot on a stand, as the firmware's test tool finds it. It is for a walk-through, so its wheels
 // only lag behind their duty, and its sensors have no noise.
+import { requireMotor } from '../../formats/robot/require-motor.js';
 import type { RobotModel } from '../../model/robot.js';
 
 export const MICROTESLA = 1e-6;
@@ -82,14 +83,8 @@ export class Bench {
 }
 
 /** Puts a robot on the stand, for the test tool. */
-export function createBench({
-  geometry,
-  motor,
-  wheelErrors,
-  has,
-  magnetometer,
-  battery,
-}: RobotModel): Bench {
+export function createBench(robot: RobotModel): Bench {
+  const { geometry, motor, wheelErrors, has, magnetometer, battery } = requireMotor(robot);
   const { hardIron, calibration } = magnetometer;
   return new Bench({
     wheels: geometry.wheels.length,

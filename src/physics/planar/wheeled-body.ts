@@ -65,11 +65,11 @@ export class WheeledBody implements DrivenBody {
 
   move(): void {
     const body = this.#body;
-    const { kinematics, motors, faults } = this.#drive;
+    const { kinematics, motors, faults, steering } = this.#drive;
     const dt = this.#period / SECOND;
     this.#traction?.roll(motors.rpm, dt);
     const rolling = this.#traction?.rpm ?? motors.rpm;
-    kinematics.toTwist(faults?.gripping(rolling) ?? rolling, move);
+    kinematics.toTwist(faults?.gripping(rolling) ?? rolling, move, steering);
     move.x = body.x;
     move.y = body.y;
     move.yaw = body.yaw;

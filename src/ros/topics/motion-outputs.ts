@@ -1,5 +1,6 @@
 // The topics that tell how a base moves: what it believes, and what is true.
 import { Drive } from '../../drive/drive.js';
+import { DriveJoints } from '../../drive/joints.js';
 import { VX, VY, WZ, X, X_YAW, XY, Y, Y_YAW, YAW } from '../../drive/odometry.js';
 import type { Pose2D, Twist2D } from '../../math/pose.js';
 import type { Covariances, RobotModel } from '../../model/robot.js';
@@ -98,16 +99,17 @@ export function truthOutput(outlet: Outlet, body: Body, robot: RobotModel, frame
 }
 
 export function jointOutput(outlet: Outlet, drive: Drive, robot: RobotModel): Output {
+  const joints = new DriveJoints(drive, robot);
   const message = {
     header: blankHeader('', outlet.stamp),
-    name: robot.geometry.wheels.map(({ joint }) => joint),
-    position: drive.wheelAngles,
-    velocity: drive.wheelSpeeds,
+    name: joints.names,
+    position: joints.positions,
+    velocity: joints.velocities,
     // Not modelled, but Nav2's docking server indexes it unchecked.
-    effort: new Float64Array(drive.wheelAngles.length),
+    effort: new Float64Array(joints.names.length),
   };
   const channel = { topic: 'joint_states', type: 'sensor_msgs/msg/JointState' } as const;
-  return output(outlet, channel, message, () => true);
+  return output(outlet, channel, message, () => joints.read());
 }
 
 export function loadOutput(outlet: Outlet, { motors: load }: Drive): Output {
