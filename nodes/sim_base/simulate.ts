@@ -125,7 +125,7 @@ export function simulateBase(context: BaseContext, simulated: Simulated, rig: Ri
     { model, rate, timeout, source, noise, stall, safety },
     block,
     robot,
-    sim.physics,
+    sim.findPhysics(model),
   );
   const traffic = new Traffic(context, simulated, block);
   takeCommands(context, base, model, traffic);

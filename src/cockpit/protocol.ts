@@ -168,6 +168,17 @@ export interface Slots {
   };
   /** x, y, z, yaw for each of `roster.bodies`: the truth, or a real robot's best guess. */
   poses: { readonly poses: Float32Array };
+  /** For a page that asks for 3D: what to draw in place of each body that leans or has joints. */
+  links: {
+    /** The body that each belongs to, its own name there, and a key of `shapeMeshes`. */
+    readonly links: readonly {
+      readonly body: string;
+      readonly name: string;
+      readonly shape: number;
+    }[];
+    /** x, y, z and a quaternion's x, y, z, w for each, in the world. */
+    readonly poses: Float32Array;
+  };
   /** `robot NAME` */
   robot: RobotView;
   /** `scan NAME TOPIC`. A cloud is here too, thinned, and without what lies on the floor. */

@@ -23,6 +23,13 @@ export interface Twist2D {
   wz: number;
 }
 
+/** With the other three parts, which only a body that leaves the floor has. */
+export interface Twist3D extends Twist2D {
+  vz?: number;
+  wx?: number;
+  wy?: number;
+}
+
 export const STILL: Readonly<Twist2D> = { vx: 0, vy: 0, wz: 0 };
 
 export interface Quaternion {

@@ -43,6 +43,22 @@ function turn(vector: Vector, { x, y, z, w }: Readonly<Quaternion>, sense: 1 | -
   vector.z += sense * w * cz + x * cy - y * cx;
 }
 
+/** Keeps a rotation as 4 numbers. */
+export function storeRotation(q: Readonly<Quaternion>, out: Float64Array, at: number): void {
+  out[at] = q.x;
+  out[at + 1] = q.y;
+  out[at + 2] = q.z;
+  out[at + 3] = q.w;
+}
+
+export function loadRotation(from: Float64Array, at: number, out: Quaternion): Quaternion {
+  out.x = from[at];
+  out.y = from[at + 1];
+  out.z = from[at + 2];
+  out.w = from[at + 3];
+  return out;
+}
+
 /** How a sensor truly lies in `base_link`: as its mount says, then tilted about the mount's axes. */
 export function chipOrientation(
   mount?: Readonly<Pose3D>,

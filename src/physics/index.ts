@@ -1,3 +1,6 @@
+import type { RobotModel } from '../model/robot.js';
+import { Broadphase } from '../world/broadphase.js';
+import type { VehiclePhysics } from './physics.js';
 import { PlanarPhysics } from './planar/planar.js';
 import { RemotePhysics } from './remote.js';
 
@@ -10,3 +13,12 @@ export const PHYSICS = {
 export type Engines = {
   readonly [Name in keyof typeof PHYSICS]: InstanceType<(typeof PHYSICS)[Name]>;
 };
+
+interface VehicleKind {
+  /** Whether a robot is one of its own, whatever `physics` says. */
+  moves(model: RobotModel): boolean;
+  load(broadphase: Broadphase): Promise<VehiclePhysics>;
+}
+
+/** Those of robots that do not stand on the ground, by name. `load` imports the code. */
+export const VEHICLE_PHYSICS: Readonly<Record<string, VehicleKind>> = {};

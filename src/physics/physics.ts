@@ -3,6 +3,7 @@ import type { NoiseOptions } from '../math/noise.js';
 import type { RobotModel } from '../model/robot.js';
 import type { Body } from '../world/bodies.js';
 import type { Scene } from '../world/scene.js';
+import type { WorldModel } from '../world/world.js';
 import type { Contact } from './contact.js';
 
 /** Advances a set of bodies. Each body belongs to one, and the others see it as an obstacle. */
@@ -12,6 +13,17 @@ export interface Physics {
    * @param time Nanoseconds.
    */
   advance(time: number): void;
+}
+
+/** One that moves robots. */
+export interface RobotPhysics extends Physics {
+  addDriven(spec: DrivenBodySpec): DrivenBody;
+}
+
+/** One that is loaded only when a robot needs it. */
+export interface VehiclePhysics extends RobotPhysics {
+  /** Is called before any body is added, and at each world load. */
+  setWorld(world: WorldModel): void;
 }
 
 /** What a physics needs to move a robot by its drive. */

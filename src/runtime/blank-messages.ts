@@ -59,6 +59,25 @@ export function setPlanarPose(out: Pose, { x, y, yaw }: Readonly<Pose2D>): Pose 
   return out;
 }
 
+export function setPose7({ position, orientation }: Pose, from: Float64Array, at = 0): void {
+  position.x = from[at];
+  position.y = from[at + 1];
+  position.z = from[at + 2];
+  orientation.x = from[at + 3];
+  orientation.y = from[at + 4];
+  orientation.z = from[at + 5];
+  orientation.w = from[at + 6];
+}
+
+export function setTwist6({ linear, angular }: Twist, from: Float64Array, at = 0): void {
+  linear.x = from[at];
+  linear.y = from[at + 1];
+  linear.z = from[at + 2];
+  angular.x = from[at + 3];
+  angular.y = from[at + 4];
+  angular.z = from[at + 5];
+}
+
 export function readPlanarPose(
   { position, orientation }: Pose,
   out: Pose2D = { x: 0, y: 0, yaw: 0 },

@@ -1,8 +1,17 @@
 import { type Memory, OWN_MEMORY } from '../core/memory.js';
 import { type NoiseOptions, NoiseStream, PER_BIT } from '../math/noise.js';
 import { type Pose3D, type Quaternion, setYaw } from '../math/pose.js';
-import { chipOrientation, fromParent, multiply, Rotation, Vector } from '../math/rotation.js';
+import {
+  chipOrientation,
+  fromParent,
+  loadRotation,
+  multiply,
+  Rotation,
+  storeRotation,
+  Vector,
+} from '../math/rotation.js';
 import type { ImuSettings, InertialErrors } from '../model/sensor-settings.js';
+import type { Body } from '../world/bodies.js';
 import { MadgwickFilter } from './madgwick.js';
 import type { Magnetometer } from './magnetometer.js';
 
@@ -38,14 +47,16 @@ export type ImuConvention = 'rep145' | 'firmware';
 export interface ImuOptions extends NoiseOptions {
   /** The sensor's pose in `base_link`. By default the two frames coincide. */
   readonly mount?: Readonly<Pose3D>;
+  /** Of `base_link` above the body's origin. */
+  readonly baseHeight?: number;
   readonly settings?: ImuSettings;
   readonly convention?: ImuConvention;
   /** Gives the firmware's filter its heading. Its owner steps it, before this IMU. */
   readonly magnetometer?: Magnetometer;
 }
 
-/** The body's true heading in the world, and its true twist in its own frame. */
-export type BodyMotion = Readonly<Record<'yaw' | 'vx' | 'vy' | 'wz', number>>;
+/** The body's true attitude in the world, and its true twist in its own frame. */
+export type BodyMotion = Pick<Body, 'yaw' | 'readTilt' | `${'v' | 'w'}${'x' | 'y' | 'z'}`>;
 
 /** In the sensor's own frame, as REP 145 asks. Variances are for each axis. */
 export class ImuReading {
@@ -99,12 +110,17 @@ class Triad {
   }
 }
 
-/** The first four are the mount point's velocity along the body's axes, and how fast that changes. */
-const [VX, VY, AX, AY, YAW, YAW_RATE, STEPS] = [0, 1, 2, 3, 4, 5, 6];
+/** The first six are the mount point's velocity along the body's axes, and how fast that changes. */
+const [VX, VY, VZ, AX, AY, AZ, WX, WY, WZ, YAW, TILT, STEPS] = [
+  0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 14,
+];
 
-/** A MEMS gyroscope and accelerometer on a body that starts at rest and moves in the plane. */
+/** Of whichever body is being read. */
+const tilt = new Rotation();
+
+/** A MEMS gyroscope and accelerometer on a body that starts at rest. */
 export class Imu {
-  readonly #position: Readonly<Record<'x' | 'y', number>>;
+  readonly #position = new Vector();
   /** In `base_link`, with the tilt that the mount does not know of. */
   readonly #chip: Quaternion;
   readonly #gyro: Triad;
@@ -122,7 +138,10 @@ export class Imu {
     const { seed, source, noise, mount, magnetometer, settings = DEFAULT_SETTINGS } = options;
     const { memory = OWN_MEMORY } = options;
     this.#state = memory.allocate(STEPS + 1);
-    this.#position = mount ?? new Vector();
+    storeRotation(new Rotation(), this.#state, TILT);
+    this.#position.x = mount?.x ?? 0;
+    this.#position.y = mount?.y ?? 0;
+    this.#position.z = (mount?.z ?? 0) + (options.baseHeight ?? 0);
     this.#chip = chipOrientation(mount, settings.tilt);
     this.#gyro = new Triad(settings.gyro, noise, memory);
     this.#accelerometer = new Triad(settings.accelerometer, noise, memory);
@@ -141,15 +160,24 @@ export class Imu {
   step(dt: number, body: BodyMotion): void {
     if (!(dt > 0)) return;
     const state = this.#state;
-    const vx = body.vx - body.wz * this.#position.y;
-    const vy = body.vy + body.wz * this.#position.x;
+    const { x, y, z } = this.#position;
+    const { wx, wy, wz } = body;
+    const vx = body.vx - wz * y + wy * z;
+    const vy = body.vy + wz * x - wx * z;
+    const vz = body.vz + wx * y - wy * x;
     const weight = 1 - Math.exp(-dt / SMOOTHING_TIME);
     state[AX] += weight * ((vx - state[VX]) / dt - state[AX]);
     state[AY] += weight * ((vy - state[VY]) / dt - state[AY]);
+    state[AZ] += weight * ((vz - state[VZ]) / dt - state[AZ]);
     state[VX] = vx;
     state[VY] = vy;
-    this.#state[YAW] = body.yaw;
-    this.#state[YAW_RATE] = body.wz;
+    state[VZ] = vz;
+    state[WX] = wx;
+    state[WY] = wy;
+    state[WZ] = wz;
+    state[YAW] = body.yaw;
+    body.readTilt(tilt);
+    storeRotation(tilt, state, TILT);
     this.#biasNoise.seek(++this.#state[STEPS]);
     this.#accelerometer.drift(dt, 0, 1, this.#biasNoise);
     this.#gyro.drift(dt, 2, 2, this.#biasNoise);
@@ -175,11 +203,16 @@ export class Imu {
 
   #measure(): void {
     const { angularVelocity: gyro, linearAcceleration: accel } = this.#reading;
-    accel.x = this.#state[AX] - this.#state[YAW_RATE] * this.#state[VY];
-    accel.y = this.#state[AY] + this.#state[YAW_RATE] * this.#state[VX];
+    const state = this.#state;
+    accel.x = accel.y = 0;
     accel.z = GRAVITY;
-    gyro.x = gyro.y = 0;
-    gyro.z = this.#state[YAW_RATE];
+    fromParent(accel, loadRotation(state, TILT, tilt));
+    accel.x += state[AX] - state[WZ] * state[VY] + state[WY] * state[VZ];
+    accel.y += state[AY] + state[WZ] * state[VX] - state[WX] * state[VZ];
+    accel.z += state[AZ] + state[WX] * state[VY] - state[WY] * state[VX];
+    gyro.x = state[WX];
+    gyro.y = state[WY];
+    gyro.z = state[WZ];
     fromParent(accel, this.#chip);
     fromParent(gyro, this.#chip);
     this.#whiteNoise.seek(this.#state[STEPS]);
@@ -190,6 +223,7 @@ export class Imu {
   #useTruth(): void {
     const { orientation } = this.#reading;
     setYaw(orientation, this.#state[YAW] + this.#whiteNoise.bits() * PER_BIT * this.#yawPeak);
+    multiply(orientation, orientation, loadRotation(this.#state, TILT, tilt));
     multiply(orientation, orientation, this.#chip);
   }
 

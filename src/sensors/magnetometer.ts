@@ -1,12 +1,23 @@
 import { OWN_MEMORY } from '../core/memory.js';
 import { type NoiseOptions, NoiseStream, PER_BIT } from '../math/noise.js';
 import type { Pose3D, Quaternion } from '../math/pose.js';
-import { chipOrientation, fromParent, Vector } from '../math/rotation.js';
+import {
+  chipOrientation,
+  fromParent,
+  loadRotation,
+  Rotation,
+  storeRotation,
+  Vector,
+} from '../math/rotation.js';
 import type { ImuSettings, MagnetometerSettings } from '../model/sensor-settings.js';
+import type { Body } from '../world/bodies.js';
 
 /** Tesla. It is horizontal, and points north. */
 const EARTH_FIELD = 50e-6;
-const [YAW, STEPS] = [0, 1];
+const [YAW, TILT, STEPS] = [0, 1, 5];
+
+/** Of whichever body is being read. */
+const bodyTilt = new Rotation();
 
 export interface MagnetometerOptions extends NoiseOptions {
   /** The sensor's pose in `base_link`. By default the two frames coincide. */
@@ -39,6 +50,7 @@ export class Magnetometer {
   constructor(options: MagnetometerOptions) {
     const { seed, source, noise, mount, tilt, settings, heading, memory = OWN_MEMORY } = options;
     this.#state = memory.allocate(STEPS + 1);
+    storeRotation(new Rotation(), this.#state, TILT);
     this.#chip = chipOrientation(mount, tilt);
     this.#heading = heading;
     this.#offset = Float64Array.from(
@@ -50,8 +62,10 @@ export class Magnetometer {
     this.#reading = { field: this.#field, variance: settings.noise ** 2 / 3 };
   }
 
-  /** Follows the body's true heading. Call it on every tick, before the IMU that uses it steps. */
-  step(_: number, body: { readonly yaw: number }): void {
+  /** Follows the body's true attitude. Call it on every tick, before the IMU that uses it steps. */
+  step(_: number, body: Pick<Body, 'yaw' | 'readTilt'>): void {
+    body.readTilt(bodyTilt);
+    storeRotation(bodyTilt, this.#state, TILT);
     this.#state[YAW] = body.yaw;
     this.#state[STEPS]++;
   }
@@ -63,6 +77,7 @@ export class Magnetometer {
     field.x = EARTH_FIELD * Math.sin(this.#heading + this.#state[YAW]);
     field.y = EARTH_FIELD * Math.cos(this.#heading + this.#state[YAW]);
     field.z = 0;
+    fromParent(field, loadRotation(this.#state, TILT, bodyTilt));
     fromParent(field, this.#chip);
     noise.seek(this.#state[STEPS]);
     field.x += this.#offset[0] + noise.bits() * PER_BIT * this.#peak;

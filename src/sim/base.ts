@@ -4,8 +4,7 @@ import type { ControlStall } from '../drive/control-stall.js';
 import { Drive } from '../drive/drive.js';
 import type { SafetyStop } from '../drive/safety-stop.js';
 import type { RobotModel } from '../model/robot.js';
-import type { Engines } from '../physics/index.js';
-import type { DrivenBody } from '../physics/physics.js';
+import type { DrivenBody, RobotPhysics } from '../physics/physics.js';
 import { openCircuitVoltage } from '../power/discharge.js';
 import type { Body } from '../world/bodies.js';
 import type { Scene } from '../world/scene.js';
@@ -51,7 +50,7 @@ export class Base {
     spec: BaseSpec,
     readonly block: StateBlock,
     { body, obstacles }: { readonly body: Body; readonly obstacles: Scene },
-    physics: Engines,
+    physics: RobotPhysics,
   ) {
     const { model, source, noise } = spec;
     const options = { seed: block.seed, source, noise, memory: block };
@@ -61,7 +60,7 @@ export class Base {
     this.period = period;
     this.command = new Command(spec.timeout, block);
     this.drive = new Drive(model, options);
-    this.motion = physics.planar.addDriven({
+    this.motion = physics.addDriven({
       ...options,
       body,
       model,

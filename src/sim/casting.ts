@@ -1,6 +1,6 @@
 // The range sensors' stage: all scans that are due at an instant are cast together.
 import { isDeepStrictEqual } from 'node:util';
-import { copyPose, POSE_STRIDE } from '../math/pose7.js';
+import { copyPose, multiplyPoses, POSE_STRIDE } from '../math/pose7.js';
 import type { RangeSensorSpec } from '../model/range-sensor.js';
 import type { Caster } from '../raycast/caster.js';
 import { type CasterOptions, createCaster } from '../raycast/create-caster.js';
@@ -47,25 +47,38 @@ export class MovingBodies implements MovingSet {
   update(): void {
     const { bodies, poses, version } = this.#table;
     if (version !== this.#version) this.#list();
-    for (let i = 0; i < this.count; i++)
-      copyPose(poses, POSE_STRIDE * bodies[i].id, this.placements, PLACEMENT_STRIDE * i + 2);
+    const { placements } = this;
+    for (let i = 0, at = 2; at < PLACEMENT_STRIDE * this.count; i++) {
+      const { id, links } = bodies[i];
+      if (links.length === 0) copyPose(poses, POSE_STRIDE * id, placements, at);
+      for (let k = 0; k < links.length; k++)
+        multiplyPoses(
+          poses,
+          POSE_STRIDE * id,
+          links[k].pose,
+          placements,
+          at + PLACEMENT_STRIDE * k,
+        );
+      at += PLACEMENT_STRIDE * Math.max(links.length, 1);
+    }
   }
 
   #list(): void {
     const { bodies, version } = this.#table;
-    const meshes = new Map(
-      [...new Set(bodies.map(({ shape }) => shape.mesh))].map((mesh, i) => [mesh, i]),
+    const seen = bodies.flatMap((body) =>
+      (body.links.length > 0 ? body.links : [body]).map(({ shape }) => ({
+        body,
+        mesh: shape.mesh,
+      })),
     );
+    const meshes = new Map([...new Set(seen.map(({ mesh }) => mesh))].map((mesh, i) => [mesh, i]));
     this.#version = version;
     // A robot that is alone has nothing to see.
-    this.count = bodies.length > 1 ? bodies.length : 0;
-    this.groups = Uint32Array.from(bodies, ({ group }) => group);
-    this.placements = new Float64Array(PLACEMENT_STRIDE * bodies.length);
-    for (const [i, body] of bodies.entries())
-      this.placements.set(
-        [this.objectId(body), meshes.get(body.shape.mesh) ?? 0],
-        PLACEMENT_STRIDE * i,
-      );
+    this.count = bodies.length > 1 ? seen.length : 0;
+    this.groups = Uint32Array.from(seen, ({ body }) => body.group);
+    this.placements = new Float64Array(PLACEMENT_STRIDE * seen.length);
+    for (const [i, { body, mesh }] of seen.entries())
+      this.placements.set([this.objectId(body), meshes.get(mesh) ?? 0], PLACEMENT_STRIDE * i);
     // Casters keep what they have built on a list for as long as it stays the same one.
     if (meshes.size !== this.meshes.length || this.meshes.some((mesh, i) => meshes.get(mesh) !== i))
       this.meshes = [...meshes.keys()];

@@ -103,6 +103,11 @@ export class EntityTable extends EventEmitter<TableEvents> {
   /** Fills an empty table with the world's obstacles and the launch's robots. */
   async populate(): Promise<void> {
     const { sim, world } = this;
+    sim.setWorld(world);
+    await sim.loadPhysics(
+      world,
+      this.#launched.map(({ spec }) => spec.model),
+    );
     const obstacles = (world.population?.obstacles ?? []).map(
       (obstacle) => new ObstacleEntity(sim, obstacle),
     );
@@ -163,6 +168,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
       throw new SimError('failed', `A world holds ${MAX_ROBOTS} robots.`, 'Delete some first.');
     if (pose) this.#checkRobotPose(spec, pose);
     const { x, y, yaw } = pose ?? this.#freePlace(spec);
+    await this.sim.loadPhysics(this.#world, [spec.model]);
     return this.#spawn(this.#createRobot(spec, { x, y, yaw }));
   }
 

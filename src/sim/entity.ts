@@ -1,7 +1,7 @@
 // Robots and obstacles as run control names them.
 import { InputError } from '../core/errors.js';
 import type { Restorable } from '../core/memory.js';
-import type { Pose3D, Twist2D } from '../math/pose.js';
+import type { Pose3D, Twist3D } from '../math/pose.js';
 import type { Body } from '../world/bodies.js';
 import type { Category } from '../world/population.js';
 
@@ -44,7 +44,7 @@ export interface EntityState {
   /** In the world. A robot's is that of the floor beneath its `base_link`. */
   readonly pose: Readonly<Pose3D>;
   /** In the entity's own frame. */
-  readonly twist: Readonly<Twist2D>;
+  readonly twist: Readonly<Twist3D>;
 }
 
 export interface Entity extends Restorable {

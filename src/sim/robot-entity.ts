@@ -89,8 +89,7 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
   }
 
   get pose(): Pose3D {
-    const { x, y, yaw } = this.body;
-    return { x, y, z: 0, roll: 0, pitch: 0, yaw };
+    return this.body.pose;
   }
 
   /** A share of the state, which is reset and saved with the robot once it is sealed. */

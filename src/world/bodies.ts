@@ -1,6 +1,7 @@
 // Bodies are what can move, come and go: robots, obstacles and doors.
-import type { Pose2D, Twist2D } from '../math/pose.js';
-import { POSE_STRIDE } from '../math/pose7.js';
+import type { Pose2D, Pose3D, Quaternion, Twist2D } from '../math/pose.js';
+import { copyPose, POSE_STRIDE } from '../math/pose7.js';
+import { poseFromTransform, transformFromPose7 } from '../math/transform.js';
 import type { Mesh } from './scene.js';
 
 /** Metres, in the body's own frame. */
@@ -17,6 +18,17 @@ export interface BodyShape {
   /** Whether it is a robot's, which may be closing the same gap as another. */
   readonly drives: boolean;
 }
+
+/** A link of a body that has joints. */
+export interface BodyLink {
+  readonly name: string;
+  readonly shape: BodyShape;
+  /** In the body's frame, as 7 numbers. Its physics updates them in place. */
+  readonly pose: Float64Array;
+}
+
+/** The shapes of links have the ids from here on, above those of any body. */
+const FIRST_LINK_SHAPE = 1_000_000;
 
 /** An upright body's pose. */
 export interface BodyPose extends Pose2D {
@@ -50,6 +62,8 @@ export class Surroundings {
 export class Body implements BodyPose, Twist2D {
   /** Its row, while it is in the table. Rays that hit it report this too. */
   id = -1;
+  /** If it has any, rays and the 3D view see these in place of its shape. `setLinks` changes them. */
+  links: readonly BodyLink[] = [];
 
   /** @param group Bodies of different groups neither see nor touch each other. */
   constructor(
@@ -82,8 +96,65 @@ export class Body implements BodyPose, Twist2D {
     return this.table.twists[TWIST_STRIDE * this.id + 1];
   }
 
+  get vz(): number {
+    return this.table.twists[TWIST_STRIDE * this.id + 2];
+  }
+
+  get wx(): number {
+    return this.table.twists[TWIST_STRIDE * this.id + 3];
+  }
+
+  get wy(): number {
+    return this.table.twists[TWIST_STRIDE * this.id + 4];
+  }
+
   get wz(): number {
     return this.table.twists[TWIST_STRIDE * this.id + 5];
+  }
+
+  get isUpright(): boolean {
+    const { poses } = this.table;
+    return poses[POSE_STRIDE * this.id + 3] === 0 && poses[POSE_STRIDE * this.id + 4] === 0;
+  }
+
+  /** It allocates, so the step reads the table. */
+  get pose(): Pose3D {
+    const { x, y, z, yaw } = this;
+    if (this.isUpright) return { x, y, z, roll: 0, pitch: 0, yaw };
+    return poseFromTransform(transformFromPose7(this.table.poses.subarray(POSE_STRIDE * this.id)));
+  }
+
+  /** Writes its roll and pitch: the rotation that is left once its yaw is taken out. */
+  readTilt(out: Quaternion): void {
+    if (this.isUpright) {
+      out.x = out.y = out.z = 0;
+      out.w = 1;
+      return;
+    }
+    const { poses, yaws } = this.table;
+    const at = POSE_STRIDE * this.id;
+    const sin = Math.sin(yaws[this.id] / 2);
+    const cos = Math.cos(yaws[this.id] / 2);
+    out.x = cos * poses[at + 3] + sin * poses[at + 4];
+    out.y = cos * poses[at + 4] - sin * poses[at + 3];
+    out.z = cos * poses[at + 5] - sin * poses[at + 6];
+    out.w = cos * poses[at + 6] + sin * poses[at + 5];
+  }
+
+  /** Takes a pose of 7 numbers. */
+  setPose7(from: Float64Array, at = 0): void {
+    copyPose(from, at, this.table.poses, POSE_STRIDE * this.id);
+    const x = from[at + 3];
+    const y = from[at + 4];
+    const z = from[at + 5];
+    const w = from[at + 6];
+    this.table.yaws[this.id] = Math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z));
+  }
+
+  /** Takes a twist of 6 numbers, along its own axes. */
+  setTwist6(from: Float64Array, at = 0): void {
+    const { twists } = this.table;
+    for (let i = 0; i < TWIST_STRIDE; i++) twists[TWIST_STRIDE * this.id + i] = from[at + i];
   }
 
   /** Stands it upright there. */
@@ -156,7 +227,7 @@ export class BodyTable {
     return (this.#listed ?? this.#list()).shapes;
   }
 
-  shapeId({ shape }: Body): number {
+  shapeId({ shape }: Body | BodyLink): number {
     return (this.#listed ?? this.#list()).ids.get(shape) ?? -1;
   }
 
@@ -198,6 +269,11 @@ export class BodyTable {
     this.#change();
   }
 
+  setLinks(body: Body, links: readonly BodyLink[]): void {
+    body.links = links;
+    this.#change();
+  }
+
   #change(): void {
     this.version++;
     this.#listed = undefined;
@@ -207,6 +283,8 @@ export class BodyTable {
     const bodies = this.#rows.filter((body) => body !== undefined);
     const ids = new Map<BodyShape, number>();
     for (const { id, shape } of bodies) if (!ids.has(shape)) ids.set(shape, id);
+    for (const { shape } of bodies.flatMap(({ links }) => links))
+      if (!ids.has(shape)) ids.set(shape, FIRST_LINK_SHAPE + ids.size);
     const shapes = new Map([...ids].map(([shape, id]) => [id, shape]));
     return (this.#listed = { bodies, shapes, ids });
   }

@@ -6,7 +6,16 @@ import { Magnetometer } from '../../src/sensors/magnetometer.js';
 import { robotWith, TICK } from '../drive/robots.js';
 
 const ROBOT = robotWith();
-export const REST = { yaw: 0, vx: 0, vy: 0, wz: 0 };
+export const REST = {
+  yaw: 0,
+  vx: 0,
+  vy: 0,
+  wz: 0,
+  vz: 0,
+  wx: 0,
+  wy: 0,
+  readTilt: (out) => Object.assign(out, { x: 0, y: 0, z: 0, w: 1 }),
+};
 export const CENTRE = { x: 0, y: 0, z: 0, roll: 0, pitch: 0, yaw: 0 };
 export const SEEDED = { seed: 1, numRuns: 60 };
 

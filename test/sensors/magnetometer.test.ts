@@ -9,11 +9,12 @@ import {
   chipInWorld,
   expectVector,
   makeMagnetometer,
+  REST,
   SEEDED,
 } from './inertial.js';
 
 function microteslaAt(yaw, magnetometer) {
-  magnetometer.step(0.02, { yaw });
+  magnetometer.step(0.02, { ...REST, yaw });
   return new Vector3().copy(magnetometer.read().field).multiplyScalar(1e6);
 }
 
@@ -42,7 +43,7 @@ it('keeps, in its own frame, the hard iron that the calibration misses', () => {
 it('has the variance that it states, whichever samples are read', () => {
   const [read, unread] = [makeMagnetometer({ noise: true }), makeMagnetometer({ noise: true })];
   const errors = Array.from({ length: 5000 }, () => {
-    unread.step(0.02, { yaw: 0 });
+    unread.step(0.02, REST);
     return microteslaAt(0, read).sub(new Vector3(0, 50, 0));
   });
   expect(read.read().variance * 1e12).toBeCloseTo(0.04, 4);

@@ -37,7 +37,7 @@ export async function openSimulation(worldName) {
       { ...noise, model, rate: 50, timeout: Infinity },
       block,
       robot,
-      sim.physics,
+      sim.findPhysics(model),
     );
     base.sensors.push(new Imu(noise));
     const power = new Power(new BatteryPack(model.battery, { ...noise, idleCurrent: 1 }), block);

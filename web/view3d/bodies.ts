@@ -8,6 +8,7 @@ import {
   Matrix4,
   MeshBasicMaterial,
   MeshLambertMaterial,
+  Quaternion,
   Vector3,
   type BufferGeometry,
   type Material,
@@ -21,12 +22,26 @@ import type { Palette } from './palette.js';
 
 interface Batch {
   readonly solid: InstancedMesh;
-  /** For each instance, its index in the roster. */
-  readonly members: readonly number[];
+  readonly members: readonly Member[];
 }
+
+/** A body, by its index in the roster, or one of its links, by its index in the slot `links`. */
+interface Member {
+  readonly body: number;
+  readonly link?: number;
+  readonly shape: number;
+}
+
+const NO_LINKS: Slots['links'] = { links: [], poses: new Float32Array() };
+const ONE = new Vector3(1, 1, 1);
 
 /** Numbers for each body in the slot `poses`. */
 const STRIDE = 4;
+const LINK_STRIDE = 7;
+
+function differ(a: Float32Array, b: Float32Array): boolean {
+  return a.length !== b.length || a.some((value, i) => value !== b[i]);
+}
 
 /** Something else to draw wherever the instances of `solid` are. */
 function companion(
@@ -76,24 +91,27 @@ export class Bodies implements Layer {
   #batches: Batch[] = [];
   #bodies: readonly Body[] = [];
   #poses: Float32Array = new Float32Array();
+  #links = NO_LINKS;
   #ring = headedRing('white');
 
   update({ slots, picked, palette }: Frame): boolean {
     const roster = slot(slots, 'roster');
     const meshes = slot(slots, 'shapeMeshes');
     const poses = slot(slots, 'poses')?.poses ?? this.#poses;
-    const recast = this.#recast(roster, meshes, picked, palette);
-    const moved =
-      poses.length !== this.#poses.length || poses.some((value, i) => value !== this.#poses[i]);
+    const links = slot(slots, 'links') ?? NO_LINKS;
+    const listed = links.links.map(({ body, shape }) => `${body} ${shape}`).join();
+    const recast = this.#recast(roster, meshes, picked, palette, listed);
+    const moved = differ(poses, this.#poses) || differ(links.poses, this.#links.poses);
     if (!recast && !moved) return false;
     this.#bodies = roster?.bodies ?? [];
     this.#poses = poses;
+    this.#links = links;
     if (recast) this.#build(meshes ?? {}, picked, palette);
     this.#place();
     const index = this.#bodies.findIndex(({ name }) => name === picked);
     this.#ring.visible = index >= 0;
     if (roster && index >= 0) {
-      this.#ring.position.fromArray(poses, STRIDE * index).setZ(0);
+      this.#ring.position.fromArray(poses, STRIDE * index);
       this.#ring.rotation.z = poses[STRIDE * index + 3];
       this.#ring.scale.setScalar(roster.shapes[this.#bodies[index].shape].radius + 0.15);
     }
@@ -111,7 +129,7 @@ export class Bodies implements Layer {
     for (const solid of solids) solid.computeBoundingSphere();
     const hit = raycaster.intersectObjects(solids, false).at(0);
     const batch = this.#batches.find(({ solid }) => solid === hit?.object);
-    if (batch) return this.#bodies[batch.members[hit?.instanceId ?? 0]].name;
+    if (batch) return this.#bodies[batch.members[hit?.instanceId ?? 0].body].name;
 
     const { origin, direction } = raycaster.ray;
     let nearest: string | undefined;
@@ -135,31 +153,41 @@ export class Bodies implements Layer {
     free(this.root);
     this.#ring = headedRing(palette.picked);
     this.root.clear().add(this.#ring);
-    const alike = new Map<string, number[]>();
-    this.#bodies.forEach(({ name, shape, category }, index) => {
-      const key = `${shape} ${category} ${name === picked}`;
-      if (!alike.get(key)?.push(index)) alike.set(key, [index]);
+    const alike = new Map<string, Member[]>();
+    this.#bodies.forEach(({ name, shape, category }, body) => {
+      const links = this.#links.links.flatMap((one, link) =>
+        one.body === name ? [{ body, link, shape: one.shape }] : [],
+      );
+      for (const member of links.length > 0 ? links : [{ body, shape }]) {
+        const key = `${member.shape} ${category} ${name === picked}`;
+        if (!alike.get(key)?.push(member)) alike.set(key, [member]);
+      }
     });
     this.#batches = [...alike.values()].flatMap((members) => {
-      const { name, shape, category } = this.#bodies[members[0]];
+      const [{ body, link, shape }] = members;
+      const { name, category } = this.#bodies[body];
       const mesh = meshes[shape];
       if (!mesh) return [];
       const color = name === picked ? palette.picked : palette.bodies[category];
       const solid = instances(meshGeometry(mesh), color, members.length);
       this.root.add(solid);
-      if (category === 'robot')
-        this.root.add(silhouette(solid, color, palette), arrowhead(solid, palette));
+      if (category === 'robot') this.root.add(silhouette(solid, color, palette));
+      if (category === 'robot' && link === undefined) this.root.add(arrowhead(solid, palette));
       return [{ solid, members }];
     });
   }
 
   #place(): void {
     const poses = this.#poses;
-    const matrix = new Matrix4();
+    const [matrix, place, turn] = [new Matrix4(), new Vector3(), new Quaternion()];
     for (const { solid, members } of this.#batches) {
-      members.forEach((index, instance) => {
-        const at = STRIDE * index;
-        matrix.makeRotationZ(poses[at + 3]).setPosition(poses[at], poses[at + 1], poses[at + 2]);
+      members.forEach(({ body, link }, instance) => {
+        if (link === undefined)
+          matrix.makeRotationZ(poses[STRIDE * body + 3]).setPosition(this.#position(body));
+        else {
+          place.fromArray(this.#links.poses, LINK_STRIDE * link);
+          matrix.compose(place, turn.fromArray(this.#links.poses, LINK_STRIDE * link + 3), ONE);
+        }
         solid.setMatrixAt(instance, matrix);
       });
       solid.instanceMatrix.needsUpdate = true;

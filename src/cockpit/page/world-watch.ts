@@ -34,6 +34,18 @@ function packWorldMeshes({ walls, wall_height, objects }: WorldMessage): Slots['
   };
 }
 
+function packLinks({ names, shapes, poses }: BodyStates): Slots['links'] {
+  return {
+    links: names.map((path, i) => {
+      const [body, ...rest] = path.split('/');
+      return { body, name: rest.join('/'), shape: shapes[i] };
+    }),
+    poses: Float32Array.from(
+      poses.flatMap(({ position: p, orientation: q }) => [p.x, p.y, p.z, q.x, q.y, q.z, q.w]),
+    ),
+  };
+}
+
 export function showRoster(
   slots: SlotTable,
   bodies: readonly Body[],
@@ -85,6 +97,9 @@ export class WorldWatch {
     });
     feed.follow(context.resolve('body_states'), 'rayrover_msgs/msg/BodyStates', (states) =>
       this.#hear(states),
+    );
+    feed.follow(context.resolve('link_states'), 'rayrover_msgs/msg/BodyStates', (states) =>
+      slots.post('links', () => packLinks(states)),
     );
   }
 

@@ -58,7 +58,7 @@ export class LoopbackBase {
       source: context.name,
       noise: false,
     };
-    this.#base = new Base(spec, entity.openBlock('base', seed), entity, sim.physics);
+    this.#base = new Base(spec, entity.openBlock('base', seed), entity, sim.physics.planar);
     new VelocityInput(context, this.#base, {
       topic: 'cmd_vel',
       stamped: stamped === 'auto' ? stamped : stamped === 'true',

@@ -41,8 +41,9 @@ export interface ControlHost extends RobotHost {
 }
 
 function reportEntity({ name, info, pose, body }: Entity): EntityReport {
-  const { vx, vy, wz } = body;
-  return { name, ...info, pose, twist: { vx, vy, wz }, bounds: boxOfMeshes([body.shape.mesh]) };
+  const { vx, vy, vz, wx, wy, wz } = body;
+  const twist = { vx, vy, wz, ...((vz !== 0 || wx !== 0 || wy !== 0) && { vz, wx, wy }) };
+  return { name, ...info, pose, twist, bounds: boxOfMeshes([body.shape.mesh]) };
 }
 
 /**

@@ -3,6 +3,7 @@ import { Drive } from '../../drive/drive.js';
 import { DriveJoints } from '../../drive/joints.js';
 import { VX, VY, WZ, X, X_YAW, XY, Y, Y_YAW, YAW } from '../../drive/odometry.js';
 import type { Pose2D, Twist2D } from '../../math/pose.js';
+import { multiplyPoses, POSE_STRIDE } from '../../math/pose7.js';
 import type { Covariances, RobotModel } from '../../model/robot.js';
 import {
   blankHeader,
@@ -11,13 +12,15 @@ import {
   blankVector,
   diagonal,
   setPlanarPose,
+  setPose7,
+  setTwist6,
   stampedTransform,
 } from '../../runtime/blank-messages.js';
 import type { Odometry } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Qos } from '../../runtime/transport.js';
 import type { Base } from '../../sim/base.js';
-import type { Body } from '../../world/bodies.js';
+import { type Body, TWIST_STRIDE } from '../../world/bodies.js';
 import { TF_QOS, WORLD_FRAME } from '../parameters/common.js';
 import { type Outlet, type Output, output } from './output.js';
 
@@ -92,10 +95,17 @@ export function odometryOutput(
 
 export function truthOutput(outlet: Outlet, body: Body, robot: RobotModel, frame: string): Output {
   const message = blankOdometry(blankHeader(WORLD_FRAME, outlet.stamp), frame);
-  message.pose.pose.position.z = robot.geometry.baseHeight;
-  return output(outlet, { topic: 'ground_truth', type: 'nav_msgs/msg/Odometry' }, message, () =>
-    setMotion(message, body),
-  );
+  const offset = Float64Array.of(0, 0, robot.geometry.baseHeight, 0, 0, 0, 1);
+  const baseLink = new Float64Array(POSE_STRIDE);
+  const { twist } = message.twist;
+  return output(outlet, { topic: 'ground_truth', type: 'nav_msgs/msg/Odometry' }, message, () => {
+    multiplyPoses(body.table.poses, POSE_STRIDE * body.id, offset, baseLink, 0);
+    setPose7(message.pose.pose, baseLink);
+    setTwist6(twist, body.table.twists, TWIST_STRIDE * body.id);
+    if (body.isUpright) return;
+    twist.linear.x += body.wy * offset[2];
+    twist.linear.y -= body.wx * offset[2];
+  });
 }
 
 export function jointOutput(outlet: Outlet, drive: Drive, robot: RobotModel): Output {

@@ -1,6 +1,7 @@
 // Between the standard's messages and SimControl's values, both ways: a client needs them too.
 import type { ResourceSource } from '../../../formats/world/load-obstacle.js';
-import { type Pose3D, quaternionYaw, setRollPitchYaw, type Twist2D } from '../../../math/pose.js';
+import { type Pose3D, quaternionYaw, setRollPitchYaw, type Twist3D } from '../../../math/pose.js';
+import { fromParent, toParent } from '../../../math/rotation.js';
 import { blankHeader, blankPose, blankTwist } from '../../../runtime/blank-messages.js';
 import type { Header, Pose, Time, Twist } from '../../../runtime/messages.js';
 import {
@@ -55,8 +56,26 @@ export function poseMessage(pose: Readonly<Partial<Pose3D>>): Pose {
   return message;
 }
 
-/** From the world's frame, as the standard has it, to that of an entity with this heading. */
-export function readTwist({ linear, angular }: Twist, yaw: number): Twist2D {
+/** Whether a twist is a slide along the floor, whatever the tilt of that which slides. */
+function isPlanar({ linear, angular }: Twist): boolean {
+  return linear.z === 0 && angular.x === 0 && angular.y === 0;
+}
+
+/** From the world's frame, as the standard has it, to that of an entity with this pose. */
+export function readTwist(twist: Twist, pose: Readonly<Pose3D>): Twist3D {
+  if (!isPlanar(twist)) {
+    const [linear, angular] = [{ ...twist.linear }, { ...twist.angular }];
+    for (const vector of [linear, angular]) fromParent(vector, poseMessage(pose).orientation);
+    return {
+      vx: linear.x,
+      vy: linear.y,
+      vz: linear.z,
+      wx: angular.x,
+      wy: angular.y,
+      wz: angular.z,
+    };
+  }
+  const [{ linear, angular }, { yaw }] = [twist, pose];
   const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
   return {
     vx: cos * linear.x + sin * linear.y,
@@ -67,18 +86,25 @@ export function readTwist({ linear, angular }: Twist, yaw: number): Twist2D {
 
 export function readEntityState(message: EntityStateMessage): EntityState {
   const pose = readPose(message.pose);
-  return { pose, twist: readTwist(message.twist, pose.yaw) };
+  return { pose, twist: readTwist(message.twist, pose) };
 }
 
-export function stateMessage({ pose, twist }: EntityState, stamp?: Time): EntityStateMessage {
-  const [cos, sin] = [Math.cos(pose.yaw), Math.sin(pose.yaw)];
+function twistMessage({ pose, twist: { vx, vy, vz, wx = 0, wy = 0, wz } }: EntityState): Twist {
+  if (vz === undefined) {
+    const [cos, sin] = [Math.cos(pose.yaw), Math.sin(pose.yaw)];
+    const linear = { x: cos * vx - sin * vy, y: sin * vx + cos * vy, z: 0 };
+    return { linear, angular: { x: 0, y: 0, z: wz } };
+  }
+  const twist = { linear: { x: vx, y: vy, z: vz }, angular: { x: wx, y: wy, z: wz } };
+  for (const vector of Object.values(twist)) toParent(vector, poseMessage(pose).orientation);
+  return twist;
+}
+
+export function stateMessage(state: EntityState, stamp?: Time): EntityStateMessage {
   return {
     header: blankHeader(WORLD_FRAME, stamp),
-    pose: poseMessage(pose),
-    twist: {
-      linear: { x: cos * twist.vx - sin * twist.vy, y: sin * twist.vx + cos * twist.vy, z: 0 },
-      angular: { x: 0, y: 0, z: twist.wz },
-    },
+    pose: poseMessage(state.pose),
+    twist: twistMessage(state),
     acceleration: blankTwist(),
   };
 }

@@ -38,7 +38,7 @@ function readStateChange(
   const { state, set_pose: setsPose = true, set_twist: setsTwist = true } = request;
   const pose = setsPose ? readPose(state.pose) : undefined;
   const twist = setsTwist
-    ? readTwist(state.twist, pose?.yaw ?? entity.pose.yaw - frameYaw)
+    ? readTwist(state.twist, pose ?? { ...entity.pose, yaw: entity.pose.yaw - frameYaw })
     : undefined;
   const motions = [
     setsTwist && state.twist,

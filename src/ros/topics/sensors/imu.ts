@@ -40,6 +40,7 @@ export const imu: BoardSensorKind = {
     const sensor = new Imu({
       ...{ seed: base.block.seed, memory: base.block, noise, source: `${context.name}/imu` },
       ...{ mount: model.geometry.imu, settings: model.imu, magnetometer },
+      baseHeight: model.geometry.baseHeight,
       convention: board.firmware ? 'firmware' : 'rep145',
     });
     base.sensors.push(...(magnetometer ? [magnetometer] : []), sensor);
