@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { Body, BodyTable } from '../../src/world/bodies.js';
 import { anyAngle, CENTRE, expectVector, makeImu, makeMagnetometer, SEEDED } from './inertial.js';
 
-const angle = anyAngle(Math.PI);
+const angle = anyAngle();
 
 function bodyAt(turn, twist = [0, 0, 0, 0, 0, 0]) {
   const table = new BodyTable();
