@@ -1,7 +1,11 @@
 // A params file wins over the arguments, so the launch must decide and check by what it says.
+import {
+  overridesFor,
+  type ParameterOverride,
+  readParamsFile,
+} from '../../src/formats/params/params-file.js';
 import { fullNodeName } from '../../src/runtime/names.js';
-import { checkParameter, parameter, type ParameterOverride } from '../../src/runtime/parameters.js';
-import { overridesFor, readParamsFile } from '../../src/runtime/params-file.js';
+import { checkParameter, parameter } from '../../src/runtime/parameters.js';
 import { ROBOT_NODES } from '../../src/runtime/robot-nodes.js';
 import { BRINGUP_ARGUMENTS, type BringupArguments } from './bringup-arguments.js';
 import { listMembers } from './fleet.js';

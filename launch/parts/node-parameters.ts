@@ -1,11 +1,14 @@
+import {
+  overridesFor,
+  type ParameterValue,
+  readParamsFile,
+} from '../../src/formats/params/params-file.js';
 import { fullNodeName } from '../../src/runtime/names.js';
 import {
   type ParameterSchema,
   type ParametersOf,
-  type ParameterValue,
   resolveParameters,
 } from '../../src/runtime/parameters.js';
-import { overridesFor, readParamsFile } from '../../src/runtime/params-file.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import type { RobotSetup } from './robot-setup.js';
 import { simulatedRobot } from './simulated-robot.js';

@@ -1,6 +1,10 @@
-import type { ParameterValue } from '../../src/runtime/parameters.js';
+import {
+  missedBlockWarning,
+  overridesFor,
+  type ParameterValue,
+  readParamsFile,
+} from '../../src/formats/params/params-file.js';
 import { fullNodeName } from '../../src/runtime/names.js';
-import { missedBlockWarning, overridesFor, readParamsFile } from '../../src/runtime/params-file.js';
 
 /** What a params file gives a node that is not started, because ours stand in for it. */
 export function valuesMeantFor(

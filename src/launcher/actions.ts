@@ -2,8 +2,8 @@ import type { Logger } from 'pino';
 import type { SourceLocation } from '../core/errors.js';
 import type { Respawn } from '../core/process/back-off.js';
 import type { Exit, ProcessSettings } from '../core/process/child.js';
+import type { ParameterValue } from '../formats/params/params-file.js';
 import type { NodeDefinition, NodeOptions } from '../runtime/node.js';
-import type { ParameterValue } from '../runtime/parameters.js';
 import type { ArgumentDeclarations, ArgumentValues } from './arguments.js';
 
 export type { Exit, ProcessSettings, Respawn };

@@ -3,8 +3,8 @@ import { InputError, type SourceLocation } from '../core/errors.js';
 import { yamlText } from '../core/parameter-text.js';
 import { resolveUserPath } from '../core/paths.js';
 import type { Word } from '../core/process/child.js';
+import type { ParameterValue } from '../formats/params/params-file.js';
 import type { NodeOptions } from '../runtime/node.js';
-import type { ParameterValue } from '../runtime/parameters.js';
 import { Double, type ParameterSources, type ParameterValues } from './actions.js';
 import { isRecord } from './check-settings.js';
 

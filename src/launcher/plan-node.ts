@@ -1,10 +1,14 @@
 import { InputError } from '../core/errors.js';
 import { packagePath } from '../core/paths.js';
+import {
+  missedBlockWarning,
+  overridesFor,
+  type ParameterOverride,
+  readParamsFile,
+} from '../formats/params/params-file.js';
 import { loadNode } from '../runtime/load-node.js';
 import { fullNodeName, nameResolver } from '../runtime/names.js';
 import type { NodeOptions } from '../runtime/node.js';
-import type { ParameterOverride } from '../runtime/parameters.js';
-import { missedBlockWarning, overridesFor, readParamsFile } from '../runtime/params-file.js';
 import type { NodeAction, ProcessSettings } from './actions.js';
 import { type ParameterSource, rosArguments } from './node-arguments.js';
 import { findOurNode, findPackageProgram, OUR_PACKAGE } from './programs.js';

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.js';
+import type { ParameterOverride } from '../formats/params/params-file.js';
 import type { ActionHandlers, ActionType, ActionTypes, GoalOptions, Outcome } from './actions.js';
 import type { Clock } from './clock.js';
 import type {
@@ -9,12 +10,7 @@ import type {
   ServiceTypes,
 } from './messages.js';
 import type { NameResolver } from './names.js';
-import type {
-  ParameterHook,
-  ParameterOverride,
-  ParameterSchema,
-  ParametersOf,
-} from './parameters.js';
+import type { ParameterHook, ParameterSchema, ParametersOf } from './parameters.js';
 import type { Graph, NodeLink, Publisher, Qos, Subscription } from './transport.js';
 import type { Logger } from 'pino';
 

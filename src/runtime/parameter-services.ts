@@ -2,6 +2,7 @@
 // rclnodejs's own would also decode /clock once for every node.
 import { InputError } from '../core/errors.js';
 import { suggestName } from '../core/suggest.js';
+import type { ParameterValue } from '../formats/params/params-file.js';
 import { blankTime } from './blank-messages.js';
 import type { ParameterMessage, ParameterValueMessage, SetParametersResult } from './messages.js';
 import type { NodeContext } from './node.js';
@@ -11,7 +12,6 @@ import {
   type ParameterHook,
   type ParameterSchema,
   type ParameterType,
-  type ParameterValue,
 } from './parameters.js';
 
 const NOT_SET = 0;

@@ -1,7 +1,6 @@
-import { InputError, type SourceLocation } from '../core/errors.js';
+import { InputError } from '../core/errors.js';
 import { suggestName } from '../core/suggest.js';
-
-export type ParameterValue = boolean | number | string | boolean[] | number[] | string[];
+import type { ParameterOverride, ParameterValue } from '../formats/params/params-file.js';
 
 interface ValueTypes {
   bool: boolean;
@@ -47,16 +46,6 @@ export function parameter<Type extends ParameterType>(
   constraints: Constraints = {},
 ): ParameterSpec<Type> {
   return { type, default: defaultValue, description, ...constraints };
-}
-
-/** One value that the user gave. Of several with one name, the last wins. */
-export interface ParameterOverride {
-  readonly name: string;
-  readonly value: ParameterValue;
-  /** The params file that it came from. */
-  readonly location?: SourceLocation;
-  /** Given to every node, as under `/**`, so a node that does not know it passes over it. */
-  readonly shared?: boolean;
 }
 
 const EXPECTED: Record<ParameterType, string> = {

@@ -1,15 +1,15 @@
 import { InputError } from '../core/errors.js';
 import { resolveUserPath } from '../core/paths.js';
 import { suggestName } from '../core/suggest.js';
-import { fullNodeName } from './names.js';
-import type { NodeOptions } from './node.js';
 import {
   missedBlockWarning,
   overridesFor,
   type ParamsBlock,
   parseParameter,
   readParamsFile,
-} from './params-file.js';
+} from '../formats/params/params-file.js';
+import { fullNodeName } from './names.js';
+import type { NodeOptions } from './node.js';
 
 const SHORT_FLAGS = new Map(
   Object.entries({ '-p': '--param', '-r': '--remap', '-e': '--enclave' }),

@@ -9,12 +9,12 @@ import { makeTerrain, MESH_WRITERS } from '../../benchmarks/loading/large-files.
 import { readCapture } from '../../src/cli/ld19/read-capture.js';
 import { InputError } from '../../src/core/errors.js';
 import { readImage } from '../../src/formats/image/read-image.js';
+import { readParamsFile } from '../../src/formats/params/params-file.js';
 import { loadRobot } from '../../src/formats/robot/load-robot.js';
 import { loadRangeSensors } from '../../src/formats/sensor/load-range-sensor.js';
 import { describeRobot } from '../../src/formats/urdf/describe-robot.js';
 import { loadWorld } from '../../src/formats/world/load-world.js';
 import { BagReader } from '../../src/recording/bag-reader.js';
-import { readParamsFile } from '../../src/runtime/params-file.js';
 import { joined, spin, turnsOf } from '../hardware/ld19/wire.js';
 import { scratchFolder } from '../support/files.js';
 import { makePng } from '../support/png.js';

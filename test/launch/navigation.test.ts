@@ -1,9 +1,9 @@
 import { chmodSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { AMCL, listServers, MAP_SERVER } from '../../src/compat/nav2/nav2-servers.js';
+import { overridesFor, readParamsFile } from '../../src/formats/params/params-file.js';
 import { loadWorld } from '../../src/formats/world/load-world.js';
-import { AMCL, MAP_SERVER, listServers } from '../../src/compat/nav2/nav2-servers.js';
-import { overridesFor, readParamsFile } from '../../src/runtime/params-file.js';
 import { cellAt, OCCUPIED } from '../../src/world/grid.js';
 import { rayrover, startRayrover } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';

@@ -3,8 +3,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../src/core/errors.js';
 import { yamlText } from '../../src/core/parameter-text.js';
+import {
+  parseParameter,
+  readParamsFile,
+  selectsNode,
+} from '../../src/formats/params/params-file.js';
 import { fullNodeName, nameResolver } from '../../src/runtime/names.js';
-import { parseParameter, readParamsFile, selectsNode } from '../../src/runtime/params-file.js';
 import { parseRosArgs } from '../../src/runtime/ros-args.js';
 import { scratchFolder } from '../support/files.js';
 import { hasRos, startPython } from '../support/ros.js';

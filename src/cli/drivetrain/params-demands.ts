@@ -1,6 +1,6 @@
-import { readDemands, NAV2_NODES, type Nav2Node } from '../../compat/nav2/nav2-demands.js';
+import { NAV2_NODES, type Nav2Node, readDemands } from '../../compat/nav2/nav2-demands.js';
 import { InputError } from '../../core/errors.js';
-import { overridesFor, readParamsFile } from '../../runtime/params-file.js';
+import { overridesFor, readParamsFile } from '../../formats/params/params-file.js';
 
 /** The nodes of a Nav2 params file, in every namespace, as ROS 2 would give them their values. */
 export function readNav2Nodes(file: string): Nav2Node[] {

@@ -1,14 +1,13 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, type YAMLError } from 'yaml';
-import { InputError, type SourceLocation } from '../core/errors.js';
-import { MEBIBYTE, readUserText } from '../core/read-file.js';
-import { nearestName } from '../core/suggest.js';
+import { InputError, type SourceLocation } from '../../core/errors.js';
+import { MEBIBYTE, readUserText } from '../../core/read-file.js';
+import { nearestName } from '../../core/suggest.js';
 import {
   fixForSyntax,
   MAX_YAML_BYTES,
   parseDocuments,
   type ParsedYaml,
-} from '../formats/yaml/yaml-syntax.js';
-import type { ParameterOverride, ParameterValue } from './parameters.js';
+} from '../yaml/yaml-syntax.js';
 
 // rcl types scalars by its own rules and lets keys repeat, so our other YAML reader does not fit.
 
@@ -21,6 +20,18 @@ const INTEGER = /^([+-]?)(0x[\da-f]+|0[0-7]*|[1-9]\d*)$/i;
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const INFINITE = /^[+-]?(\.?(inf|Inf|INF)|infinity|Infinity|INFINITY)$/;
 const NOT_A_NUMBER = /^[.+-]?(nan|NaN|NAN)$/;
+
+export type ParameterValue = boolean | number | string | boolean[] | number[] | string[];
+
+/** One value that the user gave. Of several with one name, the last wins. */
+export interface ParameterOverride {
+  readonly name: string;
+  readonly value: ParameterValue;
+  /** The params file that it came from. */
+  readonly location?: SourceLocation;
+  /** Given to every node, as under `/**`, so a node that does not know it passes over it. */
+  readonly shared?: boolean;
+}
 
 /** The parameters under one node key. */
 export interface ParamsBlock {
