@@ -1,15 +1,10 @@
 // Where sim_laser learns the base's pose.
-import { SECOND, TICK } from '../../src/core/time.js';
+import { TICK_SECONDS } from '../../src/core/time.js';
 import { composePoses, type Pose2D } from '../../src/math/pose.js';
 import { OWN_ROBOT } from '../../src/ros/parameters/common.js';
 import { type Simulated, whileAbsent } from '../../src/ros/topics/join.js';
 import type { RangeTopics } from '../../src/ros/topics/range-topics.js';
-import {
-  blankPose,
-  blankTime,
-  readPlanarPose,
-  setPlanarPose,
-} from '../../src/runtime/blank-messages.js';
+import { blankPose, blankTime, readPlanarPose, setPlanarPose } from '../../src/runtime/blank-messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { stampSeconds } from '../../src/runtime/stamps.js';
 import { BEST_EFFORT, type Subscription } from '../../src/runtime/transport.js';
@@ -88,7 +83,7 @@ export function followOdometry(
   const planar = { x: 0, y: 0, yaw: 0 };
   const pose = blankPose();
   pose.position.z = origin.height;
-  const stopStanding = context.clock.every(TICK / SECOND, 'control', () => {
+  const stopStanding = context.clock.every(TICK_SECONDS, 'control', () => {
     context.clock.stamp(stamp);
     ranges.follow(stamp, setPlanarPose(pose, origin.start));
   });

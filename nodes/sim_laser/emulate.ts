@@ -1,4 +1,4 @@
-import { SECOND, TICK } from '../../src/core/time.js';
+import { TICK_SECONDS } from '../../src/core/time.js';
 import type { Ld19Emulator } from '../../src/hardware/ld19/emulator.js';
 import type { ByteSink } from '../../src/hardware/links/byte-link.js';
 import type { Caster } from '../../src/raycast/caster.js';
@@ -35,7 +35,7 @@ export function emulateLidar(
     void caster?.cast(pose, scan.ranges, extras);
     scan.measure(sample);
   };
-  context.clock.every(TICK / SECOND, 'sensors', () => {
+  context.clock.every(TICK_SECONDS, 'sensors', () => {
     if (!caster || !robot.isPresent) return;
     moving.update();
     extras.ignore[0] = moving.objectId(robot.body);

@@ -1,10 +1,10 @@
-import { SECOND, TICK } from '../../src/core/time.js';
+import { SECOND, TICK, TICK_SECONDS } from '../../src/core/time.js';
 import { loadObstacle } from '../../src/ros/run-control/spawner.js';
 import type { StepTimer } from '../../src/ros/topics/join.js';
 import { shapesSender, worldSender } from '../../src/ros/topics/world-messages.js';
 import type { Subscription } from '../../src/runtime/transport.js';
-import type { Entity } from '../../src/sim/entity.js';
 import type { EntityTable } from '../../src/sim/entity-table.js';
+import type { Entity } from '../../src/sim/entity.js';
 import { ObstacleEntity } from '../../src/sim/obstacle-entity.js';
 import { RobotEntity } from '../../src/sim/robot-entity.js';
 import { openObstacleTopics } from './obstacle-topics.js';
@@ -56,7 +56,7 @@ export class EntityTopics {
     });
     context.onStop(() => this.robots.forEach((topics) => topics.withdraw()));
 
-    clock.every(TICK / SECOND, 'bodies', () => {
+    clock.every(TICK_SECONDS, 'bodies', () => {
       // Once a second regardless, since the message that said "nobody" may have been lost.
       const again = clock.time % SECOND === TICK;
       for (let i = 0; i < this.robots.length; i++) this.robots[i].tellSurroundings(again);

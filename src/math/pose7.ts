@@ -39,6 +39,7 @@ export function interpolatePoses(
   to: number,
   share: number,
   out: Float64Array,
+  at: number,
 ): void {
   let dot = 0;
   for (let i = 3; i < POSE_STRIDE; i++) dot += poses[from + i] * poses[to + i];
@@ -46,6 +47,6 @@ export function interpolatePoses(
   const sin = Math.sin(angle);
   const first = sin > 1e-6 ? Math.sin((1 - share) * angle) / sin : 1 - share;
   const second = (sin > 1e-6 ? Math.sin(share * angle) / sin : share) * (dot < 0 ? -1 : 1);
-  for (let i = 0; i < 3; i++) out[i] = poses[from + i] + share * (poses[to + i] - poses[from + i]);
-  for (let i = 3; i < POSE_STRIDE; i++) out[i] = first * poses[from + i] + second * poses[to + i];
+  for (let i = 0; i < 3; i++) out[at + i] = poses[from + i] + share * (poses[to + i] - poses[from + i]);
+  for (let i = 3; i < POSE_STRIDE; i++) out[at + i] = first * poses[from + i] + second * poses[to + i];
 }

@@ -6,13 +6,18 @@ import type { Scene } from '../world/scene.js';
 import type { WorldModel } from '../world/world.js';
 import type { Contact } from './contact.js';
 
+/** Nanoseconds. It is an object, since V8 would allocate to pass the number. */
+export interface Instant {
+  readonly time: number;
+}
+
 /** Advances a set of bodies. Each body belongs to one, and the others see it as an obstacle. */
 export interface Physics {
   /**
    * Moves those of its bodies whose period ends at this instant, and writes their poses and twists.
-   * @param time Nanoseconds.
+   
    */
-  advance(time: number): void;
+  advance(clock: Instant): void;
 }
 
 /** One that moves robots. */

@@ -48,7 +48,7 @@ const [DISCHARGING, CHARGING, FULL, DEAD] = STATES.keys();
  * Ampere-hours short of full, amperes into the pack, and seconds on a dock. The last three are of the
  * voltmeter's samples, one a step: `LOWEST` is infinite from the end of a period to the next step.
  */
-const [STATE, USED, CURRENT, DOCKED, STEPS, LATEST, LOWEST, AVERAGE] = [0, 1, 2, 3, 4, 5, 6, 7];
+const [STATE, USED, CURRENT, DOCKED, SHARE, STEPS, LATEST, LOWEST, AVERAGE] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 
 /** The firmware's discharge curve. `level` is 0 at the empty voltage and 1 at the full one. */
 function percentageAt(level: number): number {
@@ -85,9 +85,9 @@ export class BatteryPack {
     return STATES[this.#state[STATE]];
   }
 
-  /** Of its capacity. */
+  /** Of its capacity, as of the last step. */
   get share(): number {
-    return (this.#battery.capacity - this.#state[USED]) / this.#battery.capacity;
+    return this.#state[SHARE];
   }
 
   get #openCircuit(): number {
@@ -118,6 +118,7 @@ export class BatteryPack {
     const swapped = empty && onEmpty === 'swap';
     if (swapped) this.#state[USED] = 0;
     else if (empty) this.#die();
+    this.#state[SHARE] = (capacity - this.#state[USED]) / capacity;
 
     const volts = this.#state;
     this.#noise.seek(++this.#state[STEPS]);

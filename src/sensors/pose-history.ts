@@ -7,8 +7,8 @@ const BREAK = SECOND / 4;
 /** Poses kept beyond the span asked for, since a scan may be cast a little late. */
 const SPARE_POSES = 16;
 const MAX_POSES = 100_000;
-/** A time, then a pose. */
-const STRIDE = 1 + POSE_STRIDE;
+/** Numbers in a timed pose: the time, then the pose. They travel together, so that V8 boxes none. */
+export const TIMED_STRIDE = 1 + POSE_STRIDE;
 const [COUNT, LATEST, INTERVAL, RESUMED] = [0, 1, 2, 3];
 
 /**
@@ -23,7 +23,7 @@ export class PoseHistory {
   constructor(span: number, memory: Memory = OWN_MEMORY) {
     this.#state = memory.allocate(RESUMED + 1);
     this.#ring = memory.allocate(
-      STRIDE * (Math.min(Math.ceil(span / TICK), MAX_POSES) + SPARE_POSES),
+      TIMED_STRIDE * (Math.min(Math.ceil(span / TICK), MAX_POSES) + SPARE_POSES),
     );
   }
 
@@ -46,8 +46,10 @@ export class PoseHistory {
     return this.#state[RESUMED];
   }
 
-  /** @param time Later than `latest`. */
-  add(time: number, pose: Float64Array): void {
+  /** Takes a pose with its time before it. Returns false if that is no later than `latest`. */
+  add(timed: Float64Array): boolean {
+    const time = timed[0];
+    if (time <= this.latest) return false;
     const state = this.#state;
     const sharesTick =
       state[COUNT] > 1 && Math.ceil(time / TICK) === Math.ceil(state[LATEST] / TICK);
@@ -55,32 +57,37 @@ export class PoseHistory {
     if (state[INTERVAL] > BREAK) state[RESUMED] = time;
     state[LATEST] = time;
     if (!sharesTick) state[COUNT]++;
-    const at = this.#offset(state[COUNT] - 1);
+    // Whole laps of the ring say nothing once it is full.
+    const capacity = this.#ring.length / TIMED_STRIDE;
+    if (state[COUNT] === 2 * capacity) state[COUNT] = capacity;
+    const at = this.#offset((state[COUNT] - 1) | 0);
     this.#ring[at] = time;
-    copyPose(pose, 0, this.#ring, at + 1);
+    copyPose(timed, 1, this.#ring, at + 1);
+    return true;
   }
 
   /** As if the body had always stood there, so that no sweep is smeared along a teleport. */
-  jump(pose: Float64Array): void {
+  jump(timed: Float64Array): void {
     this.#state[COUNT] = 1;
     this.#ring[0] = this.#state[LATEST];
-    copyPose(pose, 0, this.#ring, 1);
+    copyPose(timed, 1, this.#ring, 1);
   }
 
-  /** Writes the pose between the two around `time`, or else the oldest or the newest. */
-  at(time: number, out: Float64Array): void {
+  /** Fills in the pose for its time: between the two around it, or else the oldest or the newest. */
+  locate(out: Float64Array): void {
+    const time = out[0];
     const ring = this.#ring;
-    const count = this.#state[COUNT];
-    const oldest = Math.max(0, count - ring.length / STRIDE);
+    const count = this.#state[COUNT] | 0;
+    const oldest = Math.max(0, count - ring.length / TIMED_STRIDE);
     let index = count - 1;
     while (index > oldest && ring[this.#offset(index)] > time) index--;
     const from = this.#offset(index);
-    if (index === count - 1 || ring[from] >= time) return copyPose(ring, from + 1, out, 0);
+    if (index === count - 1 || ring[from] >= time) return copyPose(ring, from + 1, out, 1);
     const to = this.#offset(index + 1);
-    interpolatePoses(ring, from + 1, to + 1, (time - ring[from]) / (ring[to] - ring[from]), out);
+    interpolatePoses(ring, from + 1, to + 1, (time - ring[from]) / (ring[to] - ring[from]), out, 1);
   }
 
-  #offset(index: number): number {
-    return ((STRIDE * index) % this.#ring.length) | 0;
+    #offset(index: number): number {
+    return (TIMED_STRIDE * index) % this.#ring.length;
   }
 }

@@ -67,7 +67,7 @@ export class MountPose {
   }
 
   /** Writes the sensor's pose in the world at `out[at]`, as a caster takes it. */
-  inWorld(base: Float64Array, out: Float64Array, at: number): void {
+  inWorld(base: Float64Array, baseAt: number, out: Float64Array, at: number): void {
     const { position: p, orientation: q } = this;
     local[0] = p.x;
     local[1] = p.y;
@@ -76,6 +76,6 @@ export class MountPose {
     local[4] = q.y;
     local[5] = q.z;
     local[6] = q.w;
-    multiplyPoses(base, 0, local, out, at);
+    multiplyPoses(base, baseAt, local, out, at);
   }
 }

@@ -5,6 +5,7 @@ import { Drive } from '../drive/drive.js';
 import type { SafetyStop } from '../drive/safety-stop.js';
 import type { RobotModel } from '../model/robot.js';
 import type { DrivenBody, RobotPhysics } from '../physics/physics.js';
+import { BatteryPack } from '../power/battery-pack.js';
 import { openCircuitVoltage } from '../power/discharge.js';
 import type { Body } from '../world/bodies.js';
 import type { Scene } from '../world/scene.js';
@@ -70,11 +71,11 @@ export class Base {
     });
   }
 
-  /** @param share What the pack holds, of 1. A dead pack stops the motors. */
-  setCharge(share: number, isDead: boolean): void {
+  /** A dead pack stops the motors. */
+  setCharge({ share, state }: Pick<BatteryPack, 'share' | 'state'>): void {
     const { battery } = this.#spec.model;
     const { motors } = this.drive;
-    if (isDead) motors.supply = 0;
+    if (state === 'dead') motors.supply = 0;
     else if (!battery.affectsMotors) motors.supply = 1;
     else if (share >= 0 && share <= 1)
       motors.supply = openCircuitVoltage(battery, share) / battery.fullVoltage;

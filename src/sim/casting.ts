@@ -49,12 +49,12 @@ export class MovingBodies implements MovingSet {
     if (version !== this.#version) this.#list();
     const { placements } = this;
     for (let i = 0, at = 2; at < PLACEMENT_STRIDE * this.count; i++) {
-      const { id, links } = bodies[i];
-      if (links.length === 0) copyPose(poses, POSE_STRIDE * id, placements, at);
+      const { poseAt, links } = bodies[i];
+      if (links.length === 0) copyPose(poses, poseAt, placements, at);
       for (let k = 0; k < links.length; k++)
         multiplyPoses(
           poses,
-          POSE_STRIDE * id,
+          poseAt,
           links[k].pose,
           placements,
           at + PLACEMENT_STRIDE * k,
@@ -106,12 +106,12 @@ class Batch {
 
   constructor(readonly key: BatchKey) {}
 
-  queue(scanner: Scanner, { history }: RangeSensors, ownId: number, group: number): void {
+  queue(scanner: Scanner, { history }: RangeSensors, body: Body, moving: MovingBodies): void {
     if (this.#extras.scans === 0 && this.#slots.length < this.members) this.#grow();
     const slot = this.#extras.scans++;
     this.#queued[slot] = scanner;
-    this.#extras.ignore[slot] = ownId;
-    this.#extras.groups[slot] = group;
+    this.#extras.ignore[slot] = moving.objectId(body);
+    this.#extras.groups[slot] = body.group;
     scanner.place(history, this.#poses, slot * (this.key.skew ? 2 : 1) * POSE_STRIDE);
   }
 
@@ -216,7 +216,7 @@ export class Casting {
   }
 
   #gather(robots: readonly Carrier[], atOnce: boolean): boolean {
-    let lag: number | undefined;
+    
     let any = false;
     for (let i = 0; i < robots.length; i++) {
       const { body, rangeSensors } = robots[i];
@@ -230,10 +230,10 @@ export class Casting {
         if (
           !(atOnce
             ? scanner.takeNow(history)
-            : scanner.take(history, (lag ??= this.#state.clock.lag)))
+            : scanner.take(history, this.#state.clock))
         )
           continue;
-        batch.queue(scanner, rangeSensors, this.moving.objectId(body), body.group);
+        batch.queue(scanner, rangeSensors, body, this.moving);
         any = true;
       }
     }

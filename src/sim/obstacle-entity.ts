@@ -1,3 +1,4 @@
+import { TICK_SECONDS } from '../core/time.js';
 import { type Pose3D, STILL, type Twist2D } from '../math/pose.js';
 import { Body } from '../world/bodies.js';
 import { meshShape } from '../world/body-shapes.js';
@@ -83,8 +84,8 @@ export class ObstacleEntity implements Entity {
     this.body.table.remove(this.body);
   }
 
-  step(dt: number): void {
-    this.mover.step(this.body, dt);
+  step(): void {
+    this.mover.step(this.body, TICK_SECONDS);
     this.onChange?.();
   }
 

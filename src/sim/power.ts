@@ -1,4 +1,4 @@
-import { SECOND, TICK } from '../core/time.js';
+import { SECOND, TICK_SECONDS } from '../core/time.js';
 import type { MotorLoad } from '../drive/gear-motors.js';
 import type { BatteryPack, PackState } from '../power/battery-pack.js';
 import { DockFinder } from '../power/dock-finder.js';
@@ -55,8 +55,8 @@ export class Power {
       docks.pose.yaw = body.yaw;
     }
     const before = pack.state;
-    const swapped = pack.step(TICK / SECOND, load, docks?.touched());
-    base?.setCharge(pack.share, pack.state === 'dead');
+    const swapped = pack.step(TICK_SECONDS, load, docks?.touched());
+    base?.setCharge(pack);
     this.onTick?.(before, swapped);
   }
 }

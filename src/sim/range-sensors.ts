@@ -1,11 +1,11 @@
-import { multiplyPoses, POSE_STRIDE } from '../math/pose7.js';
-import { PoseHistory } from '../sensors/pose-history.js';
+import { multiplyPoses } from '../math/pose7.js';
+import { PoseHistory, TIMED_STRIDE } from '../sensors/pose-history.js';
 import type { Body } from '../world/bodies.js';
 import type { Scanner } from './scanner.js';
 import type { StateBlock } from './state.js';
 
 /** Of whichever robot is being followed. */
-const baseLink = new Float64Array(POSE_STRIDE);
+const baseLink = new Float64Array(TIMED_STRIDE);
 
 /** What `sim_laser` adds to a robot: its scanners, and the poses of `base_link` that they ride on. */
 export class RangeSensors {
@@ -29,16 +29,14 @@ export class RangeSensors {
     this.#offset = Float64Array.of(0, 0, baseHeight, 0, 0, 0, 1);
   }
 
-  /** Takes a pose of `base_link`, unless it is no later than the last. */
-  addPose(time: number, pose: Float64Array): void {
-    if (time <= this.history.latest) return;
-    this.history.add(time, pose);
-    this.onPose?.();
+  /** Takes a timed pose of `base_link`, unless it is no later than the last. */
+  addPose(timed: Float64Array): void {
+    if (this.history.add(timed)) this.onPose?.();
   }
 
   /** Call it after each of the body's steps. */
   follow(body: Body): void {
-    if (this.followsBody) this.addPose(this.block.age, this.#locate(body));
+    if (this.followsBody) this.addPose(this.#locate(body));
   }
 
   /** Call it once the body has been put somewhere else. */
@@ -46,8 +44,9 @@ export class RangeSensors {
     if (this.followsBody) this.history.jump(this.#locate(body));
   }
 
-  #locate({ table, id }: Body): Float64Array {
-    multiplyPoses(table.poses, POSE_STRIDE * id, this.#offset, baseLink, 0);
+  #locate({ table, poseAt }: Body): Float64Array {
+    multiplyPoses(table.poses, poseAt, this.#offset, baseLink, 1);
+    baseLink[0] = this.block.age;
     return baseLink;
   }
 }

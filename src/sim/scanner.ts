@@ -1,22 +1,21 @@
 import { SECOND, TICK } from '../core/time.js';
 import { POSE_STRIDE } from '../math/pose7.js';
 import type { SensorMount } from '../model/range-sensor.js';
-import type { PoseHistory } from '../sensors/pose-history.js';
+import { type PoseHistory, TIMED_STRIDE } from '../sensors/pose-history.js';
 import type { RangeReadings } from '../sensors/range-sensor.js';
 import { copyReadings, type Readings } from '../sensors/readings.js';
 import { MountPose } from '../sensors/sensor-mount.js';
 import type { ScanFaults } from './faults/scan-faults.js';
-import type { StateBlock } from './state.js';
+import type { SimClock, StateBlock } from './state.js';
 
 /** Of whichever robot is being placed. */
-const basePose = new Float64Array(POSE_STRIDE);
+const basePose = new Float64Array(TIMED_STRIDE);
 
 /** Where a scanner's scans go. */
 export interface ScanSink {
   /** Whether anybody listens. What nobody reads is not cast. */
   isWanted(): boolean;
-  /** @param time That of the scan's first ray, in the pose history's time. */
-  send(time: number): void;
+  send(): void;
 }
 
 /**
@@ -29,6 +28,8 @@ export class Scanner {
   sink: ScanSink | undefined;
   /** Scans that were passed over because casting fell behind. Its node takes this back to 0. */
   dropped = 0;
+  /** When the latest scan's first ray left, in the pose history's time. */
+  start = 0;
 
   readonly #mount: MountPose;
   /** From a scan's first ray to its last: one period with skew, else none. */
@@ -37,7 +38,7 @@ export class Scanner {
   readonly #next: Float64Array;
   /** Of the scan that is being cast. A reset disowns it. */
   #sample = NaN;
-  #start = 0;
+  
 
   constructor(
     readonly scan: RangeReadings,
@@ -58,11 +59,8 @@ export class Scanner {
     return this.#next[0] * this.period <= history.latest;
   }
 
-  /**
-   * Takes the next scan that is due and wanted. False if there is none.
-   * @param lag Nanoseconds by which the simulation is behind a time that does not wait for it.
-   */
-  take(history: PoseHistory, lag: number): boolean {
+  /** Takes the next scan that is due and wanted. False if there is none. */
+  take(history: PoseHistory, clock: SimClock): boolean {
     const { period } = this;
     while (this.isDue(history)) {
       const sample = this.#next[0]++;
@@ -70,12 +68,12 @@ export class Scanner {
       // Which scan a freeze holds must not depend on who listens.
       if (start < history.resumed || !(this.faults.active || this.sink?.isWanted())) continue;
       // Simulated time that waits for us never gets this far ahead.
-      if (history.latest + lag - sample * period >= period + Math.max(history.interval, TICK)) {
+      if (history.latest + clock.lag - sample * period >= period + Math.max(history.interval, TICK)) {
         this.dropped++;
         continue;
       }
       this.#sample = sample;
-      this.#start = start;
+      this.start = start;
       return true;
     }
     return false;
@@ -84,7 +82,7 @@ export class Scanner {
   /** Takes a scan from the latest pose, out of turn. It has the noise of the next. */
   takeNow(history: PoseHistory): boolean {
     this.#sample = this.#next[0];
-    this.#start = history.latest;
+    this.start = history.latest;
     return !history.isEmpty && this.sink?.isWanted() === true;
   }
 
@@ -92,19 +90,19 @@ export class Scanner {
   place(history: PoseHistory, poses: Float64Array, at: number): void {
     const ends = this.#sweep > 0 ? 2 : 1;
     for (let end = 0; end < ends; end++) {
-      const time = this.#start + end * this.#sweep;
-      history.at(time, basePose);
-      this.#mount.moveTo(time / SECOND);
-      this.#mount.inWorld(basePose, poses, at + end * POSE_STRIDE);
+      basePose[0] = this.start + end * this.#sweep;
+      history.locate(basePose);
+      if (this.mount.motion) this.#mount.moveTo(basePose[0] / SECOND);
+      this.#mount.inWorld(basePose, 1, poses, at + end * POSE_STRIDE);
     }
   }
 
   /** Takes what the rays found, adds noise and faults, and sends it. */
   finish(found: Readings): void {
-    const sample = this.#sample;
-    if (Number.isNaN(sample)) return;
+    if (Number.isNaN(this.#sample)) return;
+    const sample = this.#sample | 0;
     copyReadings(found, this.scan);
     this.scan.measure(sample);
-    if (!this.faults.active || this.faults.apply(this.scan, sample)) this.sink?.send(this.#start);
+    if (!this.faults.active || this.faults.apply(this.scan, sample)) this.sink?.send();
   }
 }

@@ -10,7 +10,8 @@ import type { Simulator } from './simulator.js';
  */
 export function step(sim: Simulator): void | Promise<void> {
   const { robots, engines } = sim;
-  const { time } = sim.state.clock;
+  const { clock } = sim.state;
+  const { time } = clock;
 
   for (let i = 0; i < robots.length; i++) {
     const { base } = robots[i];
@@ -19,7 +20,7 @@ export function step(sim: Simulator): void | Promise<void> {
     if (!Number.isFinite(base.drive.motors.current)) refuse('drive', robots[i], time);
   }
 
-  for (let i = 0; i < engines.length; i++) engines[i].advance(time);
+  for (let i = 0; i < engines.length; i++) engines[i].advance(clock);
 
   const isTick = time % TICK === 0;
   for (let i = 0; i < robots.length; i++) {

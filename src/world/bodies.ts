@@ -1,4 +1,5 @@
 // Bodies are what can move, come and go: robots, obstacles and doors.
+import { PlanarMove } from '../math/planar-move.js';
 import type { Pose2D, Pose3D, Quaternion, Twist2D } from '../math/pose.js';
 import { copyPose, POSE_STRIDE } from '../math/pose7.js';
 import { poseFromTransform, transformFromPose7 } from '../math/transform.js';
@@ -64,6 +65,9 @@ export class Body implements BodyPose, Twist2D {
   id = -1;
   /** If it has any, rays and the 3D view see these in place of its shape. `setLinks` changes them. */
   links: readonly BodyLink[] = [];
+  /** Where its pose and its twist begin. With these the getters are short enough that V8 always inlines them, and so boxes no number. */
+  poseAt = 0;
+  twistAt = 0;
 
   /** @param group Bodies of different groups neither see nor touch each other. */
   constructor(
@@ -73,15 +77,15 @@ export class Body implements BodyPose, Twist2D {
   ) {}
 
   get x(): number {
-    return this.table.poses[POSE_STRIDE * this.id];
+    return this.table.poses[this.poseAt];
   }
 
   get y(): number {
-    return this.table.poses[POSE_STRIDE * this.id + 1];
+    return this.table.poses[this.poseAt + 1];
   }
 
   get z(): number {
-    return this.table.poses[POSE_STRIDE * this.id + 2];
+    return this.table.poses[this.poseAt + 2];
   }
 
   get yaw(): number {
@@ -89,39 +93,39 @@ export class Body implements BodyPose, Twist2D {
   }
 
   get vx(): number {
-    return this.table.twists[TWIST_STRIDE * this.id];
+    return this.table.twists[this.twistAt];
   }
 
   get vy(): number {
-    return this.table.twists[TWIST_STRIDE * this.id + 1];
+    return this.table.twists[this.twistAt + 1];
   }
 
   get vz(): number {
-    return this.table.twists[TWIST_STRIDE * this.id + 2];
+    return this.table.twists[this.twistAt + 2];
   }
 
   get wx(): number {
-    return this.table.twists[TWIST_STRIDE * this.id + 3];
+    return this.table.twists[this.twistAt + 3];
   }
 
   get wy(): number {
-    return this.table.twists[TWIST_STRIDE * this.id + 4];
+    return this.table.twists[this.twistAt + 4];
   }
 
   get wz(): number {
-    return this.table.twists[TWIST_STRIDE * this.id + 5];
+    return this.table.twists[this.twistAt + 5];
   }
 
   get isUpright(): boolean {
     const { poses } = this.table;
-    return poses[POSE_STRIDE * this.id + 3] === 0 && poses[POSE_STRIDE * this.id + 4] === 0;
+    return poses[this.poseAt + 3] === 0 && poses[this.poseAt + 4] === 0;
   }
 
   /** It allocates, so the step reads the table. */
   get pose(): Pose3D {
     const { x, y, z, yaw } = this;
     if (this.isUpright) return { x, y, z, roll: 0, pitch: 0, yaw };
-    return poseFromTransform(transformFromPose7(this.table.poses.subarray(POSE_STRIDE * this.id)));
+    return poseFromTransform(transformFromPose7(this.table.poses.subarray(this.poseAt)));
   }
 
   /** Writes its roll and pitch: the rotation that is left once its yaw is taken out. */
@@ -132,7 +136,7 @@ export class Body implements BodyPose, Twist2D {
       return;
     }
     const { poses, yaws } = this.table;
-    const at = POSE_STRIDE * this.id;
+    const at = this.poseAt;
     const sin = Math.sin(yaws[this.id] / 2);
     const cos = Math.cos(yaws[this.id] / 2);
     out.x = cos * poses[at + 3] + sin * poses[at + 4];
@@ -143,7 +147,7 @@ export class Body implements BodyPose, Twist2D {
 
   /** Takes a pose of 7 numbers. */
   setPose7(from: Float64Array, at = 0): void {
-    copyPose(from, at, this.table.poses, POSE_STRIDE * this.id);
+    copyPose(from, at, this.table.poses, this.poseAt);
     const x = from[at + 3];
     const y = from[at + 4];
     const z = from[at + 5];
@@ -154,13 +158,22 @@ export class Body implements BodyPose, Twist2D {
   /** Takes a twist of 6 numbers, along its own axes. */
   setTwist6(from: Float64Array, at = 0): void {
     const { twists } = this.table;
-    for (let i = 0; i < TWIST_STRIDE; i++) twists[TWIST_STRIDE * this.id + i] = from[at + i];
+    for (let i = 0; i < TWIST_STRIDE; i++) twists[this.twistAt + i] = from[at + i];
   }
 
   /** Stands it upright there. */
-  setPose(pose: Readonly<BodyPose>): void {
+  setPose({ x, y, z, yaw }: Readonly<BodyPose>): void {
+    this.takePose(Object.assign(new PlanarMove(), { x, y, z, yaw }));
+  }
+
+  setTwist({ vx, vy, wz }: Readonly<Twist2D>): void {
+    this.takeTwist(Object.assign(new PlanarMove(), { vx, vy, wz }));
+  }
+
+  /** This and the next are for the step. They take one class, since V8 boxes numbers that it reads from many. */
+  takePose(pose: PlanarMove): void {
     const { poses, yaws } = this.table;
-    const at = POSE_STRIDE * this.id;
+    const at = this.poseAt;
     poses[at] = pose.x;
     poses[at + 1] = pose.y;
     poses[at + 2] = pose.z;
@@ -170,9 +183,9 @@ export class Body implements BodyPose, Twist2D {
     yaws[this.id] = pose.yaw;
   }
 
-  setTwist(twist: Readonly<Twist2D>): void {
+  takeTwist(twist: PlanarMove): void {
     const { twists } = this.table;
-    const at = TWIST_STRIDE * this.id;
+    const at = this.twistAt;
     twists[at] = twist.vx;
     twists[at + 1] = twist.vy;
     twists[at + 2] = twists[at + 3] = twists[at + 4] = 0;
@@ -183,16 +196,16 @@ export class Body implements BodyPose, Twist2D {
   save(): Float64Array {
     const { poses, twists } = this.table;
     return Float64Array.of(
-      ...poses.subarray(POSE_STRIDE * this.id, POSE_STRIDE * (this.id + 1)),
-      ...twists.subarray(TWIST_STRIDE * this.id, TWIST_STRIDE * (this.id + 1)),
+      ...poses.subarray(this.poseAt, this.poseAt + POSE_STRIDE),
+      ...twists.subarray(this.twistAt, this.twistAt + TWIST_STRIDE),
       this.yaw,
     );
   }
 
   restore(saved: Float64Array): void {
     const { poses, twists, yaws } = this.table;
-    poses.set(saved.subarray(0, POSE_STRIDE), POSE_STRIDE * this.id);
-    twists.set(saved.subarray(POSE_STRIDE, -1), TWIST_STRIDE * this.id);
+    poses.set(saved.subarray(0, POSE_STRIDE), this.poseAt);
+    twists.set(saved.subarray(POSE_STRIDE, -1), this.twistAt);
     yaws[this.id] = saved[saved.length - 1];
   }
 }
@@ -249,7 +262,7 @@ export class BodyTable {
       this.twists = grown(this.twists, 2 * (id + 1) * TWIST_STRIDE);
       this.yaws = grown(this.yaws, 2 * (id + 1));
     }
-    body.id = id;
+    Object.assign(body, { id, poseAt: POSE_STRIDE * id, twistAt: TWIST_STRIDE * id });
     this.#rows[id] = body;
     body.setPose(pose);
     this.twists.fill(0, TWIST_STRIDE * id, TWIST_STRIDE * (id + 1));

@@ -1,13 +1,7 @@
+import { PlanarMove } from '../math/planar-move.js';
+import { type Body, BODY_STRIDE, type BodyPose, type BodyShape, BodyTable, type Surroundings } from './bodies.js';
 import { Encounter } from './body-encounter.js';
 import { BodyGrid, Neighbourhood } from './body-grid.js';
-import {
-  type Body,
-  BODY_STRIDE,
-  type BodyPose,
-  type BodyShape,
-  BodyTable,
-  type Surroundings,
-} from './bodies.js';
 import { SKIN } from './edge-wall-pair.js';
 
 /** Metres that a body may move from where it was filed, before all are filed again. */
@@ -101,7 +95,7 @@ export class Broadphase {
   }
 
   /** Moves an obstacle one step, unless a robot is anywhere in the way. It may always move away. */
-  tryMove(body: Body, to: Readonly<BodyPose>): boolean {
+  tryMove(body: Body, to: PlanarMove): boolean {
     this.#reach = body.shape.radius + Math.abs(to.x - body.x) + Math.abs(to.y - body.y) + SKIN;
     if (!Number.isFinite(this.#reach + to.z + to.yaw)) return false;
     const { members, count } = this.#neighbours(body);
@@ -110,7 +104,7 @@ export class Broadphase {
       if (other === body || !other.shape.drives) continue;
       if (this.#encounter.blocks(other, body, to)) return false;
     }
-    body.setPose(to);
+    body.takePose(to);
     this.#obstaclesMoved = true;
     return true;
   }

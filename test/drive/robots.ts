@@ -46,7 +46,7 @@ export function makeBase(model, settings = {}) {
   let twist = { vx: 0, vy: 0, wz: 0 };
   const roll = () => {
     wheels.turn(dt);
-    physics.advance(0);
+    physics.advance({ time: 0 });
   };
   return {
     ...{

@@ -6,18 +6,11 @@ import { POSE_STRIDE } from '../../raycast/caster.js';
 import { fanPattern } from '../../raycast/pattern.js';
 import { type SphericalPattern } from '../../model/ray-pattern.js';
 import { LidarShadowing } from '../../sensors/lidar-shadows.js';
-import type { PoseHistory } from '../../sensors/pose-history.js';
+import { type PoseHistory, TIMED_STRIDE } from '../../sensors/pose-history.js';
 import { MountPose } from '../../sensors/sensor-mount.js';
 import type { ScanFaults } from '../../sim/faults/scan-faults.js';
 import type { ByteSink } from '../links/byte-link.js';
-import {
-  encodeFrame,
-  FRAME_BYTES,
-  FULL_TURN,
-  Ld19Frame,
-  POINTS_PER_FRAME,
-  TIMESTAMP_WRAP,
-} from './frame.js';
+import { encodeFrame, FRAME_BYTES, FULL_TURN, Ld19Frame, POINTS_PER_FRAME, TIMESTAMP_WRAP } from './frame.js';
 import { type LidarModel, WHITE_INTENSITY } from './models.js';
 
 const TURNS_PER_SECOND = 10;
@@ -45,7 +38,7 @@ export class Ld19Emulator {
   readonly #mount: MountPose;
   /** For each point of a turn, the range at which the robot itself stops it. */
   readonly #occlusion: Float32Array;
-  readonly #basePose = new Float64Array(POSE_STRIDE);
+  readonly #basePose = new Float64Array(TIMED_STRIDE);
   readonly #pose = new Float64Array(POSE_STRIDE);
   readonly #frame = new Ld19Frame();
   readonly #chunk = new Uint8Array(FRAMES_PER_CHUNK * FRAME_BYTES);
@@ -105,8 +98,9 @@ export class Ld19Emulator {
       let length = 0;
       for (; this.#next < due && length < this.#chunk.length; this.#next++) {
         this.#mount.moveTo(((this.#next % this.#framesPerTurn) * period) / SECOND);
-        history.at((this.#next + 0.5) * period, this.#basePose);
-        this.#mount.inWorld(this.#basePose, this.#pose, 0);
+        this.#basePose[0] = (this.#next + 0.5) * period;
+        history.locate(this.#basePose);
+        this.#mount.inWorld(this.#basePose, 1, this.#pose, 0);
         sensor.cast(this.#pose, this.#next);
         const turn = Math.floor(this.#next / this.#framesPerTurn);
         if (faults.active && !faults.apply(sensor, turn, this.#firstPoint)) continue;

@@ -1,12 +1,13 @@
 // The fast physics: bodies stay upright, robots slide along what they meet, and nothing is pushed.
-import { SECOND, TICK } from '../../core/time.js';
+import { TICK } from '../../core/time.js';
 import type { Broadphase } from '../../world/broadphase.js';
-import type { DrivenBody, DrivenBodySpec, Physics } from '../physics.js';
+import type { DrivenBody, DrivenBodySpec, Instant, Physics } from '../physics.js';
 import { WheeledBody } from './wheeled-body.js';
 
 /** An obstacle or a door, which follows its plan, and waits for robots. */
 interface Scripted {
-  step(dt: number): void;
+  /** Through one tick. */
+  step(): void;
 }
 
 export class PlanarPhysics implements Physics {
@@ -34,14 +35,15 @@ export class PlanarPhysics implements Physics {
   }
 
   /** Each robot meets the others as they last stood, so their order does not matter. */
-  advance(time: number): void {
+  advance(clock: Instant): void {
+    const { time } = clock;
     const wheeled = this.#wheeled;
     for (let i = 0; i < wheeled.length; i++) if (wheeled[i].isDue(time)) wheeled[i].move();
     this.#broadphase.update();
 
     const scripted = this.#scripted;
     if (scripted.length === 0 || time % TICK !== 0) return;
-    for (let i = 0; i < scripted.length; i++) scripted[i].step(TICK / SECOND);
+    for (let i = 0; i < scripted.length; i++) scripted[i].step();
     this.#broadphase.update();
   }
 }

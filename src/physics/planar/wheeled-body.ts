@@ -27,6 +27,8 @@ export class WheeledBody implements DrivenBody {
   readonly #body: Body;
   readonly #drive: Drive;
   readonly #period: number;
+  /** The same, in seconds. */
+  readonly #dt: number;
   readonly #broadphase: Broadphase;
   readonly #nearby: NearbyBodies;
   readonly #collider: Collider;
@@ -41,6 +43,7 @@ export class WheeledBody implements DrivenBody {
     this.#body = spec.body;
     this.#drive = drive;
     this.#period = spec.period;
+    this.#dt = spec.period / SECOND;
     this.#broadphase = broadphase;
     this.#nearby = new NearbyBodies(surroundings, model);
     this.#collider = model.footprint
@@ -66,7 +69,7 @@ export class WheeledBody implements DrivenBody {
   move(): void {
     const body = this.#body;
     const { kinematics, motors, faults, steering } = this.#drive;
-    const dt = this.#period / SECOND;
+    const dt = this.#dt;
     this.#traction?.roll(motors.rpm, dt);
     const rolling = this.#traction?.rpm ?? motors.rpm;
     kinematics.toTwist(faults?.gripping(rolling) ?? rolling, move, steering);
@@ -85,7 +88,7 @@ export class WheeledBody implements DrivenBody {
     this.#collider.move(move, dt);
     if (this.contact.touching) move.deriveTwist();
     move.applyTurn();
-    body.setPose(move);
-    body.setTwist(move);
+    body.takePose(move);
+    body.takeTwist(move);
   }
 }

@@ -64,7 +64,7 @@ export class PoseTrack {
     if (to === this.#end || stamp <= before) copyPose(samples, from, out, 0);
     else {
       const share = (stamp - before) / (samples[to + POSE_STRIDE] - before);
-      interpolatePoses(samples, from, to, share, out);
+      interpolatePoses(samples, from, to, share, out, 0);
     }
     return out;
   }

@@ -1,6 +1,6 @@
 // A robot's faults on its topics: what it is sent, what it has, and how sim_world fared with some.
 import { InputError } from '../../core/errors.js';
-import { SECOND, TICK } from '../../core/time.js';
+import { TICK_SECONDS } from '../../core/time.js';
 import { parseFault } from '../../formats/fault/parse-fault.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { LATCHED, type Qos, type Subscription } from '../../runtime/transport.js';
@@ -9,13 +9,7 @@ import { describeFault, type RobotFault } from '../../sim/faults/fault.js';
 import { FaultInbox } from '../../sim/faults/inbox.js';
 import { type FaultStatus, parseOutcomes, parseStatus } from '../../sim/faults/status.js';
 import type { StateBlock } from '../../sim/state.js';
-import {
-  FAULT_MESSAGE,
-  FAULT_QOS,
-  FAULT_TOPIC,
-  OUTCOMES_TOPIC,
-  STATUS_TOPIC,
-} from './fault-topics.js';
+import { FAULT_MESSAGE, FAULT_QOS, FAULT_TOPIC, OUTCOMES_TOPIC, STATUS_TOPIC } from './fault-topics.js';
 import type { Simulated } from './join.js';
 
 const OWN_LATCHED: Qos = { ...LATCHED, reach: 'nearest' };
@@ -40,7 +34,7 @@ export function takeFaults(
   let stopTimer: (() => void) | undefined;
 
   const onChange = (status: FaultStatus): void => {
-    if (inbox.isTimed) stopTimer ??= clock.every(TICK / SECOND, 'world', () => inbox.expire());
+    if (inbox.isTimed) stopTimer ??= clock.every(TICK_SECONDS, 'world', () => inbox.expire());
     else stopTimer = void stopTimer?.();
     if (status.faults.some(({ pending }) => pending)) {
       const settle = ({ data }: { data: string }): void =>

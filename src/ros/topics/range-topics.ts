@@ -1,6 +1,5 @@
 // Between a robot's range sensors in the state and their topics.
 import { SECOND } from '../../core/time.js';
-import { POSE_STRIDE } from '../../math/pose7.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { BACKENDS } from '../../raycast/caster.js';
 import { checkBackend, parseThreads } from '../../raycast/create-caster.js';
@@ -9,6 +8,7 @@ import type { Pose, Time } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { parameter, type ParametersOf } from '../../runtime/parameters.js';
 import { shiftStamp } from '../../runtime/stamps.js';
+import { TIMED_STRIDE } from '../../sensors/pose-history.js';
 import { RangeReadings } from '../../sensors/range-sensor.js';
 import { MountPose, staysLevel } from '../../sensors/sensor-mount.js';
 import type { CastingOptions } from '../../sim/casting.js';
@@ -57,7 +57,7 @@ function describe(
 }
 
 /** Of whichever message is being read. */
-const heardPose = new Float64Array(POSE_STRIDE);
+const heardPose = new Float64Array(TIMED_STRIDE);
 
 /** A node's range sensors. Seal `block` once all else has been added to it. */
 export class RangeTopics {
@@ -132,8 +132,9 @@ export class RangeTopics {
 
   /** Takes a pose of the base's frame from a message. */
   follow(stamp: Readonly<Time>, pose: Readonly<Pose>): void {
-    if (readPose(pose))
-      this.stage.addPose(this.#timeline.time(stamp, this.stage.history.latest), heardPose);
+    if (!readPose(pose)) return;
+    heardPose[0] = this.#timeline.time(stamp, this.stage.history.latest);
+    this.stage.addPose(heardPose);
   }
 
   /** Takes one that was sent while time stood, and sends a scan from there. */
@@ -172,8 +173,8 @@ export class RangeTopics {
         for (let i = 0; i < outputs.length; i++) if (outputs[i].isWanted()) return true;
         return false;
       },
-      send: (time) => {
-        this.#stamp(time, stamp);
+      send: () => {
+        this.#stamp(scanner.start, stamp);
         if (faults.active) shiftStamp(stamp, -Math.round(faults.lag * SECOND));
         // A late stamp never lies before time began.
         if (stamp.sec < 0) stamp.sec = stamp.nanosec = 0;
@@ -239,12 +240,12 @@ export class RangeTopics {
 /** Fills `heardPose`, and returns false if it is no pose. A quaternion of zeros turns nothing. */
 function readPose({ position, orientation: { x, y, z, w } }: Readonly<Pose>): boolean {
   const length = Math.sqrt(x * x + y * y + z * z + w * w);
-  heardPose[0] = position.x;
-  heardPose[1] = position.y;
-  heardPose[2] = position.z;
-  heardPose[3] = length && x / length;
-  heardPose[4] = length && y / length;
-  heardPose[5] = length && z / length;
-  heardPose[6] = length ? w / length : 1;
+  heardPose[1] = position.x;
+  heardPose[2] = position.y;
+  heardPose[3] = position.z;
+  heardPose[4] = length && x / length;
+  heardPose[5] = length && y / length;
+  heardPose[6] = length && z / length;
+  heardPose[7] = length ? w / length : 1;
   return Number.isFinite(position.x + position.y + position.z + length);
 }

@@ -1,3 +1,4 @@
+import { PlanarMove } from '../../math/planar-move.js';
 import { composePoses, STILL } from '../../math/pose.js';
 import type { Body, BodyPose, BodyShape } from '../bodies.js';
 import { meshShape } from '../body-shapes.js';
@@ -30,7 +31,7 @@ export class DoorMover implements Mover {
   /** What the sensor covers, and where. */
   readonly #zone: BodyShape | undefined;
   readonly #middle: BodyPose = { x: 0, y: 0, z: 0, yaw: 0 };
-  readonly #to: BodyPose = { x: 0, y: 0, z: 0, yaw: 0 };
+  readonly #to = new PlanarMove();
   readonly #speedometer = new Speedometer();
   readonly #broadphase: Broadphase;
 

@@ -1,10 +1,13 @@
+import { PlanarMove } from '../../math/planar-move.js';
 import { STILL } from '../../math/pose.js';
-import type { Body, BodyPose } from '../bodies.js';
+import type { Body } from '../bodies.js';
 import { Broadphase } from '../broadphase.js';
 import { type Activity, type Itinerary, type Leg, Moment, type Motion } from './itinerary.js';
 import { MAX_STRIDE, MAX_STRIDES, type Mover, Speedometer } from './mover.js';
 
 export type FollowerState = Activity | 'idle' | 'blocked';
+
+const AT_REST = new PlanarMove();
 
 type Progress = readonly [
   Motion | undefined,
@@ -24,7 +27,7 @@ export class Follower implements Mover {
   #leg: Leg | undefined;
   #time = 0;
   readonly #next = new Moment();
-  readonly #to: BodyPose = { x: 0, y: 0, z: 0, yaw: 0 };
+  readonly #to = new PlanarMove();
   readonly #speedometer = new Speedometer();
   readonly #broadphase: Broadphase;
 
@@ -68,7 +71,7 @@ export class Follower implements Mover {
   step(body: Body, dt: number): void {
     const itinerary = this.#itinerary;
     if (!itinerary || this.#stopped) return;
-    if (this.#leg?.activity === 'done') return body.setTwist(STILL);
+    if (this.#leg?.activity === 'done') return body.takeTwist(AT_REST);
     const next = this.#next;
     const to = this.#to;
     const reach = dt * (itinerary.topSpeed + itinerary.topSpin * body.shape.radius);

@@ -1,5 +1,5 @@
 import type { Restorable } from '../../core/memory.js';
-import type { Twist2D } from '../../math/pose.js';
+import { PlanarMove } from '../../math/planar-move.js';
 import type { Body } from '../bodies.js';
 
 /** Metres that any part of a body moves between two looks for a robot in its way. */
@@ -15,10 +15,8 @@ export interface Mover extends Restorable {
 }
 
 /** Finds a body's twist from where it was a step ago. */
-export class Speedometer implements Twist2D {
-  vx = 0;
-  vy = 0;
-  wz = 0;
+export class Speedometer  {
+  readonly #twist = new PlanarMove();
 
   #x = 0;
   #y = 0;
@@ -39,9 +37,9 @@ export class Speedometer implements Twist2D {
     const rate = (half === 0 ? 1 : half / Math.sin(half)) / this.#dt;
     const cos = rate * Math.cos(this.#yaw + half);
     const sin = rate * Math.sin(this.#yaw + half);
-    this.vx = cos * (body.x - this.#x) + sin * (body.y - this.#y) + 0;
-    this.vy = cos * (body.y - this.#y) - sin * (body.x - this.#x) + 0;
-    this.wz = (2 * half) / this.#dt;
-    body.setTwist(this);
+    this.#twist.vx = cos * (body.x - this.#x) + sin * (body.y - this.#y) + 0;
+    this.#twist.vy = cos * (body.y - this.#y) - sin * (body.x - this.#x) + 0;
+    this.#twist.wz = (2 * half) / this.#dt;
+    body.takeTwist(this.#twist);
   }
 }
