@@ -12,7 +12,7 @@ import {
 } from '../src/launcher/index.js';
 import { BRINGUP_ARGUMENTS, type BringupArguments } from './parts/bringup-arguments.js';
 import { cockpitNode } from './parts/cockpit.js';
-import { ekfNode } from './parts/ekf.js';
+import { ekfNode, rootUnderEkf } from './parts/ekf.js';
 import { withFiledArguments } from './parts/filed-arguments.js';
 import { type Member, listMembers, partsToStart, WORLD } from './parts/fleet.js';
 import { emulatedLidar } from './parts/lidar-driver.js';
@@ -125,10 +125,13 @@ function listActions(
     const useMag =
       args.use_mag ??
       (members ? robot.has.magnetometer : plan.hardware.devices.magnetometer !== 'absent');
+    const rootFrame = plan.filtered ? rootUnderEkf(args, own) : undefined;
+    const bringup = rootFrame ? { ...nodes.bringup, root_frame: rootFrame } : nodes.bringup;
+    const useSimTime = shared.use_sim_time;
     return group({ namespace, remaps }, [
-      start(nodes, i >= TALKING_ROBOTS),
-      plan.filtered &&
-        ekfNode(robot, context, { useSimTime: shared.use_sim_time, useMag, framePrefix }),
+      start({ ...nodes, bringup }, i >= TALKING_ROBOTS),
+      rootFrame !== undefined &&
+        ekfNode(robot, context, { useSimTime, useMag, framePrefix, rootFrame }),
     ]);
   };
   const robots = members ?? [{ name: LONE_ROBOT, setup }];

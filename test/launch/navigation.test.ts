@@ -8,8 +8,10 @@ import { cellAt, OCCUPIED } from '../../src/world/grid.js';
 import { rayrover, startRayrover } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';
 import { pgmOf, writeMap } from '../support/maps.js';
+import { eventually } from '../support/nodes.js';
+import { startPeer } from '../support/peer.js';
 import { hasRos, ros } from '../support/ros.js';
-import { yamlFile } from './in-process.js';
+import { TYPES, yamlFile } from './in-process.js';
 
 const ECHO = '#!/bin/sh\necho "got $*"\nexec sleep 600\n';
 const LIFECYCLE_NODE = `#!/usr/bin/env python3
@@ -127,6 +129,25 @@ describe.skipIf(!hasRos)('with stand-ins for the packages', () => {
       status: 2,
       stderr: expect.stringContaining('[SIM REFUSED]'),
     });
+  });
+
+  test('under the EKF, the tree hangs from base_footprint, unless it is not ours', async () => {
+    const env = standIns(['robot_localization/ekf_node']);
+    const args = ['launch', 'sim_base:=true', 'cockpit:=false'];
+    const ekfFrame = async (launch) => (await startedAs(launch, 'ekf_filter_node')).base_link_frame;
+    const ours = startRayrover(args, { env });
+    const fixed = await startPeer().listen('/tf_static', TYPES['/tf'], { latched: true });
+    expect(await ekfFrame(ours)).toBe('base_footprint');
+    await eventually(() => expect(fixed).not.toEqual([]));
+    const above = (frame) => fixed[0].transforms.find((one) => one.child_frame_id === frame);
+    expect(above('base_footprint')).toBeUndefined();
+    expect(above('base_link')).toMatchObject({
+      header: { frame_id: 'base_footprint' },
+      transform: { translation: { z: expect.closeTo(0.05) } },
+    });
+    await ours.stop();
+    const theirs = startRayrover([...args, 'description:=false'], { env });
+    expect(await ekfFrame(theirs)).toBe('base_link');
   });
 
   test('navigation serves the world, starts AMCL at the truth, and leaves no file', async () => {

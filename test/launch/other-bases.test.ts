@@ -1,11 +1,12 @@
 // A simulation never moves a real robot. An rclpy program stands in for its base.
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { findBases } from '../../src/runtime/bases.js';
 import { scenarioFile } from '../scenario/support.js';
 import { rayrover, startRayrover } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';
 import { hasHosts, ON_THE_CABLE, twoHosts } from '../support/hosts.js';
-import { eventually } from '../support/nodes.js';
+import { eventually, openHost } from '../support/nodes.js';
 import { startPeer } from '../support/peer.js';
 import { hasRos, ros } from '../support/ros.js';
 
@@ -105,6 +106,26 @@ describe.skipIf(!hasRos)('beside a real base', { timeout: 90_000 }, () => {
     const { status, stderr } = await rayrover(['run', 'sim_base']);
     expect(status).toBe(1);
     expect(stderr).toMatch(ANOTHER_BASE);
+  });
+
+  it("a simulation's goal waits out the search, and is not sent once there is one", async () => {
+    const [name, type] = ['go', 'simulation_interfaces/action/SimulateSteps'];
+    await startPeer().ask('serve_action', { name, type, feedback: {}, result: {} });
+    const { host, start, probe } = await openHost(ros);
+    await start('sim_base');
+    const page = await probe();
+    host.run();
+    await eventually(() => expect(page.graph.services()).toContain('/go/_action/send_goal'));
+    host.holdCommands(true);
+    const early = page.sendGoal(name, type, { steps: 1n });
+    host.holdCommands(false);
+    expect(await early).toMatchObject({ status: 'succeeded' });
+
+    await startBoard();
+    await eventually(() => expect(findBases(page.graph, '/cmd_vel').real).toEqual(['/board']));
+    await expect(page.sendGoal(name, type, { steps: 1n })).rejects.toThrow(
+      /goal is for a simulation/,
+    );
   });
 
   it('that comes later, the launch stops and teleop falls silent', async () => {

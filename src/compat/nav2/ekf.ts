@@ -15,6 +15,8 @@ const YAW = 5;
 export interface EkfOptions extends StackOptions {
   /** Whether the IMU's heading comes from a magnetometer. By default, if the robot has one. */
   readonly useMag?: boolean;
+  /** The frame that the EKF moves, which must be the root of the robot's tree. */
+  readonly rootFrame?: string;
   /** The file then holds in whichever namespace the node runs, and its inputs are relative. */
   readonly anyNamespace?: boolean;
 }
@@ -52,7 +54,7 @@ export function ekfParams(robot: RobotModel, options: EkfOptions = {}): string {
     for (const name of settings.keys()) if (!given.has(name)) settings.delete(name);
   }
 
-  assign(settings, { base_link_frame: robot.geometry.rootFrame });
+  assign(settings, { base_link_frame: options.rootFrame ?? robot.geometry.rootFrame });
   for (const name of ['odom_frame', 'world_frame']) {
     if (!settings.has(name)) settings.set(name, settings.get('odom_frame') ?? { value: 'odom' });
   }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Failure, errorMessage } from '../../core/errors.js';
 import {
@@ -6,7 +7,7 @@ import {
   type FeedbackSink,
   hiddenName,
 } from '../../runtime/actions.js';
-import { COMMAND_TYPES, commandGate } from '../../runtime/bases.js';
+import { COMMAND_TYPES, commandGate, OWN_DOMAIN_FIX } from '../../runtime/bases.js';
 import type { Bus } from '../../runtime/bus.js';
 import type { StallWatch } from '../../runtime/stall-watch.js';
 import {
@@ -24,6 +25,10 @@ import { callAction, serveAction } from './dds-actions.js';
 import type { DdsNode, RemoteEndpoint } from './dds-node.js';
 import type { RosEnvironment } from './environment.js';
 import { Route, type TopicRoutes } from './route.js';
+
+const GOAL_LOOK_MS = 100;
+/** A goal is sent only once, so it waits out a launch's search for other bases. */
+const GOAL_LOOKS = 5000 / GOAL_LOOK_MS;
 
 /** What the nodes of one process share. */
 export interface Neighbours {
@@ -126,8 +131,7 @@ export class RosLink implements NodeLink, Graph {
     const dds = this.#dds.publisher(topic, type, qos, () =>
       subscriptions.countBystanders(endpoint),
     );
-    const gate = COMMAND_TYPES.includes(type) && commandGate(this, topic, this.#log);
-    const mayLeave = (): boolean => !gate || (!this.#neighbours.holdsCommands && gate());
+    const mayLeave = COMMAND_TYPES.includes(type) ? this.#gate(topic) : () => true;
     let open = true;
     const isOpen = (): boolean => open && !this.#closed;
     return {
@@ -209,8 +213,18 @@ export class RosLink implements NodeLink, Graph {
     const hearFar: FeedbackSink = (feedback) => {
       if (isFar()) onFeedback(feedback);
     };
+    // A server such as Nav2 turns a goal into commands on the cmd_vel beside it.
+    const commandTopic = name.replace(/[^/]*$/, 'cmd_vel');
+    const mayLeave = this.#gate(commandTopic);
     return async (call, request) => {
       if (!isFar()) return near(call, request);
+      for (let looks = 0; call === 'send_goal' && !mayLeave(); looks++) {
+        if (looks < GOAL_LOOKS) await sleep(GOAL_LOOK_MS, undefined, { ref: false });
+        if (looks >= GOAL_LOOKS || this.#closed) {
+          const problem = `The goal is for a simulation, but another base may take ${commandTopic}.`;
+          throw new Failure(problem, OWN_DOMAIN_FIX);
+        }
+      }
       far ??= callAction(this.#dds.calls, name, type, hearFar);
       return far(call, request);
     };
@@ -221,6 +235,12 @@ export class RosLink implements NodeLink, Graph {
     this.#routes.forEach((route) => route.close());
     this.#direct.close();
     this.#dds.close();
+  }
+
+  /** Returns whether what moves the base on this command topic may now leave the process. */
+  #gate(topic: string): () => boolean {
+    const gate = commandGate(this, topic, this.#log);
+    return () => !this.#neighbours.holdsCommands && gate();
   }
 
   /** Whether a call goes over DDS. */
