@@ -94,8 +94,6 @@ export function runBattery(
     () => void (robot.isPresent && reportedAt !== clock.now && report()),
   );
   onRobot(context, simulated, 'shown', () => publish(false));
-  // While time runs, a reset would otherwise show a second late.
-  block.keep({ save: () => undefined, restore: () => void (clock.paused || publish(false)) });
   block.seal();
 
   let detection: Subscription | undefined;

@@ -86,7 +86,10 @@ function followCharge(context: BaseContext, base: Base): Subscription {
     'battery',
     'sensor_msgs/msg/BatteryState',
     (pack) =>
-      base.setCharge({ share: pack.charge / pack.design_capacity, state: pack.power_supply_health === DEAD_HEALTH ? 'dead' : 'discharging' }),
+      base.setCharge({
+        share: pack.charge / pack.design_capacity,
+        state: pack.power_supply_health === DEAD_HEALTH ? 'dead' : 'discharging',
+      }),
     { ...BEST_EFFORT, reach: 'nearest' },
   );
 }

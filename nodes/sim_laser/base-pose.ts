@@ -4,7 +4,12 @@ import { composePoses, type Pose2D } from '../../src/math/pose.js';
 import { OWN_ROBOT } from '../../src/ros/parameters/common.js';
 import { type Simulated, whileAbsent } from '../../src/ros/topics/join.js';
 import type { RangeTopics } from '../../src/ros/topics/range-topics.js';
-import { blankPose, blankTime, readPlanarPose, setPlanarPose } from '../../src/runtime/blank-messages.js';
+import {
+  blankPose,
+  blankTime,
+  readPlanarPose,
+  setPlanarPose,
+} from '../../src/runtime/blank-messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { stampSeconds } from '../../src/runtime/stamps.js';
 import { BEST_EFFORT, type Subscription } from '../../src/runtime/transport.js';

@@ -52,13 +52,14 @@ export class Traction {
     this.#progress = memory.allocate(motorCount);
   }
 
-  roll(wheelRpm: Float64Array, dt: number): void {
+  roll(wheelRpm: Float64Array, { dt }: { readonly dt: number }): void {
     const noise = this.#noise;
     const count = this.rpm.length;
     for (let wheel = 0; wheel < count; wheel++) {
       const travel = Math.abs(wheelRpm[wheel]) * dt * this.#patchesPerRpmSecond;
       if (this.#progress[wheel] + travel >= 1) this.#patches[wheel]++;
-      const along = (this.#progress[wheel] = (this.#progress[wheel] + travel) % 1);
+      this.#progress[wheel] = (this.#progress[wheel] + travel) % 1;
+      const along = this.#progress[wheel];
       const draw = (this.#patches[wheel] * count + wheel) | 0;
       noise.seek(draw);
       const entry = this.#slip + noise.bits() * PER_BIT * this.#peak;

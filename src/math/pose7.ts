@@ -47,6 +47,8 @@ export function interpolatePoses(
   const sin = Math.sin(angle);
   const first = sin > 1e-6 ? Math.sin((1 - share) * angle) / sin : 1 - share;
   const second = (sin > 1e-6 ? Math.sin(share * angle) / sin : share) * (dot < 0 ? -1 : 1);
-  for (let i = 0; i < 3; i++) out[at + i] = poses[from + i] + share * (poses[to + i] - poses[from + i]);
-  for (let i = 3; i < POSE_STRIDE; i++) out[at + i] = first * poses[from + i] + second * poses[to + i];
+  for (let i = 0; i < 3; i++)
+    out[at + i] = poses[from + i] + share * (poses[to + i] - poses[from + i]);
+  for (let i = 3; i < POSE_STRIDE; i++)
+    out[at + i] = first * poses[from + i] + second * poses[to + i];
 }

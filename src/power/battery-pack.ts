@@ -48,7 +48,9 @@ const [DISCHARGING, CHARGING, FULL, DEAD] = STATES.keys();
  * Ampere-hours short of full, amperes into the pack, and seconds on a dock. The last three are of the
  * voltmeter's samples, one a step: `LOWEST` is infinite from the end of a period to the next step.
  */
-const [STATE, USED, CURRENT, DOCKED, SHARE, STEPS, LATEST, LOWEST, AVERAGE] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const [STATE, USED, CURRENT, DOCKED, SHARE, STEPS, LATEST, LOWEST, AVERAGE] = [
+  0, 1, 2, 3, 4, 5, 6, 7, 8,
+];
 
 /** The firmware's discharge curve. `level` is 0 at the empty voltage and 1 at the full one. */
 function percentageAt(level: number): number {

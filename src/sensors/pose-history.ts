@@ -87,7 +87,7 @@ export class PoseHistory {
     interpolatePoses(ring, from + 1, to + 1, (time - ring[from]) / (ring[to] - ring[from]), out, 1);
   }
 
-    #offset(index: number): number {
+  #offset(index: number): number {
     return (TIMED_STRIDE * index) % this.#ring.length;
   }
 }

@@ -216,7 +216,6 @@ export class Casting {
   }
 
   #gather(robots: readonly Carrier[], atOnce: boolean): boolean {
-    
     let any = false;
     for (let i = 0; i < robots.length; i++) {
       const { body, rangeSensors } = robots[i];
@@ -227,11 +226,7 @@ export class Casting {
         if (!atOnce && !scanner.isDue(history)) continue;
         const batch = this.#batchByScanner.get(scanner);
         if (!batch?.caster || batch.busy) continue;
-        if (
-          !(atOnce
-            ? scanner.takeNow(history)
-            : scanner.take(history, this.#state.clock))
-        )
+        if (!(atOnce ? scanner.takeNow(history) : scanner.take(history, this.#state.clock)))
           continue;
         batch.queue(scanner, rangeSensors, body, this.moving);
         any = true;

@@ -80,7 +80,12 @@ export class EntityTable extends EventEmitter<TableEvents> {
 
   /** By the ids of their bodies. */
   get entities(): Entity[] {
-    return [...this.#byName.values()].sort((a, b) => a.body.id - b.body.id);
+    return this.listed.sort((a, b) => a.body.id - b.body.id);
+  }
+
+  /** In the order in which they came. */
+  get listed(): Entity[] {
+    return [...this.#byName.values()];
   }
 
   /** Those that are present, and the launch's own. */

@@ -38,7 +38,6 @@ export class Scanner {
   readonly #next: Float64Array;
   /** Of the scan that is being cast. A reset disowns it. */
   #sample = NaN;
-  
 
   constructor(
     readonly scan: RangeReadings,
@@ -68,7 +67,10 @@ export class Scanner {
       // Which scan a freeze holds must not depend on who listens.
       if (start < history.resumed || !(this.faults.active || this.sink?.isWanted())) continue;
       // Simulated time that waits for us never gets this far ahead.
-      if (history.latest + clock.lag - sample * period >= period + Math.max(history.interval, TICK)) {
+      if (
+        history.latest + clock.lag - sample * period >=
+        period + Math.max(history.interval, TICK)
+      ) {
         this.dropped++;
         continue;
       }

@@ -1,5 +1,12 @@
 import { PlanarMove } from '../math/planar-move.js';
-import { type Body, BODY_STRIDE, type BodyPose, type BodyShape, BodyTable, type Surroundings } from './bodies.js';
+import {
+  type Body,
+  BODY_STRIDE,
+  type BodyPose,
+  type BodyShape,
+  BodyTable,
+  type Surroundings,
+} from './bodies.js';
 import { Encounter } from './body-encounter.js';
 import { BodyGrid, Neighbourhood } from './body-grid.js';
 import { SKIN } from './edge-wall-pair.js';

@@ -8,6 +8,7 @@ import { expect, test } from 'vitest';
 import { makeTerrain, MESH_WRITERS } from '../../benchmarks/loading/large-files.js';
 import { readCapture } from '../../src/cli/ld19/read-capture.js';
 import { InputError } from '../../src/core/errors.js';
+import { packagePath } from '../../src/core/paths.js';
 import { readImage } from '../../src/formats/image/read-image.js';
 import { readParamsFile } from '../../src/formats/params/params-file.js';
 import { loadRobot } from '../../src/formats/robot/load-robot.js';

@@ -131,9 +131,9 @@ describe('the pack', () => {
     const paused = world.clock.pauseAt(7e9);
     host.run();
     await paused;
-    expect(seen.map(secondsAt)).toEqual([1, 2, 5, 6, 6.02, 7]);
+    expect(seen.map(secondsAt)).toEqual([1, 2, 5, 6, 7]);
     const secondsDrained = seen.map(({ charge }) => +(((2.5 - charge) * 3600) / 0.3).toFixed(6));
-    expect(secondsDrained).toEqual([1, 2, 3, 4, 0.02, 1]);
+    expect(secondsDrained).toEqual([1, 2, 3, 4, 1]);
   });
 
   it('refuses a charge given in per cent', async () => {

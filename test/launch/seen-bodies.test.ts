@@ -1,5 +1,5 @@
-import { describe, expect, it } from 'vitest';
-import { worldSender } from '../../src/ros/topics/world-messages.js';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { startSimulation } from '../../src/index.js';
 import { FIRST_MOVING_ID } from '../../src/raycast/moving-objects.js';
 import { digestOf, twist } from '../nodes/simulate.js';
 import { lacks } from '../raycast/backends.js';
@@ -65,13 +65,18 @@ describe.each(['planar', 'embree', 'js'].filter((one) => !lacks(one)))('on %s', 
   });
 
   it('bodies are still seen in another world', async () => {
-    const near = { name: 'near', walls: Float64Array.of(-2, -9, -2, 9), wallHeight: 2 };
-    const heard = await launchWith(
-      { robots: [ANT, BEE] },
-      { 'ant/scan': TYPES.scan },
-      { backend },
-      (context) => void context.clock.every(0.7, 'end', () => worldSender(context)(near)),
-    );
+    const walls = [[-2, -9, -2, 9]];
+    const sim = await startSimulation({
+      world: yamlFile({ rayrover_world: 1, walls: [FAR_WALL], robots: [ANT, BEE] }),
+      backend,
+      noise: false,
+    });
+    onTestFinished(() => sim.close());
+    const heard = { 'ant/scan': [] };
+    await sim.subscribe('ant/scan', (scan) => heard['ant/scan'].push(scan));
+    await sim.runFor(0.3);
+    await sim.loadWorld(yamlFile({ rayrover_world: 1, walls, robots: [ANT, BEE] }));
+    await sim.runFor(0.3);
     const [first, last] = [heard['ant/scan'][0], heard['ant/scan'].at(-1)];
     expect([first.ranges[0], last.ranges[0]].map(Math.round)).toEqual([6, 2]);
     expectDisc(last, BEE.start);

@@ -20,7 +20,7 @@ const TYPES = `
   MessageType MessageTypes NodeContext NodeDefinition NodeSettings Observation Odometry Outcome
   PackedCloud ParameterSources ParameterValues Place PointCloud2 Pose Publisher Qos
   RangeSensorOptions RangeSensorSpec RayPattern Refusal Remaps ResetScope Respawn RunState Scene
-  SceneObject ServiceType ServiceTypes ShutdownSettings Simulation SimulationOptions Spawn
+  SceneObject ServiceType ServiceTypes ShutdownSettings Simulation SimulationOptions Snapshot Spawn
   Subscription Time TopicOptions Twist Vector3 World WorldOptions`;
 
 const listed = (names) => names.trim().split(/\s+/).sort();

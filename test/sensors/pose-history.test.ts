@@ -3,7 +3,8 @@ import { StampTimeline } from '../../src/ros/topics/stamp-timeline.js';
 import { PoseHistory } from '../../src/sensors/pose-history.js';
 
 const MS = 1e6;
-const pose = (time, x, yaw = 0) => Float64Array.of(time, x, 0, 0, 0, 0, Math.sin(yaw / 2), Math.cos(yaw / 2));
+const pose = (time, x, yaw = 0) =>
+  Float64Array.of(time, x, 0, 0, 0, 0, Math.sin(yaw / 2), Math.cos(yaw / 2));
 
 function at(history, time) {
   const out = pose(time, 0);

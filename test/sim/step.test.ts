@@ -20,7 +20,8 @@ it('lets groups pass through each other unseen, while one group stops and sees i
   const run = async (others) => {
     const simulation = await open();
     const own = await simulation.add('own', [-3, 0, 0], { group: 1 });
-    for (const [i, group] of others.entries()) await simulation.add(`other${i}`, [-2, 0, 0], { group });
+    for (const [i, group] of others.entries())
+      await simulation.add(`other${i}`, [-2, 0, 0], { group });
     own.drive(0.4);
     simulation.run(250);
     return own;
@@ -35,7 +36,10 @@ it('lets groups pass through each other unseen, while one group stops and sees i
 
 it('resets and reseeds one group, and no other notices', async () => {
   const [mixed, plain, fresh] = [await open(), await open(), await open()];
-  const [first, second] = [await mixed.add('a', [-3, 0, 0]), await mixed.add('b', [-3, 0, 0], { group: 1 })];
+  const [first, second] = [
+    await mixed.add('a', [-3, 0, 0]),
+    await mixed.add('b', [-3, 0, 0], { group: 1 }),
+  ];
   const untouched = await plain.add('a', [-3, 0, 0]);
   const reseeded = await fresh.add('b', [-3, 0, 0], { seed: 5 });
   for (const { drive } of [first, second, untouched, reseeded]) drive(0.3, 0.5);
@@ -60,8 +64,16 @@ it('names the stage that made a number which is not finite', async () => {
 
 it('steps robots, obstacles and doors, and casts, without allocating', async () => {
   // With V8 compiling on the main thread, what is optimised does not depend on the machine's load.
-  const flags = ['--expose-gc', '--no-concurrent-recompilation', '--no-concurrent-osr', '--min-semi-space-size=64'];
-  const { stdout } = await promisify(execFile)(process.execPath, [...flags, packagePath('test/sim/allocations.js')]);
+  const flags = [
+    '--expose-gc',
+    '--no-concurrent-recompilation',
+    '--no-concurrent-osr',
+    '--min-semi-space-size=64',
+  ];
+  const { stdout } = await promisify(execFile)(process.execPath, [
+    ...flags,
+    packagePath('test/sim/allocations.js'),
+  ]);
   // A boxed double, the least that V8 allocates, takes 12 bytes or more.
   expect(Number(stdout)).toSatisfy((bytes) => bytes >= 0 && bytes < 12);
 });

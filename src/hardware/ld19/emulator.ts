@@ -10,7 +10,14 @@ import { type PoseHistory, TIMED_STRIDE } from '../../sensors/pose-history.js';
 import { MountPose } from '../../sensors/sensor-mount.js';
 import type { ScanFaults } from '../../sim/faults/scan-faults.js';
 import type { ByteSink } from '../links/byte-link.js';
-import { encodeFrame, FRAME_BYTES, FULL_TURN, Ld19Frame, POINTS_PER_FRAME, TIMESTAMP_WRAP } from './frame.js';
+import {
+  encodeFrame,
+  FRAME_BYTES,
+  FULL_TURN,
+  Ld19Frame,
+  POINTS_PER_FRAME,
+  TIMESTAMP_WRAP,
+} from './frame.js';
 import { type LidarModel, WHITE_INTENSITY } from './models.js';
 
 const TURNS_PER_SECOND = 10;

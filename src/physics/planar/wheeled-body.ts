@@ -70,13 +70,13 @@ export class WheeledBody implements DrivenBody {
     const body = this.#body;
     const { kinematics, motors, faults, steering } = this.#drive;
     const dt = this.#dt;
-    this.#traction?.roll(motors.rpm, dt);
+    move.dt = dt;
+    this.#traction?.roll(motors.rpm, move);
     const rolling = this.#traction?.rpm ?? motors.rpm;
     kinematics.toTwist(faults?.gripping(rolling) ?? rolling, move, steering);
     move.x = body.x;
     move.y = body.y;
     move.yaw = body.yaw;
-    move.dt = dt;
     move.plan();
 
     const { radius } = body.shape;

@@ -226,7 +226,7 @@ export class RunControl {
 
   entities(): EntityReport[] {
     this.#needWorld();
-    return this.#table.entities.map(reportEntity);
+    return this.#table.listed.map(reportEntity);
   }
 
   entity(name: string): EntityReport {

@@ -9,7 +9,13 @@ import { describeFault, type RobotFault } from '../../sim/faults/fault.js';
 import { FaultInbox } from '../../sim/faults/inbox.js';
 import { type FaultStatus, parseOutcomes, parseStatus } from '../../sim/faults/status.js';
 import type { StateBlock } from '../../sim/state.js';
-import { FAULT_MESSAGE, FAULT_QOS, FAULT_TOPIC, OUTCOMES_TOPIC, STATUS_TOPIC } from './fault-topics.js';
+import {
+  FAULT_MESSAGE,
+  FAULT_QOS,
+  FAULT_TOPIC,
+  OUTCOMES_TOPIC,
+  STATUS_TOPIC,
+} from './fault-topics.js';
 import type { Simulated } from './join.js';
 
 const OWN_LATCHED: Qos = { ...LATCHED, reach: 'nearest' };

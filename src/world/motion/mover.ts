@@ -15,7 +15,7 @@ export interface Mover extends Restorable {
 }
 
 /** Finds a body's twist from where it was a step ago. */
-export class Speedometer  {
+export class Speedometer {
   readonly #twist = new PlanarMove();
 
   #x = 0;

@@ -40,11 +40,11 @@ async function simulation(parameters = {}, namespace = undefined) {
   return { context, logged, call, code, names, stateOf, millis };
 }
 
-it('offers 22 standard services and one of ours, and only the features that it has', async () => {
+it('offers 22 standard services and five of ours, and only the features that it has', async () => {
   const { context, call } = await simulation({}, 'lab');
   const own = context.graph.services().filter((name) => /^\/lab\/\w+$/.test(name));
   expect(own).toContain('/lab/get_world_file');
-  expect(own).toHaveLength(22 + 1);
+  expect(own).toHaveLength(22 + 5);
   const { features } = (await call('get_simulator_features')).features;
   expect(features).toEqual([
     0, 1, 2, 4, 5, 6, 8, 9, 10, 11, 12, 13, 14, 20, 21, 22, 23, 24, 25, 26, 31, 32, 33, 40, 43, 44,
@@ -99,7 +99,7 @@ describe('running', () => {
   });
 
   it.each([
-    [0, { time: true, state: true, spawned: true }],
+    [0, { time: false, state: true, spawned: true }],
     [1, { time: true, state: false, spawned: false }],
     [2, { time: false, state: true, spawned: false }],
     [4, { time: false, state: false, spawned: true }],
