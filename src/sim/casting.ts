@@ -52,13 +52,7 @@ export class MovingBodies implements MovingSet {
       const { poseAt, links } = bodies[i];
       if (links.length === 0) copyPose(poses, poseAt, placements, at);
       for (let k = 0; k < links.length; k++)
-        multiplyPoses(
-          poses,
-          poseAt,
-          links[k].pose,
-          placements,
-          at + PLACEMENT_STRIDE * k,
-        );
+        multiplyPoses(poses, poseAt, links[k].pose, placements, at + PLACEMENT_STRIDE * k);
       at += PLACEMENT_STRIDE * Math.max(links.length, 1);
     }
   }
