@@ -3,7 +3,7 @@ import { type Action, type LaunchContext, node } from '../../src/launcher/index.
 import { FOOTPRINT_FRAME } from '../../src/model/links.js';
 import type { RobotModel } from '../../src/model/robot.js';
 import { fullNodeName } from '../../src/runtime/names.js';
-import { overridesFor, readParamsFile } from '../../src/runtime/params-file.js';
+import { overridesFor, readParamsFile } from '../../src/formats/params/params-file.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import type { RobotSetup } from './robot-setup.js';
 
