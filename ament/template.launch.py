@@ -8,7 +8,6 @@ from launch.actions import (
     DeclareLaunchArgument,
     ExecuteProcess,
     GroupAction,
-    LogInfo,
     OpaqueFunction,
     Shutdown,
 )
@@ -38,6 +37,9 @@ def given_arguments(configurations):
     pushed = configurations.get("ros_namespace", "")
     if pushed.strip("/"):
         given["namespace"] = namespace_within(pushed, given.get("namespace", ""))
+    rules = [f"{source}:={target}" for source, target in configurations.get("ros_remaps", [])]
+    if rules:
+        given["remaps"] = ",".join(filter(None, [given.get("remaps"), *rules]))
     return given
 
 
@@ -61,9 +63,6 @@ def start(context):
         sigkill_timeout="15",
         on_exit=end_launch,
     )
-    if context.launch_configurations.get("ros_remaps"):
-        advice = "SetRemap does not reach rayrover's launch files. Start its nodes with Node."
-        return [LogInfo(msg=advice), process]
     return [process]
 
 

@@ -3,16 +3,17 @@ import { recorderFor } from '../../nodes/recorder/node.js';
 import type { Run } from '../../src/compat/linorobot2/run-mode.js';
 import { InputError } from '../../src/core/errors.js';
 import { type Action, group, type LaunchContext, node } from '../../src/launcher/index.js';
+import { parseRemaps } from '../../src/launcher/remaps.js';
 import { FilesRead } from '../../src/recording/provenance.js';
 import { parseSignals } from '../../src/recording/signals.js';
-import { parseTopics } from '../../src/recording/topic-choice.js';
+import { parseTopics, topicMatcher } from '../../src/recording/topic-choice.js';
 import {
   loadNodeRobot,
   loadSensors,
   ROBOT_PARAMETERS,
   SENSOR_PARAMETERS,
 } from '../../src/ros/parameters/robot-source.js';
-import { joinNamespaces } from '../../src/runtime/names.js';
+import { joinNamespaces, nameIn } from '../../src/runtime/names.js';
 import type { BringupArguments } from './bringup-arguments.js';
 import type { Member } from './fleet.js';
 import { resolveNodeParameters } from './node-parameters.js';
@@ -70,10 +71,17 @@ export function recorderNode(
   const given = Object.entries(args).filter(
     ([name]) => context.given.has(name) && name !== 'cockpit_token',
   );
+  if (context.remaps) given.push(['remaps', context.remaps]);
+  const namespace = joinNamespaces(setup.namespace);
+  const topics = parseTopics(args.record_topics, sensorTopics);
+  const isRecorded = topicMatcher(topics, namespace);
+  const renamed = parseRemaps(context.remaps)
+    .filter(({ from }) => isRecorded(from.startsWith('/') ? from : nameIn(namespace, from)))
+    .map(({ to }) => to);
   const run = {
     arguments: Object.fromEntries(given.map(([name, value]) => [name, String(value)])),
-    namespace: joinNamespaces(setup.namespace),
-    topics: parseTopics(args.record_topics, sensorTopics),
+    namespace,
+    topics: [...topics, ...renamed],
     unrepeatable: whyUnrepeatable(args, setup, context, plan),
   };
   const reads = new FilesRead();

@@ -109,6 +109,8 @@ export interface LaunchContext {
   readonly log: Logger;
   /** The value of `use_composition`. */
   readonly composed: boolean;
+  /** The value of `remaps`, which the launcher applies to every node. */
+  readonly remaps: string | undefined;
   /** The names of the arguments that were given, and not left at their defaults. */
   readonly given: ReadonlySet<string>;
   /** Whether a ROS 2 package is installed. Never, on the in-process bus. */

@@ -69,6 +69,10 @@ export const COMMON_ARGUMENTS = {
     true,
     "Run rayrover's nodes in one process. With false each gets its own, which needs ROS 2.",
   ),
+  remaps: arg.string(
+    undefined,
+    'Topics and services to rename in every node, as from:=to,from:=to. NODE:from:=to is for one node.',
+  ),
 };
 
 /** Splits each word at its first `:=`. Of two with one name, the last wins. */

@@ -21,7 +21,7 @@ export function defineLaunch<Declared extends ArgumentDeclarations>(
   const declared = checkSettings('defineLaunch', description).arguments ?? {};
   const taken = Object.keys(COMMON_ARGUMENTS).find((name) => name in declared);
   if (taken) {
-    const fix = 'Remove it, and read context.rosAvailable or context.composed.';
+    const fix = 'Remove it, and read context.rosAvailable, context.composed or context.remaps.';
     throw new InputError(`Every launch already has the argument "${taken}".`, fix);
   }
   return description;

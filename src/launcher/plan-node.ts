@@ -9,15 +9,19 @@ import {
 import { loadNode } from '../runtime/load-node.js';
 import { fullNodeName, nameResolver } from '../runtime/names.js';
 import type { NodeOptions } from '../runtime/node.js';
+import type { Rule } from '../runtime/ros-args.js';
 import type { NodeAction, ProcessSettings } from './actions.js';
 import { type ParameterSource, rosArguments } from './node-arguments.js';
 import { findOurNode, findPackageProgram, OUR_PACKAGE } from './programs.js';
+import { joinRemaps } from './remaps.js';
 import type { LaunchSettings, Work } from './task.js';
 
 /** What an action inherits from its groups, with its own settings added. */
 export interface Scope extends ProcessSettings {
   readonly namespace: string;
   readonly remaps: NonNullable<NodeOptions['remaps']>;
+  /** The command line's. */
+  readonly launchRemaps: readonly Rule[];
   readonly parameters: readonly ParameterSource[];
   readonly spansHosts?: boolean;
 }
@@ -46,12 +50,13 @@ function planPackageNode(
   settings: LaunchSettings,
 ): Work {
   const { executable, name, logLevel } = action;
-  const { namespace, remaps, parameters } = scope;
+  const { namespace, parameters } = scope;
   const program = findPackageProgram(settings.ros, action.package, executable);
   const fullName = name === undefined ? undefined : fullNodeName(name, namespace);
 
   // Checked here as far as we can, so that the node does not fail once others have started.
   const likelyName = fullName ?? fullNodeName('unnamed', namespace);
+  const remaps = joinRemaps(likelyName, scope.remaps, scope.launchRemaps);
   nameResolver(likelyName, remaps);
   for (const source of parameters) collectOverrides(source, likelyName, settings);
 
@@ -88,7 +93,8 @@ export async function planNode(
   const name = action.name ?? definition.name;
   const fullName = fullNodeName(name, scope.namespace);
   const parameters = scope.parameters.flatMap((one) => collectOverrides(one, fullName, settings));
-  const options = { name, namespace: scope.namespace, remaps: scope.remaps, parameters, logLevel };
+  const remaps = joinRemaps(fullName, scope.remaps, scope.launchRemaps);
+  const options = { name, namespace: scope.namespace, remaps, parameters, logLevel };
   const node = await loadNode(definition, options, settings.log);
 
   const values = [...new Set(parameters.map((one) => one.name))]

@@ -18,6 +18,7 @@ import { type LoadedLaunch, loadLaunch } from './load-launch.js';
 import { readSources } from './node-arguments.js';
 import { planNode, resolveProcessSettings, type Scope } from './plan-node.js';
 import { checkProgram, findPackage } from './programs.js';
+import { parseRemaps } from './remaps.js';
 import type { LaunchSettings, Step, Work } from './task.js';
 import { locatingErrors } from './user-code.js';
 
@@ -61,7 +62,10 @@ function planExecutable(action: ExecutableAction, place: Place): Work {
 
 /** Turns a description into checked steps, and starts nothing. */
 class Planner {
-  constructor(readonly settings: LaunchSettings) {}
+  constructor(
+    readonly settings: LaunchSettings,
+    readonly remaps?: string,
+  ) {}
 
   async launch(
     { description, location }: LoadedLaunch,
@@ -75,6 +79,7 @@ class Planner {
       distro: ros?.distro,
       log,
       composed,
+      remaps: this.remaps,
       given: new Set(given.keys()),
       hasPackage: (name) => findPrefix(ros?.prefixes ?? [], name) !== undefined,
       share: (name, ...parts) => join(findPackage(ros, name), 'share', name, ...parts),
@@ -155,8 +160,10 @@ export async function planLaunch(
   settings: LaunchSettings,
 ): Promise<Step[]> {
   const env = settings.ros?.variables;
-  const top = { namespace: '/', remaps: [], parameters: [], env, includeDepth: 0 };
-  const steps = await new Planner(settings).launch(launch, given, top);
+  const own = new Map([...given].filter(([name]) => name !== 'remaps'));
+  const launchRemaps = parseRemaps(given.get('remaps'));
+  const top = { namespace: '/', remaps: [], launchRemaps, parameters: [], env, includeDepth: 0 };
+  const steps = await new Planner(settings, given.get('remaps')).launch(launch, own, top);
   const seen = new Set<string>();
   for (const step of steps) {
     if (step.kind === 'shutdown' || !step.fullName) continue;

@@ -31,7 +31,7 @@ interface Flag {
 }
 
 /** `[node:]from:=to`, the form of both remaps and parameters. */
-interface Rule {
+export interface Rule {
   readonly node?: string;
   readonly from: string;
   readonly to: string;
@@ -92,7 +92,7 @@ function parseRule(text: string, form: string): Rule {
   );
 }
 
-function parseRemap(text: string): Rule {
+export function parseRemap(text: string): Rule {
   const rule = parseRule(text, '[node:]from:=to');
   if (rule.from.startsWith('__') && !SPECIAL_REMAPS.includes(rule.from)) {
     const fix = suggestName(rule.from, SPECIAL_REMAPS);

@@ -25,6 +25,8 @@ interface Options {
   readonly print?: boolean;
   readonly debug?: boolean;
   readonly logFormat?: string;
+  readonly rosArgs?: boolean;
+  readonly remap?: readonly string[];
 }
 
 /** Takes `[rayrover] [NAME|FILE] [name:=value...]` apart. */
@@ -40,6 +42,13 @@ function splitWords(words: string[]): { target: string; given: Map<string, strin
 async function launch(words: string[], options: Options): Promise<void> {
   const logFormat = chooseLogFormat(options.logFormat);
   const log = createLog({ format: logFormat, level: options.debug ? 'debug' : 'info' });
+  // Here -p is --print, and the launch would end as if it had run.
+  if (options.rosArgs && process.argv.lastIndexOf('-p') > process.argv.indexOf('--ros-args')) {
+    throw new InputError(
+      'After --ros-args, a launch takes only -r.',
+      'Give a launch argument as name:=value, or parameters in params_file:=FILE.',
+    );
+  }
   const { target, given } = splitWords(words);
   const loaded = await loadLaunch(target);
   const { description, arguments: own } = loaded.description;
@@ -52,7 +61,9 @@ async function launch(words: string[], options: Options): Promise<void> {
   }
 
   const { ros: choice, use_composition: composed } = resolveArguments(declared, given);
+  const remaps = [given.get('remaps'), ...(options.remap ?? [])].filter(Boolean).join(',');
   for (const name of Object.keys(COMMON_ARGUMENTS)) given.delete(name);
+  if (remaps) given.set('remaps', remaps);
   const ros = await prepareToRun(choice, log);
   if (given.get('backend') === 'gpu') await ensureWebGpu();
   if (!ros && !composed) {
@@ -100,5 +111,11 @@ export function define(command: Command): void {
     .option('-p, --print', 'check and list what would start, and start nothing')
     .option('-d, --debug', 'log at the debug level')
     .option('--log-format <format>', 'text or json (default: $RAYROVER_LOG_FORMAT, or text)')
+    .option('--ros-args', 'may stand before -r, as it does for a node')
+    .option(
+      '-r, --remap <from:=to>',
+      'rename a topic or service in every node, as remaps:= does',
+      (rule: string, rules: string[] = []) => [...rules, rule],
+    )
     .action(launch);
 }
