@@ -4,12 +4,16 @@ import type { Mesh } from './scene.js';
 
 /** Metres. A world that is higher is more likely drawn in smaller units. */
 const TALLEST = 200;
+/** Metres: how far a stray object lies beside the rest, and how large it can be. */
+const [FARTHEST, LARGEST_STRAY] = [10_000, 20];
 /** Square metres: the least that can be a floor. */
 const LEAST_FLOOR = 9;
 /** Metres. A floor this little below 0 is near enough. */
 const SUNKEN = 0.25;
 /** Metres. A level this near above the floor is the top of its slab. */
 const SLAB = 0.5;
+
+type Shape = Mesh & { readonly name?: string };
 
 const rounded = (metres: number): number => Number(metres.toFixed(3));
 
@@ -49,6 +53,34 @@ function floorElsewhere(
   return lowest ?? (box.minZ > SLAB || box.maxZ < 0 ? box.minZ : undefined);
 }
 
+/** Small objects that lie far from all the rest, such as one that fell through a floor in Gazebo. */
+function findStrays(meshes: readonly Shape[]): Shape[] {
+  const all = boxOfMeshes(meshes);
+  const span = Math.max(all.maxX - all.minX, all.maxY - all.minY);
+  if (all.maxZ - all.minZ <= TALLEST && span <= FARTHEST) return [];
+  const boxes = meshes.map((mesh) => ({ mesh, ...boxOfMeshes([mesh]) }));
+  const isApart = (a: Box, b: Box): boolean =>
+    Math.max(a.minZ - b.maxZ, b.minZ - a.maxZ) > TALLEST ||
+    Math.max(a.minX - b.maxX, b.minX - a.maxX, a.minY - b.maxY, b.minY - a.maxY) > FARTHEST;
+  const isSmall = (box: Box): boolean =>
+    Math.max(box.maxX - box.minX, box.maxY - box.minY, box.maxZ - box.minZ) < LARGEST_STRAY;
+  const reach = ({ minX, minY, minZ }: Box): number => Math.hypot(minX, minY, minZ);
+  const typical = boxes.toSorted((a, b) => reach(a) - reach(b))[(boxes.length - 1) >> 1];
+  const isSuspect = (box: Box): boolean => isSmall(box) && isApart(box, typical);
+  const rest = boxOfMeshes(boxes.filter((box) => !isSuspect(box)).map(({ mesh }) => mesh));
+  return boxes.filter((box) => isSuspect(box) && isApart(box, rest)).map(({ mesh }) => mesh);
+}
+
+/** One warning for each model, however many parts it has. */
+function describeStrays(strays: readonly Shape[]): string[] {
+  const models = new Map(strays.map((stray) => [(stray.name ?? 'A shape').split('::')[0], stray]));
+  return [...models].map(([name, stray]) => {
+    const { minX, minY, minZ, maxX, maxY, maxZ } = boxOfMeshes([stray]);
+    const at = [minX + maxX, minY + maxY, minZ + maxZ].map((sum) => rounded(sum / 2));
+    return `"${name}" is far from the rest of the world, at (${at.join(', ')}) m. Correct its pose, or remove it.`;
+  });
+}
+
 /**
  * Warnings for meshes that seem to be in the wrong unit, on their side, or off the floor.
  * @param expectsFloor Whether the meshes are the whole world, and should have a floor of their own.
@@ -78,4 +110,19 @@ export function misplacements(
     `The floor seems to be at z = ${rounded(floor)} m, but the robot drives on z = 0. ` +
       fix(`pose: [0, 0, ${rounded(-floor)}]`),
   ];
+}
+
+/** The shapes that give a world its extent, which strays do not, and the doubts about their places. */
+export function surveyPlacement(
+  objects: readonly Shape[],
+  solids: readonly Shape[],
+  options: { readonly expectsFloor: boolean },
+): { all: Shape[]; doubts: string[] } {
+  const shapes = [...new Set([...objects, ...solids])];
+  const strays = new Set(findStrays(shapes));
+  const isNear = (shape: Shape): boolean => !strays.has(shape);
+  return {
+    all: shapes.filter(isNear),
+    doubts: [...describeStrays([...strays]), ...misplacements(solids.filter(isNear), options)],
+  };
 }

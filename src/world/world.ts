@@ -12,6 +12,8 @@ export interface Omission {
   /** With the file and line. */
   readonly problem: string;
   readonly fix: string;
+  /** The address of an asset that was not found. */
+  readonly uri?: string;
 }
 
 /** What a fixed world was made of, besides its room and the walls that were added, for saving it. */
@@ -39,7 +41,7 @@ export interface WorldModel extends Scene {
   readonly solids?: readonly Solid[];
   /** Where the world's file starts the robot. */
   readonly start?: Readonly<Pose2D>;
-  /** Only a world file has any. */
+  /** A world file's, or an SDF world's actors. */
   readonly population?: Population;
   readonly entries?: WorldEntries;
   /** What the user should know about the way the world was read. */

@@ -32,6 +32,7 @@ interface Options {
   readonly wallHeight?: number;
   readonly unknownIsSolid?: boolean;
   readonly allowMissing?: boolean;
+  readonly download?: boolean;
   readonly json?: boolean;
   readonly robot?: string;
   readonly export?: string;
@@ -179,6 +180,7 @@ async function describe(name: string, options: Options): Promise<void> {
   const files = target === undefined ? undefined : planMapFiles(target);
   const robot = await robotNamed(options.robot);
   const { room, extraWalls } = robot?.world ?? {};
+  if (options.download) await (await import('./download.js')).downloadMissing(name, options);
   const world = await loadWorld(name, { ...options, room, extraWalls });
   printWarnings(world.warnings);
   const { radius, height } = robot ?? options;
@@ -221,6 +223,7 @@ export function define(command: Command): void {
     .option('--height <metres>', 'the height of that robot', parsePositive, DEFAULT_HEIGHT)
     .option('--wall-height <metres>', 'the height of walls (default: 2)', parsePositive)
     .option('--unknown-is-solid', "treat a map's unknown cells as walls")
+    .option('--download', "fetch the missing Fuel and Classic models into Gazebo's caches")
     .option('--allow-missing', 'leave out the models and meshes that are missing')
     .addOption(
       new Option(

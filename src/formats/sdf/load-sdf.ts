@@ -1,14 +1,17 @@
 import type { SourceLocation } from '../../core/errors.js';
 import { compose, IDENTITY, invertRigid, scaling, type Transform } from '../../math/transform.js';
+import { mergeMeshes } from '../../world/mesh.js';
 import type { SceneObject, Solid } from '../../world/scene.js';
-import { PartList, type Remarks } from '../mesh/parts.js';
+import { PartList, refuseOver, type Remarks } from '../mesh/parts.js';
 import {
   describeSensor,
   describeUnread,
   isRangeSensor,
   mayMeasureRanges,
 } from '../sensor-xml/sensor-block.js';
+import { MAX_OBSTACLES } from '../world/population-schema.js';
 import type { XmlElement } from '../xml/xml-file.js';
+import { type Actor, readScript } from './actor.js';
 import { ModelTree } from './model-tree.js';
 import { readPose } from './pose.js';
 import { findModelFile } from './resources.js';
@@ -21,6 +24,7 @@ export interface SdfContent extends Remarks {
   readonly objects: readonly SceneObject[];
   /** Each link's collision shapes, or else its visuals. */
   readonly solids: readonly Solid[];
+  readonly actors?: readonly Actor[];
 }
 
 /** What a model hands down to its links and models. */
@@ -31,6 +35,9 @@ interface Context {
   /** Its entry under <state>, where Gazebo Classic saves poses in the world frame. */
   readonly state?: XmlElement;
 }
+
+/** Gazebo's own systems, and sensors' bridges, are the simulator, which rayrover replaces. */
+const SIMULATOR_PLUGIN = /gz-sim|ignition-gazebo|gazebo_ros|rmagine/i;
 
 function isIgnored(element?: XmlElement): boolean {
   return element?.child('rmagine_ignore') !== undefined;
@@ -104,7 +111,17 @@ class SdfReader {
     }
   }
 
+  #notePlugins({ element, include }: Scope): void {
+    for (const plugin of [...element.children('plugin'), ...(include?.children('plugin') ?? [])]) {
+      const name = plugin.attribute('filename') ?? plugin.attribute('name') ?? '';
+      if (element === this.world && SIMULATOR_PLUGIN.test(name)) continue;
+      const owner = `the ${element.name} "${element.attribute('name') ?? ''}"`;
+      this.visuals.passOver(`The plugin ${name} of ${owner} is not run.`, plugin.location);
+    }
+  }
+
   async addScope(scope: Scope, context: Context): Promise<void> {
+    this.#notePlugins(scope);
     const linkStates = statesIn(context.state, 'link');
     for (const link of scope.element.children('link')) {
       await this.#addLink(scope, link, context, linkStates.get(link.attribute('name')));
@@ -162,6 +179,30 @@ class SdfReader {
   }
 }
 
+async function readActors(world: Scope, parts: PartList): Promise<Actor[]> {
+  refuseOver(world.actors.length, MAX_OBSTACLES, 'actors', world.element.location);
+  // Gazebo Classic takes waypoints in the world's frame, and gz-sim in the actor's.
+  const isClassic =
+    /\.world$/i.test(parts.file) &&
+    !world.element.children('plugin').some((one) => /gz|ignition/.test(`${one.attribute('name')}`));
+  const actors: Actor[] = [];
+  for (const scope of world.actors) {
+    const { name, element, include } = scope;
+    const links = new PartList(parts.file);
+    const reader = new SdfReader(links, world.element);
+    await reader.addScope(scope, { path: [], pose: IDENTITY, isHidden: false });
+    parts.adopt(links.remarks);
+    const namedAt = (include ?? element).location;
+    const mesh = links.count > 0 ? mergeMeshes(links.objects) : undefined;
+    if (element.child('skin') || mesh) {
+      const pose = world.findPose(scope);
+      const script = readScript(element, isClassic ? IDENTITY : pose, pose);
+      actors.push({ name, mesh: element.child('skin') ? undefined : mesh, namedAt, ...script });
+    } else parts.passOver(`The <actor> "${name}" has no skin or visual, and is left out.`, namedAt);
+  }
+  return actors;
+}
+
 /**
  * Reads an SDF world, an SDF model, or a model's folder.
  * @param root Its content, if that is parsed already. The file then need not exist.
@@ -182,10 +223,13 @@ export async function loadSdf(
     isHidden: false,
     state: world.element.child('state'),
   });
-  if (visuals.count === 0) visuals.warn('There is no <visual> here for rays to hit.');
+  const actors = await readActors(world, visuals);
+  if (visuals.count + actors.length === 0)
+    visuals.warn('There is no <visual> here for rays to hit.');
   return {
     objects: visuals.objects,
     solids: reader.solids.objects,
+    actors,
     ...visuals.remarks,
   };
 }

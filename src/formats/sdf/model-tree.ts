@@ -4,6 +4,8 @@ import { readExpandedXml } from '../urdf/xacro.js';
 import { refuseTooManyShapes } from '../world/count-shapes.js';
 import { ResourceError } from '../world/resource-error.js';
 import { parseXml, readXmlFile, type XmlElement } from '../xml/xml-file.js';
+import { applyParams } from './include-params.js';
+import { readPopulation } from './population.js';
 import { findModel, noteMissing } from './resources.js';
 import { Scope } from './scope.js';
 
@@ -11,7 +13,6 @@ const STOCK_SUN = /(^model:\/|\/models)\/sun(\/\d*)?$/i;
 const STOCK_GROUND = /(^model:\/|\/models)\/ground(_| |%20)plane(\/\d*)?$/i;
 const GROUND_PLANE = `<model name="ground_plane"><link name="link"><visual name="visual">
   <geometry><plane><size>100 100</size></plane></geometry></visual></link></model>`;
-const LEFT_OUT = ['actor', 'population', 'road'];
 
 /** A macro's call may. Nav2's worlds use xacro only for arguments and plugins. */
 function mayMakeModels(element: XmlElement): boolean {
@@ -84,10 +85,16 @@ export class ModelTree {
       ...(state?.child('insertions')?.children() ?? []),
     ]) {
       let model: Scope | undefined;
-      if (child.name === 'model') model = this.#fill(new Scope(child), chain, depth + 1);
+      if (['model', 'actor'].includes(child.name))
+        model = this.#fill(new Scope(child), chain, depth + 1);
       else if (child.name === 'include') model = this.#include(child, chain, depth + 1);
-      else this.#noteLeftOut(child);
-      if (model && !deleted.includes(model.name)) scope.models.push(model);
+      else if (child.name === 'population') {
+        const { model: original, copies } = readPopulation(child);
+        for (const copy of copies)
+          scope.models.push(this.#fill(new Scope(original, copy), chain, depth + 1));
+      } else this.#noteLeftOut(child);
+      if (model && !deleted.includes(model.name))
+        (model.element.name === 'actor' ? scope.actors : scope.models).push(model);
     }
     return scope;
   }
@@ -106,7 +113,7 @@ export class ModelTree {
         `<${element.name}> is not expanded. Run the file through xacro first.`,
         element.location,
       );
-    } else if (LEFT_OUT.includes(element.name)) {
+    } else if (element.name === 'road') {
       this.parts.passOver(
         `The <${element.name}> ${name ? `"${name}" ` : ''}is left out.`,
         element.location,
@@ -133,14 +140,14 @@ export class ModelTree {
         at,
       );
     }
-    const changes = include.child('experimental:params');
-    if (changes) this.parts.passOver('<experimental:params> is not applied.', changes.location);
-    const [model, ...others] = root.children('model');
+    const [model, ...others] = [...root.children('model'), ...root.children('actor')];
     for (const other of others)
       this.parts.passOver('Only the first <model> of an included file is read.', other.location);
-    if (model) return this.#fill(new Scope(model, include), [...chain, file], depth);
-    if (root.child('actor')) this.parts.passOver(`${uri} is an actor, and is left out.`, at);
-    else if (!root.child('light')) {
+    if (model) {
+      const changed = applyParams(model, include, this.parts);
+      return this.#fill(new Scope(changed, include), [...chain, file], depth);
+    }
+    if (!root.child('light')) {
       const [kind, fix] =
         root.name === 'robot'
           ? ['a URDF robot', 'Convert it with "gz sdf -p".']

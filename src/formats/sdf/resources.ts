@@ -1,19 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { isModelFolder } from '../mesh/formats.js';
-import type { PartList } from '../mesh/parts.js';
-import {
-  findPackage,
-  foldersIn,
-  listFolders,
-  listPackages,
-  listShareFolders,
-} from '../package/packages.js';
+import { PartList } from '../mesh/parts.js';
+import { findPackage, foldersIn, listPackages, listShareFolders } from '../package/packages.js';
 import { readXmlFile } from '../xml/xml-file.js';
+import { classicCache, listFuelCopies, parseFuelUrl } from './model-cache.js';
 
 const PATH_VARIABLES = [
   'GZ_SIM_RESOURCE_PATH',
@@ -22,35 +16,15 @@ const PATH_VARIABLES = [
   'SDF_PATH',
   'GAZEBO_RESOURCE_PATH',
 ];
-const FUEL_URL =
-  /^https?:\/\/[^/]+\/[\d.]+\/([^/]+)\/models\/([^/]+)(?:\/(\d+|tip))?(?:\/files)?(\/.*)?$/i;
 /** How many folders above a file are searched. A model's meshes are named from above its folder. */
 const LEVELS_UP = 2;
 
-/** The cached copies of a Fuel model, the newest first. The cache has names in lower case. */
-function fuelCopies(name: string, owner?: string): string[] {
-  const isCalled = (wanted?: string) => (path: string) =>
-    wanted === undefined ||
-    unescape(basename(path)).toLowerCase() === unescape(wanted).toLowerCase();
-  return [
-    ...['GZ_FUEL_CACHE_PATH', 'IGN_FUEL_CACHE_PATH'].flatMap(foldersIn),
-    ...['.gz', '.ignition'].map((folder) => join(homedir(), folder, 'fuel')),
-  ]
-    .flatMap(listFolders)
-    .flatMap(listFolders)
-    .filter(isCalled(owner))
-    .flatMap((folder) => listFolders(join(folder, 'models')))
-    .filter(isCalled(name))
-    .flatMap(listFolders)
-    .sort((a, b) => Number(basename(b)) - Number(basename(a)));
-}
-
 function* candidatesFor(uri: string, fromFile: string): Generator<string> {
-  const fuel = FUEL_URL.exec(uri);
+  const fuel = parseFuelUrl(uri);
   if (fuel) {
-    const [, owner, name, version = 'tip', rest = ''] = fuel;
-    for (const copy of fuelCopies(name, owner)) {
-      if (version === 'tip' || basename(copy) === version) yield join(copy, unescape(rest));
+    const { version, path } = fuel;
+    for (const copy of listFuelCopies(fuel)) {
+      if (version === 'tip' || basename(copy) === version) yield join(copy, path);
     }
   }
   const [, scheme = 'file', path] = /^(?:(\w+):\/\/)?(.*)$/s.exec(uri.replaceAll('\\', '/')) ?? [];
@@ -69,7 +43,6 @@ function* candidatesFor(uri: string, fromFile: string): Generator<string> {
     ...(scheme === 'file' ? [nearby[0]] : []),
     ...PATH_VARIABLES.flatMap(foldersIn),
     ...nearby.flatMap((folder) => [folder, join(folder, 'models')]),
-    join(homedir(), '.gazebo', 'models'),
     ...listShareFolders(),
   ];
   for (const root of roots)
@@ -80,11 +53,12 @@ function* candidatesFor(uri: string, fromFile: string): Generator<string> {
     const folders = [...one.exported, join(one.folder, 'models'), join(one.folder, 'worlds')];
     for (const folder of folders) yield resolve(folder, path);
   }
+  yield* [path, unescape(path)].map((spelling) => resolve(classicCache(), spelling));
   if (scheme !== 'model') return;
   // A model's own files are often found though its folder has been renamed.
   if (rest.length > 0 && existsSync(join(nearby[0], 'model.config')))
     yield resolve(nearby[0], ...rest);
-  for (const copy of fuelCopies(name)) yield join(copy, ...rest);
+  for (const copy of listFuelCopies({ name })) yield join(copy, ...rest);
 }
 
 /** The local file or folder that a URI in an SDF file means. Nothing is ever fetched. */
@@ -98,13 +72,18 @@ export function findResource(
 }
 
 export function noteMissing(uri: string, parts: PartList, at: SourceLocation): void {
-  const [problem, fix] = /^https?:/i.test(uri)
-    ? [
-        'is not in the local Fuel cache',
-        'rayrover fetches nothing: download it with "gz fuel download -u URL".',
-      ]
-    : ['was not found', 'Add the folder that holds it to GZ_SIM_RESOURCE_PATH.'];
-  parts.lack('missing_assets', `${uri} ${problem}`, fix, at);
+  const download = 'fetch it with "rayrover world WORLD --download"';
+  const local = 'Add the folder that holds it to GZ_SIM_RESOURCE_PATH.';
+  const [problem, fix] = parseFuelUrl(uri)
+    ? ['is not in the local Fuel cache', `If it is on Fuel, ${download}.`]
+    : [
+        'was not found',
+        uri.startsWith('model:') ? `${local} If it is one of Gazebo's own, ${download}.` : local,
+      ];
+  const noted = new PartList(at.file);
+  noted.lack('missing_assets', `${uri} ${problem}`, fix, at);
+  const { warnings, omissions } = noted.remarks;
+  parts.adopt({ warnings, omissions: omissions.map((omission) => ({ ...omission, uri })) });
 }
 
 /** The SDF file of a model, given its folder, its model.config, or that file itself. */

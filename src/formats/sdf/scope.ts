@@ -9,6 +9,7 @@ const FRAME_KINDS = ['link', 'frame', 'joint'];
 /** A <world> or a <model>, with the frames that are named in it. */
 export class Scope {
   readonly models: Scope[] = [];
+  readonly actors: Scope[] = [];
   readonly name: string;
   #frames?: Map<string, XmlElement | Scope>;
   /** Null while a pose is being worked out. */

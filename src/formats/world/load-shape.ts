@@ -13,6 +13,7 @@ import {
 import type { Transform } from '../../math/transform.js';
 import type { Mesh, SceneObject, Solid } from '../../world/scene.js';
 import { type MeshFile, readMeshFile, uprightTransform } from '../mesh/load-mesh.js';
+import type { Actor } from '../sdf/actor.js';
 import { PartList, type Remarks } from '../mesh/parts.js';
 import type { ShapeEntry } from './shape-schema.js';
 
@@ -24,6 +25,7 @@ export interface Content extends Partial<Remarks> {
   readonly objects: readonly SceneObject[];
   readonly solids?: readonly Solid[];
   readonly transform?: Transform;
+  readonly actors?: readonly Actor[];
 }
 
 function makePrimitive(entry: Exclude<ShapeEntry, { file: string } | { type: 'triangles' }>): Mesh {
@@ -49,17 +51,19 @@ export async function withFullPath<Entry extends { type: string; file?: string }
   return { ...entry, file: found ?? file };
 }
 
-function missing(file: string, fix: string, at: SourceLocation): Content {
+function missing(file: string, at: SourceLocation): Content {
   const parts = new PartList(at.file);
-  parts.lack('missing_assets', `${file} was not found`, fix, at);
+  parts.lack('missing_assets', `${file} was not found`, CHECK_PATH, at);
   return { objects: [], ...parts.remarks };
 }
 
 async function readSdf(uri: string, at: SourceLocation): Promise<Content> {
   const { loadSdf } = await import('../sdf/load-sdf.js');
   const file = await findSdf(uri, at.file);
-  if (!file) return missing(uri, 'Add the folder that holds it to GZ_SIM_RESOURCE_PATH.', at);
-  return existsSync(file) ? loadSdf(file, at) : missing(file, CHECK_PATH, at);
+  if (file) return existsSync(file) ? loadSdf(file, at) : missing(file, at);
+  const parts = new PartList(at.file);
+  (await import('../sdf/resources.js')).noteMissing(uri, parts, at);
+  return { objects: [], ...parts.remarks };
 }
 
 /** @param meshes The files that have been read so far. */
@@ -79,7 +83,7 @@ export async function loadContent(
     return { objects: [shape] };
   }
   const file = resolveUserPath(entry.file, dirname(at.file));
-  if (!existsSync(file)) return missing(file, CHECK_PATH, at);
+  if (!existsSync(file)) return missing(file, at);
   const mesh = meshes.get(file) ?? (await readMeshFile(file, at));
   meshes.set(file, mesh);
   return { ...mesh, transform: uprightTransform(mesh, entry) };

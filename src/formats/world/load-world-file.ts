@@ -3,19 +3,20 @@ import { dirname, parse } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { nearestName } from '../../core/suggest.js';
+import { validate, type YamlFile } from '../../core/validate.js';
 import { compose, IDENTITY, poseTransform } from '../../math/transform.js';
 import { boundsOfWalls, boxOfMeshes, joinBounds } from '../../world/bounds.js';
 import { BUILTIN_NAMES, builtinWorld, isBuiltinName } from '../../world/builtin.js';
 import { floorUnder } from '../../world/floor.js';
-import { misplacements } from '../../world/misplacement.js';
+import { surveyPlacement } from '../../world/misplacement.js';
 import { routeWarnings } from '../../world/motion/route-check.js';
 import { joinWalls } from '../../world/obstacles.js';
+import type { Obstacle, Population } from '../../world/population.js';
 import { WALL_HEIGHT } from '../../world/scene.js';
-import { type WorldModel } from '../../world/world.js';
+import type { WorldModel } from '../../world/world.js';
 import { loadMap } from '../map/load-map.js';
 import type { MeshFile } from '../mesh/load-mesh.js';
 import { PartList } from '../mesh/parts.js';
-import { validate, type YamlFile } from '../../core/validate.js';
 import type { WorldOptions } from './find-world.js';
 import { loadPopulation, makeChargers } from './load-population.js';
 import { type Content, loadContent, withFullPath } from './load-shape.js';
@@ -24,13 +25,20 @@ import { worldFileSchema, type WorldObject } from './world-schema.js';
 async function readObjects(
   yaml: YamlFile,
   entries: readonly WorldObject[],
-): Promise<Required<Omit<Content, 'transform'>>> {
+  { robots, obstacles, docks, poses }: Population,
+): Promise<Required<Omit<Content, 'transform' | 'actors'>> & { actors: Obstacle[] }> {
+  const names = new Set([...robots, ...obstacles, ...docks, ...poses].map(({ name }) => name));
+  const actors: Obstacle[] = [];
   const [visuals, solids] = [new PartList(yaml.file), new PartList(yaml.file)];
   const meshes = new Map<string, MeshFile>();
   for (const [i, entry] of entries.entries()) {
     const at = yaml.locate(['objects', i]);
     const content = await loadContent(entry, at, meshes);
     const transform = compose(poseTransform(entry.pose), content.transform ?? IDENTITY);
+    if (entry.type === 'sdf' && entry.actors !== false) {
+      const { actorObstacle } = await import('../sdf/actor.js');
+      for (const actor of content.actors ?? []) actors.push(actorObstacle(actor, names, transform));
+    }
     const stem = 'file' in entry ? parse(entry.file).name : entry.type;
     const prefix = entry.name ?? stem;
     for (const object of content.objects) {
@@ -44,7 +52,7 @@ async function readObjects(
     for (const solid of content.solids ?? content.objects) solids.add(prefix, solid, transform, at);
     visuals.adopt(content, content.objects.length > 0 ? at : undefined);
   }
-  return { objects: visuals.objects, solids: solids.objects, ...visuals.remarks };
+  return { objects: visuals.objects, solids: solids.objects, actors, ...visuals.remarks };
 }
 
 async function loadBase(map: string, from: string, options: WorldOptions): Promise<WorldModel> {
@@ -77,19 +85,25 @@ export async function loadWorldFile(
   const base = map
     ? await loadBase(map, file, { ...options, unknownIsSolid, namedAt: yaml.locate(['map']) })
     : room && builtinWorld('wall', { width: room[0], height: room[1], obstacle: null });
-  const { objects, solids, warnings, omissions } = await readObjects(yaml, [
-    ...(keys.objects ?? []),
-    ...makeChargers(keys.docks ?? []),
-  ]);
   const { population, ...ofObstacles } = await loadPopulation(yaml, keys);
+  const { objects, solids, actors, warnings, omissions } = await readObjects(
+    yaml,
+    [...(keys.objects ?? []), ...makeChargers(keys.docks ?? [])],
+    population,
+  );
+  // A saved scene lists the actors among its obstacles.
+  const fixed = (keys.objects ?? []).map((entry) =>
+    entry.type === 'sdf' && actors.length > 0 ? { ...entry, actors: false } : entry,
+  );
   const walls = joinWalls(base?.walls ?? new Float64Array(), keys.walls?.flat() ?? []);
-  const box = boxOfMeshes([...objects, ...solids]);
+  // Where there are walls or a floor, objects may be furniture at any height.
+  const expectsFloor = walls.length === 0 && !floor;
+  const { all, doubts } = surveyPlacement(objects, solids, { expectsFloor });
+  const box = boxOfMeshes(all);
   const bounds = [
     ...(base ? [base.bounds] : []),
     ...(walls.length > 0 || box.minX > box.maxX ? [boundsOfWalls(walls)] : []),
   ].reduce(joinBounds, box);
-  // Where there are walls or a floor, objects may be furniture at any height.
-  const doubts = misplacements(solids, { expectsFloor: walls.length === 0 && !floor });
   const world = {
     ...base,
     name: file,
@@ -99,12 +113,12 @@ export async function loadWorldFile(
     objects: floor ? [floorUnder(bounds), ...objects] : objects,
     solids,
     start: start ? { x: start[0], y: start[1], yaw: start[2] } : undefined,
-    population,
+    population: { ...population, obstacles: [...population.obstacles, ...actors] },
     entries: {
       givenWalls: 0,
       ...base?.entries,
       floor,
-      objects: await Promise.all((keys.objects ?? []).map((entry) => withFullPath(entry, file))),
+      objects: await Promise.all(fixed.map((entry) => withFullPath(entry, file))),
       docks: keys.docks ?? [],
     },
     omissions: [...omissions, ...ofObstacles.omissions],

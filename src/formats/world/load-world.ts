@@ -6,10 +6,11 @@ import { nearestName } from '../../core/suggest.js';
 import { boundsOfWalls, boxOfMeshes } from '../../world/bounds.js';
 import { builtinWorld, isBuiltinName } from '../../world/builtin.js';
 import { floorUnder } from '../../world/floor.js';
-import { misplacements } from '../../world/misplacement.js';
+import { surveyPlacement } from '../../world/misplacement.js';
 import { joinWalls } from '../../world/obstacles.js';
+import { NOBODY } from '../../world/population.js';
 import { WALL_HEIGHT } from '../../world/scene.js';
-import { type WorldModel } from '../../world/world.js';
+import type { WorldModel } from '../../world/world.js';
 import { isMeshFile, isSdfFile, refuseOtherFormat } from '../mesh/formats.js';
 import type { SdfContent } from '../sdf/load-sdf.js';
 import { isWorldFile, SHIPPED_FOLDER, worldNames, type WorldOptions } from './find-world.js';
@@ -28,8 +29,7 @@ function worldOfMeshes(
   { objects, solids, warnings, omissions }: SdfContent,
 ): WorldModel {
   const walls = new Float64Array();
-  const all = [...new Set([...objects, ...solids])];
-  const doubts = misplacements(solids, { expectsFloor: true }).map((text) => `${file}: ${text}`);
+  const { all, doubts } = surveyPlacement(objects, solids, { expectsFloor: true });
   const bounds = all.length > 0 ? boxOfMeshes(all) : boundsOfWalls(walls);
   return {
     name: file,
@@ -39,7 +39,7 @@ function worldOfMeshes(
     objects,
     solids,
     entries: { givenWalls: 0, floor: false, objects: [{ type, file }] },
-    warnings: [...warnings, ...doubts],
+    warnings: [...warnings, ...doubts.map((text) => `${file}: ${text}`)],
     omissions,
   };
 }
@@ -54,7 +54,19 @@ async function loadFile(file: string, options: WorldOptions): Promise<WorldModel
   }
   if (isSdfFile(file)) {
     const { loadSdf } = await import('../sdf/load-sdf.js');
-    return worldOfMeshes(file, 'sdf', await loadSdf(file, namedAt));
+    const { actorObstacle } = await import('../sdf/actor.js');
+    const content = await loadSdf(file, namedAt);
+    const world = worldOfMeshes(file, 'sdf', content);
+    const names = new Set<string>();
+    const obstacles = (content.actors ?? []).map((actor) => actorObstacle(actor, names));
+    if (obstacles.length === 0) return world;
+    // A saved scene lists the actors among its obstacles.
+    const entries = {
+      givenWalls: 0,
+      floor: false,
+      objects: [{ type: 'sdf', file, actors: false }],
+    };
+    return { ...world, entries, population: { ...NOBODY, obstacles } };
   }
   refuseOtherFormat(file);
   const { loadMap, refuseImage } = await import('../map/load-map.js');

@@ -17,6 +17,7 @@ import {
 import { driftMotion } from '../../world/motion/drift.js';
 import { type Gait, MAX_RATE, type Motion } from '../../world/motion/itinerary.js';
 import { Planner } from '../../world/motion/planner.js';
+import { trajectoryMotion } from '../../world/motion/trajectory.js';
 import { MAX_WAYPOINTS, REPEATS, waypointMotion } from '../../world/motion/waypoints.js';
 
 /** In m/s and in rad/s. */
@@ -146,7 +147,35 @@ const velocity = between(-MAX_RATE, MAX_RATE)
 
 const twist = defineMotion('twist', { vx: velocity, vy: velocity, wz: velocity }, driftMotion);
 
-const KINDS = [waypoints, line, circle, twist];
+const TIMED = 'a list of [time, x, y, yaw]';
+
+const trajectory = defineMotion(
+  'trajectory',
+  {
+    points: z
+      .array(z.tuple([seconds, coordinate, coordinate, coordinate], TIMED))
+      .min(1)
+      .max(MAX_WAYPOINTS)
+      .refine(
+        (points) => points.every(([time], i) => i === 0 || time >= points[i - 1][0]),
+        'in the order of their times',
+      )
+      .describe('Each is [time, x, y, yaw], and is reached at that time, whatever the speed.'),
+    repeat: choice(['loop', 'once'])
+      .default('loop')
+      .describe('A loop jumps from the last point to the first, as a Gazebo actor does.'),
+    next: nextPoint,
+  },
+  ({ points, repeat, next }, gait) =>
+    trajectoryMotion(
+      points.map(([time, x, y, yaw]) => ({ time, x, y, yaw })),
+      repeat === 'loop',
+      gait,
+      next,
+    ),
+);
+
+const KINDS = [waypoints, line, circle, twist, trajectory];
 
 const [first, ...others] = KINDS.map(({ schema }) => schema);
 export const motionSchema = byType([first, ...others]);

@@ -154,6 +154,8 @@ export class ObstacleReader {
     if (known) return known;
     const content = await loadContent(entry, at, this.#files);
     this.parts.adopt(content);
+    for (const { name, namedAt } of content.actors ?? [])
+      this.parts.passOver(`The actor "${name}" is left out of this obstacle.`, namedAt);
     const { objects, solids = [], omissions = [] } = content;
     const lacksAssets = omissions.some(({ kind }) => kind !== 'unsupported_elements');
     if (lacksAssets && objects.length + solids.length === 0) return undefined;

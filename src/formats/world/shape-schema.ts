@@ -3,6 +3,7 @@ import {
   block,
   coordinate,
   factor,
+  flag,
   namedList,
   numeric,
   path,
@@ -42,6 +43,7 @@ export function shapeBlocks<More extends z.ZodRawShape>(more: More) {
       type: z.literal('sdf'),
       ...more,
       file: path.describe("An SDF world or model, a model's folder, or model://NAME."),
+      actors: flag.optional().describe('Among objects, false leaves out the actors of the file.'),
     }),
     block({
       type: z.literal('triangles'),

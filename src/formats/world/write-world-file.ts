@@ -2,6 +2,7 @@ import { Document, isMap, isSeq, type YAMLMap } from 'yaml';
 import { InputError } from '../../core/errors.js';
 import { MEBIBYTE } from '../../core/read-file.js';
 import { MAX_YAML_BYTES } from '../yaml/yaml-syntax.js';
+import type { Mesh } from '../../world/scene.js';
 import type { Entry } from '../../world/population.js';
 
 /** Coarser, and a robot that touches a wall might be written into it. */
@@ -38,4 +39,15 @@ export function worldFileText(keys: Entry, notes: readonly string[]): string {
     `This scene needs more than the ${MAX_YAML_BYTES / MEBIBYTE} MiB that a world file may have.`,
     'Delete some obstacles, or spawn them from files and not from text.',
   );
+}
+
+/** @limit Run control: Triangles of an obstacle that a saved scene writes out corner by corner. */
+const MAX_LISTED_TRIANGLES = 10_000;
+
+/** A mesh as an entry's shape, unless it is too large for that. */
+export function trianglesShape({ vertices, triangles }: Mesh): Entry | undefined {
+  if (triangles.length > 3 * MAX_LISTED_TRIANGLES) return undefined;
+  const inThrees = (numbers: ArrayLike<number>): number[][] =>
+    Array.from({ length: numbers.length / 3 }, (_, i) => [0, 1, 2].map((k) => numbers[3 * i + k]));
+  return { type: 'triangles', vertices: inThrees(vertices), faces: inThrees(triangles) };
 }

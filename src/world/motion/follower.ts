@@ -76,6 +76,8 @@ export class Follower implements Mover {
     const to = this.#to;
     const reach = dt * (itinerary.topSpeed + itinerary.topSpin * body.shape.radius);
     const strides = Math.min(Math.floor(reach / MAX_STRIDE) + 1, MAX_STRIDES);
+    const fromX = body.x;
+    const fromY = body.y;
     this.#speedometer.begin(body, dt);
     for (let stride = 0; stride < strides; stride++) {
       next.time = this.#time + dt / strides;
@@ -90,7 +92,10 @@ export class Follower implements Mover {
       this.#time = next.time;
       this.#leg = leg;
     }
-    this.#speedometer.end(body);
+    // A trajectory's jump is no velocity.
+    const way = Math.abs(body.x - fromX) + Math.abs(body.y - fromY);
+    if (way > 2 * reach + MAX_STRIDE) body.setTwist(STILL);
+    else this.#speedometer.end(body);
   }
 
   save(): Progress {

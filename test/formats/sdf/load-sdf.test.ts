@@ -214,11 +214,11 @@ test('what is left out is named, with its line', async () => {
     { allowMissing: true },
   );
   const wanted = [
-    /a.world:3: .*"walker"/,
     /:4: .*Chair .*Fuel/,
     /:5: model:..gone/,
     /:6: gone.dae/,
     /:7: .*<image>/,
+    /a.world:3: .*"walker"/,
   ];
   expect(warnings).toEqual(wanted.map((pattern) => expect.stringMatching(pattern)));
 });

@@ -1,17 +1,15 @@
 // Obstacles and doors as they are now, as a world file's entries.
 import { usualCategory } from '../../../formats/world/obstacle-reader.js';
+import { trianglesShape } from '../../../formats/world/write-world-file.js';
 import { wrapAngle } from '../../../math/pose.js';
 import { compose, poseFromTransform, poseTransform } from '../../../math/transform.js';
 import { ObstacleEntity } from '../../../sim/obstacle-entity.js';
-import type { Entry, WrittenObstacle } from '../../../world/population.js';
 import { DoorMover } from '../../../world/motion/door-mover.js';
 import { Follower } from '../../../world/motion/follower.js';
+import type { Entry, WrittenObstacle } from '../../../world/population.js';
 
 /** Says what the file leaves out. */
 export type Note = (text: string) => void;
-
-/** @limit Run control: Triangles of an obstacle that a saved scene writes out corner by corner. */
-const MAX_LISTED_TRIANGLES = 10_000;
 
 function placeEntry({ pose }: ObstacleEntity, { offset, takesAt }: WrittenObstacle): Entry {
   const { x, y, z, roll, pitch, yaw } = pose;
@@ -31,12 +29,8 @@ function labelEntry({ info, obstacle }: ObstacleEntity): Entry {
 
 /** For an obstacle that no file describes. */
 function trianglesEntry({ obstacle }: ObstacleEntity): WrittenObstacle | undefined {
-  const { vertices, triangles } = obstacle.tilt?.upright ?? obstacle.mesh;
-  if (triangles.length > 3 * MAX_LISTED_TRIANGLES) return undefined;
-  const inThrees = (numbers: ArrayLike<number>): number[][] =>
-    Array.from({ length: numbers.length / 3 }, (_, i) => [0, 1, 2].map((k) => numbers[3 * i + k]));
-  const entry = { type: 'triangles', vertices: inThrees(vertices), faces: inThrees(triangles) };
-  return { entry, takesAt: true };
+  const entry = trianglesShape(obstacle.tilt?.upright ?? obstacle.mesh);
+  return entry && { entry, takesAt: true };
 }
 
 function motionEntry(
