@@ -27,6 +27,8 @@ export class Drive {
   readonly wheelAngles: Float64Array;
   /** Rad/s, in the same order. */
   readonly wheelSpeeds: Float64Array;
+  /** N m, in the same order. Only the rigid physics knows them. */
+  readonly wheelEfforts: Float64Array;
   faults: DriveFaults | undefined;
 
   readonly #limiter: SpeedLimiter | undefined;
@@ -50,6 +52,7 @@ export class Drive {
       : new IdealMotors(motorCount, memory);
     this.wheelAngles = memory.allocate(wheelCount);
     this.wheelSpeeds = memory.allocate(wheelCount);
+    this.wheelEfforts = memory.allocate(wheelCount);
     this.#encoders = new Encoders(
       new NoiseStream(seed, source),
       noise ? (drivetrain.motor?.encoderNoiseRpm ?? 0) : 0,

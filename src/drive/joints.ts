@@ -7,6 +7,8 @@ export class DriveJoints {
   /** Radians and rad/s, about each joint's own axis. `read` fills them. */
   readonly positions: Float64Array;
   readonly velocities: Float64Array;
+  /** N m. They are 0 on the planar physics, but Nav2's docking server indexes them unchecked. */
+  readonly efforts: Float64Array;
 
   readonly #drive: Drive;
   /** For each joint: its wheel, and the factor from that wheel's figure to the joint's. */
@@ -26,18 +28,20 @@ export class DriveJoints {
     this.names = sources.map(({ joint }) => joint);
     this.positions = new Float64Array(sources.length);
     this.velocities = new Float64Array(sources.length);
+    this.efforts = new Float64Array(sources.length);
     this.#drive = drive;
     this.#sources = sources;
     this.#angles = new Float64Array(wheels.length);
   }
 
   read(): void {
-    const { kinematics, steering, wheelAngles, wheelSpeeds } = this.#drive;
+    const { kinematics, steering, wheelAngles, wheelSpeeds, wheelEfforts } = this.#drive;
     kinematics.toSteeringAngles?.(steering, this.#angles);
     for (let joint = 0; joint < this.#sources.length; joint++) {
       const { wheel, factor, steers } = this.#sources[joint];
       this.positions[joint] = factor * (steers ? this.#angles[wheel] : wheelAngles[wheel]);
       this.velocities[joint] = steers ? 0 : factor * wheelSpeeds[wheel];
+      this.efforts[joint] = steers ? 0 : factor * wheelEfforts[wheel] + 0;
     }
   }
 }

@@ -96,3 +96,9 @@ export function transformDirection(direction: readonly number[], { matrix }: Tra
   const linear = Float64Array.from(matrix).fill(0, 12, 15);
   return vec3.transformMat4([0, 0, 0], direction, linear) as Triple;
 }
+
+/** x, y, z and a quaternion's x, y, z, w, of a transform that only turns and shifts. */
+export function pose7FromTransform(transform: Transform): Float64Array {
+  const turn = mat4.getRotation([0, 0, 0, 1], transform.matrix);
+  return Float64Array.of(...position(transform), ...quat.normalize(turn, turn));
+}

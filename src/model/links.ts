@@ -8,6 +8,7 @@ import {
   transformDirection,
   transformFromPose,
 } from '../math/transform.js';
+import type { Mesh } from '../world/scene.js';
 import type { Triple } from './sensor-settings.js';
 
 export const BASE_FRAME = 'base_link';
@@ -32,6 +33,8 @@ export type LinkShape = { readonly origin?: Readonly<Pose3D>; readonly friction?
       /** The absolute path, if it was found. */
       readonly file?: string;
       readonly scale?: Triple;
+      /** Scaled, once they have been read. */
+      readonly mesh?: Mesh;
     }
 );
 
@@ -62,6 +65,8 @@ export interface Link {
   readonly inertia?: Inertia;
   /** Rays pass through it. */
   readonly hidden?: boolean;
+  /** Whether the rigid physics measures the force of what touches it. */
+  readonly feelsContact?: boolean;
 }
 
 /** Those that one number in `joint_states` places. */
@@ -87,9 +92,40 @@ export interface JointDynamics {
   readonly springReference: number;
 }
 
-export interface Joint {
+export const MOTOR_MODES = ['effort', 'velocity', 'position'] as const;
+export type MotorMode = (typeof MOTOR_MODES)[number];
+
+/** It keeps within its joint's limits of effort and speed. A command may change its mode. */
+export interface JointMotor {
+  /** At the start, when its target is 0, or the initial position. */
+  readonly mode: MotorMode;
+  /** A servo's effort for each unit of error, and of speed. Without them it meets its target exactly. */
+  readonly gains?: { readonly stiffness: number; readonly damping: number };
+  /** The inertia of its rotor, as the joint feels it. */
+  readonly armature?: number;
+}
+
+/** One way in which a joint moves. */
+export interface JointAxis {
   readonly name: string;
-  readonly type: (typeof JOINT_TYPES)[number];
+  readonly type: (typeof DRIVEN_TYPES)[number];
+  /** A unit vector in the child. */
+  readonly axis: readonly number[];
+  readonly limits?: JointLimits;
+  readonly dynamics?: JointDynamics;
+  readonly motor?: JointMotor;
+  /** Its position at the start. */
+  readonly initial?: number;
+}
+
+/** A ball joint takes `limits.upper` as the furthest that it turns, about any axis. */
+export interface Joint extends Partial<Pick<JointAxis, 'motor' | 'initial'>> {
+  readonly name: string;
+  readonly type: (typeof JOINT_TYPES)[number] | 'ball' | 'generic';
+  /** The point in the child that it turns about. By default, the child's origin. */
+  readonly pivot?: Triple;
+  /** Of a generic joint, each carried by those before it. It is locked in all other ways. */
+  readonly axes?: readonly JointAxis[];
   readonly parent: string;
   readonly child: string;
   /** The child in the parent, with the joint at 0. */
@@ -100,6 +136,45 @@ export interface Joint {
   readonly mimic?: { readonly joint: string; readonly multiplier: number; readonly offset: number };
   readonly limits?: JointLimits;
   readonly dynamics?: JointDynamics;
+}
+
+/** It pulls two points together, with `force` times its activation and Hill's two factors. */
+export interface Muscle {
+  readonly name: string;
+  readonly ends: readonly [MuscleEnd, MuscleEnd];
+  readonly force: number;
+  /** The fastest that it shortens, m/s. */
+  readonly speed: number;
+  /** At length l, the factor is exp(-c |(l - length) / (width length)|³). */
+  readonly byLength?: { readonly length: number; readonly width: number; readonly c: number };
+  /** `speed` is where the factor reaches 0, `k` its curvature, and `n` the factor in a fast stretch. */
+  readonly bySpeed?: { readonly speed: number; readonly k: number; readonly n: number };
+}
+
+export interface MuscleEnd {
+  readonly link: string;
+  readonly point: Triple;
+}
+
+/** Links and all that joins them: a robot, or a loose object. */
+export interface Mechanism {
+  readonly links: readonly Link[];
+  /** They make the links a tree. */
+  readonly joints: readonly Joint[];
+  /** Further joints, which close loops. The tree places both links, so `origin` is not read. */
+  readonly loops?: readonly Joint[];
+  readonly muscles?: readonly Muscle[];
+  /** Where the root is fixed to the world, as an arm's is. */
+  readonly anchor?: Readonly<Pose3D>;
+  /** Whether links that no joint joins can touch each other. */
+  readonly selfCollide?: boolean;
+}
+
+/** None for a fixed, ball, floating or planar joint. */
+export function listAxes(joint: Joint): readonly JointAxis[] {
+  if (joint.type === 'generic') return joint.axes ?? [];
+  const type = DRIVEN_TYPES.find((one) => one === joint.type);
+  return type ? [{ ...joint, type, axis: joint.axis ?? [1, 0, 0] }] : [];
 }
 
 export function fixedJoint(parent: string, child: string, origin: Partial<Pose3D>): Joint {

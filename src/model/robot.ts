@@ -4,7 +4,7 @@ import type { Pose2D, Pose3D } from '../math/pose.js';
 import type { Transform } from '../math/transform.js';
 import type { BodySensorSpec } from './body-sensor.js';
 import type { Device, Hardware } from './hardware.js';
-import type { Joint, Link } from './links.js';
+import type { Mechanism } from './links.js';
 import type { FittedSensor } from './range-sensor.js';
 import type { ImuSettings, LidarShadows, MagnetometerSettings, Triple } from './sensor-settings.js';
 
@@ -211,12 +211,7 @@ export interface OwnUrdf {
 }
 
 /** What a robot is built of, before any range sensor is fitted. */
-export interface Structure {
-  readonly links: readonly Link[];
-  /** They make the links a tree. */
-  readonly joints: readonly Joint[];
-  /** Where the root is fixed to the world, as an arm's is. */
-  readonly anchor?: Readonly<Pose3D>;
+export interface Structure extends Mechanism {
   readonly geometry: Geometry;
   readonly ownUrdf?: OwnUrdf;
 }

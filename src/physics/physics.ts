@@ -51,3 +51,12 @@ export interface DrivenBody {
   setObstacles(obstacles: Scene): void;
   remove(): void;
 }
+
+/** Wheels that another physics turns, in place of the planar one. */
+export interface Rolling {
+  /**
+   * Takes one tick of the drive. Once that has been run, `contact` and the drive's speeds are the true ones.
+   * @param rpm The speeds at which ideal wheels would move the robot as the drive's do.
+   */
+  roll(drive: Drive, rpm: Float64Array, dt: number, contact: Contact): void;
+}

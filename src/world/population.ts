@@ -2,6 +2,7 @@
 import type { SourceLocation } from '../core/errors.js';
 import { type Transform } from '../math/transform.js';
 import type { Pose2D } from '../math/pose.js';
+import type { Mechanism } from '../model/links.js';
 import type { BodyPose } from './bodies.js';
 import type { DoorPlan } from './motion/door.js';
 import type { Gait, Motion } from './motion/itinerary.js';
@@ -49,6 +50,8 @@ export interface Obstacle {
   /** For the routes that it is sent. */
   readonly gait?: Gait;
   readonly door?: DoorPlan;
+  /** What the rigid physics moves, if it is loose. Its root is the frame of the upright mesh. */
+  readonly mechanism?: Mechanism;
   /** How a world file would give it. SDF text has no such form. */
   readonly written?: WrittenObstacle;
   /** Whether a world lists it. Its place is then its own, whoever stands there. */

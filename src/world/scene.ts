@@ -17,6 +17,8 @@ export interface SceneObject extends Mesh {
 export interface Solid extends Mesh {
   /** Known to be filled, as a primitive is. A closed mesh may instead be the shell of a room. */
   readonly filled?: boolean;
+  /** Coulomb's coefficient. Of two that touch, the lower counts. */
+  readonly friction?: number;
 }
 
 /** The object id of all walls. A wall's number is its face id. */

@@ -43,6 +43,8 @@ export interface WorldModel extends Scene {
   readonly start?: Readonly<Pose2D>;
   /** A world file's, or an SDF world's actors. */
   readonly population?: Population;
+  /** Along x, y and z, in m/s², for the rigid physics. By default, 9.81 downwards. */
+  readonly gravity?: readonly number[];
   readonly entries?: WorldEntries;
   /** What the user should know about the way the world was read. */
   readonly warnings: string[];

@@ -1,7 +1,8 @@
 // The fast physics: bodies stay upright, robots slide along what they meet, and nothing is pushed.
 import { TICK } from '../../core/time.js';
+import type { Body } from '../../world/bodies.js';
 import type { Broadphase } from '../../world/broadphase.js';
-import type { DrivenBody, DrivenBodySpec, Instant, Physics } from '../physics.js';
+import type { DrivenBody, DrivenBodySpec, Instant, Physics, Rolling } from '../physics.js';
 import { WheeledBody } from './wheeled-body.js';
 
 /** An obstacle or a door, which follows its plan, and waits for robots. */
@@ -11,6 +12,9 @@ interface Scripted {
 }
 
 export class PlanarPhysics implements Physics {
+  /** The robots whose wheels another physics turns. */
+  readonly handedOver = new Map<Body, Rolling>();
+
   readonly #broadphase: Broadphase;
   readonly #wheeled: WheeledBody[] = [];
   readonly #scripted: Scripted[] = [];
@@ -38,7 +42,8 @@ export class PlanarPhysics implements Physics {
   advance(clock: Instant): void {
     const { time } = clock;
     const wheeled = this.#wheeled;
-    for (let i = 0; i < wheeled.length; i++) if (wheeled[i].isDue(time)) wheeled[i].move();
+    for (let i = 0; i < wheeled.length; i++)
+      if (wheeled[i].isDue(time)) wheeled[i].move(this.handedOver);
     this.#broadphase.update();
 
     const scripted = this.#scripted;

@@ -7,7 +7,7 @@ import { type Body, Surroundings } from '../../world/bodies.js';
 import type { Broadphase } from '../../world/broadphase.js';
 import type { Scene } from '../../world/scene.js';
 import type { Contact } from '../contact.js';
-import type { DrivenBody, DrivenBodySpec } from '../physics.js';
+import type { DrivenBody, DrivenBodySpec, Rolling } from '../physics.js';
 import { type Collider, MAX_PUSH } from './collider.js';
 import { NearbyBodies } from './nearby-bodies.js';
 import { SlidingDisc } from './sliding-disc.js';
@@ -66,14 +66,17 @@ export class WheeledBody implements DrivenBody {
     this.#collider.setScene(obstacles);
   }
 
-  move(): void {
+  move(handedOver: ReadonlyMap<Body, Rolling>): void {
     const body = this.#body;
     const { kinematics, motors, faults, steering } = this.#drive;
     const dt = this.#dt;
     move.dt = dt;
     this.#traction?.roll(motors.rpm, move);
     const rolling = this.#traction?.rpm ?? motors.rpm;
-    kinematics.toTwist(faults?.gripping(rolling) ?? rolling, move, steering);
+    const rpm = faults?.gripping(rolling) ?? rolling;
+    const wheels = handedOver.size > 0 && handedOver.get(body);
+    if (wheels) return wheels.roll(this.#drive, rpm, dt, this.#collider.contact);
+    kinematics.toTwist(rpm, move, steering);
     move.x = body.x;
     move.y = body.y;
     move.yaw = body.yaw;

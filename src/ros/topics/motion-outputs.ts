@@ -115,8 +115,7 @@ export function jointOutput(outlet: Outlet, drive: Drive, robot: RobotModel): Ou
     name: joints.names,
     position: joints.positions,
     velocity: joints.velocities,
-    // Not modelled, but Nav2's docking server indexes it unchecked.
-    effort: new Float64Array(joints.names.length),
+    effort: joints.efforts,
   };
   const channel = { topic: 'joint_states', type: 'sensor_msgs/msg/JointState' } as const;
   return output(outlet, channel, message, () => joints.read());

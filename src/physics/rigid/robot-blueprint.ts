@@ -1,0 +1,209 @@
+// What a robot's file leaves unsaid for a rigid body: its wheels' motors, its casters, and its mass.
+import { timeConstant } from '../../drive/gear-motors.js';
+import { ORIGIN_3D } from '../../math/pose.js';
+import {
+  compose,
+  invertRigid,
+  position,
+  type Transform,
+  transformDirection,
+  translation,
+} from '../../math/transform.js';
+import {
+  type Joint,
+  type JointAxis,
+  type Link,
+  linkInRoot,
+  type LinkShape,
+  listAxes,
+  totalMass,
+} from '../../model/links.js';
+import type { RobotModel, Wheel } from '../../model/robot.js';
+import { Blueprint } from './blueprint.js';
+import { shapeGeoms } from './geoms.js';
+
+const GRAVITY = 9.81;
+/** Of a chassis whose file gives none. */
+const CHASSIS_FRICTION = 0.2;
+/** A fixed shape that comes within this share of a wheel's radius of the floor is a caster. */
+const CASTER_CLEARANCE = 0.3;
+/** Between two casters, each wheel presses down with a share of the weight, and drops a share of its radius. */
+const WHEEL_DROP = { weight: 0.3, travel: 0.4 };
+
+/** The inertia that a driven wheel's motor works against on a level floor, and the rotor's share of it. */
+export function wheelInertia(
+  model: RobotModel,
+  { radius }: Wheel,
+): { total: number; armature: number } {
+  const { motor, battery, kinematics, geometry } = model;
+  const felt =
+    (kinematics.mass * radius ** 2) / geometry.wheels.filter(({ passive }) => !passive).length;
+  // A DC motor's torque for each ampere is its volts for each rad/s, and that sets its time constant.
+  const electric = motor
+    ? (battery.fullVoltage * motor.stallCurrent * timeConstant(kinematics.mass)) /
+      ((motor.noLoadRpm * Math.PI) / 30) ** 2
+    : 0;
+  const total = Math.max(electric, 3 * felt);
+  return { total, armature: total - felt };
+}
+
+export function hasRollers({ kinematics }: RobotModel): boolean {
+  return kinematics.baseType === 'mecanum' || kinematics.baseType === 'omni';
+}
+
+/** Whether its joint turns as the wheel rolls forward. Those with rollers are made so. */
+export function wheelSense(model: RobotModel, { reversed }: Wheel): number {
+  return reversed && !hasRollers(model) ? -1 : 1;
+}
+
+/** In the frame of the body: the axis of a wheel's hub, and that of the roller which is on the floor. */
+function rollerAxes({ geometry: { wheels } }: RobotModel, wheel: Wheel): number[][] {
+  const { heading } = wheel;
+  if (heading !== undefined)
+    return [
+      [-Math.sin(heading), Math.cos(heading), 0],
+      [Math.cos(heading), Math.sin(heading), 0],
+    ];
+  const slant = [0, 3].includes(wheels.indexOf(wheel)) ? -1 : 1;
+  return [
+    [0, 1, 0],
+    [Math.SQRT1_2, slant * Math.SQRT1_2, 0],
+  ];
+}
+
+function lowestPoint(shape: LinkShape, inBody: Transform): number {
+  const lows = shapeGeoms(shape).map(({ type, frame, reach }) => {
+    const placed = compose(inBody, frame);
+    const down = transformDirection([0, 0, 1], invertRigid(placed));
+    const depth =
+      type === 'sphere'
+        ? reach[0]
+        : reach.reduce((sum, half, i) => sum + half * Math.abs(down[i]), 0);
+    return position(placed)[2] - depth;
+  });
+  return Math.min(...lows);
+}
+
+function scaleMass(link: Link, factor: number): Link {
+  if (!link.inertia) return link;
+  const { mass, moments } = link.inertia;
+  const [x, y, z] = moments.map((moment) => factor * moment);
+  return { ...link, inertia: { ...link.inertia, mass: factor * mass, moments: [x, y, z] } };
+}
+
+export function draftRobot(model: RobotModel): Blueprint {
+  const { geometry, kinematics, ownUrdf } = model;
+  const root = compose(translation(0, 0, geometry.baseHeight), geometry.rootPose);
+  const inBody = (link: string): Transform => compose(root, linkInRoot(model.joints, link));
+  const above = new Map(model.joints.map((joint) => [joint.child, joint]));
+  /** The joints that move a link, from the nearest. */
+  const listMovers = (link: string): Joint[] => {
+    const joint = above.get(link);
+    return joint ? [...(joint.type === 'fixed' ? [] : [joint]), ...listMovers(joint.parent)] : [];
+  };
+  const wheels = geometry.wheels.filter(({ joint }) =>
+    model.joints.some(({ name }) => name === joint),
+  );
+  const findWheel = (link: string): Wheel | undefined =>
+    wheels.find(({ joint }) => listMovers(link).some(({ name }) => name === joint));
+  const clearance = CASTER_CLEARANCE * (wheels.at(0)?.radius ?? 0);
+  const isCaster = (link: string, shape: LinkShape): boolean =>
+    listMovers(link).length === 0 && lowestPoint(shape, inBody(link)) < clearance;
+
+  const factor = ownUrdf || wheels.length === 0 ? 1 : kinematics.mass / totalMass(model.links);
+  const links = model.links.map((given): Link => {
+    const link = factor === 1 ? given : scaleMass(given, factor);
+    const { name, collisions = [] } = link;
+    const wheel = findWheel(name);
+    if (wheel) {
+      // A sphere neither scrubs in a turn nor trips at a seam.
+      const [x, y, z] = position(
+        compose(
+          invertRigid(inBody(name)),
+          translation(wheel.x, wheel.y, position(inBody(wheel.link))[2]),
+        ),
+      );
+      const friction = hasRollers(model) ? undefined : collisions.at(0)?.friction;
+      const tyre = {
+        type: 'sphere',
+        radius: wheel.radius,
+        origin: { ...ORIGIN_3D, x, y, z },
+        friction,
+      } as const;
+      const isHub = above.get(name)?.name === wheel.joint;
+      return { ...link, collisions: isHub ? [tyre] : [] };
+    }
+    if (wheels.length === 0 || listMovers(name).length > 0) return link;
+    return {
+      ...link,
+      collisions: collisions.map((shape) => {
+        const along = isCaster(name, shape) ? 0 : (shape.friction?.along ?? CHASSIS_FRICTION);
+        return { ...shape, friction: { along, across: along } };
+      }),
+    };
+  });
+
+  // On a ramp's foot, two fixed casters would lift the wheels between them off the floor.
+  const casters = model.links.filter(({ name, collisions }) =>
+    collisions?.some((shape) => isCaster(name, shape)),
+  );
+  const drops = !ownUrdf && wheels.length === 2 && casters.length > 1;
+  const joints = model.joints.map((joint): Joint => {
+    const wheel = wheels.find((one) => one.joint === joint.name);
+    if (wheels.some(({ steering }) => steering?.joint === joint.name))
+      return {
+        ...joint,
+        mimic: undefined,
+        limits: undefined,
+        motor: { mode: 'position', armature: wheelInertia(model, wheels[0]).armature },
+      };
+    if (!wheel) return findWheel(joint.parent) ? { ...joint, type: 'fixed' } : joint;
+    const fromBody = invertRigid(inBody(joint.child));
+    const { armature } = wheelInertia(model, wheel);
+    const motor = wheel.passive ? undefined : ({ mode: 'velocity', armature } as const);
+    const hub: JointAxis = {
+      ...listAxes(joint)[0],
+      type: 'continuous',
+      limits: undefined,
+      dynamics: undefined,
+      motor,
+    };
+    const axes = [hub];
+    if (hasRollers(model)) {
+      const [axis, roller] = rollerAxes(model, wheel).map((one) =>
+        transformDirection(one, fromBody),
+      );
+      axes.splice(
+        0,
+        1,
+        { ...hub, axis },
+        { name: `${joint.name}/roller`, type: 'continuous', axis: roller },
+      );
+    } else if (drops) {
+      const [travel, press] = [
+        WHEEL_DROP.travel * wheel.radius,
+        WHEEL_DROP.weight * kinematics.mass * GRAVITY,
+      ];
+      const stiffness = press / (4 * travel);
+      axes.unshift({
+        ...{
+          name: `${joint.name}/drop`,
+          type: 'prismatic',
+          axis: transformDirection([0, 0, -1], fromBody),
+        },
+        limits: { lower: 0, upper: travel, effort: Infinity, velocity: Infinity },
+        dynamics: {
+          stiffness,
+          springReference: 4 * travel,
+          damping: Math.sqrt(stiffness * kinematics.mass),
+          friction: 0,
+        },
+      });
+    }
+    return { ...joint, type: 'generic', mimic: undefined, axes };
+  });
+  return new Blueprint(
+    { ...model, links, joints },
+    { root, isRobot: true, skids: kinematics.baseType === '4wd' },
+  );
+}

@@ -1,0 +1,126 @@
+// Joins a drive to a rigid robot. Each tick the motor model says how fast a wheel would turn on a
+// level floor. The wheel gets the torque for that, and the model is told what came of it.
+import type { Drive } from '../../drive/drive.js';
+import type { RobotModel } from '../../model/robot.js';
+import type { Contact } from '../contact.js';
+import type { Rolling } from '../physics.js';
+import type { Assembly } from './assembly.js';
+import { CONTACT_STRIDE } from './blueprint.js';
+import type { Axis } from './motors.js';
+import { hasRollers, wheelInertia, wheelSense } from './robot-blueprint.js';
+
+const RPM = Math.PI / 30;
+/** A contact whose normal is further from upright than this cosine is a collision, and not the ground. */
+const GROUND = Math.SQRT1_2;
+
+interface RigidWheel {
+  /** Its place in the drive's arrays. */
+  readonly index: number;
+  readonly hub: Axis;
+  readonly sense: number;
+  readonly inertia: number;
+  readonly steering: Axis | undefined;
+  readonly steeringSense: number;
+}
+
+export class Wheels implements Rolling {
+  /** Those that the drive turns or steers. */
+  readonly axes: readonly Axis[];
+
+  readonly #assembly: Assembly;
+  readonly #wheels: readonly RigidWheel[];
+  readonly #hasMotor: boolean;
+  /** By wheel: rad/s asked for, and radians of steering. */
+  readonly #speeds: Float64Array;
+  readonly #angles: Float64Array;
+  /** Those of the base whose tick is being run. */
+  #drive: Drive | undefined;
+  #contact: Contact | undefined;
+  #dt = 0;
+
+  constructor(assembly: Assembly, model: RobotModel) {
+    const { wheels } = model.geometry;
+    const find = (name?: string): Axis | undefined =>
+      assembly.axes.find((axis) => axis.name === name);
+    this.#assembly = assembly;
+    this.#hasMotor = model.motor !== undefined;
+    this.#speeds = new Float64Array(wheels.length);
+    this.#angles = new Float64Array(wheels.length);
+    this.#wheels = wheels.flatMap((wheel, index) => {
+      const hub = find(wheel.joint);
+      if (!hub) return [];
+      hub.keepsStill = hasRollers(model);
+      const [sense, inertia] = [wheelSense(model, wheel), wheelInertia(model, wheel).total];
+      const steeringSense = wheel.steering?.reversed ? -1 : 1;
+      return { index, hub, sense, inertia, steering: find(wheel.steering?.joint), steeringSense };
+    });
+    this.axes = this.#wheels.flatMap(({ hub, steering }) => (steering ? [hub, steering] : hub));
+    assembly.listeners.push({ after: () => this.#report() });
+  }
+
+  /** Turns the wheels at these rad/s, whatever their load, and points them at these angles. */
+  turn(speeds: ArrayLike<number>, angles: ArrayLike<number>): void {
+    for (let i = 0; i < this.#wheels.length; i++) {
+      const { index, hub, sense, steering, steeringSense } = this.#wheels[i];
+      hub.command('velocity', sense * (speeds[index] ?? 0));
+      steering?.command('position', steeringSense * (angles[index] ?? 0));
+    }
+  }
+
+  roll(drive: Drive, rpm: Float64Array, dt: number, contact: Contact): void {
+    const speeds = this.#speeds;
+    for (let i = 0; i < speeds.length; i++) speeds[i] = rpm[i] * RPM;
+    drive.kinematics.toSteeringAngles?.(drive.steering, this.#angles);
+    for (let i = 0; i < this.#wheels.length; i++) {
+      const { index, hub, sense, inertia, steering, steeringSense } = this.#wheels[i];
+      const speed = sense * speeds[index];
+      // A gearbox that has stopped, or is jammed, holds its wheel.
+      if (!this.#hasMotor || speed === 0) hub.command('velocity', speed);
+      else hub.command('effort', (inertia * (speed - hub.velocity)) / dt);
+      steering?.command('position', steeringSense * this.#angles[index]);
+    }
+    this.#drive = drive;
+    this.#contact = contact;
+    this.#dt = dt;
+  }
+
+  /** Writes the strongest contact that is not with the ground. */
+  findContact(contact: Contact): void {
+    const { contacts, body } = this.#assembly;
+    const wasTouching = contact.touching;
+    contact.touching = false;
+    for (let at = 0; at < contacts.length && contacts[at] > 0; at += CONTACT_STRIDE) {
+      if (Math.abs(contacts[at + 6]) > GROUND) continue;
+      const level = Math.sqrt(contacts[at + 4] ** 2 + contacts[at + 5] ** 2);
+      contact.touching = true;
+      contact.x = contacts[at + 1];
+      contact.y = contacts[at + 2];
+      contact.normalX = -contacts[at + 4] / level;
+      contact.normalY = -contacts[at + 5] / level;
+      if (wasTouching && !this.#drive) return;
+      const { vx, vy } = this.#drive?.odometry ?? body;
+      const [cos, sin] = [Math.cos(body.yaw), Math.sin(body.yaw)];
+      contact.speed = Math.max(
+        0,
+        -(cos * vx - sin * vy) * contact.normalX - (sin * vx + cos * vy) * contact.normalY,
+      );
+      return;
+    }
+  }
+
+  #report(): void {
+    const drive = this.#drive;
+    if (!drive || !this.#contact) return;
+    this.findContact(this.#contact);
+    this.#drive = undefined;
+    for (let i = 0; i < this.#wheels.length; i++) {
+      const { index, hub, sense } = this.#wheels[i];
+      drive.wheelEfforts[index] = sense * hub.effort;
+      if (hub.spec.motor && this.#speeds[index] === 0) continue;
+      const gained = sense * hub.velocity - this.#speeds[index];
+      drive.motors.rpm[index] += gained / RPM;
+      drive.wheelSpeeds[index] += gained;
+      drive.wheelAngles[index] += gained * this.#dt;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import { transformFromPose } from '../math/transform.js';
+import type { Link, LinkShape } from '../model/links.js';
+import { mergeMeshes, transformMesh } from './mesh.js';
+import { boxMesh, capsuleMesh, cylinderMesh, sphereMesh } from './primitives.js';
+import type { Mesh } from './scene.js';
+
+function centredMesh(shape: LinkShape): Mesh | undefined {
+  if (shape.type === 'mesh') return shape.mesh;
+  if (shape.type === 'box') return boxMesh(...shape.size);
+  if (shape.type === 'sphere') return sphereMesh(shape.radius);
+  return (shape.type === 'capsule' ? capsuleMesh : cylinderMesh)(shape.radius, shape.length);
+}
+
+/** In its link's frame. Undefined for a mesh that has not been read. */
+export function placedMesh(shape: LinkShape): Mesh | undefined {
+  const mesh = centredMesh(shape);
+  return mesh && shape.origin ? transformMesh(mesh, transformFromPose(shape.origin)) : mesh;
+}
+
+const meshes = new WeakMap<Link, Mesh | undefined>();
+
+/** What is seen of a link: its visuals, or else its collision shapes. */
+export function linkMesh(link: Link): Mesh | undefined {
+  if (!meshes.has(link)) {
+    const { visuals = [], collisions = [], hidden } = link;
+    const parts = [visuals.map(({ shape }) => shape), collisions]
+      .map((shapes) => shapes.flatMap((shape) => placedMesh(shape) ?? []))
+      .find(({ length }) => length > 0);
+    meshes.set(link, parts && !hidden ? mergeMeshes(parts) : undefined);
+  }
+  return meshes.get(link);
+}
