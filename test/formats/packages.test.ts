@@ -27,6 +27,7 @@ function workspace() {
     ),
     'ws/src/vendor/lidars-main/part.xacro': part('source'),
     'ws/src/vendor/lidars-main/assets/cone/model.sdf': '',
+    'ws/src/vendor/lidars-main/worlds/yard.world': '<sdf><world/></sdf>',
     'opt/share/lidars/part.xacro': part('installed'),
   });
   return (path) => join(folder, path);
@@ -56,6 +57,15 @@ test.each([
     path(`ws/src/vendor/lidars-main/${file}`),
   );
 });
+
+test.each(['yard.world', 'package://lidars/worlds/yard.world'])(
+  '%s names a world',
+  async (name) => {
+    const path = workspace();
+    vi.stubEnv('ROS_PACKAGE_PATH', path('ws'));
+    expect((await loadWorld(name)).name).toBe(path('ws/src/vendor/lidars-main/worlds/yard.world'));
+  },
+);
 
 test('worlds and sensor files go through xacro, with arguments', async () => {
   const folder = scratchFolder({

@@ -72,6 +72,7 @@ function listSourceRoots(start: string): string[] {
     above.find((folder) => basename(folder) === 'src'),
     above.map((folder) => join(folder, 'src')).find(existsSync),
     own && repository && dirname(repository),
+    start,
     ...foldersIn('ROS_PACKAGE_PATH'),
   ].filter((folder): folder is string => folder !== undefined && !shared.includes(folder));
 }

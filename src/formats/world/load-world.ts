@@ -80,6 +80,13 @@ async function loadFile(file: string, options: WorldOptions): Promise<WorldModel
   return loadWorldFile(yaml, options);
 }
 
+/** As in Gazebo, a bare file name may be that of a world on the resource paths or in a package. */
+async function findGazeboWorld(name: string): Promise<string | undefined> {
+  if (!/^(\w+:\/\/.*|[^/]+\.(sdf|world|xacro))$/i.test(name)) return undefined;
+  const { findResource } = await import('../sdf/resources.js');
+  return findResource(name, resolveUserPath('world'));
+}
+
 async function loadBareWorld(nameOrFile: string, options: WorldOptions): Promise<WorldModel> {
   if (isBuiltinName(nameOrFile)) return withFloor(builtinWorld(nameOrFile, options.room));
   const names = worldNames();
@@ -100,7 +107,8 @@ async function loadBareWorld(nameOrFile: string, options: WorldOptions): Promise
       options.namedAt,
     );
   }
-  return loadFile(file, options);
+  const found = existsSync(file) ? file : await findGazeboWorld(nameOrFile);
+  return loadFile(found ?? file, options);
 }
 
 /** Loads a world by its name, or by the path of a map, a mesh, an SDF file or a world file. */

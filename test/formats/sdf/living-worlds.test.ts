@@ -5,6 +5,7 @@ import { startSimulation } from '../../../src/api/start-simulation.js';
 import { loadWorld } from '../../../src/formats/world/load-world.js';
 import { boxOfMeshes } from '../../../src/world/bounds.js';
 import { Moment } from '../../../src/world/motion/itinerary.js';
+import { rayrover } from '../../support/cli.js';
 import { scratchFolder } from '../../support/files.js';
 
 const visual = (name, size = '1 1 1', more = '') =>
@@ -82,6 +83,14 @@ test('an actor walks in a simulation, and on from where a saved scene left it', 
   expect(entities.filter(({ name }) => name.includes('walker'))).toMatchObject([
     { pose: { x: 2, y: expect.closeTo(1.5, 1) } },
   ]);
+});
+
+test("a scan hits an actor's own visual, where that begins", async () => {
+  const file = saved(
+    `${FLOOR}<actor name="a"><link name="l">${visual('v')}</link><script>${STROLL}</script></actor>`,
+  );
+  const { stdout } = await rayrover(['scan', file, '--pose=0,0,0,1', '--backend', 'js']);
+  expect(stdout).toMatch(/^ +0\.00 +1\.500/m);
 });
 
 const population = (how) =>

@@ -8,9 +8,9 @@ import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { Header } from 'tar';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { downloadMissing } from '../../src/cli/world/download.js';
-import { loadWorld } from '../../src/formats/world/load-world.js';
-import { scratchFolder } from '../support/files.js';
+import { downloadMissing } from '../../../src/cli/world/download.js';
+import { loadWorld } from '../../../src/formats/world/load-world.js';
+import { scratchFolder } from '../../support/files.js';
 
 const CONFIG = { 'model.config': '<model><sdf version="1.9">model.sdf</sdf></model>' };
 const TRIANGLE = 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n';
