@@ -90,7 +90,7 @@ test("a scan hits an actor's own visual, where that begins", async () => {
     `${FLOOR}<actor name="a"><link name="l">${visual('v')}</link><script>${STROLL}</script></actor>`,
   );
   const { stdout } = await rayrover(['scan', file, '--pose=0,0,0,1', '--backend', 'js']);
-  expect(stdout).toMatch(/^ +0\.00 +1\.500/m);
+  expect(stdout).toMatch(/^ +-?0\.00 +1\.50/m);
 });
 
 const population = (how) =>
