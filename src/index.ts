@@ -87,3 +87,4 @@ export {
   WALLS_ID,
 } from './world/scene.js';
 export type { World } from './world/world.js';
+export { type RenderedImage, renderImage, type RenderOptions } from './sensors/render-image.js';

@@ -7,6 +7,7 @@ import type { Simulated } from '../../src/ros/topics/join.js';
 import type { RangeTopics } from '../../src/ros/topics/range-topics.js';
 import type { LiveSensor } from '../../src/ros/topics/scan-outputs.js';
 import type { NodeContext } from '../../src/runtime/node.js';
+import { visibleScene } from '../../src/sensors/scene-view.js';
 import { staysLevel } from '../../src/sensors/sensor-mount.js';
 import type { CastingOptions } from '../../src/sim/casting.js';
 import type { Scene } from '../../src/world/scene.js';
@@ -46,7 +47,7 @@ export function emulateLidar(
 
   return async (scene, { backend }) => {
     const previous = caster;
-    caster = await createCaster(scene, emulator.spec.pattern, {
+    caster = await createCaster(visibleScene(scene, emulator.spec), emulator.spec.pattern, {
       backend,
       threads: 0,
       level: staysLevel(lidar.mount),

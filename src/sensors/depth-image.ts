@@ -34,24 +34,9 @@ function requirePinhole(pattern: RayPattern): PinholePattern {
   throw new TypeError('Only a pinhole pattern makes an image.');
 }
 
-/** Packs a camera's latest scan as metres along the optical axis (REP 118), keeping ±Inf. */
-export class DepthPacker {
-  readonly cameraInfo: CameraIntrinsics;
-  readonly #ranges: Float32Array;
-  /** The cosine of each ray's angle to the axis. */
-  readonly #ahead: Float32Array;
-  readonly #depths: Float32Array;
-  readonly #image: PackedImage;
-
-  constructor({ spec, ranges }: Scan) {
-    const { rows: height, columns: width, fx, fy, cx, cy } = requirePinhole(spec.pattern);
-    const directions = rayDirections(spec.pattern);
-    this.#ranges = ranges;
-    this.#ahead = ranges.map((_, ray) => directions[3 * ray]);
-    this.#depths = new Float32Array(ranges.length);
-    const data = new Uint8Array(this.#depths.buffer);
-    this.#image = { height, width, encoding: '32FC1', is_bigendian: 0, step: 4 * width, data };
-    this.cameraInfo = {
+export function cameraIntrinsics(pattern: RayPattern): CameraIntrinsics {
+const { rows: height, columns: width, fx, fy, cx, cy } = requirePinhole(pattern);
+    return {
       height,
       width,
       distortion_model: 'plumb_bob',
@@ -63,6 +48,40 @@ export class DepthPacker {
       binning_y: 0,
       roi: { x_offset: 0, y_offset: 0, height: 0, width: 0, do_rectify: false },
     };
+}
+
+/** Returns the function that packs a camera's latest colours or labels, in bytes that it reuses. */
+export function imagePacker({ spec, camera }: Scan, encoding: 'rgb8' | 'mono16'): () => PackedImage {
+  if (!camera) throw new TypeError('This sensor has no image among its outputs.');
+  const { rows: height, columns: width } = spec.pattern;
+  const isColour = encoding === 'rgb8';
+  const step = (isColour ? 3 : 2) * width;
+  const image: PackedImage = { height, width, encoding, is_bigendian: 0, step, data: new Uint8Array() };
+  return () => {
+    const { buffer } = isColour ? camera.colours() : camera.labels();
+    if (image.data.buffer !== buffer) image.data = new Uint8Array(buffer);
+    return image;
+  };
+}
+
+/** Packs a camera's latest scan as metres along the optical axis (REP 118), keeping ±Inf. */
+export class DepthPacker {
+  readonly cameraInfo: CameraIntrinsics;
+  readonly #ranges: Float32Array;
+  /** The cosine of each ray's angle to the axis. */
+  readonly #ahead: Float32Array;
+  readonly #depths: Float32Array;
+  readonly #image: PackedImage;
+
+  constructor({ spec, ranges }: Scan) {
+    const { rows: height, columns: width } = requirePinhole(spec.pattern);
+    const directions = rayDirections(spec.pattern);
+    this.#ranges = ranges;
+    this.#ahead = ranges.map((_, ray) => directions[3 * ray]);
+    this.#depths = new Float32Array(ranges.length);
+    const data = new Uint8Array(this.#depths.buffer);
+    this.#image = { height, width, encoding: '32FC1', is_bigendian: 0, step: 4 * width, data };
+    this.cameraInfo = cameraIntrinsics(spec.pattern);
   }
 
   /** The result and its bytes are overwritten by the next call. */

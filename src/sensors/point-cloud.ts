@@ -26,8 +26,8 @@ export interface PackedCloud {
 }
 
 const [UINT8, UINT16, UINT32, FLOAT32] = [2, 4, 6, 7];
-/** Surfaces have no material, so every return is this bright. */
-const INTENSITY = 100;
+/** Of a return from a material that has none of its own. */
+export const INTENSITY = 100;
 /** Seconds. FAST-LIO takes a time of 0 for a missing one, and would undo a skew that is not there. */
 const UNSKEWED_TIME = 1e-9;
 
@@ -69,6 +69,7 @@ function layOutFields(scan: Scan, layout: CloudLayout): { fields: PointField[]; 
   if (scan.normals) append(FLOAT32, 'nx', 'ny', 'nz');
   if (scan.objectIds) append(UINT32, 'obj_id');
   if (scan.faceIds) append(UINT32, 'face_id');
+  if (scan.camera) append(FLOAT32, 'rgb');
   return {
     step,
     fields: fields.map(([name, offset, datatype]) => ({ name, offset, datatype, count: 1 })),
@@ -164,6 +165,8 @@ export class CloudPacker {
     const points = cloud.is_dense ? this.#packFired() : this.#packGrid();
     if (this.#origins) this.#shiftToOrigins(this.#origins, points);
     this.#packExtras(points);
+    if (this.#scan.camera) this.#packColours(this.#scan.camera.colours(), points);
+    if (cloud.is_dense && this.#scan.intensities) this.#packIntensities(this.#scan.intensities, points);
     if (points !== cloud.width * cloud.height) {
       cloud.width = points;
       cloud.row_step = points * cloud.point_step;
@@ -223,6 +226,25 @@ export class CloudPacker {
     for (let point = 0; point < points; point++) {
       const from = origins.length > 3 ? 3 * this.#rays[point] : 0;
       for (let i = 0; i < 3; i++) this.#floats[point * step + i] += origins[from + i];
+    }
+  }
+
+  /** As PCL packs them: a float's bits are 0x00RRGGBB. */
+  #packColours(rgb: Uint8Array, points: number): void {
+    const step = this.#cloud.point_step >> 2;
+    for (let point = 0; point < points; point++) {
+      const from = 3 * this.#rays[point];
+      this.#words[(point + 1) * step - 1] = (rgb[from] << 16) | (rgb[from + 1] << 8) | rgb[from + 2];
+    }
+  }
+
+  #packIntensities(intensities: Float32Array, points: number): void {
+    const step = this.#cloud.point_step >> 2;
+    for (let point = 0, at = 0; point < points; point++, at += step) {
+      const own = intensities[this.#rays[point]];
+      this.#floats[at + 3] = own >= 0 ? own : INTENSITY;
+      if (this.#layout === 'ouster' && own >= 0)
+        this.#words[at + 5] = (this.#words[at + 5] & 0xffff) | (Math.min(own, 0xffff) << 16);
     }
   }
 

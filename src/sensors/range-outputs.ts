@@ -1,6 +1,6 @@
-import { DEFAULT_TOPICS, type OutputType, type SensorOutput } from '../model/range-sensor.js';
+import { DEFAULT_TOPICS, type OutputType, type RangeSensorSpec, type SensorOutput } from '../model/range-sensor.js';
+import type { RayPattern } from '../model/ray-pattern.js';
 import { isFan, rayDirections } from '../raycast/pattern.js';
-import { type RayPattern } from '../model/ray-pattern.js';
 
 /** An output as a user gives it. */
 export type OutputRequest = Partial<SensorOutput> & Pick<SensorOutput, 'type'>;
@@ -28,6 +28,7 @@ export function unmetNeed(
 ): string | undefined {
   if (type === 'laser_scan' && !isFan(pattern)) return 'one level row of evenly spaced beams';
   if (isImage({ type }) && pattern.model !== 'pinhole') return 'a pinhole pattern';
+  if (skew && isShaded({ outputs: [{ type, topic: '' }] })) return 'a sensor without skew';
   if (type === 'range' && rayDirections(pattern).some((x, i) => i % 3 === 0 && x <= 0)) {
     return 'rays that all point ahead';
   }
@@ -46,4 +47,21 @@ export function isImage({ type }: Pick<SensorOutput, 'type'>): boolean {
 /** By default beside the image, which is where image_transport looks. */
 export function cameraInfoTopic({ topic, infoTopic }: SensorOutput): string {
   return infoTopic ?? topic.replace(/[^/]*$/, 'camera_info');
+}
+
+/** Whether any of its images needs to know the surfaces that its rays hit. */
+export function isShaded({ outputs }: Pick<RangeSensorSpec, 'outputs'>): boolean {
+  return outputs.some(({ type }) => type === 'image' || type === 'segmentation_image');
+}
+
+/** Metres that the colour image of an RGBD camera reaches, however short its depth range is. */
+const COLOUR_RANGE = 100;
+
+/** The rays that are cast for a sensor. */
+export function castPattern(spec: RangeSensorSpec): RayPattern {
+  const { pattern, outputs } = spec;
+  const hasDepth = outputs.some((output) => !isShaded({ outputs: [output] }));
+  return hasDepth && isShaded(spec) && pattern.rangeMax < COLOUR_RANGE
+    ? { ...pattern, rangeMax: COLOUR_RANGE }
+    : pattern;
 }

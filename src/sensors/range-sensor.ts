@@ -1,16 +1,21 @@
-import type { Seed } from '../math/noise.js';
+import { NoiseStream, type Seed } from '../math/noise.js';
 import type { RangeSensorSpec } from '../model/range-sensor.js';
+import type { RayPattern } from '../model/ray-pattern.js';
 import { type Backend, type Caster, type CastExtras, POSE_STRIDE } from '../raycast/caster.js';
 import { type CasterOptions, createCaster } from '../raycast/create-caster.js';
-import { rayCount } from '../raycast/pattern.js';
-import { type RayPattern } from '../model/ray-pattern.js';
+import { rayCount, rayDirections } from '../raycast/pattern.js';
 import type { Scene } from '../world/scene.js';
+import { Camera } from './camera.js';
 import { NoiseChain } from './range-noise.js';
+import { castPattern, isShaded } from './range-outputs.js';
 import { blankReadings, forgetSurface, type Readings } from './readings.js';
+import { SceneView, visibleScene } from './scene-view.js';
 
 /** A scan and the sensor that took it: what messages are made from. */
 export interface Scan extends Readings {
   readonly spec: RangeSensorSpec;
+  /** @internal */
+  readonly camera?: Camera;
 }
 
 export interface ReadingOptions {
@@ -20,6 +25,8 @@ export interface ReadingOptions {
   readonly source?: string;
   /** False gives the true ranges. */
   readonly noise?: boolean;
+  /** Is told of each texture that a camera cannot read. */
+  readonly warn?: (text: string) => void;
   /** May change each scan's true ranges. A ray that it changes loses its normal and its ids. */
   readonly beforeNoise?: (ranges: Float32Array) => void;
 }
@@ -33,6 +40,17 @@ export function createNoiseChain(
   return new NoiseChain(noise ? spec.noise : [], spec.pattern, seed, source);
 }
 
+function rayLimits(spec: RangeSensorSpec): Float32Array | undefined {
+  const { pattern, depthLimits } = spec;
+  if (!depthLimits && castPattern(spec) === pattern) return undefined;
+  const { rangeMin = 0, rangeMax = Infinity } = depthLimits ?? {};
+  const directions = rayDirections(pattern);
+  return new Float32Array(2 * rayCount(pattern)).map((_, i) => {
+    const ahead = directions[3 * (i >> 1)];
+    return i % 2 ? Math.min(rangeMax / ahead, pattern.rangeMax) : rangeMin / ahead;
+  });
+}
+
 /** Turns what a sensor's rays found into the readings that a real one would give. */
 export class RangeReadings implements Scan {
   readonly pattern: RayPattern;
@@ -43,6 +61,12 @@ export class RangeReadings implements Scan {
   readonly objectIds: Uint32Array | undefined;
   readonly faceIds: Uint32Array | undefined;
 
+  /** @internal */
+  intensities: Float32Array | undefined;
+  /** @internal */
+  readonly camera: Camera | undefined;
+  /** A camera's least and greatest range for each ray, where they are not those of the cast. */
+  readonly #limits: Float32Array | undefined;
   readonly #noise: NoiseChain;
   readonly #beforeNoise: ReadingOptions['beforeNoise'];
   /** The ranges as they were cast, if `beforeNoise` could part them from their extras. */
@@ -60,8 +84,28 @@ export class RangeReadings implements Scan {
     this.faceIds = extras.faceIds;
     this.#noise = createNoiseChain(spec, options);
     this.#beforeNoise = options.beforeNoise;
+    if (spec.pattern.model === 'pinhole' && isShaded(spec)) {
+      const { seed = 0, source = spec.name, noise = true, warn } = options;
+      const draws = noise ? new NoiseStream(seed, `${source}/image`) : undefined;
+      this.camera = new Camera(spec.pattern, { noise: spec.imageNoise, draws, warn });
+    }
+    this.#limits = rayLimits(spec);
     if (options.beforeNoise && Object.values(extras).some(Boolean))
       this.#castRanges = ranges.slice();
+  }
+
+  /**
+   * Takes the surfaces that were hit, for images or for intensities. Call it before `measure`.
+   * @param at Where the sensor's pose begins in `poses`.
+   * @internal
+   */
+  look(view: SceneView, hits: Readings, poses: Float64Array, at: number, sample: number): void {
+    const { objectIds, faceIds } = hits;
+    if (this.camera) return this.camera.look(view, hits, poses, at, sample);
+    if (!objectIds || !faceIds) return;
+    const intensities = (this.intensities ??= new Float32Array(objectIds.length));
+    for (let ray = 0; ray < objectIds.length; ray++)
+      intensities[ray] = view.find(objectIds[ray], faceIds[ray]).intensity ?? NaN;
   }
 
   /**
@@ -69,6 +113,7 @@ export class RangeReadings implements Scan {
    * @param sample The scan's number, which keys its noise.
    */
   measure(sample: number): void {
+    if (this.#limits) this.#cut(this.#limits);
     const cast = this.#castRanges;
     cast?.set(this.ranges);
     this.#beforeNoise?.(this.ranges);
@@ -76,6 +121,15 @@ export class RangeReadings implements Scan {
       if (cast[ray] !== this.ranges[ray]) forgetSurface(this, ray);
     }
     this.#noise.apply(this, sample);
+  }
+
+  #cut(limits: Float32Array): void {
+    const { ranges } = this;
+    for (let ray = 0; ray < ranges.length; ray++) {
+      if (ranges[ray] >= limits[2 * ray] && ranges[ray] <= limits[2 * ray + 1]) continue;
+      ranges[ray] = ranges[ray] < limits[2 * ray] ? -Infinity : Infinity;
+      forgetSurface(this, ray);
+    }
   }
 }
 
@@ -93,7 +147,8 @@ export class RangeSensor extends RangeReadings {
     scene: Scene,
     options: RangeSensorOptions = {},
   ): Promise<RangeSensor> {
-    return new RangeSensor(spec, await createCaster(scene, spec.pattern, options), options);
+    const caster = await createCaster(visibleScene(scene, spec), spec.pattern, options);
+    return new RangeSensor(spec, caster, options);
   }
 
   private constructor(spec: RangeSensorSpec, caster: Caster, options: RangeSensorOptions) {
@@ -127,7 +182,7 @@ export class RangeSensor extends RangeReadings {
 
   /** Casts in another scene, from when the promise resolves. */
   async setScene(scene: Scene): Promise<void> {
-    const next = await createCaster(scene, this.pattern, this.#options);
+    const next = await createCaster(visibleScene(scene, this.spec), this.pattern, this.#options);
     const previous = this.#caster;
     this.#caster = next;
     await previous.dispose();

@@ -9,6 +9,8 @@ export interface Readings {
   readonly normals?: Float32Array | undefined;
   readonly objectIds?: Uint32Array | undefined;
   readonly faceIds?: Uint32Array | undefined;
+  /** That of each ray's material, or NaN. Only a world in which some material has one gives any. */
+  readonly intensities?: Float32Array | undefined;
 }
 
 export function blankReadings(rays: number, extras: SensorExtras): Readings {
@@ -38,7 +40,9 @@ export function copyReadings(from: Readings, to: Readings): void {
   if (from.faceIds) to.faceIds?.set(from.faceIds);
 }
 
-export function forgetSurface({ normals, objectIds, faceIds }: Readings, ray: number): void {
+export function forgetSurface(readings: Readings, ray: number): void {
+  const { normals, objectIds, faceIds, intensities } = readings;
+  if (intensities) intensities[ray] = NaN;
   if (normals) normals[3 * ray] = normals[3 * ray + 1] = normals[3 * ray + 2] = NaN;
   if (objectIds) objectIds[ray] = NO_HIT;
   if (faceIds) faceIds[ray] = NO_HIT;

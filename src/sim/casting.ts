@@ -6,7 +6,9 @@ import type { Caster } from '../raycast/caster.js';
 import { type CasterOptions, createCaster } from '../raycast/create-caster.js';
 import { FIRST_MOVING_ID, type MovingSet, PLACEMENT_STRIDE } from '../raycast/moving-objects.js';
 import { rayCount } from '../raycast/pattern.js';
+import { castPattern, isShaded } from '../sensors/range-outputs.js';
 import { blankReadings, type Readings, someReadings } from '../sensors/readings.js';
+import { hasIntensities, SceneView, visibleScene } from '../sensors/scene-view.js';
 import { staysLevel } from '../sensors/sensor-mount.js';
 import type { Body, BodyTable } from '../world/bodies.js';
 import type { Mesh, Scene } from '../world/scene.js';
@@ -80,8 +82,8 @@ export class MovingBodies implements MovingSet {
 }
 
 /** What scanners must have in common to be cast together. */
-type BatchKey = Pick<RangeSensorSpec, 'pattern' | 'skew' | 'extras'> &
-  CastingOptions & { level: boolean };
+type BatchKey = Pick<RangeSensorSpec, 'pattern' | 'skew' | 'extras' | 'sees' | 'visibilityMask'> &
+  CastingOptions & { level: boolean; shaded: boolean };
 
 /** The scanners that share a caster, and room for one scan of each. */
 class Batch {
@@ -92,6 +94,10 @@ class Batch {
   /** While a cast is on other threads. */
   busy = false;
 
+  /** Only while its scanners need to know the surfaces that they hit. */
+  #view: SceneView | undefined;
+  /** That of `caster`, which takes effect once no scan is queued. */
+  nextView: SceneView | undefined;
   readonly #queued: Scanner[] = [];
   #poses = new Float64Array();
   #ranges: Float32Array = new Float32Array();
@@ -101,7 +107,8 @@ class Batch {
   constructor(readonly key: BatchKey) {}
 
   queue(scanner: Scanner, { history }: RangeSensors, body: Body, moving: MovingBodies): void {
-    if (this.#extras.scans === 0 && this.#slots.length < this.members) this.#grow();
+    const isFit = this.#slots.length >= this.members && this.#view === this.nextView;
+    if (this.#extras.scans === 0 && !isFit) this.#grow();
     const slot = this.#extras.scans++;
     this.#queued[slot] = scanner;
     this.#extras.ignore[slot] = moving.objectId(body);
@@ -118,6 +125,9 @@ class Batch {
   }
 
   #finish(): void {
+    const view = this.#view;
+    for (let slot = 0; view && slot < this.#extras.scans; slot++)
+      this.#queued[slot].look(view, this.#slots[slot], this.#poses, slot * POSE_STRIDE);
     for (let slot = 0; slot < this.#extras.scans; slot++)
       this.#queued[slot].finish(this.#slots[slot]);
     this.#extras.scans = 0;
@@ -127,8 +137,13 @@ class Batch {
   #grow(): void {
     const { pattern, skew, extras } = this.key;
     const rays = rayCount(pattern);
-    const count = Math.max(this.members, 2 * this.#slots.length);
-    const all = blankReadings(count * rays, extras);
+    const room = this.#slots.length;
+    const count = room < this.members ? Math.max(this.members, 2 * room) : room;
+    const ids = this.nextView && { objectIds: true, faceIds: true };
+    const all = blankReadings(count * rays, { ...extras, ...ids });
+    this.#view = this.nextView;
+    // Those of the last scene would otherwise outlive it.
+    for (const { scan } of this.#queued) scan.intensities?.fill(NaN);
     const { ranges, ...surfaces } = all;
     const [ignore, groups] = [new Uint32Array(count), new Uint32Array(count)];
     this.#poses = new Float64Array(count * (skew ? 2 : 1) * POSE_STRIDE);
@@ -165,7 +180,8 @@ export class Casting {
   /** Resolves to the scanner's caster. There must be a scene. */
   add(scanner: Scanner, options: CastingOptions): Promise<Caster> {
     if (!this.#scene) throw new Error('There is no scene to cast in.');
-    const { pattern, skew, extras } = scanner.scan.spec;
+    const { spec } = scanner.scan;
+    const { skew, extras, sees, visibilityMask } = spec;
     const { backend, threads, blocking } = options;
     const key = {
       backend,
@@ -173,8 +189,11 @@ export class Casting {
       blocking,
       skew,
       extras,
+      sees,
+      visibilityMask,
+      shaded: isShaded(spec),
       level: staysLevel(scanner.mount),
-      pattern,
+      pattern: castPattern(spec),
     };
     let batch = this.#batches.find((one) => isDeepStrictEqual(one.key, key));
     if (!batch) this.#batches.push((batch = new Batch(key)));
@@ -239,8 +258,9 @@ export class Casting {
     return casts && Promise.all(casts);
   }
 
-  #renew(batch: Batch, scene: Scene): Promise<Caster> {
-    const { pattern, backend, threads, blocking, level } = batch.key;
+  #renew(batch: Batch, whole: Scene): Promise<Caster> {
+    const { pattern, backend, threads, blocking, level, shaded } = batch.key;
+    const scene = visibleScene(whole, batch.key);
     return (batch.ready = Promise.resolve(batch.ready).then(async (previous) => {
       batch.caster = await createCaster(scene, pattern, {
         backend,
@@ -249,6 +269,7 @@ export class Casting {
         level,
         moving: this.moving,
       });
+      batch.nextView = shaded || hasIntensities(scene) ? new SceneView(scene, this.moving) : undefined;
       await previous?.dispose();
       return batch.caster;
     }));

@@ -4,6 +4,7 @@ import type { SensorMount } from '../model/range-sensor.js';
 import { type PoseHistory, TIMED_STRIDE } from '../sensors/pose-history.js';
 import type { RangeReadings } from '../sensors/range-sensor.js';
 import { copyReadings, type Readings } from '../sensors/readings.js';
+import { SceneView } from '../sensors/scene-view.js';
 import { MountPose } from '../sensors/sensor-mount.js';
 import type { ScanFaults } from './faults/scan-faults.js';
 import type { SimClock, StateBlock } from './state.js';
@@ -97,6 +98,11 @@ export class Scanner {
       if (this.mount.motion) this.#mount.moveTo(basePose[0] / SECOND);
       this.#mount.inWorld(basePose, 1, poses, at + end * POSE_STRIDE);
     }
+  }
+
+  /** Takes the surfaces that the rays hit, before `finish`. */
+  look(view: SceneView, found: Readings, poses: Float64Array, at: number): void {
+    this.scan.look(view, found, poses, at, this.#sample);
   }
 
   /** Takes what the rays found, adds noise and faults, and sends it. */

@@ -1,6 +1,7 @@
 import { mat4 } from 'gl-matrix';
-import { hashPoint } from './point-hash.js';
 import { IDENTITY, type Transform } from '../math/transform.js';
+import { mergePaint, type Paint } from './appearance.js';
+import { hashPoint } from './point-hash.js';
 import type { Mesh } from './scene.js';
 
 export function countTriangles(meshes: readonly Mesh[]): number {
@@ -41,8 +42,12 @@ export function weld({ vertices, triangles }: Mesh): Mesh {
   return { vertices: kept.slice(0, 3 * count), triangles: renumbered };
 }
 
+export function withPaint({ vertices, triangles }: Mesh, paint: Paint | undefined): Mesh {
+  return paint ? { vertices, triangles, paint } : { vertices, triangles };
+}
+
 export function mergeMeshes(meshes: readonly Mesh[]): Mesh {
-  if (meshes.length === 1) return { vertices: meshes[0].vertices, triangles: meshes[0].triangles };
+  if (meshes.length === 1) return withPaint(meshes[0], meshes[0].paint);
   const vertices = new Float64Array(meshes.reduce((sum, mesh) => sum + mesh.vertices.length, 0));
   const triangles = new Uint32Array(3 * countTriangles(meshes));
   let [first, corner] = [0, 0];
@@ -51,12 +56,12 @@ export function mergeMeshes(meshes: readonly Mesh[]): Mesh {
     for (let i = 0; i < mesh.triangles.length; i++) triangles[corner++] = first + mesh.triangles[i];
     first += mesh.vertices.length / 3;
   }
-  return { vertices, triangles };
+  return withPaint({ vertices, triangles }, mergePaint(meshes));
 }
 
 /** Faces that looked outwards still do after a mirroring. */
-export function transformMesh({ vertices, triangles }: Mesh, { matrix: m }: Transform): Mesh {
-  if (mat4.exactEquals(m, IDENTITY.matrix)) return { vertices, triangles };
+export function transformMesh({ vertices, triangles, paint }: Mesh, { matrix: m }: Transform): Mesh {
+  if (mat4.exactEquals(m, IDENTITY.matrix)) return withPaint({ vertices, triangles }, paint);
   const moved = new Float64Array(vertices.length);
   for (let i = 0; i < vertices.length; i += 3) {
     for (let axis = 0; axis < 3; axis++) {
@@ -67,7 +72,11 @@ export function transformMesh({ vertices, triangles }: Mesh, { matrix: m }: Tran
         m[12 + axis];
     }
   }
-  if (!(mat4.determinant(m) < 0)) return { vertices: moved, triangles };
+  if (!(mat4.determinant(m) < 0)) return withPaint({ vertices: moved, triangles }, paint);
   const swap = [0, 1, -1];
-  return { vertices: moved, triangles: triangles.map((_, i) => triangles[i + swap[i % 3]]) };
+  const uvs = paint?.uvs?.map((_, i, all) => all[i + 2 * swap[(i >> 1) % 3]]);
+  return withPaint(
+    { vertices: moved, triangles: triangles.map((_, i) => triangles[i + swap[i % 3]]) },
+    paint && { ...paint, uvs },
+  );
 }

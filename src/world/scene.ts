@@ -1,4 +1,6 @@
 // The geometry that rays hit and robots bump into.
+import type { Lighting, Paint } from './appearance.js';
+
 
 /** Triangles. Both faces of each are solid. */
 export interface Mesh {
@@ -6,11 +8,15 @@ export interface Mesh {
   readonly vertices: Float32Array | Float64Array;
   /** Three vertex numbers for each. A triangle's own number is its face id. */
   readonly triangles: Uint32Array;
+  /** Without it, cameras see grey. */
+  readonly paint?: Paint;
 }
 
 /** A fixed thing in a scene. Its vertices are in the world frame. */
 export interface SceneObject extends Mesh {
   readonly name: string;
+  /** A sensor with a `visibilityMask` sees it only if they share a bit. By default, all are set. */
+  readonly visibilityFlags?: number;
 }
 
 /** What a robot bumps into. */
@@ -35,6 +41,19 @@ export interface Scene {
   readonly wallHeight: number;
   /** Everything else, the floor included. */
   readonly objects?: readonly SceneObject[];
+  /** What sensors that see collision shapes hit, if not `objects`. */
+  readonly collisions?: readonly SceneObject[];
+  readonly lighting?: Lighting;
+  readonly origin?: GeographicOrigin;
+}
+
+/** Where on Earth a world's origin is: degrees on WGS 84, and metres above the ellipsoid. */
+export interface GeographicOrigin {
+  readonly latitude: number;
+  readonly longitude: number;
+  readonly elevation: number;
+  /** Radians counter-clockwise from east to the world's +x. */
+  readonly heading: number;
 }
 
 /** A rectangle along the world's axes, in metres. */

@@ -13,6 +13,7 @@ import { isLevel } from '../../raycast/checks.js';
 import { createCaster, MAX_THREADS } from '../../raycast/create-caster.js';
 import { isFan } from '../../raycast/pattern.js';
 import { createNoiseChain } from '../../sensors/range-sensor.js';
+import { visibleScene } from '../../sensors/scene-view.js';
 import { ensureAddons } from '../../setup/addons.js';
 import { ensureWebGpu } from '../../setup/webgpu.js';
 import { isInsideWall } from '../../world/clearance.js';
@@ -172,7 +173,8 @@ async function scan(name: string, options: Options): Promise<void> {
   warnOfPlaces(scene, poses, starts, level && isFan(spec.pattern));
   if (options.backend !== 'js') await ensureAddons();
   if (options.backend === 'gpu') await ensureWebGpu();
-  const caster = await createCaster(scene, spec.pattern, {
+  const seen = visibleScene(scene, spec);
+  const caster = await createCaster(seen, spec.pattern, {
     backend: options.backend,
     threads,
     level,
@@ -185,7 +187,7 @@ async function scan(name: string, options: Options): Promise<void> {
     const about = { sensor: spec.name, backend: caster.backend };
     const title = `${about.sensor} on the ${about.backend} backend`;
     if (output) {
-      const summary = await writeClouds(scans, { output, frame, spec, scene, poses, force });
+      const summary = await writeClouds(scans, { output, frame, spec, scene: seen, poses, force });
       const text = `${title}: ${summary.points} points in ${output}`;
       console.log(json ? JSON.stringify({ ...about, ...summary }) : text);
     } else {

@@ -131,7 +131,7 @@ export const outputSchema = byType([
       .optional()
       .describe('By default, velodyne for a spherical pattern and organized for the others.'),
   }).describe(
-    'A PointCloud2 of x, y and z. The velodyne layout adds intensity, time (s) and ring, for valid points, column by column. The ouster layout adds intensity, t (ns), ring, reflectivity, range (mm), noise and ambient, for up to 256 rows. The organized layout keeps every ray, with NaN for no reading, and adds ring. Intensity is always 100. Without skew, time is 1 ns, because FAST-LIO takes 0 for a missing time; set its timestamp_unit to 0.',
+    'A PointCloud2 of x, y and z. The velodyne layout adds intensity, time (s) and ring, for valid points, column by column. The ouster layout adds intensity, t (ns), ring, reflectivity, range (mm), noise and ambient, for up to 256 rows. The organized layout keeps every ray, with NaN for no reading, and adds ring. Intensity is the material\'s, or else 100. Without skew, time is 1 ns, because FAST-LIO takes 0 for a missing time; set its timestamp_unit to 0.',
   ),
   output('point_cloud').describe(
     'A PointCloud of the valid points, with the channel ring and the extras.',
@@ -143,6 +143,12 @@ export const outputSchema = byType([
   ),
   output('depth_image').describe(
     'An Image in 32FC1 and its CameraInfo, which need a pinhole pattern.',
+  ),
+  output('image').describe(
+    "A colour Image in rgb8 and its CameraInfo. The sensor's clouds gain the field rgb.",
+  ),
+  output('segmentation_image').describe(
+    "An Image in mono16 and its CameraInfo. A pixel is its material's label, or else 256 plus a fixed object's id, 32768 plus a robot's or obstacle's, or 0 for nothing.",
   ),
 ]) as z.ZodType as z.ZodType<OutputRequest>;
 

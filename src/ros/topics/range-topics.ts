@@ -124,6 +124,7 @@ export class RangeTopics {
       seed: this.block.seed,
       noise: parameters.noise,
       source: `${name}/${spec.name}`,
+      warn: (text: string) => this.#context.log.warn(text),
     };
     const scanFaults = new ScanFaults(faults, this.block, name, whole);
     this.#context.onStop(faults.watch(scanFaults.update));

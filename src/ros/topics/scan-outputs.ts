@@ -4,10 +4,10 @@ import { blankHeader } from '../../runtime/blank-messages.js';
 import type { Header, LaserScan, MessageType, MessageTypes, Time } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { type Qos, RELIABLE } from '../../runtime/transport.js';
-import { DepthPacker } from '../../sensors/depth-image.js';
+import { cameraIntrinsics, DepthPacker, imagePacker, type PackedImage } from '../../sensors/depth-image.js';
 import type { LidarShadowing } from '../../sensors/lidar-shadows.js';
 import { RangePacker } from '../../sensors/nearest-range.js';
-import { CloudPacker } from '../../sensors/point-cloud.js';
+import { CloudPacker, INTENSITY } from '../../sensors/point-cloud.js';
 import { PointListPacker } from '../../sensors/point-list.js';
 import { cameraInfoTopic } from '../../sensors/range-outputs.js';
 import { RangeReadings } from '../../sensors/range-sensor.js';
@@ -30,7 +30,7 @@ export const OUTPUT_TYPES = {
 /** A sensor on a running robot, and what is done to its LaserScan on the way out. */
 export interface LiveSensor extends FittedSensor {
   readonly shadowing?: LidarShadowing;
-  /** The intensity of each return. Without it a scan has none. */
+  /** Of a return whose material has none. Without it, only such materials give a scan any. */
   readonly intensity?: number;
   /** The range that stands for no return, in place of +Inf. */
   readonly noReturn?: number;
@@ -82,16 +82,24 @@ function scanPacker(
   { shadowing, intensity, noReturn }: Partial<LiveSensor>,
 ): () => Omit<LaserScan, 'header'> {
   const scan = blankLaserScan(sensor);
-  if (!shadowing?.masks && intensity === undefined && noReturn === undefined) return () => scan;
-  const ranges = (scan.ranges = sensor.ranges.slice());
-  const intensities = (scan.intensities = new Float32Array(intensity ? ranges.length : 0));
+  const isPlain = !shadowing?.masks && intensity === undefined && noReturn === undefined;
+  const ranges = isPlain ? sensor.ranges : (scan.ranges = sensor.ranges.slice());
+  const intensities = new Float32Array(ranges.length);
+  if (intensity) scan.intensities = intensities;
   return () => {
     if (shadowing?.masks) shadowing.mask(sensor.ranges, ranges);
-    else ranges.set(sensor.ranges);
-    for (let beam = 0; beam < ranges.length; beam++) {
+    else if (!isPlain) ranges.set(sensor.ranges);
+    for (let beam = 0; !isPlain && beam < ranges.length; beam++) {
       if (intensity) intensities[beam] = Number.isFinite(ranges[beam]) ? intensity : 0;
       if (noReturn && ranges[beam] === Infinity) ranges[beam] = noReturn;
     }
+    const own = sensor.intensities;
+    if (!own) return scan;
+    for (let beam = 0; beam < ranges.length; beam++) {
+      const usual = Number.isFinite(ranges[beam]) ? (intensity ?? INTENSITY) : 0;
+      intensities[beam] = usual && own[beam] >= 0 ? own[beam] : usual;
+    }
+    scan.intensities = intensities;
     return scan;
   };
 }
@@ -127,12 +135,20 @@ export function openOutputs(
     return () => withExtraBeams(pack(), faults.extraBeams);
   };
 
-  const openOutput = ({
-    type,
-    topic,
-    layout = 'organized',
-    radiation,
-  }: SensorOutput): ScanOutput[] => {
+  /** Images that lie side by side share one CameraInfo. */
+  const infoTopics = new Set<string>();
+  const openImage = (output: SensorOutput, pack: () => PackedImage): ScanOutput[] => {
+    const header = blankHeader(opticalFrame, stamp);
+    const infoTopic = cameraInfoTopic(output);
+    const info = cameraIntrinsics(sensor.pattern);
+    const opened = infoTopics.has(infoTopic)
+      ? []
+      : [open(infoTopic, 'sensor_msgs/msg/CameraInfo', () => info, header)];
+    infoTopics.add(infoTopic);
+    return [...opened, open(output.topic, 'sensor_msgs/msg/Image', pack, header)];
+  };
+  const openOutput = (output: SensorOutput): ScanOutput[] => {
+    const { type, topic, layout = 'organized', radiation } = output;
     switch (type) {
       case 'laser_scan': {
         const scan = open(topic, OUTPUT_TYPES[type], makePacker(live));
@@ -152,18 +168,13 @@ export function openOutputs(
         const packer = new RangePacker(sensor, radiation);
         return [open(topic, OUTPUT_TYPES[type], () => packer.pack())];
       }
-      case 'image':
-      case 'segmentation_image':
-        return [];
       case 'depth_image': {
         const packer = new DepthPacker(sensor);
-        const header = blankHeader(opticalFrame, stamp);
-        const infoTopic = cameraInfoTopic({ type, topic });
-        return [
-          open(infoTopic, 'sensor_msgs/msg/CameraInfo', () => packer.cameraInfo, header),
-          open(topic, OUTPUT_TYPES[type], () => packer.pack(), header),
-        ];
+        return openImage(output, () => packer.pack());
       }
+      case 'image':
+      case 'segmentation_image':
+        return openImage(output, imagePacker(sensor, type === 'image' ? 'rgb8' : 'mono16'));
     }
   };
   return sensor.spec.outputs.flatMap(openOutput);
