@@ -8,15 +8,16 @@ import {
   Vector3,
 } from 'three';
 import { MeshBVH, SAH } from 'three-mesh-bvh';
+import type { RayPattern } from '../src/model/ray-pattern.js';
 import { POSE_STRIDE } from '../src/raycast/caster.js';
 import { cached } from '../src/raycast/js/bodies.js';
 import { rayCount, rayDirections } from '../src/raycast/pattern.js';
-import { type RayPattern } from '../src/model/ray-pattern.js';
-import type { Mesh, Scene } from '../src/world/scene.js';
+import type { Scene } from '../src/world/scene.js';
 
 /** three-mesh-bvh's best tree, over all of a scene's meshes as one geometry. */
 const buildBvh = cached(({ objects: meshes = [] }: Scene): MeshBVH => {
-  const total = (part: keyof Mesh): number => meshes.reduce((n, mesh) => n + mesh[part].length, 0);
+  const total = (part: 'vertices' | 'triangles'): number =>
+    meshes.reduce((n, mesh) => n + mesh[part].length, 0);
   const positions = new Float32Array(total('vertices'));
   const index = new Uint32Array(total('triangles'));
   let [vertex, corner] = [0, 0];

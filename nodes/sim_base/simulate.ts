@@ -143,6 +143,7 @@ export function simulateBase(context: BaseContext, simulated: Simulated, rig: Ri
     base,
     outlet,
     frames,
+    framePrefix: parameters.frame_prefix,
     qos,
     noise,
     firmware: isFirmware(parameters),

@@ -1,6 +1,7 @@
-import type { RobotModel } from '../../src/model/robot.js';
 import { Ld19Emulator } from '../../src/hardware/ld19/emulator.js';
 import { findLidarModel, LD19, type LidarModel } from '../../src/hardware/ld19/models.js';
+import type { RangeSensorSpec } from '../../src/model/range-sensor.js';
+import type { RobotModel } from '../../src/model/robot.js';
 import { baseFrames } from '../../src/ros/parameters/common.js';
 import {
   firstWith,
@@ -23,10 +24,15 @@ import {
   RangeTopics,
   readCastingOptions,
 } from '../../src/ros/topics/range-topics.js';
-import { followPlacement, followWorld } from '../../src/ros/topics/world-messages.js';
+import {
+  followPlacement,
+  followWorld,
+  followWorldFiles,
+} from '../../src/ros/topics/world-messages.js';
 import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topics/world-sharing.js';
 import { defineNode, defineVariant } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
+import { isShaded } from '../../src/sensors/range-outputs.js';
 import { checkSensor } from '../../src/sim/faults/scan-faults.js';
 import type { Scene } from '../../src/world/scene.js';
 import { followBestPose, followOdometry, followTruth, POSE_SOURCES } from './base-pose.js';
@@ -41,6 +47,11 @@ import {
 
 function emulatedModel({ hardware }: RobotModel): LidarModel {
   return findLidarModel(hardware.lidar.model) ?? LD19;
+}
+
+/** Whether it sees more of a world than the message carries. */
+function needsFiles(spec: RangeSensorSpec): boolean {
+  return isShaded(spec) || spec.sees === 'collisions' || spec.visibilityMask !== undefined;
 }
 
 export const simLaser = defineNode({
@@ -144,6 +155,8 @@ export const simLaser = defineNode({
     if (!own) expectSimWorld(context, 'world', () => casting !== undefined);
     if (own && givenParameters(context, { ...WORLD_PARAMETERS, ...START_PARAMETERS }).length > 0)
       offerWorld(context, own);
+    else if (!composed && sensors.some(({ spec }) => needsFiles(spec)))
+      followWorldFiles(context, castIn);
     else if (!composed || emulateIn) followWorld(context, castIn);
     await casting;
   },

@@ -185,6 +185,8 @@ export interface Slots {
   scan: Sweep;
   /** `cloud NAME TOPIC`, of the picked robot, for a page that asks for 3D. */
   cloud: Sweep;
+  /** `image NAME TOPIC`: a camera of the picked robot, as red, green, blue and alpha from the top left. */
+  image: { readonly width: number; readonly height: number; readonly rgba: Uint8Array };
   /** `map NAME`: the OccupancyGrid that the picked robot uses. */
   map: {
     /** Of the outer corner of cell 0. */

@@ -259,6 +259,7 @@ export interface MessageTypes {
   'geometry_msgs/msg/PoseWithCovarianceStamped': { header: Header; pose: PoseWithCovariance };
   'geometry_msgs/msg/Twist': Twist;
   'geometry_msgs/msg/TwistStamped': { header: Header; twist: Twist };
+  'geometry_msgs/msg/Vector3Stamped': { header: Header; vector: Vector3 };
   'nav_msgs/msg/OccupancyGrid': OccupancyGridMessage;
   'nav_msgs/msg/Odometry': Odometry;
   'nav_msgs/msg/Path': { header: Header; poses: { header: Header; pose: Pose }[] };
@@ -287,6 +288,12 @@ export interface MessageTypes {
     header: Header;
     magnetic_field: Vector3;
     magnetic_field_covariance: Float64Array;
+  };
+  'sensor_msgs/msg/NavSatFix': Record<'latitude' | 'longitude' | 'altitude', number> & {
+    header: Header;
+    status: { status: number; service: number };
+    position_covariance: Float64Array;
+    position_covariance_type: number;
   };
   'sensor_msgs/msg/PointCloud': PointCloud;
   'sensor_msgs/msg/PointCloud2': PointCloud2;

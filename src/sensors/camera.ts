@@ -1,6 +1,6 @@
 // Colour and segmentation images, from what a pinhole pattern's rays hit.
 import { mat3, vec3 } from 'gl-matrix';
-import { InputError } from '../core/errors.js';
+import { asWarning, InputError } from '../core/errors.js';
 import { NoiseStream } from '../math/noise.js';
 import { copyPose, POSE_STRIDE } from '../math/pose7.js';
 import type { PinholePattern } from '../model/ray-pattern.js';
@@ -225,7 +225,11 @@ export class Camera {
     }
     for (let k = 0; k < this.#suns.length; k++) {
       const { direction = BLACK, colour: shine } = this.#suns[k];
-      const facing = -(direction[0] * normal[0] + direction[1] * normal[1] + direction[2] * normal[2]);
+      const facing = -(
+        direction[0] * normal[0] +
+        direction[1] * normal[1] +
+        direction[2] * normal[2]
+      );
       for (let i = 0; i < 3 && facing > 0; i++) face[3 + i] += facing * shine[i];
     }
   }
@@ -272,7 +276,8 @@ export class Camera {
       let offset = size * first - 0.5;
       for (let i = 0; i < 3; i++) {
         const slope =
-          size * (dualB[i] * (uvs[at + 2 + axis] - first) + dualC[i] * (uvs[at + 4 + axis] - first));
+          size *
+          (dualB[i] * (uvs[at + 2 + axis] - first) + dualC[i] * (uvs[at + 4 + axis] - first));
         this.#toTexel[4 * axis + i] = slope;
         offset -= slope * cornerA[i];
       }
@@ -287,7 +292,7 @@ export class Camera {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.#unreadable.add(texture);
-      this.#options.warn?.(error.message);
+      this.#options.warn?.(asWarning(error));
       return undefined;
     }
   }

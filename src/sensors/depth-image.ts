@@ -35,28 +35,38 @@ function requirePinhole(pattern: RayPattern): PinholePattern {
 }
 
 export function cameraIntrinsics(pattern: RayPattern): CameraIntrinsics {
-const { rows: height, columns: width, fx, fy, cx, cy } = requirePinhole(pattern);
-    return {
-      height,
-      width,
-      distortion_model: 'plumb_bob',
-      d: new Float64Array(5),
-      k: Float64Array.of(fx, 0, cx, 0, fy, cy, 0, 0, 1),
-      r: Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1),
-      p: Float64Array.of(fx, 0, cx, 0, 0, fy, cy, 0, 0, 0, 1, 0),
-      binning_x: 0,
-      binning_y: 0,
-      roi: { x_offset: 0, y_offset: 0, height: 0, width: 0, do_rectify: false },
-    };
+  const { rows: height, columns: width, fx, fy, cx, cy } = requirePinhole(pattern);
+  return {
+    height,
+    width,
+    distortion_model: 'plumb_bob',
+    d: new Float64Array(5),
+    k: Float64Array.of(fx, 0, cx, 0, fy, cy, 0, 0, 1),
+    r: Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1),
+    p: Float64Array.of(fx, 0, cx, 0, 0, fy, cy, 0, 0, 0, 1, 0),
+    binning_x: 0,
+    binning_y: 0,
+    roi: { x_offset: 0, y_offset: 0, height: 0, width: 0, do_rectify: false },
+  };
 }
 
 /** Returns the function that packs a camera's latest colours or labels, in bytes that it reuses. */
-export function imagePacker({ spec, camera }: Scan, encoding: 'rgb8' | 'mono16'): () => PackedImage {
+export function imagePacker(
+  { spec, camera }: Scan,
+  encoding: 'rgb8' | 'mono16',
+): () => PackedImage {
   if (!camera) throw new TypeError('This sensor has no image among its outputs.');
   const { rows: height, columns: width } = spec.pattern;
   const isColour = encoding === 'rgb8';
   const step = (isColour ? 3 : 2) * width;
-  const image: PackedImage = { height, width, encoding, is_bigendian: 0, step, data: new Uint8Array() };
+  const image: PackedImage = {
+    height,
+    width,
+    encoding,
+    is_bigendian: 0,
+    step,
+    data: new Uint8Array(),
+  };
   return () => {
     const { buffer } = isColour ? camera.colours() : camera.labels();
     if (image.data.buffer !== buffer) image.data = new Uint8Array(buffer);

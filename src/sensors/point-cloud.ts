@@ -166,7 +166,8 @@ export class CloudPacker {
     if (this.#origins) this.#shiftToOrigins(this.#origins, points);
     this.#packExtras(points);
     if (this.#scan.camera) this.#packColours(this.#scan.camera.colours(), points);
-    if (cloud.is_dense && this.#scan.intensities) this.#packIntensities(this.#scan.intensities, points);
+    if (cloud.is_dense && this.#scan.intensities)
+      this.#packIntensities(this.#scan.intensities, points);
     if (points !== cloud.width * cloud.height) {
       cloud.width = points;
       cloud.row_step = points * cloud.point_step;
@@ -234,7 +235,8 @@ export class CloudPacker {
     const step = this.#cloud.point_step >> 2;
     for (let point = 0; point < points; point++) {
       const from = 3 * this.#rays[point];
-      this.#words[(point + 1) * step - 1] = (rgb[from] << 16) | (rgb[from + 1] << 8) | rgb[from + 2];
+      this.#words[(point + 1) * step - 1] =
+        (rgb[from] << 16) | (rgb[from + 1] << 8) | rgb[from + 2];
     }
   }
 

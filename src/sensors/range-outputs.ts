@@ -1,4 +1,9 @@
-import { DEFAULT_TOPICS, type OutputType, type RangeSensorSpec, type SensorOutput } from '../model/range-sensor.js';
+import {
+  DEFAULT_TOPICS,
+  type OutputType,
+  type RangeSensorSpec,
+  type SensorOutput,
+} from '../model/range-sensor.js';
 import type { RayPattern } from '../model/ray-pattern.js';
 import { isFan, rayDirections } from '../raycast/pattern.js';
 

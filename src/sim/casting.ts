@@ -269,7 +269,8 @@ export class Casting {
         level,
         moving: this.moving,
       });
-      batch.nextView = shaded || hasIntensities(scene) ? new SceneView(scene, this.moving) : undefined;
+      batch.nextView =
+        shaded || hasIntensities(scene) ? new SceneView(scene, this.moving) : undefined;
       await previous?.dispose();
       return batch.caster;
     }));

@@ -1,5 +1,11 @@
 // How a world looks to cameras and lidars. Colours are red, green and blue as displayed, from 0 to 1.
-import { compose, position, type Transform, transformDirection, translation } from '../math/transform.js';
+import {
+  compose,
+  position,
+  type Transform,
+  transformDirection,
+  translation,
+} from '../math/transform.js';
 import type { Mesh } from './scene.js';
 
 export type Colour = readonly number[];
@@ -88,7 +94,8 @@ function projectUvs({ vertices, triangles }: Mesh): Float32Array {
   const share = (corner: number, axis: number): number =>
     (at(corner, axis) - min[axis]) / (max[axis] - min[axis] || 1);
   for (let first = 0; first < triangles.length; first += 3) {
-    const edge = (corner: number, axis: number): number => at(first + corner, axis) - at(first, axis);
+    const edge = (corner: number, axis: number): number =>
+      at(first + corner, axis) - at(first, axis);
     const normal = [0, 1, 2].map(
       (axis) => edge(1, axis + 1) * edge(2, axis + 2) - edge(1, axis + 2) * edge(2, axis + 1),
     );

@@ -60,7 +60,10 @@ export function mergeMeshes(meshes: readonly Mesh[]): Mesh {
 }
 
 /** Faces that looked outwards still do after a mirroring. */
-export function transformMesh({ vertices, triangles, paint }: Mesh, { matrix: m }: Transform): Mesh {
+export function transformMesh(
+  { vertices, triangles, paint }: Mesh,
+  { matrix: m }: Transform,
+): Mesh {
   if (mat4.exactEquals(m, IDENTITY.matrix)) return withPaint({ vertices, triangles }, paint);
   const moved = new Float64Array(vertices.length);
   for (let i = 0; i < vertices.length; i += 3) {

@@ -1,7 +1,6 @@
 // The geometry that rays hit and robots bump into.
 import type { Lighting, Paint } from './appearance.js';
 
-
 /** Triangles. Both faces of each are solid. */
 export interface Mesh {
   /** x, y, z for each, in metres. */

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useCallback } from 'preact/hooks';
 import type { MapView } from '../map/map-view.js';
+import { CameraPanel } from './camera-panel.js';
 import { DrivePad } from './drive-pad.js';
 import { FaultsPanel } from './faults-panel.js';
 import { HealthPanel } from './health-panel.js';
@@ -32,6 +33,7 @@ export function App({ cockpit, map }: PanelProps & { map: MapView }): VNode {
       <Messages cockpit={cockpit} />
       <aside class="sidebar">
         <RobotPanel cockpit={cockpit} />
+        {picked && <CameraPanel {...picked} />}
         {picked && <PosePanel {...picked} />}
         {!view.in3d && <LayersPanel cockpit={cockpit} />}
         {canEdit && <ScenePanel cockpit={cockpit} />}

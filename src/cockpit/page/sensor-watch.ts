@@ -3,18 +3,21 @@ import type { LaserScan, PointCloud2, Range } from '../../runtime/messages.js';
 import { stampSeconds } from '../../runtime/stamps.js';
 import type { Graph, Subscription } from '../../runtime/transport.js';
 import type { RobotView } from '../protocol.js';
-import type { SlotTable } from './slot-table.js';
-import type { Subscriptions } from './subscriptions.js';
 import { cloudPoints, flattened, scanPoints } from './points.js';
 import type { RobotPoses } from './robot-poses.js';
+import type { SlotTable } from './slot-table.js';
+import type { Subscriptions } from './subscriptions.js';
+import { thumbnail } from './thumbnail.js';
 
 const SCAN = 'sensor_msgs/msg/LaserScan';
 const CLOUD = 'sensor_msgs/msg/PointCloud2';
+const IMAGE = 'sensor_msgs/msg/Image';
 const RANGE = 'sensor_msgs/msg/Range';
+const COSTLY = [CLOUD, IMAGE];
 /** These come of a stack's own work, and are no sensor's. */
-const DERIVED = /costmap|slam_toolbox|visuali[sz]ation|debug|_raw$/;
+const DERIVED = /costmap|slam_toolbox|visuali[sz]ation|debug|(?<!image)_raw$/;
 const MAX_SENSORS = 32;
-/** Wall milliseconds between the clouds that are shown. */
+/** Wall milliseconds between the clouds or images that are shown. */
 const CLOUD_MS = 150;
 /** What is older than this on the clock is no longer shown, so that a dead lidar is seen to be. */
 const FRESH_SECONDS = 2.5;
@@ -26,7 +29,7 @@ export interface SensorOwner {
   readonly now: number;
 }
 
-/** A robot's scans, clouds and sonars, whatever their topics are called. */
+/** A robot's scans, clouds, cameras and sonars, whatever their topics are called. */
 export class SensorWatch {
   readonly #feed: Subscriptions;
   readonly #slots: SlotTable;
@@ -56,11 +59,11 @@ export class SensorWatch {
 
   /**
    * @param topics Those of the robot.
-   * @param isPicked A cloud is cast only while somebody reads it, so others' are left alone.
+   * @param isPicked A cloud or an image is cast only while somebody reads it, so others' are left alone.
    */
   survey(graph: Graph, topics: readonly string[], isPicked: boolean): void {
     for (const [topic, { type, subscription }] of this.#sensors) {
-      if (type !== CLOUD || isPicked) continue;
+      if (!COSTLY.includes(type) || isPicked) continue;
       subscription.close();
       this.#sensors.delete(topic);
       this.#forget(topic);
@@ -69,7 +72,8 @@ export class SensorWatch {
       if (this.#sensors.has(topic) || DERIVED.test(topic)) continue;
       if (this.#sensors.size >= MAX_SENSORS) return;
       const type = graph.publishers(topic).at(0)?.type ?? '';
-      const subscription = type === CLOUD && !isPicked ? undefined : this.#follow(topic, type);
+      const subscription =
+        COSTLY.includes(type) && !isPicked ? undefined : this.#follow(topic, type);
       if (subscription) this.#sensors.set(topic, { type, subscription });
     }
   }
@@ -89,7 +93,7 @@ export class SensorWatch {
 
   #forget(topic: string): void {
     for (const kept of [this.#scans, this.#sonars, this.#heardAt]) kept.delete(topic);
-    for (const kind of ['scan', 'cloud'] as const)
+    for (const kind of ['scan', 'cloud', 'image'] as const)
       this.#slots.remove(kind, this.#owner.name, topic);
   }
 
@@ -111,8 +115,19 @@ export class SensorWatch {
         this.#scans.set(topic, { ...scan, header, ranges });
       });
     }
-    if (type !== CLOUD) return undefined;
     let shownAt = -Infinity;
+    if (type === IMAGE) {
+      const subscription = this.#feed.follow(topic, type, (image) => {
+        note();
+        if (performance.now() - shownAt < CLOUD_MS) return;
+        shownAt = performance.now();
+        const shown = thumbnail(image);
+        if (shown) this.#slots.post('image', () => shown, this.#owner.name, topic);
+        else subscription.close();
+      });
+      return subscription;
+    }
+    if (type !== CLOUD) return undefined;
     return this.#feed.follow(topic, type, (cloud) => {
       note();
       if (performance.now() - shownAt < CLOUD_MS) return;

@@ -1,4 +1,5 @@
 import { decode as decodeJpeg } from 'jpeg-js';
+import type { Pixels } from '../../world/appearance.js';
 import type { GreyImage } from '../../world/occupancy.js';
 import { checkSize, imageOfRgba, MAX_CELLS } from './pixels.js';
 
@@ -9,7 +10,7 @@ const MEMORY_LIMIT_MB = 1536;
 /** A block of 8 x 8 takes a bit at least. */
 const MOST_PIXELS_PER_BYTE = 512;
 
-export function decode(bytes: Buffer): GreyImage {
+export function decodeColours(bytes: Buffer): Pixels {
   for (let at = 2; at + 9 <= bytes.length; at += 2 + bytes.readUInt16BE(at + 2)) {
     if (!FRAME_MARKERS.includes(bytes.readUInt16BE(at))) continue;
     const [width, height] = [bytes.readUInt16BE(at + 7), bytes.readUInt16BE(at + 5)];
@@ -23,5 +24,9 @@ export function decode(bytes: Buffer): GreyImage {
     maxMemoryUsageInMB: MEMORY_LIMIT_MB,
   });
   checkSize(image.width, image.height);
-  return imageOfRgba(image, false);
+  return image;
+}
+
+export function decode(bytes: Buffer): GreyImage {
+  return imageOfRgba(decodeColours(bytes), false);
 }

@@ -1,5 +1,6 @@
 import { crc32, inflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
+import type { Pixels } from '../../world/appearance.js';
 import type { GreyImage } from '../../world/occupancy.js';
 import { checkSize, FULL_SCALE, luma } from './pixels.js';
 
@@ -40,6 +41,10 @@ function checkPixels(bytes: Buffer): Buffer {
     throw new Error('its pixels end early');
   }
   return bytes.subarray(0, at);
+}
+
+export function decodeColours(bytes: Buffer): Pixels {
+  return PNG.sync.read(checkPixels(bytes), { checkCRC: false });
 }
 
 export function decode(bytes: Buffer): GreyImage {

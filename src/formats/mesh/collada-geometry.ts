@@ -1,4 +1,5 @@
-import { mergeMeshes } from '../../world/mesh.js';
+import type { SurfaceMaterial } from '../../world/appearance.js';
+import { mergeMeshes, withPaint } from '../../world/mesh.js';
 import { addFace, addRun } from '../../world/polygons.js';
 import type { Mesh } from '../../world/scene.js';
 import type { XmlElement } from '../xml/xml-file.js';
@@ -52,12 +53,12 @@ function readPositions(mesh: XmlElement): Float64Array {
   );
 }
 
-/** The vertex numbers of each <p>, without the normals and texture places between them. */
-function readLists(surface: XmlElement, parts: PartList): number[][] {
+/** One input's numbers in each <p>, without those of the others between them. */
+function readLists(surface: XmlElement, parts: PartList, semantic: string): number[][] {
   const readOffset = (input?: XmlElement): number => Number(input?.attribute('offset') ?? 0);
   const stride =
     1 + surface.children('input').reduce((most, input) => Math.max(most, readOffset(input)), 0);
-  const offset = readOffset(findInput(surface, 'VERTEX'));
+  const offset = readOffset(findInput(surface, semantic));
   const holed = surface.children('ph');
   if (holed.length > 0)
     parts.warn('Holes in polygons are filled in. Export triangles.', holed[0].location);
@@ -71,8 +72,7 @@ function readLists(surface: XmlElement, parts: PartList): number[][] {
     });
 }
 
-function readSurface(surface: XmlElement, vertices: Float64Array, parts: PartList): Mesh {
-  const lists = readLists(surface, parts);
+function triangulate(surface: XmlElement, vertices: Float64Array, lists: number[][]): number[] {
   let triangles: number[] = [];
   if (surface.name === 'triangles') {
     triangles = lists.flat();
@@ -94,10 +94,47 @@ function readSurface(surface: XmlElement, vertices: Float64Array, parts: PartLis
       else addRun(triangles, surface.name === 'trifans' ? 'fan' : 'strip', list);
     }
   }
-  return parts.checkedMesh(vertices, triangles, surface.location);
+  return triangles;
 }
 
-export function readGeometry(geometry: XmlElement, parts: PartList): Mesh {
+/** u, v for each corner of the triangles that `triangulate` makes of these lists. */
+function readUvs(
+  mesh: XmlElement,
+  surface: XmlElement,
+  vertices: Float64Array,
+  lists: number[][],
+  parts: PartList,
+): Float32Array | undefined {
+  const own = findInput(surface, 'TEXCOORD');
+  const id = (own ?? findInput(mesh.child('vertices'), 'TEXCOORD'))?.attribute('source')?.slice(1);
+  const source = id && mesh.children('source').find((one) => one.attribute('id') === id);
+  if (!source) return undefined;
+  // Some exporters write NaN here, which must not cost the shape.
+  const numbers = source.child('float_array')?.text.split(/\s+/).map(Number) ?? [];
+  const stride = Number(source.child('technique_common', 'accessor')?.attribute('stride') ?? 2);
+  const corners = lists.flat();
+  const places = own ? readLists(surface, parts, 'TEXCOORD').flat() : corners;
+  // With a vertex for each corner, the same triangles tell which corners they are made of.
+  let count = 0;
+  const made = triangulate(
+    surface,
+    new Float64Array(3 * corners.length).map(
+      (_, i) => vertices[3 * corners[(i / 3) | 0] + (i % 3)],
+    ),
+    lists.map((list) => list.map(() => count++)),
+  );
+  return new Float32Array(2 * made.length).map((_, i) => {
+    const value = numbers[stride * places[made[i >> 1]] + (i % 2)] || 0;
+    return i % 2 ? 1 - value : value;
+  });
+}
+
+/** @param findMaterial Takes the name by which a surface knows its material. */
+export function readGeometry(
+  geometry: XmlElement,
+  parts: PartList,
+  findMaterial: (symbol: string) => SurfaceMaterial | undefined,
+): Mesh {
   const name = geometry.attribute('name') ?? geometry.attribute('id');
   const mesh = geometry.child('mesh');
   const surfaces = mesh?.children().filter((child) => SURFACES.includes(child.name)) ?? [];
@@ -110,5 +147,18 @@ export function readGeometry(geometry: XmlElement, parts: PartList): Mesh {
     return mergeMeshes([]);
   }
   const vertices = readPositions(mesh);
-  return mergeMeshes(surfaces.map((surface) => readSurface(surface, vertices, parts)));
+  return mergeMeshes(
+    surfaces.map((surface) => {
+      const lists = readLists(surface, parts, 'VERTEX');
+      const made = parts.checkedMesh(
+        vertices,
+        triangulate(surface, vertices, lists),
+        surface.location,
+      );
+      const material = findMaterial(surface.attribute('material') ?? '');
+      const uvs =
+        material && !material.texture ? undefined : readUvs(mesh, surface, vertices, lists, parts);
+      return withPaint(made, (material ?? uvs) && { materials: [material ?? {}], uvs });
+    }),
+  );
 }

@@ -10,10 +10,12 @@ import {
   transformFromRows,
   translation,
 } from '../../math/transform.js';
+import type { SurfaceMaterial } from '../../world/appearance.js';
 import type { Mesh } from '../../world/scene.js';
 import { parseXml, type XmlElement } from '../xml/xml-file.js';
 import { forEachChunk } from './binary.js';
 import { numbersIn, readGeometry } from './collada-geometry.js';
+import { readMaterials } from './collada-materials.js';
 import {
   damaged,
   MAX_DEPTH,
@@ -75,13 +77,16 @@ function stepsInGazebo(node: XmlElement): XmlElement[] {
 class ColladaScene {
   /** By element name and id, since exporters reuse an id for things of different kinds. */
   readonly #named = new Map<string, XmlElement>();
-  readonly #meshes = new Map<XmlElement, Mesh>();
+  /** By geometry, and then by the materials that are bound to it. */
+  readonly #meshes = new Map<XmlElement, Map<string, Mesh>>();
+  readonly #materials: Map<string, SurfaceMaterial>;
   #visits = 0;
 
   constructor(
     root: XmlElement,
     readonly parts: PartList,
   ) {
+    this.#materials = readMaterials(root);
     const holders = [root];
     for (const holder of holders) {
       for (const child of holder.children()) {
@@ -160,7 +165,13 @@ class ColladaScene {
     }
   }
 
-  #addShape(name: string, from: XmlElement, transform: Transform, depth: number): void {
+  #addShape(
+    name: string,
+    from: XmlElement,
+    transform: Transform,
+    depth: number,
+    instance = from,
+  ): void {
     refuseOver(depth, MAX_DEPTH, 'levels of nodes', from.location);
     const kinds = ['geometry', 'controller'];
     const shape = this.follow(
@@ -180,11 +191,22 @@ class ColladaScene {
         bender,
         bind ? compose(transform, readTransformStep(bind, this.parts)) : transform,
         depth + 1,
+        instance,
       );
       return;
     }
-    const mesh = this.#meshes.get(shape) ?? readGeometry(shape, this.parts);
-    this.#meshes.set(shape, mesh);
+    const bindings = instance.child('bind_material', 'technique_common')?.children() ?? [];
+    const targets = new Map(
+      bindings.map((one) => [one.attribute('symbol'), one.attribute('target')]),
+    );
+    const key = [...targets].join();
+    const read = this.#meshes.get(shape) ?? new Map<string, Mesh>();
+    const mesh =
+      read.get(key) ??
+      readGeometry(shape, this.parts, (symbol) =>
+        this.#materials.get(targets.get(symbol) ?? `#${symbol}`),
+      );
+    this.#meshes.set(shape, read.set(key, mesh));
     this.parts.add(name || (shape.attribute('id') ?? ''), mesh, transform, from.location);
   }
 }

@@ -4,11 +4,13 @@ import { isUtf8 } from 'node:buffer';
 import { dirname, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
-import { InputError, errorMessage } from '../../core/errors.js';
+import { errorMessage, InputError } from '../../core/errors.js';
 import { decodeText, readUserFile, requireUtf8 } from '../../core/read-file.js';
+import { type SurfaceMaterial, Texture } from '../../world/appearance.js';
+import { lazyTexture, textureBeside } from '../image/texture.js';
+import { dataView, type Scalar, SCALARS } from './binary.js';
 import { type Gltf, gltfSchema } from './gltf-schema.js';
 import { damaged, MAX_MESH_BYTES, MAX_VERTICES, refuseOver } from './parts.js';
-import { type Scalar, SCALARS, dataView } from './binary.js';
 
 /** By componentType: the scalar, and the value that means 1 when it is normalised. */
 const COMPONENTS: Partial<Record<number, [Scalar, number]>> = {
@@ -68,6 +70,7 @@ function parseJson(bytes: Buffer, file: string): Gltf {
 export class GltfFile {
   readonly json: Gltf;
   readonly #buffers = new Map<number, Buffer>();
+  readonly #textures: (Texture | undefined)[] = [];
 
   constructor(
     bytes: Buffer,
@@ -93,6 +96,37 @@ export class GltfFile {
     return Object.keys(this.item('bufferViews', bufferView).extensions).some(
       (name) => name.includes('meshopt') && this.json.extensionsRequired.includes(name),
     );
+  }
+
+  /** Its colours are linear, and come back as they are displayed. */
+  material(index: number): SurfaceMaterial {
+    const { materials, textures } = this.json;
+    const {
+      pbrMetallicRoughness: pbr,
+      emissiveFactor,
+      emissiveTexture,
+    } = materials.at(index) ?? {};
+    const display = (linear?: number[]): number[] | undefined =>
+      linear?.slice(0, 3).map((value) => Math.max(value, 0) ** (1 / 2.2));
+    const source = pbr?.baseColorTexture && textures.at(pbr.baseColorTexture.index)?.source;
+    return {
+      colour: display(pbr?.baseColorFactor ?? [1, 1, 1]),
+      emissive: emissiveTexture ? undefined : display(emissiveFactor),
+      texture:
+        source === undefined ? undefined : (this.#textures[source] ??= this.#texture(source)),
+    };
+  }
+
+  #texture(image: number): Texture {
+    const at = { file: this.file };
+    const { uri, bufferView } = this.json.images.at(image) ?? {};
+    if (uri && !uri.startsWith('data:')) return textureBeside(uri, at);
+    const find = (): Buffer => {
+      if (bufferView === undefined) return this.#loadBuffer(uri);
+      const { buffer, byteOffset, byteLength } = this.item('bufferViews', bufferView);
+      return this.#buffer(buffer).subarray(byteOffset, byteOffset + byteLength);
+    };
+    return lazyTexture(`images[${image}]`, find, at);
   }
 
   /** @param width The numbers in each item. */

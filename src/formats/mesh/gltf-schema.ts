@@ -7,7 +7,7 @@ const list = <Item extends z.ZodType>(item: Item): z.ZodDefault<z.ZodArray<Item>
 const extensions = z.record(z.string(), z.unknown()).default({});
 const slice = { bufferView: index, byteOffset: index.default(0) };
 
-/** The part of glTF 2.0 that bears on shape. */
+/** The part of glTF 2.0 that bears on shape and colour. */
 export const gltfSchema = z.object({
   asset: z.object({ version: z.coerce.string().regex(/^2/, 'only glTF 2 is read') }),
   extensionsRequired: list(z.string()),
@@ -37,7 +37,8 @@ export const gltfSchema = z.object({
       weights: list(z.number()),
       primitives: list(
         z.object({
-          attributes: z.object({ POSITION: index.optional() }),
+          attributes: z.object({ POSITION: index.optional(), TEXCOORD_0: index.optional() }),
+          material: index.optional(),
           indices: index.optional(),
           mode: index.max(6).default(4),
           extensions,
@@ -45,6 +46,20 @@ export const gltfSchema = z.object({
       ),
     }),
   ),
+  materials: list(
+    z.object({
+      emissiveFactor: numbers(3).optional(),
+      emissiveTexture: z.unknown().optional(),
+      pbrMetallicRoughness: z
+        .object({
+          baseColorFactor: numbers(4).optional(),
+          baseColorTexture: z.object({ index }).optional(),
+        })
+        .optional(),
+    }),
+  ),
+  textures: list(z.object({ source: index.optional() })),
+  images: list(z.object({ uri: z.string().optional(), bufferView: index.optional() })),
   accessors: list(
     z.object({
       ...slice,

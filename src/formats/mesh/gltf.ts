@@ -1,6 +1,4 @@
 import { readStart } from '../../core/read-file.js';
-import { countTriangles, mergeMeshes } from '../../world/mesh.js';
-import { addRun } from '../../world/polygons.js';
 import {
   compose,
   IDENTITY,
@@ -9,6 +7,8 @@ import {
   type Transform,
   translation,
 } from '../../math/transform.js';
+import { countTriangles, mergeMeshes, withPaint } from '../../world/mesh.js';
+import { addRun } from '../../world/polygons.js';
 import type { Mesh } from '../../world/scene.js';
 import { GltfFile } from './gltf-file.js';
 import type { Gltf } from './gltf-schema.js';
@@ -60,7 +60,7 @@ function readInstances(gltf: GltfFile, node: Node): Transform[] {
 
 function readPrimitive(
   gltf: GltfFile,
-  { attributes, indices, mode, extensions }: Primitive,
+  { attributes, indices, mode, extensions, material }: Primitive,
   name: string,
   parts: PartList,
 ): Mesh[] {
@@ -88,10 +88,18 @@ function readPrimitive(
     indices === undefined
       ? new Uint32Array(vertices.length / 3).map((_, i) => i)
       : gltf.read(indices, 1);
-  if (mode === TRIANGLES) return [parts.checkedMesh(vertices, corners)];
-  const triangles: number[] = [];
-  addRun(triangles, mode === STRIP ? 'strip' : 'fan', corners);
-  return [parts.checkedMesh(vertices, triangles)];
+  const run: number[] = [];
+  if (mode !== TRIANGLES) addRun(run, mode === STRIP ? 'strip' : 'fan', corners);
+  const triangles = mode === TRIANGLES ? corners : run;
+  const mesh = parts.checkedMesh(vertices, triangles);
+  if (material === undefined) return [mesh];
+  const own = gltf.material(material);
+  const { TEXCOORD_0 } = attributes;
+  const places = own.texture && TEXCOORD_0 !== undefined ? gltf.read(TEXCOORD_0, 2) : undefined;
+  const uvs =
+    places &&
+    new Float32Array(2 * triangles.length).map((_, i) => places[2 * triangles[i >> 1] + (i % 2)]);
+  return [withPaint(mesh, { materials: [own], uvs })];
 }
 
 function findRoots(gltf: GltfFile, parts: PartList): number[] {

@@ -1,7 +1,9 @@
 import { parse } from 'node:path';
 import { decodeText, MEBIBYTE, requireUtf8 } from '../../core/read-file.js';
+import { withPaint } from '../../world/mesh.js';
 import { addFace } from '../../world/polygons.js';
 import { forEachChunk } from './binary.js';
+import { ObjPainter } from './mtl.js';
 import {
   damaged,
   MAX_PARTS,
@@ -22,7 +24,7 @@ const [LINE_FEED, SPACE, HASH, BACKSLASH, F] = Buffer.from('\n #\\f');
 /** Statements that say how things look, or that only serve those in LEFT_OUT. */
 const HARMLESS = new Set(
   (
-    'vt vn vp vc s mg usemtl mtllib usemap maplib bevel c_interp d_interp lod shadow_obj trace_obj ' +
+    'vn vp vc s mg usemap maplib bevel c_interp d_interp lod shadow_obj trace_obj ' +
     'ctech stech cstype deg bmat step curv2 parm trim hole scrv sp end con'
   ).split(' '),
 );
@@ -62,6 +64,7 @@ function readObj(bytes: Buffer, parts: PartList): UpAxis {
   const groups = new Map<string, number[]>();
   let [object, name] = ['', parse(file).name];
   const warned = new Set<string>();
+  const painter = new ObjPainter();
   let triangleCount = 0;
 
   for (const [words, line] of readStatements(text)) {
@@ -82,6 +85,7 @@ function readObj(bytes: Buffer, parts: PartList): UpAxis {
       if (faces.length === 0)
         refuseOver(groups.set(name, faces).size, MAX_PARTS, 'objects', { file, line });
       faces.push(line, words.length - 1);
+      painter.addFace(name, words);
       for (let i = 1; i < words.length; i++) {
         const number = /^-?\d+(\/|$)/.test(words[i]) ? parseInt(words[i], 10) : NaN;
         if (Number.isNaN(number)) throw notANumber(words[i], { file, line });
@@ -91,6 +95,8 @@ function readObj(bytes: Buffer, parts: PartList): UpAxis {
       const own = requireUtf8(words.slice(1).join(' '), { file, line });
       if (keyword === 'o') object = own;
       name = [...new Set([object, own])].filter(Boolean).join('::') || parse(file).name;
+    } else if (keyword === 'vt' || keyword === 'usemtl' || keyword === 'mtllib') {
+      painter.read(words, { file, line });
     } else if (!HARMLESS.has(keyword) && !warned.has(keyword) && warned.size < 10) {
       warned.add(keyword);
       const unknown = `"${keyword.slice(0, 40)}" is no OBJ statement, and is left out.`;
@@ -104,6 +110,7 @@ function readObj(bytes: Buffer, parts: PartList): UpAxis {
     parts.warn(`${count} points without faces are left out.`);
   for (const [group, faces] of groups) {
     const triangles: number[] = [];
+    const paint = painter.startGroup(group);
     for (let i = 0; i < faces.length; i += 2 + faces[i + 1]) {
       const face = faces.slice(i + 2, i + 2 + faces[i + 1]);
       if (face.some((corner) => corner < 0 || corner >= count)) {
@@ -112,9 +119,11 @@ function readObj(bytes: Buffer, parts: PartList): UpAxis {
           line: faces[i],
         });
       }
+      const first = triangles.length;
       addFace(triangles, packed, face);
+      paint?.addFace(face, triangles.slice(first));
     }
-    parts.add(group, parts.checkedMesh(packed, triangles));
+    parts.add(group, withPaint(parts.checkedMesh(packed, triangles), paint?.finish()));
   }
   return 'z';
 }

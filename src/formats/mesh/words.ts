@@ -63,3 +63,9 @@ export class Words {
 function isBlank(code: number): boolean {
   return code <= 0x20 || code === 0xa0;
 }
+
+/** The first three numbers of a text, if it has as many. */
+export function parseColour(text = ''): number[] | undefined {
+  const colour = text.trim().split(/\s+/, 3).map(Number);
+  return colour.length === 3 && colour.every(Number.isFinite) ? colour : undefined;
+}

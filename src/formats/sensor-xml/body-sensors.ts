@@ -110,7 +110,12 @@ export function readBodySensor(
   };
 
   const readOwn = (): BodySensorSpec => {
-    if (kind === 'bumper') return { ...common, kind, region: readRegion(sensor, parents) };
+    if (kind === 'bumper') {
+      warnings.push(
+        `${describeLocation(element.location)}: "${name}" publishes rayrover_msgs/msg/Contact, in place of Gazebo's own message.`,
+      );
+      return { ...common, kind, region: readRegion(sensor, parents) };
+    }
     const settings = sensor.one('imu', 'gps', 'navsat');
     const within = (outer: string, ...inner: string[]): number =>
       readDeviation(settings?.one(outer)?.all(...inner));

@@ -131,7 +131,7 @@ export const outputSchema = byType([
       .optional()
       .describe('By default, velodyne for a spherical pattern and organized for the others.'),
   }).describe(
-    'A PointCloud2 of x, y and z. The velodyne layout adds intensity, time (s) and ring, for valid points, column by column. The ouster layout adds intensity, t (ns), ring, reflectivity, range (mm), noise and ambient, for up to 256 rows. The organized layout keeps every ray, with NaN for no reading, and adds ring. Intensity is the material\'s, or else 100. Without skew, time is 1 ns, because FAST-LIO takes 0 for a missing time; set its timestamp_unit to 0.',
+    "A PointCloud2 of x, y and z. The velodyne layout adds intensity, time (s) and ring, for valid points, column by column. The ouster layout adds intensity, t (ns), ring, reflectivity, range (mm), noise and ambient, for up to 256 rows. The organized layout keeps every ray, with NaN for no reading, and adds ring. Intensity is the material's, or else 100. Without skew, time is 1 ns, because FAST-LIO takes 0 for a missing time; set its timestamp_unit to 0.",
   ),
   output('point_cloud').describe(
     'A PointCloud of the valid points, with the channel ring and the extras.',

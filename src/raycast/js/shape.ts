@@ -90,7 +90,8 @@ function itemsOf(vertices: Float64Array, corners: Int32Array): Int32Array {
 
 /** Undefined if there is nothing that a ray could hit. */
 export function buildShape(meshes: readonly Mesh[]): Shape | undefined {
-  const total = (part: keyof Mesh): number => meshes.reduce((n, mesh) => n + mesh[part].length, 0);
+  const total = (part: 'vertices' | 'triangles'): number =>
+    meshes.reduce((n, mesh) => n + mesh[part].length, 0);
   const vertices = sharedArray(Float64Array, total('vertices'));
   const given = new Int32Array(total('triangles'));
   const firsts = sharedArray(Int32Array, meshes.length);

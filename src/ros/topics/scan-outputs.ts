@@ -4,7 +4,12 @@ import { blankHeader } from '../../runtime/blank-messages.js';
 import type { Header, LaserScan, MessageType, MessageTypes, Time } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { type Qos, RELIABLE } from '../../runtime/transport.js';
-import { cameraIntrinsics, DepthPacker, imagePacker, type PackedImage } from '../../sensors/depth-image.js';
+import {
+  cameraIntrinsics,
+  DepthPacker,
+  imagePacker,
+  type PackedImage,
+} from '../../sensors/depth-image.js';
 import type { LidarShadowing } from '../../sensors/lidar-shadows.js';
 import { RangePacker } from '../../sensors/nearest-range.js';
 import { CloudPacker, INTENSITY } from '../../sensors/point-cloud.js';

@@ -1,4 +1,6 @@
 // How a world travels between nodes: what its owner sends, and what a robot's nodes make of it.
+import { asWarning, InputError } from '../../core/errors.js';
+import { loadWorld } from '../../formats/world/load-world.js';
 import type { Pose2D } from '../../math/pose.js';
 import {
   blankHeader,
@@ -17,7 +19,7 @@ import { BEST_EFFORT, LATCHED, type Publisher, type Qos } from '../../runtime/tr
 import type { BodyShape, Surroundings } from '../../world/bodies.js';
 import type { Dock } from '../../world/population.js';
 import { type Scene, WALL_HEIGHT } from '../../world/scene.js';
-import { type WorldModel } from '../../world/world.js';
+import type { WorldModel } from '../../world/world.js';
 import { WORLD_FRAME } from '../parameters/common.js';
 
 const OWN_WORLD: Qos = { ...LATCHED, reach: 'nearest' };
@@ -66,6 +68,34 @@ export function followWorld(
       readScene(message),
       message.docks.map((dock) => ({ ...dock, pose: readPlanarPose(dock.pose) })),
     );
+  context.subscribe('world', 'rayrover_msgs/msg/World', receive, OWN_WORLD);
+}
+
+/**
+ * As `followWorld`, with what the message does not carry: materials, lights, collision shapes and
+ * the geographic origin. They are read from the world's files, which another host may lack.
+ */
+export function followWorldFiles(context: NodeContext, use: (scene: Scene) => void): void {
+  const complete = async (message: WorldMessage): Promise<Scene> => {
+    const scene = readScene(message);
+    try {
+      const { objects, collisions, lighting, origin } = await loadWorld(message.name, {
+        allowMissing: true,
+      });
+      const isSame = objects?.length === message.objects.length;
+      return { ...scene, lighting, origin, ...(isSame && { objects, collisions }) };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      context.log.warn(
+        `${message.name} cannot be read here, so this node's sensors get no materials, lights, ` +
+          `collision shapes or geographic origin from it. ${asWarning(error)}`,
+      );
+      return scene;
+    }
+  };
+  let last = Promise.resolve();
+  const receive = (message: WorldMessage): void =>
+    context.clock.waitFor((last = last.then(async () => use(await complete(message)))));
   context.subscribe('world', 'rayrover_msgs/msg/World', receive, OWN_WORLD);
 }
 

@@ -12,6 +12,7 @@ export interface SensorContext {
   readonly base: Base;
   readonly outlet: Outlet;
   readonly frames: BaseFrames;
+  readonly framePrefix: string;
   readonly qos: Qos;
   readonly noise: boolean;
   /** Whether it stands in for linorobot2's firmware. */

@@ -1,0 +1,185 @@
+// The sensors of `RobotModel.bodySensors`, each at its own rate, on its own topic and frame.
+import type { Header } from '../../../runtime/messages.js';
+import { SECOND } from '../../../core/time.js';
+import { NoiseStream } from '../../../math/noise.js';
+import type { Pose3D } from '../../../math/pose.js';
+import { multiplyPoses, POSE_STRIDE } from '../../../math/pose7.js';
+import { compose, poseFromTransform, transformFromPose } from '../../../math/transform.js';
+import type { BodySensorSpec, BumperSpec, GnssSpec, ImuSpec } from '../../../model/body-sensor.js';
+import { blankHeader, blankTime, blankVector, diagonal } from '../../../runtime/blank-messages.js';
+import type { Vector3 } from '../../../runtime/messages.js';
+import { Imu } from '../../../sensors/imu.js';
+import { widen } from '../../../world/bounds.js';
+import { toGeodetic } from '../../../world/geodesy.js';
+import type { GeographicOrigin } from '../../../world/scene.js';
+import { type Output, output } from '../output.js';
+import { followWorldFiles } from '../world-messages.js';
+import type { BoardSensorKind, SensorContext } from './kind.js';
+
+/** Metres round a bumper within which a contact is its own. */
+const BUMPER_MARGIN = 0.02;
+const NULL_ISLAND: GeographicOrigin = { latitude: 0, longitude: 0, elevation: 0, heading: 0 };
+const [STATUS_FIX, SERVICE_GPS, DIAGONAL_KNOWN] = [0, 1, 2];
+
+interface Fitting extends SensorContext {
+  readonly header: Header;
+  /** From the point above the body's origin at `base_link`'s height. */
+  readonly mount: Pose3D;
+  /** A draw of this reading's noise, or 0 without noise. */
+  readonly draw: (deviation: number) => number;
+}
+
+function openImu(spec: ImuSpec, { base, robot, outlet, header, mount, draw }: Fitting): Output[] {
+  const ideal = { noise: 0, bias: [0, 0, 0], drift: 0, driftLimit: 0, scaleError: 0 } as const;
+  const sensor = new Imu({
+    ...{ seed: base.block.seed, memory: base.block, noise: false, source: spec.name, mount },
+    settings: {
+      gyro: ideal,
+      accelerometer: ideal,
+      tilt: { roll: 0, pitch: 0 },
+      orientationDeviation: 0,
+    },
+  });
+  base.sensors.push(sensor);
+  outlet.context.onStop(robot.faults.watch(() => sensor.setExtraBias(...robot.faults.sumImu())));
+  const { orientation, angularVelocity, linearAcceleration } = sensor.read();
+  const covariance = (deviation: number): Float64Array => diagonal([0, 0, 0].fill(deviation ** 2));
+  const message = {
+    header,
+    orientation,
+    orientation_covariance: covariance(0),
+    angular_velocity: angularVelocity,
+    angular_velocity_covariance: covariance(spec.gyroNoise),
+    linear_acceleration: linearAcceleration,
+    linear_acceleration_covariance: covariance(spec.accelerometerNoise),
+  };
+  const disturb = (vector: Vector3, deviation: number): void => {
+    vector.x += draw(deviation);
+    vector.y += draw(deviation);
+    vector.z += draw(deviation);
+  };
+  return [
+    output(outlet, { topic: spec.topic, type: 'sensor_msgs/msg/Imu' }, message, () => {
+      sensor.read();
+      disturb(angularVelocity, spec.gyroNoise);
+      disturb(linearAcceleration, spec.accelerometerNoise);
+    }),
+  ];
+}
+
+function openGnss(spec: GnssSpec, fitting: Fitting): Output[] {
+  const { model, robot, outlet, header, mount, draw } = fitting;
+  const { context, sim } = outlet;
+  const { body } = robot;
+  let heard: GeographicOrigin | undefined;
+  if (!sim.casting.scene) followWorldFiles(context, ({ origin }) => (heard = origin));
+  const findOrigin = (): GeographicOrigin => sim.casting.scene?.origin ?? heard ?? NULL_ISLAND;
+
+  const offset = Float64Array.of(mount.x, mount.y, mount.z + model.geometry.baseHeight, 0, 0, 0, 1);
+  const antenna = new Float64Array(POSE_STRIDE);
+  const { horizontalNoise: across, verticalNoise: up, velocityNoise, velocityTopic } = spec;
+  const fix = {
+    header,
+    status: { status: STATUS_FIX, service: SERVICE_GPS },
+    ...{ latitude: 0, longitude: 0, altitude: 0 },
+    position_covariance: diagonal([across ** 2, across ** 2, up ** 2]),
+    position_covariance_type: DIAGONAL_KNOWN,
+  };
+  const outputs = [
+    output(outlet, { topic: spec.topic, type: 'sensor_msgs/msg/NavSatFix' }, fix, () => {
+      multiplyPoses(body.table.poses, POSE_STRIDE * body.id, offset, antenna, 0);
+      const [x, y, z] = antenna;
+      Object.assign(
+        fix,
+        toGeodetic(findOrigin(), x + draw(across), y + draw(across), z + draw(up)),
+      );
+    }),
+  ];
+  if (!velocityTopic) return outputs;
+
+  // East, north and up.
+  const channel = { topic: velocityTopic, type: 'geometry_msgs/msg/Vector3Stamped' } as const;
+  const velocity = output(outlet, channel, { header, vector: blankVector() }, ({ vector }) => {
+    const heading = body.yaw + findOrigin().heading;
+    const [ahead, left] = [body.vx - body.wz * mount.y, body.vy + body.wz * mount.x];
+    vector.x = ahead * Math.cos(heading) - left * Math.sin(heading) + draw(velocityNoise);
+    vector.y = ahead * Math.sin(heading) + left * Math.cos(heading) + draw(velocityNoise);
+    vector.z = draw(velocityNoise);
+  });
+  return [...outputs, velocity];
+}
+
+/** Its point and normal are in its own frame. */
+function openBumper({ topic, region }: BumperSpec, fitting: Fitting): Output[] {
+  const {
+    base,
+    robot: { body },
+    outlet,
+    header,
+    mount,
+  } = fitting;
+  const { contact } = base.motion;
+  const [point, normal] = [blankVector(), blankVector()];
+  const message = { header, touching: false, point, normal, approach_speed: 0 };
+  const reach = region && widen(region, BUMPER_MARGIN);
+  const turnBack = (out: Vector3, x: number, y: number, yaw: number): void => {
+    out.x = x * Math.cos(yaw) + y * Math.sin(yaw);
+    out.y = y * Math.cos(yaw) - x * Math.sin(yaw);
+  };
+  return [
+    output(outlet, { topic, type: 'rayrover_msgs/msg/Contact' }, message, () => {
+      turnBack(point, contact.x - body.x, contact.y - body.y, body.yaw);
+      turnBack(point, point.x - mount.x, point.y - mount.y, mount.yaw);
+      turnBack(normal, contact.normalX, contact.normalY, body.yaw + mount.yaw);
+      const { x, y } = point;
+      const isOwn =
+        !reach || (x >= reach.minX && x <= reach.maxX && y >= reach.minY && y <= reach.maxY);
+      message.touching = contact.touching && isOwn;
+      message.approach_speed = message.touching ? contact.speed : 0;
+      if (!message.touching) point.x = point.y = normal.x = normal.y = 0;
+    }),
+  ];
+}
+
+function openSensor(spec: BodySensorSpec, board: SensorContext): void {
+  const {
+    model,
+    robot,
+    base: { block },
+    noise,
+    framePrefix,
+  } = board;
+  const outlet = { ...board.outlet, stamp: blankTime(), link: undefined };
+  const { clock, name } = outlet.context;
+  const draws = new NoiseStream(block.seed, `${name}/${spec.name}`);
+  const fitting = {
+    ...board,
+    outlet,
+    header: blankHeader(framePrefix + spec.frame, outlet.stamp),
+    mount: poseFromTransform(compose(model.geometry.basePose, transformFromPose(spec.mount))),
+    draw: (deviation: number) => (noise ? deviation * draws.normal() : 0),
+  };
+  const outputs =
+    spec.kind === 'imu'
+      ? openImu(spec, fitting)
+      : spec.kind === 'gnss'
+        ? openGnss(spec, fitting)
+        : openBumper(spec, fitting);
+  clock.every(1 / spec.rate, 'report', () => {
+    clock.stamp(outlet.stamp);
+    const sample = Math.round((block.age / SECOND) * spec.rate);
+    for (let i = 0; i < outputs.length && robot.isPresent; i++) {
+      // So that reading one topic changes no other.
+      draws.seek(sample * outputs.length + i);
+      outputs[i]();
+    }
+  });
+}
+
+export const fittedSensors: BoardSensorKind = {
+  isFitted: ({ bodySensors = [] }) => bodySensors.length > 0,
+  open(board) {
+    for (const spec of board.model.bodySensors ?? []) openSensor(spec, board);
+    return [];
+  },
+};
