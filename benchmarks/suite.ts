@@ -1,5 +1,6 @@
 import { availableParallelism, cpus } from 'node:os';
 import { batches } from './batches.js';
+import { camera } from './camera.js';
 import { drawChart } from './chart.js';
 import { fleets } from './fleets.js';
 import { ld19Decoding } from './ld19-decoding.js';
@@ -15,6 +16,7 @@ import { sweeps } from './sweeps.js';
 export const USUAL_SECTIONS: Readonly<Record<string, Section>> = {
   level_scans: levelScans,
   scans_3d: scans3d,
+  camera,
   fleets,
   sweeps,
   ros_robot: rosRobot,

@@ -1,6 +1,5 @@
 // A robot's sensors that cast no rays, where its files give each a rate, a topic and a frame.
 import type { Pose3D } from '../math/pose.js';
-import type { Bounds } from '../world/scene.js';
 
 interface Fitted {
   readonly name: string;
@@ -33,7 +32,7 @@ export interface GnssSpec extends Fitted {
 export interface BumperSpec extends Fitted {
   readonly kind: 'bumper';
   /** The part of the robot that feels, from above and in the mount's frame. By default, all. */
-  readonly region?: Bounds;
+  readonly region?: Readonly<Record<'minX' | 'minY' | 'maxX' | 'maxY', number>>;
 }
 
 export type BodySensorSpec = ImuSpec | GnssSpec | BumperSpec;

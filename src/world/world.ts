@@ -25,6 +25,8 @@ export interface WorldEntries {
   readonly floor: boolean;
   readonly objects?: readonly Entry[];
   readonly docks?: readonly Entry[];
+  /** Its `lighting` and `origin`. */
+  readonly setting?: Entry;
 }
 
 /** A world as it was read, whichever format it came from. */

@@ -67,6 +67,12 @@ function robotFile(content = ROBOT) {
   return join(scratchFolder({ 'robot.yaml': JSON.stringify(content) }), 'robot.yaml');
 }
 
+function smallCamera() {
+  const text = `<sensor name="eye" type="camera"><update_rate>15</update_rate><camera>
+    <image><width>8</width><height>6</height></image><noise><stddev>0.01</stddev></noise></camera></sensor>`;
+  return join(scratchFolder({ 'eye.sdf': text }), 'eye.sdf');
+}
+
 async function wander(sim, robot, time = 1.3) {
   await sim.drive(robot, { vx: 0.4, wz: 0.3 });
   await sim.runFor(time);
@@ -79,6 +85,10 @@ const LAUNCHES = {
     'robot',
   ],
   "linorobot2's firmware": () => [{ world: 'wall', profile: 'linorobot2' }, 'robot'],
+  'a robot with a camera': () => [
+    { world: 'storeroom', sensors: `ld19,${smallCamera()}` },
+    'robot',
+  ],
   'the warehouse': () => [{ world: 'warehouse' }, 'hauler'],
 };
 

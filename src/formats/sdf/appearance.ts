@@ -171,7 +171,7 @@ export function readLighting(world: XmlElement, lights: readonly Light[]): Light
   };
 }
 
-export function readOrigin(world: XmlElement): GeographicOrigin | undefined {
+export function readGeographicOrigin(world: XmlElement): GeographicOrigin | undefined {
   const given = world.child('spherical_coordinates');
   if (!given) return undefined;
   const read = (name: string): number => given.child(name)?.numbers(1)[0] ?? 0;

@@ -1,7 +1,9 @@
 import type { SourceLocation } from '../../core/errors.js';
 import { compose, IDENTITY, invertRigid, scaling, type Transform } from '../../math/transform.js';
+import type { Light } from '../../world/appearance.js';
 import { mergeMeshes } from '../../world/mesh.js';
-import type { SceneObject, Solid } from '../../world/scene.js';
+import { repaint } from '../../world/paint.js';
+import type { Scene, SceneObject, Solid } from '../../world/scene.js';
 import { PartList, refuseOver, type Remarks } from '../mesh/parts.js';
 import {
   describeSensor,
@@ -12,6 +14,13 @@ import {
 import { MAX_OBSTACLES } from '../world/population-schema.js';
 import type { XmlElement } from '../xml/xml-file.js';
 import { type Actor, readScript } from './actor.js';
+import {
+  MaterialReader,
+  readGeographicOrigin,
+  readLabel,
+  readLight,
+  readLighting,
+} from './appearance.js';
 import { ModelTree } from './model-tree.js';
 import { readPose } from './pose.js';
 import { findModelFile } from './resources.js';
@@ -19,11 +28,11 @@ import type { Scope } from './scope.js';
 import { leastTriangles, ShapeReader } from './shapes.js';
 import { warnOfStrayPlacing } from './strays.js';
 
-export interface SdfContent extends Remarks {
+export interface SdfContent extends Remarks, Pick<Scene, 'collisions' | 'lighting' | 'origin'> {
   /** The visuals that rays hit. */
   readonly objects: readonly SceneObject[];
-  /** Each link's collision shapes, or else its visuals. */
-  readonly solids: readonly Solid[];
+  /** The collision shapes. */
+  readonly solids: readonly (Solid & SceneObject)[];
   readonly actors?: readonly Actor[];
 }
 
@@ -32,6 +41,8 @@ interface Context {
   readonly path: readonly string[];
   readonly pose: Transform;
   readonly isHidden: boolean;
+  /** Of its visuals in a segmentation image. */
+  readonly label?: number;
   /** Its entry under <state>, where Gazebo Classic saves poses in the world frame. */
   readonly state?: XmlElement;
 }
@@ -64,7 +75,7 @@ function savedPose(state?: XmlElement): Transform | undefined {
   return state?.child('pose') && readPose(state.child('pose'));
 }
 
-/** Of the round shapes that robots bump into. */
+/** Of each link's round collision shapes, or else of its round visuals. */
 function countTriangles({ element, models }: Scope): number {
   const owners = element
     .children('link')
@@ -74,6 +85,8 @@ function countTriangles({ element, models }: Scope): number {
 
 class SdfReader {
   readonly solids: PartList;
+  readonly lights: Light[] = [];
+  readonly #materials = new MaterialReader();
   readonly #shapes: ShapeReader;
   readonly #ignoredModels: Set<string>;
   readonly #ignoredLinks: Set<string>;
@@ -134,6 +147,7 @@ class SdfReader {
         path: model.isMerged ? context.path : [...context.path, model.name],
         pose: savedPose(state) ?? compose(context.pose, scope.findPose(model)),
         isHidden: context.isHidden || isIgnored(model.element) || isIgnored(model.include),
+        label: readLabel(model.include) ?? readLabel(model.element) ?? context.label,
         state,
       });
     }
@@ -150,28 +164,29 @@ class SdfReader {
     const [x, y, z] = context.state?.child('scale')?.numbers(3) ?? [1, 1, 1];
     const inWorld = savedPose(state) ?? compose(context.pose, inModel);
     const toWorld = compose(inWorld, scaling(x, y, z), invertRigid(inModel));
-    const add = async (owner: XmlElement, lists: readonly PartList[]): Promise<void> => {
+    const add = async (owner: XmlElement, list: PartList): Promise<void> => {
       warnOfStrayPlacing(owner, this.visuals);
       const pose = compose(
         toWorld,
         scope.place(owner, () => inModel),
       );
       const path = [...context.path, link.attribute('name'), owner.attribute('name')];
+      const material = { ...this.#materials.read(owner), label: readLabel(owner) ?? context.label };
+      const flags = owner.child('visibility_flags')?.numbers(1)[0];
       for (const { mesh, transform = IDENTITY, part } of await this.#shapes.read(owner, pose)) {
         const name = [...path, part].filter(Boolean).join('::');
-        for (const list of lists) list.add(name, mesh, compose(pose, transform), owner.location);
+        const painted = { ...repaint(mesh, material), visibilityFlags: flags };
+        list.add(name, painted, compose(pose, transform), owner.location);
       }
     };
 
-    const before = this.solids.count;
-    for (const collision of link.children('collision')) await add(collision, [this.solids]);
-    const standIn = this.solids.count === before ? [this.solids] : [];
+    for (const collision of link.children('collision')) await add(collision, this.solids);
     const isHidden =
       context.isHidden || isIgnored(link) || this.#isListed(context.path, link.attribute('name'));
     for (const visual of link.children('visual')) {
-      const lists = isHidden || isIgnored(visual) ? standIn : [this.visuals, ...standIn];
-      if (lists.length > 0) await add(visual, lists);
+      if (!isHidden && !isIgnored(visual)) await add(visual, this.visuals);
     }
+    for (const light of link.children('light')) this.lights.push(readLight(light, inWorld));
     for (const sensor of link.children('sensor')) this.#noteSensor(sensor);
     for (const emitter of link.children('particle_emitter')) {
       this.visuals.passOver('The <particle_emitter> is left out.', emitter.location);
@@ -231,5 +246,8 @@ export async function loadSdf(
     solids: reader.solids.objects,
     actors,
     ...visuals.remarks,
+    collisions: reader.solids.objects,
+    lighting: readLighting(world.element, reader.lights),
+    origin: readGeographicOrigin(world.element),
   };
 }

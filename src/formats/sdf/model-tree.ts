@@ -12,7 +12,8 @@ import { Scope } from './scope.js';
 const STOCK_SUN = /(^model:\/|\/models)\/sun(\/\d*)?$/i;
 const STOCK_GROUND = /(^model:\/|\/models)\/ground(_| |%20)plane(\/\d*)?$/i;
 const GROUND_PLANE = `<model name="ground_plane"><link name="link"><visual name="visual">
-  <geometry><plane><size>100 100</size></plane></geometry></visual></link></model>`;
+  <geometry><plane><size>100 100</size></plane></geometry></visual><collision name="collision">
+  <geometry><plane><size>100 100</size></plane></geometry></collision></link></model>`;
 
 /** A macro's call may. Nav2's worlds use xacro only for arguments and plugins. */
 function mayMakeModels(element: XmlElement): boolean {

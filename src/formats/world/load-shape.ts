@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { SourceLocation } from '../../core/errors.js';
+import { InputError, type SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
+import type { Transform } from '../../math/transform.js';
+import { repaint } from '../../world/paint.js';
 import {
   boxMesh,
   capsuleMesh,
@@ -10,20 +12,19 @@ import {
   ellipsoidMesh,
   sphereMesh,
 } from '../../world/primitives.js';
-import type { Transform } from '../../math/transform.js';
-import type { Mesh, SceneObject, Solid } from '../../world/scene.js';
+import type { Mesh, Scene, SceneObject, Solid } from '../../world/scene.js';
 import { type MeshFile, readMeshFile, uprightTransform } from '../mesh/load-mesh.js';
-import type { Actor } from '../sdf/actor.js';
 import { PartList, type Remarks } from '../mesh/parts.js';
+import type { Actor } from '../sdf/actor.js';
 import type { ShapeEntry } from './shape-schema.js';
 
 const CHECK_PATH = 'Check the path and its spelling.';
 const ROUND = { cylinder: cylinderMesh, cone: coneMesh, capsule: capsuleMesh };
 
 /** What a shape or a file brings, in its own frame. */
-export interface Content extends Partial<Remarks> {
+export interface Content extends Partial<Remarks>, Pick<Scene, 'lighting' | 'origin'> {
   readonly objects: readonly SceneObject[];
-  readonly solids?: readonly Solid[];
+  readonly solids?: readonly (Solid & SceneObject)[];
   readonly transform?: Transform;
   readonly actors?: readonly Actor[];
 }
@@ -41,10 +42,11 @@ async function findSdf(uri: string, from: string): Promise<string | undefined> {
 }
 
 /** The entry as it could stand in a file in any folder. */
-export async function withFullPath<Entry extends { type: string; file?: string }>(
-  entry: Entry,
-  from: string,
-): Promise<Entry> {
+export async function withFullPath<
+  Entry extends { type: string; file?: string; material?: { texture?: string } },
+>(given: Entry, from: string): Promise<Entry> {
+  const texture = given.material?.texture && resolveUserPath(given.material.texture, dirname(from));
+  const entry = texture ? { ...given, material: { ...given.material, texture } } : given;
   const { type, file } = entry;
   if (file === undefined) return entry;
   const found = type === 'sdf' ? await findSdf(file, from) : resolveUserPath(file, dirname(from));
@@ -68,6 +70,24 @@ async function readSdf(uri: string, at: SourceLocation): Promise<Content> {
 
 /** @param meshes The files that have been read so far. */
 export async function loadContent(
+  entry: ShapeEntry,
+  at: SourceLocation,
+  meshes: Map<string, MeshFile>,
+): Promise<Content> {
+  const content = await loadShape(entry, at, meshes);
+  if (!entry.material) return content;
+  const { color, texture: image, ...rest } = entry.material;
+  const file = image && resolveUserPath(image, dirname(at.file));
+  if (file && !existsSync(file))
+    throw new InputError(`The texture ${file} was not found.`, CHECK_PATH, at);
+  const texture = file
+    ? (await import('../image/texture.js')).lazyTexture(file, () => file, at)
+    : undefined;
+  const material = { ...rest, colour: color, texture };
+  return { ...content, objects: content.objects.map((object) => repaint(object, material)) };
+}
+
+async function loadShape(
   entry: ShapeEntry,
   at: SourceLocation,
   meshes: Map<string, MeshFile>,

@@ -5,6 +5,7 @@ import { resolveUserPath } from '../../core/paths.js';
 import { nearestName } from '../../core/suggest.js';
 import { validate, type YamlFile } from '../../core/validate.js';
 import { compose, IDENTITY, poseTransform } from '../../math/transform.js';
+import { placeLight } from '../../world/appearance.js';
 import { boundsOfWalls, boxOfMeshes, joinBounds } from '../../world/bounds.js';
 import { BUILTIN_NAMES, builtinWorld, isBuiltinName } from '../../world/builtin.js';
 import { floorUnder } from '../../world/floor.js';
@@ -12,25 +13,35 @@ import { surveyPlacement } from '../../world/misplacement.js';
 import { routeWarnings } from '../../world/motion/route-check.js';
 import { joinWalls } from '../../world/obstacles.js';
 import type { Obstacle, Population } from '../../world/population.js';
-import { WALL_HEIGHT } from '../../world/scene.js';
+import { type Scene, WALL_HEIGHT } from '../../world/scene.js';
 import type { WorldModel } from '../../world/world.js';
 import { loadMap } from '../map/load-map.js';
 import type { MeshFile } from '../mesh/load-mesh.js';
 import { PartList } from '../mesh/parts.js';
+import { readLightingKeys } from './appearance-schema.js';
 import type { WorldOptions } from './find-world.js';
 import { loadPopulation, makeChargers } from './load-population.js';
 import { type Content, loadContent, withFullPath } from './load-shape.js';
 import { worldFileSchema, type WorldObject } from './world-schema.js';
 
+/** What the SDF worlds among the objects say of the whole. */
+type Setting = Pick<Scene, 'lighting' | 'origin'>;
+
 async function readObjects(
   yaml: YamlFile,
   entries: readonly WorldObject[],
   { robots, obstacles, docks, poses }: Population,
-): Promise<Required<Omit<Content, 'transform' | 'actors'>> & { actors: Obstacle[] }> {
+): Promise<
+  Required<Omit<Content, 'transform' | 'actors' | keyof Setting>> & {
+    actors: Obstacle[];
+    setting: Setting;
+  }
+> {
   const names = new Set([...robots, ...obstacles, ...docks, ...poses].map(({ name }) => name));
   const actors: Obstacle[] = [];
   const [visuals, solids] = [new PartList(yaml.file), new PartList(yaml.file)];
   const meshes = new Map<string, MeshFile>();
+  let setting: Setting = {};
   for (const [i, entry] of entries.entries()) {
     const at = yaml.locate(['objects', i]);
     const content = await loadContent(entry, at, meshes);
@@ -50,9 +61,15 @@ async function readObjects(
       );
     }
     for (const solid of content.solids ?? content.objects) solids.add(prefix, solid, transform, at);
+    const { lighting, origin } = content;
+    const lights = lighting?.lights?.map((light) => placeLight(light, transform));
+    setting = {
+      lighting: setting.lighting ?? (lighting && { ...lighting, lights }),
+      origin: setting.origin ?? origin,
+    };
     visuals.adopt(content, content.objects.length > 0 ? at : undefined);
   }
-  return { objects: visuals.objects, solids: solids.objects, actors, ...visuals.remarks };
+  return { objects: visuals.objects, solids: solids.objects, actors, setting, ...visuals.remarks };
 }
 
 async function loadBase(map: string, from: string, options: WorldOptions): Promise<WorldModel> {
@@ -86,7 +103,7 @@ export async function loadWorldFile(
     ? await loadBase(map, file, { ...options, unknownIsSolid, namedAt: yaml.locate(['map']) })
     : room && builtinWorld('wall', { width: room[0], height: room[1], obstacle: null });
   const { population, ...ofObstacles } = await loadPopulation(yaml, keys);
-  const { objects, solids, actors, warnings, omissions } = await readObjects(
+  const { objects, solids, actors, setting, warnings, omissions } = await readObjects(
     yaml,
     [...(keys.objects ?? []), ...makeChargers(keys.docks ?? [])],
     population,
@@ -104,13 +121,19 @@ export async function loadWorldFile(
     ...(base ? [base.bounds] : []),
     ...(walls.length > 0 || box.minX > box.maxX ? [boundsOfWalls(walls)] : []),
   ].reduce(joinBounds, box);
+  const ground = floor ? [floorUnder(bounds)] : [];
   const world = {
     ...base,
     name: file,
     walls,
     wallHeight: keys.wall_height ?? WALL_HEIGHT,
     bounds,
-    objects: floor ? [floorUnder(bounds), ...objects] : objects,
+    objects: [...ground, ...objects],
+    collisions: keys.objects?.some(({ type }) => type === 'sdf')
+      ? [...ground, ...solids]
+      : undefined,
+    lighting: keys.lighting ? readLightingKeys(keys.lighting) : setting.lighting,
+    origin: keys.origin ?? setting.origin,
     solids,
     start: start ? { x: start[0], y: start[1], yaw: start[2] } : undefined,
     population: { ...population, obstacles: [...population.obstacles, ...actors] },
@@ -120,6 +143,7 @@ export async function loadWorldFile(
       floor,
       objects: await Promise.all(fixed.map((entry) => withFullPath(entry, file))),
       docks: keys.docks ?? [],
+      setting: { lighting: keys.lighting ?? undefined, origin: keys.origin ?? undefined },
     },
     omissions: [...omissions, ...ofObstacles.omissions],
     warnings: [

@@ -26,7 +26,7 @@ function withFloor(world: WorldModel): WorldModel {
 function worldOfMeshes(
   file: string,
   type: 'mesh' | 'sdf',
-  { objects, solids, warnings, omissions }: SdfContent,
+  { objects, solids, collisions, lighting, origin, warnings, omissions }: SdfContent,
 ): WorldModel {
   const walls = new Float64Array();
   const { all, doubts } = surveyPlacement(objects, solids, { expectsFloor: true });
@@ -38,6 +38,7 @@ function worldOfMeshes(
     bounds,
     objects,
     solids,
+    ...{ collisions, lighting, origin },
     entries: { givenWalls: 0, floor: false, objects: [{ type, file }] },
     warnings: [...warnings, ...doubts.map((text) => `${file}: ${text}`)],
     omissions,

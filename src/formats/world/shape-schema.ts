@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import {
   block,
+  choice,
   coordinate,
   factor,
   flag,
@@ -8,12 +9,13 @@ import {
   numeric,
   path,
   size,
-  choice,
 } from '../../core/schema.js';
+import { materialSchema } from './appearance-schema.js';
 
 /** A block for each type of shape, with `more` keys. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- zod infers it
-export function shapeBlocks<More extends z.ZodRawShape>(more: More) {
+export function shapeBlocks<More extends z.ZodRawShape>(keys: More) {
+  const more = { ...keys, material: materialSchema.optional() };
   return [
     block({ type: z.literal('box'), ...more, size: namedList(size, 'x, y, z') }),
     block({

@@ -12,6 +12,7 @@ import {
   spatialPose,
   text,
 } from '../../core/schema.js';
+import { appearanceKeys } from './appearance-schema.js';
 import { populationKeys } from './population-schema.js';
 import { shapeBlocks } from './shape-schema.js';
 
@@ -46,5 +47,6 @@ export const worldFileSchema = block({
     .array(worldObject)
     .nullish()
     .describe('Fixed things, which rays hit and robots bump into.'),
+  ...appearanceKeys,
   ...populationKeys,
 }).meta({ title: 'rayrover world' });

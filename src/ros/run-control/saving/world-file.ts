@@ -30,6 +30,7 @@ function fixedKeys(world: WorldModel): Entry {
     floor: entries?.floor,
     walls: addedWalls(world),
     objects: entries?.objects,
+    ...entries?.setting,
   };
 }
 
