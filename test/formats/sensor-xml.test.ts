@@ -132,6 +132,7 @@ test('reads depth cameras and sonars', () => {
   expect(load(camera('depth', plugin)).outputs).toMatchObject([
     { topic: 'eye/depth/image_raw' },
     { topic: 'cloud' },
+    { topic: 'eye/image_raw' },
   ]);
   const sonar = load('<sensor type="sonar"><sonar><max>2</max><radius>2</radius></sonar></sensor>');
   expect(sonar.outputs).toEqual([{ type: 'range', topic: 'range', radiation: 'ultrasound' }]);

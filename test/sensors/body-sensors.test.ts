@@ -9,13 +9,18 @@ import { scratchFolder } from '../support/files.js';
 const ORIGIN = { latitude: 1.2421, longitude: 103.7198, elevation: 5, heading: 0 };
 
 it('places a point where PROJ does, whichever way the world is turned', () => {
-  const wanted = { latitude: expect.closeTo(1.26018729, 7), longitude: expect.closeTo(103.72878531, 7), altitude: 6 };
+  const wanted = {
+    latitude: expect.closeTo(1.26018729, 7),
+    longitude: expect.closeTo(103.72878531, 7),
+    altitude: 6,
+  };
   expect(toGeodetic(ORIGIN, 1000, 2000, 1)).toEqual(wanted);
   expect(toGeodetic({ ...ORIGIN, heading: Math.PI / 2 }, 2000, -1000, 1)).toEqual(wanted);
 });
 
 it('gives fixes at their rate, and presses only the bumper that touches', async () => {
-  const wall = '<collision name="c"><geometry><box><size>0.2 4 2</size></box></geometry></collision>';
+  const wall =
+    '<collision name="c"><geometry><box><size>0.2 4 2</size></box></geometry></collision>';
   const folder = scratchFolder({
     'w.sdf': `<sdf><world name="w"><include><uri>model://ground_plane</uri></include>
       <spherical_coordinates><latitude_deg>45</latitude_deg><heading_deg>90</heading_deg></spherical_coordinates>
@@ -28,7 +33,13 @@ it('gives fixes at their rate, and presses only the bumper that touches', async 
       ],
     }),
   });
-  const sim = await startSimulation({ world: join(folder, 'w.sdf'), config_file: join(folder, 'r.yaml'), x: 0, y: 0, yaw: 0 });
+  const sim = await startSimulation({
+    world: join(folder, 'w.sdf'),
+    config_file: join(folder, 'r.yaml'),
+    x: 0,
+    y: 0,
+    yaw: 0,
+  });
   onTestFinished(() => sim.close());
   let fixes = 0;
   await sim.subscribe('gps/fix', () => fixes++);
@@ -36,7 +47,10 @@ it('gives fixes at their rate, and presses only the bumper that touches', async 
   await sim.drive('robot', { vx: 0.4 });
   await sim.runFor(1.6);
   expect(sim.latest('front').touching).toBe(false);
-  expect(sim.latest('vel').vector).toMatchObject({ x: expect.closeTo(0, 1), y: expect.closeTo(0.4, 1) });
+  expect(sim.latest('vel').vector).toMatchObject({
+    x: expect.closeTo(0, 1),
+    y: expect.closeTo(0.4, 1),
+  });
   await sim.runFor(2.4);
   expect(fixes).toBe(20);
   expect([sim.latest('front').touching, sim.latest('rear').touching]).toEqual([true, false]);
@@ -45,7 +59,8 @@ it('gives fixes at their rate, and presses only the bumper that touches', async 
 });
 
 it("reads them from Gazebo's tags and plugins", () => {
-  const noise = (axis, stddev) => `<${axis}><noise type="gaussian"><mean>0</mean><stddev>${stddev}</stddev></noise></${axis}>`;
+  const noise = (axis, stddev) =>
+    `<${axis}><noise type="gaussian"><mean>0</mean><stddev>${stddev}</stddev></noise></${axis}>`;
   const { body, ignored } = readRobotSensors(
     parseXml(
       `<robot><link name="base_link"><collision><origin xyz="0.2 0 0"/><geometry><box size="0.1 0.4 0.1"/></geometry></collision></link>
@@ -61,7 +76,13 @@ it("reads them from Gazebo's tags and plugins", () => {
   );
   expect(body).toMatchObject([
     { kind: 'imu', topic: 'imu', rate: 200, frame: 'base_link', gyroNoise: 0.01, warnings: [] },
-    { kind: 'gnss', topic: 'gps/data', velocityTopic: 'gps/gps/vel', verticalNoise: 2, warnings: [] },
+    {
+      kind: 'gnss',
+      topic: 'gps/data',
+      velocityTopic: 'gps/gps/vel',
+      verticalNoise: 2,
+      warnings: [],
+    },
     { kind: 'bumper', region: { minX: expect.closeTo(0.15), maxY: expect.closeTo(0.2) } },
   ]);
   expect(ignored).toEqual(['r.urdf:8: The thermal sensor "t" is not simulated.']);

@@ -114,7 +114,7 @@ describe('an SDF world', () => {
   const sheet = (material, more = '') =>
     load({
       'w.sdf': `<sdf><world name="w">${more}<model name="m"><link name="l"><visual name="v">
-        <geometry><box><size>0 1 1</size></box></geometry><material>${material}</material></visual></link>
+        <pose>0.01 0 0 0 0 0</pose><geometry><box><size>0.02 1 1</size></box></geometry><material>${material}</material></visual></link>
         <plugin filename="gz-sim-label-system"><label>7</label></plugin></model></world></sdf>`,
       'own.material':
         'material Other\n{\n}\nmaterial Tag\n{ technique { pass {\n texture_unit {\n texture tag.png\n}}}}',

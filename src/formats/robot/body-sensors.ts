@@ -10,8 +10,12 @@ const metres = between(-100, 100).default(0);
 const deviation = between(0, 1000).default(0);
 const topic = z.string().regex(TOPIC, 'a ROS topic name, such as "gps/fix"');
 const common = {
-  frame: frameSchema.default(BASE_FRAME).describe('That of its messages. No transform is published for it.'),
-  pose: block({ x: metres, y: metres, z: metres, yaw: angle.default(0) }).prefault({}).describe('In base_link.'),
+  frame: frameSchema
+    .default(BASE_FRAME)
+    .describe('That of its messages. No transform is published for it.'),
+  pose: block({ x: metres, y: metres, z: metres, yaw: angle.default(0) })
+    .prefault({})
+    .describe('In base_link.'),
 };
 const rate = between(0.001, 1000).describe('Readings per second.');
 
@@ -37,10 +41,19 @@ export const bodySensorSchema = byType([
   }).describe('A rayrover_msgs/msg/Contact, with its point and normal measured from its pose.'),
 ]);
 
-export function readBodySensors(entries: readonly z.output<typeof bodySensorSchema>[] = []): BodySensorSpec[] {
+export function readBodySensors(
+  entries: readonly z.output<typeof bodySensorSchema>[] = [],
+): BodySensorSpec[] {
   return entries.map((entry) => {
     const { topic, rate, frame, pose } = entry;
-    const fitted = { name: topic, topic, rate, frame, mount: { ...pose, roll: 0, pitch: 0 }, warnings: [] };
+    const fitted = {
+      name: topic,
+      topic,
+      rate,
+      frame,
+      mount: { ...pose, roll: 0, pitch: 0 },
+      warnings: [],
+    };
     if (entry.type === 'bumper') {
       const [x, y] = entry.size ?? [];
       const region = entry.size && { minX: -x / 2, minY: -y / 2, maxX: x / 2, maxY: y / 2 };

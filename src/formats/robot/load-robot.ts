@@ -16,6 +16,7 @@ import { adoptUrdf } from '../urdf/adopt-urdf.js';
 import type { RobotDescription } from '../urdf/description.js';
 import { readUrdf } from '../urdf/read-urdf.js';
 import { readYamlFile } from '../yaml/yaml-file.js';
+import { readBodySensors } from './body-sensors.js';
 import { checkConsistency, warnOfDoubts } from './consistency.js';
 import { findBareDevices, lidarPreset, mapDevices } from './devices.js';
 import { readDrivetrain } from './drivetrain.js';
@@ -196,6 +197,7 @@ export function parseRobot(written: YamlFile, urdf = ''): RobotModel {
     covariances: readCovariances(controller),
     safetyRange: controller.safety_stop.enabled ? controller.safety_stop.range_m : undefined,
     world: readWorldSettings(file, yaml),
+    ...(file.body_sensors && { bodySensors: readBodySensors(file.body_sensors) }),
     warnings,
     nearMisses,
   };

@@ -1,22 +1,23 @@
 import { z } from 'zod';
+import { between, choice, numeric, whole } from '../../core/schema.js';
 import { validate, type YamlFile } from '../../core/validate.js';
 import { BASES } from '../../drive/bases/index.js';
 import { BASE_TYPES } from '../../model/robot.js';
-import { between, choice, numeric, whole } from '../../core/schema.js';
+import { bodySensorSchema } from './body-sensors.js';
 import { controllerSchema } from './controller-schema.js';
 import { fittingSchema, frameSchema, MAX_SENSORS } from './fitting-schema.js';
 import {
   angle,
-  section,
   isOff,
+  label,
   mass,
   offset,
   optional,
-  passedOver,
-  setting,
   partSize,
+  passedOver,
+  section,
+  setting,
   stamped,
-  label,
   toggle,
 } from './keys.js';
 
@@ -169,6 +170,10 @@ export const robotFileSchema = z
     kinematics,
     base_controller: controllerSchema,
     geometry,
+    body_sensors: optional(
+      z.array(bodySensorSchema).max(MAX_SENSORS),
+      'GNSS receivers and bumpers.',
+    ),
     range_sensors: optional(
       z.array(fittingSchema).max(MAX_SENSORS),
       'Lidars, sonars and depth cameras, in place of the usual lidar and sonar. An empty list gives the robot none, and the launch argument sensors replaces the list.',

@@ -122,7 +122,7 @@ describe('shapes', () => {
     expect([...objects[0].vertices.subarray(6, 15)]).toEqual([2, 3, 1, -2, 0, -1, 0, 0, 0]);
   });
 
-  test('rays get visuals, and robots get collisions or else visuals', async () => {
+  test('rays get visuals, and robots get collisions', async () => {
     const both = shape('visual') + shape('collision', '<box><size>1 1 1</size></box>');
     const { objects, solids } = await load(
       model('a', '', link('', both)) +
@@ -131,7 +131,7 @@ describe('shapes', () => {
         model('d'),
     );
     expect(objects.map(({ name }) => name)).toEqual(['a::link::visual', 'd::link::visual']);
-    expect(solids.map((solid) => Math.round(volumeOf(solid)))).toEqual([1, 1, 48, 48]);
+    expect(solids.map((solid) => Math.round(volumeOf(solid)))).toEqual([1, 1]);
   });
 });
 
@@ -261,12 +261,12 @@ test("hides what rmagine's map plugin lists from rays, but not from the robot", 
       <ignore_model>a</ignore_model><ignore_model>inner</ignore_model><ignore_model>spawned</ignore_model>
       <ignore_link>b::link</ignore_link><ignore_link>other</ignore_link></plugin>
     <plugin name="else" filename="libelse.so"><ignore_model>c</ignore_model></plugin>` +
-      model('a', '', model('part')) +
+      model('a', '', model('part', '', link('', shape('visual') + shape('collision')))) +
       model('b', '', link() + other) +
       model('c', '', link() + model('inner')),
   );
   expect(objects.map(({ name }) => name)).toEqual(['b::other::visual', 'c::link::visual']);
-  expect(solids).toHaveLength(5);
+  expect(solids).toHaveLength(1);
   expect(warnings).toContainEqual(expect.stringContaining('"other" hides nothing'));
 });
 
