@@ -32,7 +32,14 @@ import { readCovariances, readImu, readLidarShadows, readMagnetometer } from './
 import { modernised } from './spellings.js';
 
 const DEFAULT_ROBOT = '2wd';
-const ROBOT_BLOCKS = ['robot', 'kinematics', 'base_controller', 'geometry', 'range_sensors'];
+const ROBOT_BLOCKS = [
+  'robot',
+  'kinematics',
+  'base_controller',
+  'geometry',
+  'range_sensors',
+  'body_sensors',
+];
 /** Metres from a sensor's frame to the top of its housing. */
 const SENSOR_TOP = 0.03;
 const SONAR_PRESET = 'sonar_2d';

@@ -269,8 +269,8 @@ describe('a robot file', () => {
 
 describe('in a world of meshes', () => {
   const beam = (z) => `<sdf version="1.9"><world name="w"><model name="beam">
-    <pose>1.5 0 ${z} 0 0 0</pose><link name="l"><visual name="v">
-    <geometry><box><size>1 4 0.2</size></box></geometry></visual></link></model></world></sdf>`;
+    <pose>1.5 0 ${z} 0 0 0</pose><link name="l"><collision name="c">
+    <geometry><box><size>1 4 0.2</size></box></geometry></collision></link></model></world></sdf>`;
 
   it.each([
     [0.1, 0.8],
