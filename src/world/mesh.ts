@@ -16,9 +16,16 @@ export function weld({ vertices, triangles }: Mesh): Mesh {
   /** An open hash table of vertex numbers, plus 1. */
   const slots = new Uint32Array(2 ** Math.ceil(Math.log2(1.5 * most + 1)));
   const renumbered = new Uint32Array(triangles.length);
+  /** The new number of each old vertex that has been met, plus 1. */
+  const known = new Uint32Array(vertices.length / 3);
   let count = 0;
   for (let corner = 0; corner < triangles.length; corner++) {
-    const from = 3 * triangles[corner];
+    const vertex = triangles[corner];
+    if (known[vertex] !== 0) {
+      renumbered[corner] = known[vertex] - 1;
+      continue;
+    }
+    const from = 3 * vertex;
     const x = vertices[from];
     const y = vertices[from + 1];
     const z = vertices[from + 2];
@@ -38,6 +45,7 @@ export function weld({ vertices, triangles }: Mesh): Mesh {
       kept[3 * count + 2] = z + 0;
       slots[slot] = ++count;
     }
+    known[vertex] = slots[slot];
     renumbered[corner] = slots[slot] - 1;
   }
   return { vertices: kept.slice(0, 3 * count), triangles: renumbered };

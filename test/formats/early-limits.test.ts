@@ -7,7 +7,7 @@ import * as primitives from '../../src/world/primitives.js';
 import { scratchFolder } from '../support/files.js';
 import { worldOf } from '../support/meshes.js';
 
-const TOO_MANY = /more than 5,000,000 triangles/;
+const TOO_MANY = /more than 12,000,000 triangles/;
 const SPHERE = '<visual><geometry><sphere/></geometry></visual>';
 
 const uint32 = (value) => Buffer.from(Uint32Array.of(value).buffer);
@@ -17,7 +17,7 @@ const GLTF = JSON.stringify({
   asset: { version: '2.0' },
   nodes: [{ mesh: 0 }, { mesh: 0 }],
   meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
-  accessors: [{ bufferView: 9, componentType: 5126, count: 9e6, type: 'VEC3' }],
+  accessors: [{ bufferView: 9, componentType: 5126, count: 21e6, type: 'VEC3' }],
 });
 const GLB = Buffer.concat(
   ['glTF', uint32(2), uint32(1e9), uint32(GLTF.length), 'JSON', GLTF].map((one) =>
@@ -30,16 +30,15 @@ const PNG = Buffer.concat([
 ]);
 
 test.each([
-  ['a.obj', () => `v bad\n${`f${' 1'.repeat(102)}\n`.repeat(51_000)}`],
-  ['a.ply', () => ply('ascii', 1e5) + `${'x '.repeat(54)}\n`.repeat(1e5)],
-  ['b.ply', () => ply('binary_little_endian', 3e6), 3e6 * 17 + 200],
-  ['a.dae', () => '<COLLADA><triangles count="3000000"><polylist count="3000000">', 5e6],
+  ['a.obj', () => `v bad\n${`f${' 1'.repeat(102)}\n`.repeat(121_000)}`],
+  ['a.ply', () => ply('ascii', 1e5) + `${'x '.repeat(124)}\n`.repeat(1e5)],
+  ['b.ply', () => ply('binary_little_endian', 7e6), 7e6 * 17 + 200],
+  ['a.dae', () => '<COLLADA><triangles count="7000000"><polylist count="7000000">', 5e6],
   ['a.gltf', () => GLTF],
   ['a.glb', () => GLB, 5e6],
-  ['a.stl', () => Buffer.concat([Buffer.alloc(80), uint32(5_000_001)]), 84 + 50 * 5_000_001],
   ['a.yaml', () => `rayrover_world: 1\nobjects: [\n${'{ type: sphere },\n'.repeat(40_000)}`],
   ['a.sdf', () => `<sdf>${`<model><link>${SPHERE}</link></model>`.repeat(40_000)}`],
-  ['b.sdf', () => `<sdf>${'<include><uri>ball.sdf</uri></include>'.repeat(1300)}</sdf>`],
+  ['b.sdf', () => `<sdf>${'<include><uri>ball.sdf</uri></include>'.repeat(3100)}</sdf>`],
   [
     'c.sdf',
     () =>

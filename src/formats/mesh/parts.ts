@@ -8,7 +8,7 @@ import type { Mesh, SceneObject } from '../../world/scene.js';
 /** @limit Worlds and meshes: The size of a mesh file. */
 export const MAX_MESH_BYTES = 256 * MEBIBYTE;
 /** @limit Worlds and meshes: Triangles. A sphere has 3,968. */
-export const MAX_TRIANGLES = 5_000_000;
+export const MAX_TRIANGLES = 12_000_000;
 /** @limit Worlds and meshes: Vertices of a mesh. */
 export const MAX_VERTICES = 3 * MAX_TRIANGLES;
 /** @limit Worlds and meshes: Objects, SDF models, or a mesh's nodes. */

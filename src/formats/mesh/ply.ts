@@ -16,6 +16,9 @@ import { Words } from './words.js';
 
 const MAX_HEADER_BYTES = 2 ** 20;
 const HEADER_END = /^[ \t]*end_header[ \t]*(\r?\n|\r|$)/m;
+const CORNER_LIST = /^vertex_ind/;
+/** A count of one byte, and three corners of four. */
+const TRIANGLE_BYTES = 13;
 const OLD_NAMES = ['char', 'uchar', 'short', 'ushort', 'int', 'uint', 'float', 'double'];
 const TYPES = new Map<string, Scalar>([
   ...Object.entries(SCALARS),
@@ -42,6 +45,8 @@ interface Body {
   readonly room: number;
   read(type: Scalar, isUsed: boolean): number;
   hasMore(): boolean;
+  /** Reads an element at once if it is nothing but triangles, as most large scans' faces are. */
+  readTriangles?(element: Element): Uint32Array | undefined;
 }
 
 function readHeader(header: string, file: string): Element[] {
@@ -86,6 +91,27 @@ function binaryBody(bytes: Buffer, littleEndian: boolean, file: string): Body {
         throw damaged('The file ends before all that its header promises', { file });
       return type.read(view, offset - type.bytes, littleEndian);
     },
+    readTriangles({ count, properties }) {
+      const [{ name, type, length }] = properties;
+      const plain =
+        properties.length === 1 &&
+        CORNER_LIST.test(name) &&
+        length?.bytes === 1 &&
+        (type === SCALARS.int32 || type === SCALARS.uint32);
+      if (!plain || offset + TRIANGLE_BYTES * count > bytes.length) return undefined;
+      const triangles = new Uint32Array(3 * count);
+      for (let face = 0, at = offset; face < count; face++, at += TRIANGLE_BYTES) {
+        const a = view.getInt32(at + 1, littleEndian);
+        const b = view.getInt32(at + 5, littleEndian);
+        const c = view.getInt32(at + 9, littleEndian);
+        if (bytes[at] !== 3 || (a | b | c) < 0) return undefined;
+        triangles[3 * face] = a;
+        triangles[3 * face + 1] = b;
+        triangles[3 * face + 2] = c;
+      }
+      offset += TRIANGLE_BYTES * count;
+      return triangles;
+    },
     hasMore: () => bytes.subarray(offset).some((byte) => byte !== 0 && byte !== 10 && byte !== 13),
   };
 }
@@ -123,7 +149,7 @@ function readVertices(element: Element, body: Body): Float64Array {
 
 /** The corners of all faces or strips, with NaN after each. */
 function readCorners(element: Element, body: Body): number[] {
-  const list = element.properties.find(({ name, length }) => length && /^vertex_ind/.test(name));
+  const list = element.properties.find(({ name, length }) => length && CORNER_LIST.test(name));
   if (!list && element.count > 0) throw damaged('The faces lack vertex_indices', element.at);
   const corners: number[] = [];
   let last = 0;
@@ -155,7 +181,10 @@ function readPly(bytes: Buffer, parts: PartList): UpAxis {
 
   let vertices: Float64Array = new Float64Array();
   const runs = new Map<Element, number[]>();
-  for (const element of readHeader(text.slice(0, end.index), file)) {
+  const elements = readHeader(text.slice(0, end.index), file);
+  const surfaces = elements.filter(({ name }) => name === 'face' || name === 'tristrips');
+  let plainTriangles: Uint32Array | undefined;
+  for (const element of elements) {
     const { name, count, properties, at } = element;
     if (count * properties.length > body.room) {
       throw damaged(
@@ -165,8 +194,12 @@ function readPly(bytes: Buffer, parts: PartList): UpAxis {
     }
     if (name === 'face') parts.expect(count, at);
     if (name === 'edge' && count > 0) parts.warn('Edges have no surface, and are left out.', at);
+    if (name === 'face' && surfaces.length === 1 && properties.length > 0) {
+      plainTriangles = body.readTriangles?.(element);
+      if (plainTriangles) continue;
+    }
     if (name === 'vertex') vertices = readVertices(element, body);
-    else if (name === 'face' || name === 'tristrips') runs.set(element, readCorners(element, body));
+    else if (surfaces.includes(element)) runs.set(element, readCorners(element, body));
     else readItems(element, body, [], () => {});
   }
   if (body.hasMore()) throw damaged('The file holds more than its header says', { file });
@@ -184,12 +217,12 @@ function readPly(bytes: Buffer, parts: PartList): UpAxis {
     }
     if (hasLines) parts.warn('Faces with fewer than 3 corners are left out.', at);
   }
-  if (triangles.length === 0 && vertices.length > 0) {
+  if ((plainTriangles ?? triangles).length === 0 && vertices.length > 0) {
     parts.warn(
       `This point cloud of ${vertices.length / 3} points has no surface, and is left out. Make a mesh of it first.`,
     );
   }
-  parts.add(parse(file).name, parts.checkedMesh(vertices, triangles));
+  parts.add(parse(file).name, parts.checkedMesh(vertices, plainTriangles ?? triangles));
   return 'z';
 }
 
