@@ -55,48 +55,77 @@ bool AreSame(const Mesh& mesh, Edge a, Edge b) {
   return (meet(0, 1) && meet(1, 0)) || (meet(0, 0) && meet(1, 1));
 }
 
-// Pairs each triangle that has an area with an earlier neighbour that is still alone.
-std::vector<Item> PairTriangles(const Mesh& mesh) {
+// Joins single triangles to earlier ones that are still single, along the first `edges` of each.
+class Pairing {
+ public:
+  Pairing(const Mesh& mesh, size_t triangles, int edges)
+      : mesh_(mesh),
+        edges_(edges),
+        bits_(std::clamp(static_cast<int>(std::log2(edges * triangles + 1)) + 2, 8, 23)),
+        table_(size_t{1} << bits_) {}
+
+  // Returns false if the item found no partner, and then waits for one as `items[index]`.
+  bool Join(const Item& item, Item* items, uint32_t index) {
+    uint64_t hashes[3];
+    for (int i = 0; i < std::min(3, edges_ + 1); i++)
+      hashes[i] = Digest(Corner(mesh_, item.first, i), 3 * sizeof(float));
+    const auto entry = [&](int i) -> Waiting& {
+      return table_[(hashes[i] + hashes[(i + 1) % 3]) >> (64 - bits_)];
+    };
+    const auto edge = [&](int i) -> Edge { return item.first / 4 * 4 + (item.first % 4 + i) % 3; };
+    for (int i = 0; i < edges_; i++) {
+      const Waiting other = entry(i);
+      if (other.item == kNoHit || items[other.item].second != kNoHit ||
+          !AreSame(mesh_, other.edge, edge(i)))
+        continue;
+      items[other.item].box.Add(item.box);
+      items[other.item].first = other.edge;
+      items[other.item].second = edge(i);
+      return true;
+    }
+    for (int i = 0; i < edges_; i++) entry(i) = {index, edge(i)};
+    return false;
+  }
+
+ private:
   struct Waiting {
-    uint32_t item = kNoHit, corner;
+    uint32_t item = kNoHit;
+    Edge edge;
   };
-  // A newer edge pushes out an older one, which only costs a pair.
-  const int bits = std::clamp(static_cast<int>(std::log2(mesh.size() + 1)) + 2, 8, 22);
-  std::vector<Waiting> table(size_t{1} << bits);
+
+  const Mesh& mesh_;
+  const int edges_, bits_;
+  std::vector<Waiting> table_;  // A newer edge pushes out an older one, which only costs a pair.
+};
+
+// The triangles that have an area. Those that share their longest edge make the most compact pairs.
+std::vector<Item> PairTriangles(const Mesh& mesh) {
   std::vector<Item> items;
   items.reserve(mesh.size());
+  Pairing by_longest(mesh, mesh.size(), 1);
+  size_t singles = 0;
   for (uint32_t triangle = 0; triangle < mesh.size(); triangle++) {
     if (mesh.Normal(triangle) == Vector{}) continue;
-    Box box;
-    uint64_t hashes[3];
+    Item item = {{}, 4 * triangle, kNoHit};
+    double longest = 0;
     for (int i = 0; i < 3; i++) {
       const float* corner = Corner(mesh, 4 * triangle, i);
       const Point point = {corner[0], corner[1], corner[2]};
-      box.Add({point, point});
-      hashes[i] = Digest(corner, 3 * sizeof(float));
+      item.box.Add({point, point});
+      const Vector side = mesh.Corner(triangle, (i + 1) % 3) - mesh.Corner(triangle, i);
+      if (Dot(side, side) > longest) item.first = 4 * triangle + i;
+      longest = std::max(longest, Dot(side, side));
     }
-    const auto entry = [&](int i) -> Waiting& {
-      return table[(hashes[i] + hashes[(i + 1) % 3]) >> (64 - bits)];
-    };
-    Item* partner = nullptr;
-    Item best;
-    for (uint32_t i = 0; i < 3; i++) {
-      const auto [index, corner] = entry(i);
-      if (index == kNoHit || items[index].second != kNoHit) continue;
-      Item pair = {box, items[index].first / 4 * 4 + corner, 4 * triangle + i};
-      pair.box.Add(items[index].box);
-      if (partner && pair.box.Area() >= best.box.Area()) continue;
-      if (!AreSame(mesh, pair.first, pair.second)) continue;
-      partner = &items[index];
-      best = pair;
-    }
-    if (partner) {
-      *partner = best;
-      continue;
-    }
-    for (uint32_t i = 0; i < 3; i++) entry(i) = {static_cast<uint32_t>(items.size()), i};
-    items.push_back({box, 4 * triangle, kNoHit});
+    const bool joined = by_longest.Join(item, items.data(), items.size());
+    joined ? singles-- : singles++;
+    if (!joined) items.push_back(item);
   }
+  Pairing by_any(mesh, singles, 3);
+  size_t kept = 0;
+  for (const Item item : items) {
+    if (item.second != kNoHit || !by_any.Join(item, items.data(), kept)) items[kept++] = item;
+  }
+  items.resize(kept);
   return items;
 }
 
