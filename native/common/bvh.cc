@@ -199,7 +199,7 @@ int32_t AddLeaf(const Item* items, const Item* end, const Mesh& mesh, Bvh& bvh) 
     const Edge first = items[lane].first, second = items[lane].second;
     triangles[lane] = first / 4;
     if (second != kNoHit) triangles[kLeafItems + lane] = second / 4;
-    const float* apex = second == kNoHit ? Corner(mesh, first, 0) : Corner(mesh, second, 2);
+    const float* apex = second == kNoHit ? Corner(mesh, first, 1) : Corner(mesh, second, 2);
     for (int axis = 0; axis < 3; axis++) {
       leaf.along[axis].a[lane] = Corner(mesh, first, 0)[axis];
       leaf.along[axis].b[lane] = Corner(mesh, first, 1)[axis];

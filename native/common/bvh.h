@@ -20,7 +20,7 @@ struct Bvh {
   };
 
   // Four pairs of triangles, each pair on one edge. Lanes i and 4 + i share the corners a[i] and
-  // b[i]. A lane that is not used holds a triangle without area.
+  // b[i]. A lane that is not used has its apex at b, so its normal is 0 however it is rounded.
   struct alignas(64) Leaf {
     struct Coordinates {
       float a[kWidth / 2], b[kWidth / 2], apex[kWidth];

@@ -13,7 +13,7 @@ namespace rayrover {
 namespace {
 
 // Raise it whenever a Bvh's layout or meaning changes.
-constexpr uint64_t kVersion = 1;
+constexpr uint64_t kVersion = 2;
 
 // A file is this, and then the three arrays of a Bvh as they lie in memory.
 struct Header {

@@ -156,7 +156,7 @@ fn offer(a: Corners, b: Corners, c: Corners, body: u32, slot: u32, hit: ptr<func
   let area = weights[0] + weights[1] + weights[2];
   let ranges = (weights[0] * a.z + weights[1] * b.z + weights[2] * c.z) / max(area, vec4f(1e-30));
   // A lane that is not used repeats a corner. A ray that starts on a triangle does not see it.
-  let met = inside & bounded & ((a.x != c.x) | (a.y != c.y)) &
+  let met = inside & bounded & ((b.x != c.x) | (b.y != c.y)) &
     (ranges > 5e-7 * (abs(a.z) + abs(b.z) + abs(c.z)));
   for (var lane = 0u; lane < 4; lane++) {
     if (met[lane] && ranges[lane] < hit.range) { *hit = Hit(ranges[lane], body, slot + lane); }
