@@ -1,3 +1,4 @@
+import { CONTROL_PERIOD } from '../../src/drive/wheel-pid.js';
 import type { RobotModel } from '../../src/model/robot.js';
 import { isFirmware } from '../../src/ros/parameters/profiles.js';
 import { loadNodeRobot, loadSensors } from '../../src/ros/parameters/robot-source.js';
@@ -84,6 +85,14 @@ function reportValues(
   });
 }
 
+/** Seconds. It stands for no timeout, as a recording's JSON has no infinity. */
+const FOR_EVER = 1e9;
+
+function filedTimeout({ commandTimeout: seconds }: RobotModel): { cmd_vel_timeout?: number } {
+  if (seconds === undefined) return {};
+  return { cmd_vel_timeout: Math.max(CONTROL_PERIOD, Math.min(seconds, FOR_EVER)) };
+}
+
 export const simBase = defineNode({
   name: 'sim_base',
   description: 'Drives a simulated base from cmd_vel, and publishes its odometry, IMU and truth.',
@@ -92,6 +101,7 @@ export const simBase = defineNode({
   defaults: (parameters) => ({
     publish_tf: !isFirmware(parameters),
     publish_odom: !isFirmware(parameters),
+    ...filedTimeout(loadNodeRobot(parameters)),
   }),
 
   async load(parameters) {

@@ -40,7 +40,7 @@ export const BASE_PARAMETERS = {
   cmd_vel_timeout: parameter(
     'double',
     0.2,
-    'Seconds from the last command until the robot stops.',
+    "Seconds from the last command until the robot stops. An imported drive brings its own, and Gazebo's plugins have none.",
     {
       min: CONTROL_PERIOD,
       live: true,

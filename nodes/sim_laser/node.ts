@@ -119,7 +119,7 @@ export const simLaser = defineNode({
     });
     const emulateIn = emulated && sink && emulateLidar(context, simulated, ranges, emulated, sink);
 
-    const origin = { start: own?.start ?? entity.home, height };
+    const origin = { start: own?.start ?? entity.home, height: height + (own?.scene.floor ?? 0) };
     entity.on('placed', ({ move }) => move && !own && (origin.start = entity.pose));
     if (parameters.pose_source === 'odom') followOdometry(context, origin, ranges);
     else if (parameters.pose_source === 'auto' && own) followBestPose(context, origin, ranges);

@@ -133,12 +133,18 @@ export class RobotTopics {
     readonly show?: boolean;
   }): void {
     const { isPresent, pose, obstacles } = this.robot;
-    this.#placement.send({ ...change, present: isPresent, pose, obstacles: obstacles.walls });
+    this.#placement.send({
+      ...change,
+      present: isPresent,
+      pose,
+      floor: this.robot.floor,
+      obstacles: obstacles.walls,
+    });
   }
 
   #follow({ pose: { pose }, twist: { twist } }: Odometry): void {
     const { linear, angular } = twist;
-    const place = { ...readPlanarPose(pose), z: 0 };
+    const place = { ...readPlanarPose(pose), z: this.robot.floor };
     this.heard++;
     this.#timer.sim.physics.remote.report(this.robot.body, place, {
       vx: linear.x,

@@ -8,6 +8,7 @@ import { CONTROL_PERIOD } from './wheel-pid.js';
 const AHEAD = { vx: 1, vy: 0, wz: 0 };
 const PHASE_DUTIES = [1, 0, -1, 0];
 export const TICKS_PER_PHASE = 50;
+const SETTLING_STEPS = 60;
 const MAX_RPM_RATIO = 0.8;
 /** The shares of what the robot can do that linorobot2 lets Nav2 use. */
 const SHARES = { linear: 0.45, angular: 0.244, acceleration: 0.31 };
@@ -68,6 +69,16 @@ export function closedForms(drivetrain: Motorised): ClosedForms {
     acceleration: fromRest(0),
     saggedAcceleration: fromRest(battery.sag),
   };
+}
+
+/** M/s after a long run at full power. Unlike the closed form, it has the driver's and the pack's losses. */
+export function settledSpeed(drivetrain: Motorised): number {
+  const { motorCount, speedPerRpm } = createKinematics(drivetrain);
+  const motors = new GearMotors(drivetrain, motorCount);
+  const duties = new Float64Array(motorCount).fill(1);
+  const dt = Math.max(timeConstant(drivetrain.kinematics.mass) / 2, CONTROL_PERIOD);
+  for (let step = 0; step < SETTLING_STEPS; step++) motors.step(duties, dt);
+  return motors.rpm[0] * speedPerRpm;
 }
 
 /** Runs the motors without the PID: a second each of full ahead, off, full reverse and off. */

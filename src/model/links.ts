@@ -61,7 +61,12 @@ export interface Inertia {
 export interface Link {
   readonly name: string;
   readonly collisions?: readonly LinkShape[];
-  readonly visuals?: readonly { readonly shape: LinkShape; readonly material: Material }[];
+  readonly visuals?: readonly {
+    readonly shape: LinkShape;
+    readonly material: Material;
+    /** A sensor sees it if its own mask shares a bit with these. Unset, all do. */
+    readonly visibilityFlags?: number;
+  }[];
   readonly inertia?: Inertia;
   /** Rays pass through it. */
   readonly hidden?: boolean;

@@ -3,6 +3,8 @@ import type { YamlFile } from '../core/validate.js';
 import type { Pose2D, Pose3D } from '../math/pose.js';
 import type { Transform } from '../math/transform.js';
 import type { BodySensorSpec } from './body-sensor.js';
+import type { Layer } from '../world/footprint.js';
+import type { Mesh } from '../world/scene.js';
 import type { Device, Hardware } from './hardware.js';
 import type { Mechanism } from './links.js';
 import type { FittedSensor } from './range-sensor.js';
@@ -216,6 +218,13 @@ export interface Structure extends Mechanism {
   readonly ownUrdf?: OwnUrdf;
 }
 
+/** A link's shapes with every joint at 0, from the point on the floor beneath the robot's origin. */
+export interface LinkMeshes {
+  readonly link: Link;
+  readonly collisions: readonly Mesh[];
+  readonly visuals: readonly (Mesh & { readonly visibilityFlags?: number })[];
+}
+
 /** The world that a robot file asks for. */
 export interface WorldSettings {
   /** `wall`, `rooms`, or the absolute path of a map. */
@@ -277,6 +286,11 @@ export interface RobotModel extends Structure, Drivetrain {
   readonly footprint: readonly number[] | undefined;
   /** Metres. The robot passes beneath anything higher. */
   readonly height: number;
+  /** Against fixed things, these collide in place of the footprint, from the floor upward. */
+  readonly layers?: readonly Layer[];
+  /** Of a robot with a description of its own: what its sensors may see of it, and what others see. */
+  readonly linkMeshes?: readonly LinkMeshes[];
+  readonly mesh?: Mesh;
   readonly sensors: readonly FittedSensor[];
   readonly bodySensors?: readonly BodySensorSpec[];
   readonly names: RobotNames;

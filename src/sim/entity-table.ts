@@ -272,7 +272,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
     const { x, y, yaw } = pose;
     return !!this.sim.broadphase.overlapped(
       sharedRobotShape(model),
-      { x, y, z: 0, yaw },
+      { x, y, z: this.#world.floor ?? 0, yaw },
       group,
       own,
     );
@@ -288,7 +288,8 @@ export class EntityTable extends EventEmitter<TableEvents> {
   #checkRobotPose({ model, group }: RobotSpec, pose: Readonly<Pose3D>, own?: Body): void {
     const refuse = (problem: string, fix = 'Choose a free place.'): SimError =>
       new SimError('invalid_pose', problem, fix);
-    if (!(Math.abs(pose.z) <= LEVEL.z && Math.hypot(pose.roll, pose.pitch) <= LEVEL.tilt))
+    const lift = Math.min(Math.abs(pose.z), Math.abs(pose.z - (this.#world.floor ?? 0)));
+    if (!(lift <= LEVEL.z && Math.hypot(pose.roll, pose.pitch) <= LEVEL.tilt))
       throw refuse(
         'A robot stands level on the floor.',
         'Give a pose with no height, roll or pitch.',

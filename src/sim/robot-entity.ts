@@ -88,6 +88,11 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
     return this.#state.bodies.has(this.body);
   }
 
+  /** The z that it stands at. */
+  get floor(): number {
+    return this.obstacles.floor ?? 0;
+  }
+
   get pose(): Pose3D {
     return this.body.pose;
   }
@@ -110,7 +115,11 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
   }
 
   async enter(id: number): Promise<void> {
-    this.#state.bodies.add(this.body, { ...this.home, z: 0, yaw: wrapAngle(this.home.yaw) }, id);
+    this.#state.bodies.add(
+      this.body,
+      { ...this.home, z: this.floor, yaw: wrapAngle(this.home.yaw) },
+      id,
+    );
     this.emit('placed', {});
     if (this.spec.startNodes) this.#stopNodes = await this.spec.startNodes();
   }
@@ -158,7 +167,7 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
   }
 
   #jumpTo({ x, y, yaw }: Readonly<Pose2D>): void {
-    this.body.setPose({ x, y, z: 0, yaw: wrapAngle(yaw) });
+    this.body.setPose({ x, y, z: this.floor, yaw: wrapAngle(yaw) });
     this.rangeSensors?.jump(this.body);
     if (this.base) this.base.motion.release();
     else this.#physics.remote.expectJump(this.body);

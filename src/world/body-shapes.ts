@@ -7,6 +7,8 @@ import type { Mesh } from './scene.js';
 
 const LEAST_SIDES = 8;
 
+type RobotOutline = FloorShape & { readonly height: number; readonly mesh?: Mesh };
+
 const meshShapes = new WeakMap<Mesh, BodyShape>();
 const robotShapes = new WeakMap<object, BodyShape>();
 
@@ -21,11 +23,11 @@ function rimCorners(radius: number): Corner[] {
 }
 
 /** Of a robot that stands at its origin. A footprint's outline runs from corner to corner. */
-export function robotShape(robot: FloorShape & { readonly height: number }): BodyShape {
+export function robotShape(robot: RobotOutline): BodyShape {
   const corners = distinctCorners(robot.footprint ?? []);
   const isDisc = corners.length === 0;
   return {
-    mesh: prismMesh([isDisc ? rimCorners(robot.radius) : corners], robot.height),
+    mesh: robot.mesh ?? prismMesh([isDisc ? rimCorners(robot.radius) : corners], robot.height),
     outline: Float64Array.from(
       corners.flatMap((corner, i) => [...corner, ...corners[(i + 1) % corners.length]]),
     ),
@@ -37,7 +39,7 @@ export function robotShape(robot: FloorShape & { readonly height: number }): Bod
 }
 
 /** Robots of one model share a shape, and so all that is built on it. */
-export function sharedRobotShape(robot: FloorShape & { readonly height: number }): BodyShape {
+export function sharedRobotShape(robot: RobotOutline): BodyShape {
   const shape = robotShapes.get(robot) ?? robotShape(robot);
   robotShapes.set(robot, shape);
   return shape;

@@ -6,11 +6,19 @@ export const TOUCHING = 1e-6;
 /** Keeps the inset of a needle's point finite. */
 const LEAST_MITRE = 1e-3;
 
+/** A robot's outline between two heights above the floor, in metres. */
+export interface Layer {
+  readonly low: number;
+  readonly high: number;
+  readonly footprint: readonly number[];
+}
+
 /** What collides: a disc, or a polygon within that disc. */
 export interface FloorShape {
   readonly radius: number;
   /** x, y for each corner, in either order of travel. */
   readonly footprint?: readonly number[] | undefined;
+  readonly layers?: readonly Layer[];
 }
 
 /** A literal would share its layout with every other pose, and V8 would then box its numbers. */

@@ -1,4 +1,5 @@
 import { type Box, boxOfMeshes } from './bounds.js';
+import { findFloor, findLevels, SLAB, SUNKEN } from './floor.js';
 import { STEP_OVER } from './obstacles.js';
 import type { Mesh } from './scene.js';
 
@@ -6,37 +7,10 @@ import type { Mesh } from './scene.js';
 const TALLEST = 200;
 /** Metres: how far a stray object lies beside the rest, and how large it can be. */
 const [FARTHEST, LARGEST_STRAY] = [10_000, 20];
-/** Square metres: the least that can be a floor. */
-const LEAST_FLOOR = 9;
-/** Metres. A floor this little below 0 is near enough. */
-const SUNKEN = 0.25;
-/** Metres. A level this near above the floor is the top of its slab. */
-const SLAB = 0.5;
 
 type Shape = Mesh & { readonly name?: string };
 
 const rounded = (metres: number): number => Number(metres.toFixed(3));
-
-/** The heights, upwards, at which level faces cover half the world or more. */
-function findLevels(meshes: readonly Mesh[], { minX, minY, maxX, maxY }: Box): number[] {
-  const areas = new Map<number, number>();
-  for (const { vertices: v, triangles } of meshes) {
-    for (let i = 0; i < triangles.length; i += 3) {
-      const a = 3 * triangles[i];
-      const b = 3 * triangles[i + 1];
-      const c = 3 * triangles[i + 2];
-      if (Math.abs(v[a + 2] - v[b + 2]) + Math.abs(v[a + 2] - v[c + 2]) > 0.001) continue;
-      const area =
-        ((v[b] - v[a]) * (v[c + 1] - v[a + 1]) - (v[c] - v[a]) * (v[b + 1] - v[a + 1])) / 2;
-      const millimetres = Math.round(v[a + 2] * 1000);
-      areas.set(millimetres, (areas.get(millimetres) ?? 0) + Math.abs(area));
-    }
-  }
-  const least = Math.max(LEAST_FLOOR, ((maxX - minX) * (maxY - minY)) / 2);
-  return [...areas]
-    .flatMap(([millimetres, area]) => (area >= least ? [millimetres / 1000] : []))
-    .sort((a, b) => a - b);
-}
 
 function floorElsewhere(
   meshes: readonly Mesh[],
@@ -46,11 +20,10 @@ function floorElsewhere(
   const levels = findLevels(meshes, box);
   const slabTop = levels.findLast((z) => z > STEP_OVER && z <= SLAB);
   if (slabTop !== undefined) return slabTop;
-  if (!expectsFloor || levels.some((z) => z >= -SUNKEN && z <= STEP_OVER)) return undefined;
+  if (!expectsFloor) return undefined;
   // Walls that stand on 0 may have a ceiling and no floor.
   if (box.minZ >= -SUNKEN && box.minZ <= SLAB) return undefined;
-  const lowest = levels.findLast((z) => z <= box.minZ + SLAB);
-  return lowest ?? (box.minZ > SLAB || box.maxZ < 0 ? box.minZ : undefined);
+  return box.minZ > SLAB || box.maxZ < 0 ? box.minZ : undefined;
 }
 
 /** Small objects that lie far from all the rest, such as one that fell through a floor in Gazebo. */
@@ -84,10 +57,11 @@ function describeStrays(strays: readonly Shape[]): string[] {
 /**
  * Warnings for meshes that seem to be in the wrong unit, on their side, or off the floor.
  * @param expectsFloor Whether the meshes are the whole world, and should have a floor of their own.
+ * @param hasFloor Whether that was found. Robots then stand on it, at whatever height.
  */
 export function misplacements(
   meshes: readonly Mesh[],
-  { expectsFloor }: { readonly expectsFloor: boolean },
+  { expectsFloor, hasFloor }: { readonly expectsFloor: boolean; readonly hasFloor?: boolean },
 ): string[] {
   if (meshes.length === 0) return [];
   const box = boxOfMeshes(meshes);
@@ -104,7 +78,7 @@ export function misplacements(
       `The world stands on y = 0 and reaches below z = 0, so its y may be up. ${fix('up: y')}`,
     ];
   }
-  const floor = floorElsewhere(meshes, box, expectsFloor);
+  const floor = hasFloor ? undefined : floorElsewhere(meshes, box, expectsFloor);
   if (floor === undefined) return [];
   return [
     `The floor seems to be at z = ${rounded(floor)} m, but the robot drives on z = 0. ` +
@@ -112,17 +86,21 @@ export function misplacements(
   ];
 }
 
-/** The shapes that give a world its extent, which strays do not, and the doubts about their places. */
+/** The shapes that give a world its extent, which strays do not, its floor's z unless that is 0, and the doubts about their places. */
 export function surveyPlacement(
   objects: readonly Shape[],
   solids: readonly Shape[],
   options: { readonly expectsFloor: boolean },
-): { all: Shape[]; doubts: string[] } {
+): { all: Shape[]; floor: number | undefined; doubts: string[] } {
   const shapes = [...new Set([...objects, ...solids])];
   const strays = new Set(findStrays(shapes));
   const isNear = (shape: Shape): boolean => !strays.has(shape);
+  const near = solids.filter(isNear);
+  const floor = options.expectsFloor ? findFloor(near) : undefined;
+  const hasFloor = floor !== undefined;
   return {
     all: shapes.filter(isNear),
-    doubts: [...describeStrays([...strays]), ...misplacements(solids.filter(isNear), options)],
+    floor: floor || undefined,
+    doubts: [...describeStrays([...strays]), ...misplacements(near, { ...options, hasFloor })],
   };
 }

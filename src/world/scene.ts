@@ -38,6 +38,8 @@ export interface Scene {
   readonly walls: Float64Array;
   /** Every wall rises from z = 0 to this height. */
   readonly wallHeight: number;
+  /** The z that robots stand at, if it is not 0. */
+  readonly floor?: number;
   /** Everything else, the floor included. */
   readonly objects?: readonly SceneObject[];
   /** What sensors that see collision shapes hit, if not `objects`. */

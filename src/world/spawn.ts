@@ -40,8 +40,9 @@ interface Body extends FloorShape {
 }
 
 function makeProbe(shape: number | FloorShape, height: number): Body {
-  const { radius, footprint }: FloorShape = typeof shape === 'number' ? { radius: shape } : shape;
-  return { radius, footprint, height };
+  const { radius, footprint, layers }: FloorShape =
+    typeof shape === 'number' ? { radius: shape } : shape;
+  return { radius, footprint, layers, height };
 }
 
 /** A robot that keeps off the outlines cannot get into a mesh, so this leaves meshes out. */
@@ -159,9 +160,11 @@ function problemAt(
     return `is ${world.grid ? 'inside a wall' : 'outside the room'} of ${world.name}`;
   }
   if (isInsideSolid(world, x, y, body.height)) return `is inside a solid object of ${world.name}`;
-  const { walls } = obstaclesFor(world, body);
+  const { walls, layers = [{ walls }] } = obstaclesFor(world, body);
   if (body.footprint) {
-    const wall = wallUnder(walls, body.footprint, { x, y, yaw });
+    const wall = (body.layers ?? [{ footprint: body.footprint }])
+      .map(({ footprint }, i) => wallUnder(layers[i].walls, footprint, { x, y, yaw }))
+      .find(Boolean);
     return (
       wall &&
       `with yaw ${yaw} puts the robot's footprint across a wall of ${world.name}, ` +

@@ -113,7 +113,9 @@ export function mapOfWorld(world: WorldModel, request: MapRequest): OccupancyGri
     lidarHeight: z,
     start,
   } = request;
-  const seen = z === undefined ? [] : shadowEdges(world.objects ?? [], z - BEAM, z + BEAM);
+  const floor = world.floor ?? 0;
+  const seen =
+    z === undefined ? [] : shadowEdges(world.objects ?? [], floor + z - BEAM, floor + z + BEAM);
   const outlines = joinWalls(obstaclesFor(world, request).walls, seen);
   checkSize(mapExtent(world, outlines, start, step), step, world.name);
   const walls = grid ? nudgedInwards(outlines, grid, step) : outlines;

@@ -99,7 +99,7 @@ describe('a robot file', () => {
     ['kinematics:\n  wheel_diameter: 65', 2, /metres/],
     ['kinematics:\n  wheel_diameter: 0,1', 2, /must be a number/],
     ['kinematics:\n  max_rpm: .nan', 2, /max_rpm/],
-    ['kinematics:\n  base_type: ackermann', 2, /2wd, 4wd, mecanum/],
+    ['kinematics:\n  base_type: hovercraft', 2, /2wd, 4wd, mecanum/],
     ['kinematics:\n  stamped_cmd_vel: maybe', 2, /auto, true or false/],
     ['kinematics:\n  pid:\n    pwm_deadzone: 1023', 3, /less than 1023/],
     ['kinematics: {}\nformat_version: 2', 2, /must be 1/],

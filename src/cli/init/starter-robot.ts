@@ -67,8 +67,8 @@ base_controller:
     world: wall # or rooms; or map, with world_map naming a map_server file
     robot_mass: 3.5 # kg; a heavier robot is slower to start and stop
     motor_stall_amps: 2.5 # A, from the motor's data sheet
-    # What bumps into walls: a disc, or else a polygon.
-    robot_radius: 0.2 # m
+    # What bumps into walls: a disc, or else a polygon. Without them, a URDF's or a car's own shapes.
+    ${BASES[base].maxSteering ? '# ' : ''}robot_radius: 0.2 # m
     # footprint: [[0.16, 0.15], [-0.16, 0.15], [-0.16, -0.15], [0.16, -0.15]]
     # What makes odometry drift.
     wheel_noise_rpm: 1.0 # peak encoder noise

@@ -31,7 +31,7 @@ export function nav2Limits(robot: RobotModel): Nav2Limits {
   return {
     velocity_smoother: {
       max_velocity: speeds,
-      min_velocity: negated(speeds),
+      min_velocity: negated(speeds.with(0, Math.min(linear, -robot.limits.linear.min))),
       max_accel: rates,
       max_decel: negated(rates),
     },

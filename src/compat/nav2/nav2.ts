@@ -1,4 +1,4 @@
-import { BASES } from '../../drive/bases/index.js';
+import { BASES, createKinematics } from '../../drive/bases/index.js';
 import type { RobotModel } from '../../model/robot.js';
 import { MARKER_AHEAD } from '../../power/dock-finder.js';
 import type { Dock } from '../../world/population.js';
@@ -42,6 +42,8 @@ const STAMPED = 'enable_stamped_cmd_vel';
 const MARGIN = 0.02;
 /** Metres beyond the robot's radius at which a wall stops costing anything. */
 const INFLATION = 0.5;
+/** Paths are planned this much wider than full lock, so that the controller can correct both ways. */
+const STEERING_RESERVE = 1.25;
 
 export interface Nav2Options extends StackOptions {
   readonly distro: Distro;
@@ -69,6 +71,28 @@ function fitCostmap(costmap: Settings, robot: RobotModel): void {
   assign(costmap, { footprint: JSON.stringify(corners), footprint_padding: MARGIN }, true);
 }
 
+/** A car needs paths that it can steer, and a controller that reverses where another would spin. */
+function fitSteering(nodes: NodeSettings, turningRadius: number): void {
+  const planner = nodes.get('planner_server') as Settings;
+  const controller = nodes.get('controller_server') as Settings;
+  const radius = toMillimetres(STEERING_RESERVE * turningRadius);
+  assign(planner, {
+    'GridBased.plugin': 'nav2_smac_planner::SmacPlannerHybrid',
+    'GridBased.motion_model_for_search': 'REEDS_SHEPP',
+  });
+  planner.set('GridBased.minimum_turning_radius', { value: radius, double: true });
+  assign(controller, {
+    'FollowPath.use_rotate_to_heading': false,
+    'FollowPath.allow_reversing': true,
+  });
+  const reach = {
+    'FollowPath.lookahead_dist': Math.max(0.4, toMillimetres(radius / 2)),
+    'general_goal_checker.xy_goal_tolerance': Math.max(0.25, toMillimetres(radius / 8)),
+    'general_goal_checker.yaw_goal_tolerance': 0.4,
+  };
+  assign(controller, reach, true);
+}
+
 function fittedTemplate(robot: RobotModel): NodeSettings {
   const nodes = readNodes(template('nav2'), {});
   const of = (node: string): Settings => nodes.get(node) as Settings;
@@ -80,6 +104,8 @@ function fittedTemplate(robot: RobotModel): NodeSettings {
   assign(of('collision_monitor'), { 'scan.topic': topic });
   for (const costmap of COSTMAPS) fitCostmap(of(costmap), robot);
   for (const [node, limits] of Object.entries(nav2Limits(robot))) assign(of(node), limits, true);
+  const { turningRadius } = createKinematics(robot);
+  if (turningRadius > 0) fitSteering(nodes, turningRadius);
   return nodes;
 }
 
@@ -129,6 +155,11 @@ export function nav2Settings(robot: RobotModel, options: Nav2Options): NodeSetti
   translate(given, distro);
   layOver(nodes, given);
   agreeOnCommands(nodes, robot, options);
+  if (robot.kinematics.steering?.byAngle) {
+    options.notify?.(
+      "This robot's drive takes angular.z as a steering angle, but Nav2 sends a rate of turn, so it will follow paths poorly.",
+    );
+  }
 
   for (const [node, settings] of nodes) {
     mapTexts(settings, /topic$/, (topic) => topic.replace(/^\/?<robot_namespace>/, ''));

@@ -13,7 +13,14 @@ import { mergeMeshes } from '../../world/mesh.js';
 import type { Mesh, SceneObject } from '../../world/scene.js';
 import { refuseMissingAssets } from '../world/resource-error.js';
 import { MESH_FORMATS, readerFor } from './formats.js';
-import { damaged, MAX_MESH_BYTES, PartList, type Remarks, type UpAxis } from './parts.js';
+import {
+  damaged,
+  MAX_MESH_BYTES,
+  type MeshFormat,
+  PartList,
+  type Remarks,
+  type UpAxis,
+} from './parts.js';
 
 /** A smaller file is quick to read whole. */
 const SURVEYED_BYTES = 4 * MEBIBYTE;
@@ -48,6 +55,10 @@ export async function readMeshFile(file: string, namedAt?: SourceLocation): Prom
       namedAt,
     );
   }
+  return readMeshAs(format, file, namedAt);
+}
+
+export function readMeshAs(format: MeshFormat, file: string, namedAt?: SourceLocation): MeshFile {
   const { read, survey, maxBytes = MAX_MESH_BYTES } = format;
   const parts = new PartList(file);
   const size = readStart(file, 1).length > 0 ? statSync(file).size : 0;

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import { BASES, createKinematics } from '../../drive/bases/index.js';
-import { closedForms } from '../../drive/performance.js';
+import { settledSpeed } from '../../drive/performance.js';
 import { type Drivetrain, hasMotor, type RobotModel } from '../../model/robot.js';
 import type { YamlFile } from '../../core/validate.js';
 import { warnOfCells } from './drivetrain.js';
@@ -34,7 +34,7 @@ function checkWheels({ geometry, kinematics }: Filed, file: RobotFile, yaml: Yam
 export function warnOfWeakMotor(robot: Drivetrain, warn: Warn): void {
   if (!hasMotor(robot)) return;
   const { ceilingRpm, speedPerRpm } = createKinematics(robot);
-  const [top, wanted] = [closedForms(robot).topSpeed, ceilingRpm * speedPerRpm];
+  const [top, wanted] = [settledSpeed(robot), ceilingRpm * speedPerRpm];
   if (top >= LEAST_SPEED_SHARE * wanted) return;
   warn(
     'base_controller.simulation.robot_mass',

@@ -10,6 +10,10 @@ export function builtInRobots(): string[] {
     .map((file) => parse(file).name);
 }
 
+export function isBuiltInRobot(file: string): boolean {
+  return dirname(file) === packagePath('config', 'robots');
+}
+
 /** The file, or our own copy if it was a built-in robot of an install that has been removed. */
 export function relocateRobot(file: string): string {
   const name = /\/rayrover\/config\/robots\/(\w+)\.yaml$/.exec(file)?.[1];

@@ -25,6 +25,7 @@ import { fitSensors, type FittingRequest } from './fit-sensors.js';
 import { buildChassis, readBodySize, readGeometry } from './geometry.js';
 import { readHardware } from './hardware.js';
 import { asBlock, type Warn, warnInto } from './keys.js';
+import { readOwnShapes } from './link-meshes.js';
 import { findNearMisses } from './near-misses.js';
 import { readFootprint } from './outline.js';
 import { readRobotKeys, type RobotFile } from './schema.js';
@@ -198,6 +199,7 @@ export function parseRobot(written: YamlFile, urdf = ''): RobotModel {
     names: USUAL_NAMES,
     sensors,
     height: robotHeight(file, body.geometry, sensors),
+    ...readOwnShapes(body, file, warnings),
     lidarShadows: readLidarShadows(controller, body.geometry.laser),
     imu: readImu(controller),
     magnetometer: readMagnetometer(controller, hardware.real),

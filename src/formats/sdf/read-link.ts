@@ -108,7 +108,9 @@ export function readLink(
     }),
     visuals: link.children('visual').flatMap((visual) => {
       const shape = readShape(visual, place(visual), ignored);
-      return shape ? { shape, material: readMaterial(visual.child('material')) } : [];
+      const flags = visual.child('visibility_flags')?.text;
+      const material = readMaterial(visual.child('material'));
+      return shape ? { shape, material, ...(flags && { visibilityFlags: Number(flags) }) } : [];
     }),
     inertia: inertial && readInertia(inertial, place(inertial)),
   };

@@ -104,6 +104,9 @@ export function readLinks(robot: XmlElement, ignored: string[]): Link[] {
     const blocks = findGazeboBlocks(robot, name);
     const friction = readLinkFriction(blocks);
     const stock = blocks.map((block) => readStockMaterial(block.child('material')?.text));
+    const flags = blocks
+      .map((block) => block.child('visual', 'visibility_flags')?.text)
+      .find(Boolean);
     return {
       name,
       collisions: link.children('collision').flatMap((collision) => {
@@ -114,7 +117,9 @@ export function readLinks(robot: XmlElement, ignored: string[]): Link[] {
         const [shape, own] = [readShape(visual, ignored), visual.child('material')];
         const material =
           readColour(own) ?? materials.get(own?.attribute('name') ?? '') ?? stock.find(Boolean);
-        return shape ? { shape, material: material ?? GREY } : [];
+        return shape
+          ? { shape, material: material ?? GREY, ...(flags && { visibilityFlags: Number(flags) }) }
+          : [];
       }),
       inertia: readInertia(link.child('inertial')),
     };

@@ -115,7 +115,7 @@ export async function loadWorldFile(
   const walls = joinWalls(base?.walls ?? new Float64Array(), keys.walls?.flat() ?? []);
   // Where there are walls or a floor, objects may be furniture at any height.
   const expectsFloor = walls.length === 0 && !floor;
-  const { all, doubts } = surveyPlacement(objects, solids, { expectsFloor });
+  const { all, floor: level, doubts } = surveyPlacement(objects, solids, { expectsFloor });
   const box = boxOfMeshes(all);
   const bounds = [
     ...(base ? [base.bounds] : []),
@@ -127,6 +127,7 @@ export async function loadWorldFile(
     name: file,
     walls,
     wallHeight: keys.wall_height ?? WALL_HEIGHT,
+    floor: level,
     bounds,
     objects: [...ground, ...objects],
     collisions: keys.objects?.some(({ type }) => type === 'sdf')

@@ -29,12 +29,13 @@ function worldOfMeshes(
   { objects, solids, collisions, lighting, origin, warnings, omissions }: SdfContent,
 ): WorldModel {
   const walls = new Float64Array();
-  const { all, doubts } = surveyPlacement(objects, solids, { expectsFloor: true });
+  const { all, floor, doubts } = surveyPlacement(objects, solids, { expectsFloor: true });
   const bounds = all.length > 0 ? boxOfMeshes(all) : boundsOfWalls(walls);
   return {
     name: file,
     walls,
     wallHeight: WALL_HEIGHT,
+    floor,
     bounds,
     objects,
     solids,

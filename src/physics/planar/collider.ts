@@ -23,6 +23,8 @@ export interface MovingPoint extends Step {
 
 /** A pose, and the displacement and the turn in radians that it is about to make. */
 export interface MovingBody extends MovingPoint {
+  /** Of the floor beneath it. Unset, 0. */
+  readonly z?: number;
   readonly yaw: number;
   turn: number;
 }

@@ -56,6 +56,7 @@ export class NearbyBodies {
   #largestRadius = 0;
   /** Metres. No point of the robot travels further in this move. */
   #sweep = 0;
+  #floor = 0;
   /** Of the body being met: the gap that the robot must leave, and the least that there is now. */
   #leastGap = 0;
   #deepest = 0;
@@ -81,6 +82,7 @@ export class NearbyBodies {
     const { x, y, dx, dy } = body;
     const swing = this.#own.corners > 1 ? (1 + MAX_PUSH) * Math.abs(body.turn) * this.#radius : 0;
     this.#sweep = Math.sqrt(dx * dx + dy * dy) + swing + SKIN + RELEASE_GAP;
+    this.#floor = body.z ?? 0;
     this.#pose.x = x;
     this.#pose.y = y;
     this.#pose.yaw = body.yaw;
@@ -111,8 +113,8 @@ export class NearbyBodies {
     this.#otherPose.x = states[at + 2];
     this.#otherPose.y = states[at + 3];
     this.#otherPose.yaw = states[at + 5];
-    this.#band.low = this.#stepOver - states[at + 4];
-    this.#band.high = this.#height - states[at + 4];
+    this.#band.low = this.#floor + this.#stepOver - states[at + 4];
+    this.#band.high = this.#floor + this.#height - states[at + 4];
     const profile = cutProfile(shape, this.#band);
     if (!profile) return;
     this.#leastGap = SKIN;

@@ -1,7 +1,7 @@
 import { RigidStep, SKIN, type Touch } from '../../world/edge-wall-pair.js';
-import { Footprint, Placement } from '../../world/footprint.js';
+import { Footprint, type Layer, Placement } from '../../world/footprint.js';
 import { NearbyWalls } from '../../world/wall-grid.js';
-import type { Scene } from '../../world/scene.js';
+import type { Obstacles } from '../../world/obstacles.js';
 import { Contact } from '../contact.js';
 import {
   type Collider,
@@ -14,8 +14,9 @@ import {
   STRIDE_RADII,
 } from './collider.js';
 import type { NearbyBodies } from './nearby-bodies.js';
-import { PolygonSurvey } from './survey.js';
+import { PolygonSurvey, type SurveyedLayer } from './survey.js';
 
+const NO_WALLS = { walls: new Float64Array(), wallHeight: 0 };
 const FULL_TURN = 2 * Math.PI;
 /** How often a turn that does not fit is halved before it is given up. */
 const HALVINGS = 6;
@@ -33,7 +34,9 @@ const AS_NEAR = 1.01;
 export class SlidingPolygon implements Collider {
   readonly contact = new Contact();
 
-  #walls: NearbyWalls;
+  #layers: readonly SurveyedLayer[];
+  readonly #outline: Footprint;
+  readonly #layerOutlines: readonly Footprint[];
   readonly #bodies: NearbyBodies | undefined;
   readonly #radius: number;
   /** Radians. In a turn this small, no corner's arc strays half the skin from its chord. */
@@ -49,18 +52,35 @@ export class SlidingPolygon implements Collider {
   #hindered = false;
 
   /** @param footprint x, y for each corner, in the frame that the body's pose places. */
-  constructor(scene: Scene, footprint: readonly number[], bodies?: NearbyBodies) {
+  constructor(
+    scene: Obstacles,
+    footprint: readonly number[],
+    bodies?: NearbyBodies,
+    layers: readonly Layer[] = [],
+  ) {
     const outline = new Footprint(footprint);
-    this.#walls = new NearbyWalls(scene, bodies);
     this.#bodies = bodies;
+    this.#outline = outline;
+    this.#layerOutlines = layers.map((layer) => new Footprint(layer.footprint));
+    this.#layers = this.#pairLayers(scene);
     this.#radius = outline.radius;
     this.#maxStrideTurn = Math.sqrt(SKIN / 2 / outline.radius);
-    this.#survey = new PolygonSurvey(outline, bodies?.fences);
+    this.#survey = new PolygonSurvey(bodies?.fences);
   }
 
-  setScene(scene: Scene): void {
-    this.#walls = new NearbyWalls(scene, this.#bodies);
+  setScene(scene: Obstacles): void {
+    this.#layers = this.#pairLayers(scene);
     this.release();
+  }
+
+  /** The whole outline meets other bodies, and the walls too if they come in no layers. */
+  #pairLayers(scene: Obstacles): SurveyedLayer[] {
+    const layers = (scene.layers ?? []).map((layer, i) => ({
+      footprint: this.#layerOutlines[i],
+      walls: new NearbyWalls(layer),
+    }));
+    const walls = new NearbyWalls(scene.layers ? NO_WALLS : scene, this.#bodies);
+    return [...layers, { footprint: this.#outline, walls }];
   }
 
   release(): void {
@@ -163,8 +183,9 @@ export class SlidingPolygon implements Collider {
   #lookAround(): void {
     if (this.#surveyIsFresh) return;
     const pose = this.#pose;
-    this.#walls.range = this.#radius + this.#survey.reach + (this.contact.touching ? 0 : LOOKAHEAD);
-    this.#survey.take(pose, this.#walls);
+    const range = this.#radius + this.#survey.reach + (this.contact.touching ? 0 : LOOKAHEAD);
+    for (let i = 0; i < this.#layers.length; i++) this.#layers[i].walls.range = range;
+    this.#survey.take(pose, this.#layers);
     this.#step.x = this.#surveyed.x = pose.x;
     this.#step.y = this.#surveyed.y = pose.y;
     this.#surveyed.yaw = pose.yaw;

@@ -7,6 +7,12 @@ import type { Fences } from './fences.js';
 /** Metres that rounding may carry a step past a plane. */
 const SLACK = 1e-12;
 
+/** One of a robot's outlines, and the walls at its height. */
+export interface SurveyedLayer {
+  readonly footprint: Footprint;
+  readonly walls: NearbyWalls;
+}
+
 /** What lies within reach of a polygon at one pose, and the steps that this allows. */
 export class PolygonSurvey {
   /** Metres beyond the outline within which `take` must find every wall. */
@@ -20,7 +26,6 @@ export class PolygonSurvey {
   /** A fence, or the nearest pair, that changed the step last given to `constrain`. */
   blocker: Touch | undefined;
 
-  readonly #footprint: Footprint;
   readonly #nearest = new NearestPoint();
   /** Those of walls that are inside the polygon come first, and last until the next survey. */
   readonly #planes = new ContactPlanes(SLACK);
@@ -28,9 +33,8 @@ export class PolygonSurvey {
   readonly #intruder = new Touch();
   readonly #fences: Fences | undefined;
 
-  constructor(footprint: Footprint, fences?: Fences) {
+  constructor(fences?: Fences) {
     this.#fences = fences;
-    this.#footprint = footprint;
   }
 
   /** A wall inside the polygon, as there can be after a teleport. */
@@ -38,14 +42,20 @@ export class PolygonSurvey {
     return this.#overlaps > 0 ? this.#intruder : undefined;
   }
 
-  take(pose: Placement, walls: NearbyWalls): void {
-    const footprint = this.#footprint;
+  take(pose: Placement, layers: readonly SurveyedLayer[]): void {
+    this.#fences?.place(pose);
+    this.count = this.#planes.count = 0;
+    this.gap = this.discGap = Infinity;
+    for (let i = 0; i < layers.length; i++) this.#takeLayer(pose, layers[i]);
+    this.#overlaps = this.#planes.count;
+  }
+
+  #takeLayer(pose: Placement, { footprint, walls }: SurveyedLayer): void {
     const nearest = this.#nearest;
     footprint.place(pose);
-    this.#fences?.place(pose);
     walls.collect(pose);
-    this.count = this.#planes.count = 0;
-    this.gap = this.discGap = walls.range - footprint.radius;
+    this.gap = Math.min(this.gap, walls.range - footprint.radius);
+    this.discGap = Math.min(this.discGap, walls.range - footprint.radius);
     for (let i = 0; i < walls.count; i++) {
       const wall = walls.items[i];
       nearest.find(wall, pose);
@@ -57,7 +67,7 @@ export class PolygonSurvey {
       if (discGap > this.reach) {
         this.gap = Math.min(this.gap, discGap);
       } else if (!footprint.overlaps(wall)) {
-        this.#pairWithEdges(wall);
+        this.#pairWithEdges(wall, footprint);
       } else {
         this.gap = 0;
         if (distance === 0) continue;
@@ -69,12 +79,10 @@ export class PolygonSurvey {
         plane.gap = 0;
       }
     }
-    this.#overlaps = this.#planes.count;
   }
 
-  #pairWithEdges(wall: Segment): void {
+  #pairWithEdges(wall: Segment, { edges }: Footprint): void {
     const { pairs, reach } = this;
-    const { edges } = this.#footprint;
     const { x1, y1, x2, y2 } = wall;
     const length = Math.sqrt((x2 - x1) ** 2 + (y2 - y1) ** 2);
     const alongX = length > 0 ? (x2 - x1) / length : 1;

@@ -47,7 +47,7 @@ export class WheeledBody implements DrivenBody {
     this.#broadphase = broadphase;
     this.#nearby = new NearbyBodies(surroundings, model);
     this.#collider = model.footprint
-      ? new SlidingPolygon(obstacles, model.footprint, this.#nearby)
+      ? new SlidingPolygon(obstacles, model.footprint, this.#nearby, model.layers)
       : new SlidingDisc(obstacles, model.radius, this.#nearby);
     this.contact = this.#collider.contact;
     this.#traction = Traction.of(model.wheelErrors, drive.kinematics, spec);
@@ -79,6 +79,7 @@ export class WheeledBody implements DrivenBody {
     kinematics.toTwist(rpm, move, steering);
     move.x = body.x;
     move.y = body.y;
+    move.z = body.z;
     move.yaw = body.yaw;
     move.plan();
 

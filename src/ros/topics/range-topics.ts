@@ -8,6 +8,7 @@ import type { Pose, Time } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { parameter, type ParametersOf } from '../../runtime/parameters.js';
 import { shiftStamp } from '../../runtime/stamps.js';
+import { OwnBody } from '../../sensors/own-body.js';
 import { TIMED_STRIDE } from '../../sensors/pose-history.js';
 import { RangeReadings } from '../../sensors/range-sensor.js';
 import { MountPose, staysLevel } from '../../sensors/sensor-mount.js';
@@ -69,6 +70,7 @@ export class RangeTopics {
   readonly #context: NodeContext<Parameters>;
   readonly #simulated: Simulated;
   readonly #timeline: StampTimeline;
+  readonly #ownBodies: OwnBody[] = [];
   readonly #notices = new Set<string>();
 
   /** @param base The frame that the mounts are in, and its height above the floor. */
@@ -94,6 +96,7 @@ export class RangeTopics {
 
   /** Call it once the simulation has a scene. */
   async start(options: CastingOptions): Promise<void> {
+    for (const own of this.#ownBodies) await own.cast();
     for (const scanner of this.stage.scanners) {
       const { spec } = scanner.scan;
       const caster = await this.#simulated.sim.casting.add(scanner, options);
@@ -162,10 +165,14 @@ export class RangeTopics {
 
   #openScanner(sensor: LiveSensor, traffic: Traffic): Scanner {
     const { spec, mount, shadowing } = sensor;
-    const [scan, faults] = this.prepare(
-      spec,
-      shadowing?.occludes ? shadowing.occlude.bind(shadowing) : undefined,
-    );
+    const { model } = this.#simulated.robot.spec;
+    const own = model.linkMeshes && !mount.motion ? new OwnBody(model, spec, mount) : undefined;
+    if (own) this.#ownBodies.push(own);
+    const occlude = (ranges: Float32Array): void => {
+      own?.occlude(ranges);
+      if (shadowing?.occludes) shadowing.occlude(ranges);
+    };
+    const [scan, faults] = this.prepare(spec, own || shadowing?.occludes ? occlude : undefined);
     const scanner = new Scanner(scan, mount, faults, this.block);
     const stamp = blankTime();
     const outputs = openOutputs(this.#context, scan, sensor, stamp, faults, traffic);

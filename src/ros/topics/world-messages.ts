@@ -102,6 +102,8 @@ export function followWorldFiles(context: NodeContext, use: (scene: Scene) => vo
 interface PlacementChange {
   readonly present?: boolean;
   readonly pose?: Readonly<Pose2D>;
+  /** The z that the robot stands at. */
+  readonly floor?: number;
   readonly obstacles?: Float64Array;
   /** Whether a robot that is already running must go to the pose. */
   readonly move?: boolean;
@@ -125,7 +127,14 @@ export class PlacementSender {
     this.#publisher = context.publisher(topic, 'rayrover_msgs/msg/Placement', LATCHED);
   }
 
-  send({ pose, move = false, reset = false, show = false, ...rest }: PlacementChange): void {
+  send({
+    pose,
+    floor = 0,
+    move = false,
+    reset = false,
+    show = false,
+    ...rest
+  }: PlacementChange): void {
     const last = this.#message;
     this.#message = {
       ...last,
@@ -135,6 +144,7 @@ export class PlacementSender {
       resets: last.resets + Number(reset),
       shows: last.shows + Number(show),
     };
+    if (pose) this.#message.pose.position.z = floor;
     this.#publisher.publish(this.#message);
   }
 
@@ -165,7 +175,7 @@ export function followPlacement(context: NodeContext, obey: (order: Order) => vo
     obey({
       present,
       pose: readPlanarPose(pose),
-      obstacles: readObstacles(obstacles),
+      obstacles: Object.assign(readObstacles(obstacles), { floor: pose.position.z }),
       move,
       reset,
       show,

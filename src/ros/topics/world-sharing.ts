@@ -40,5 +40,9 @@ export function expectSimWorld(context: Context, topic: string, hasCome: () => b
 /** With no sim_world, a sim_base and a sim_laser agree on the world of the one that was given any. */
 export function offerWorld(context: NodeContext, { scene, obstacles, start }: OwnPlacement): void {
   worldSender(context)(scene);
-  new PlacementSender(context).send({ obstacles: obstacles.walls, pose: start });
+  new PlacementSender(context).send({
+    obstacles: obstacles.walls,
+    floor: obstacles.floor,
+    pose: start,
+  });
 }

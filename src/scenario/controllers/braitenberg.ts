@@ -1,4 +1,4 @@
-import { defineController, span, speed } from './kind.js';
+import { defineController, requireTurnOnSpot, span, speed } from './kind.js';
 import { Nearby } from './nearby.js';
 
 /** Metres that it keeps from what is ahead. */
@@ -13,6 +13,7 @@ export const braitenberg = defineController(
     range: span.default(0.6).describe('It shies from what is this many metres from its edge.'),
   },
   (settings, robot) => {
+    requireTurnOnSpot(robot);
     const { range, turn_rate: turnRate } = settings;
     const { radius } = robot.robot;
     const nearby = new Nearby(robot, radius + GAP + range, 'Give the robot one.');

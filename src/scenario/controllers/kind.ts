@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { InputError } from '../../core/errors.js';
 import { between, block, numeric } from '../../core/schema.js';
+import { createKinematics } from '../../drive/bases/index.js';
 import { MAX_RATE } from '../../world/motion/itinerary.js';
 import type { RunContext, ScenarioRobot } from '../run/run-context.js';
 import type { Command, Observation, Sense } from './controller.js';
@@ -49,4 +51,13 @@ export function defineController<Keys extends z.ZodRawShape>(
 ): ControllerKind {
   const schema = block({ type: z.literal(type), ...keys, ...commonKeys }).describe(description);
   return { type, schema, start };
+}
+
+/** For a controller whose way out of a corner, or onto a new heading, is to spin. */
+export function requireTurnOnSpot({ name, robot }: ScenarioRobot): void {
+  if (createKinematics(robot).turningRadius === 0 && !robot.kinematics.steering?.byAngle) return;
+  throw new InputError(
+    `The controller of ${name} turns on the spot, which this robot's steering cannot do.`,
+    'Use Nav2, the controller "constant" or "sine", or one of your own.',
+  );
 }

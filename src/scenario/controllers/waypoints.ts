@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { between, block, choice, flag, numeric, text } from '../../core/schema.js';
 import { InputError } from '../../core/errors.js';
-import { composePoses, invertPose, type Pose2D } from '../../math/pose.js';
+import { between, block, choice, flag, numeric, text } from '../../core/schema.js';
 import { suggestName } from '../../core/suggest.js';
 import { BASES } from '../../drive/bases/index.js';
+import { composePoses, invertPose, type Pose2D } from '../../math/pose.js';
 import { placeSchema } from '../place.js';
 import type { RunContext, ScenarioRobot } from '../run/run-context.js';
 import type { Observation, Sense } from './controller.js';
-import { defineController, DONE, type SettingsOf, span, speed } from './kind.js';
+import { defineController, DONE, requireTurnOnSpot, type SettingsOf, span, speed } from './kind.js';
+import { type Leg, LocalPlanner, LOOK_AHEAD } from './local-planner.js';
 import { Nearby } from './nearby.js';
-import { type Leg, LOOK_AHEAD, LocalPlanner } from './local-planner.js';
 import { Route } from './route.js';
 
 const MAX_POINTS = 10_000;
@@ -31,7 +31,9 @@ const keys = {
   turn_rate: speed.default(1.5).describe('The most, in rad/s.'),
   tolerance: span.default(0.03).describe('Metres, at the end and at each point with a yaw.'),
   pass_within: span.default(0.15).describe('Metres, at the other points.'),
-  strafe: flag.default(false).describe('Whether a mecanum base keeps its heading as it goes.'),
+  strafe: flag
+    .default(false)
+    .describe('Whether a mecanum or omni base keeps its heading as it goes.'),
   avoid: choice(['steer', 'wait', 'none'])
     .default('steer')
     .describe(
@@ -102,7 +104,10 @@ function check({ points, dock, strafe }: Settings, { name, robot }: ScenarioRobo
     throw new InputError(`${subject} has nowhere to go.`, 'Give it "points" or a "dock".');
   }
   if (strafe && !BASES[robot.kinematics.baseType].holonomic) {
-    throw new InputError(`${subject} cannot strafe.`, 'Remove "strafe", or use a mecanum base.');
+    throw new InputError(
+      `${subject} cannot strafe.`,
+      'Remove "strafe", or use a mecanum or omni base.',
+    );
   }
   if (dock?.below !== undefined && !robot.has.battery) {
     throw new InputError(`${subject} has no battery gauge.`, 'Remove "below", or fit one.');
@@ -115,6 +120,7 @@ export const waypoints = defineController(
   keys,
   (settings, robot, run) => {
     check(settings, robot);
+    requireTurnOnSpot(robot);
     const { points, dock, avoid, by } = settings;
     const { radius } = robot.robot;
     const reach = radius + 2 * settings.gap + LOOK_AHEAD;

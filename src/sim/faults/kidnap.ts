@@ -48,7 +48,7 @@ function freePlace(target: WorldTarget, distance: number, noise: NoiseStream): P
   const yaw = noise.symmetric(Math.PI);
   while (spots.length > 0) {
     const [{ x, y }] = spots.splice(Math.floor(noise.uniform() * spots.length), 1);
-    if (!broadphase.overlapped(body.shape, { x, y, z: 0, yaw }, body.group, body))
+    if (!broadphase.overlapped(body.shape, { x, y, z: body.z, yaw }, body.group, body))
       return { x, y, yaw };
   }
   throw new InputError(
