@@ -6,7 +6,7 @@ import type { BodySensorSpec } from './body-sensor.js';
 import type { Layer } from '../world/footprint.js';
 import type { Mesh } from '../world/scene.js';
 import type { Device, Hardware } from './hardware.js';
-import type { Mechanism } from './links.js';
+import type { Mechanism, Link } from './links.js';
 import type { FittedSensor } from './range-sensor.js';
 import type { ImuSettings, LidarShadows, MagnetometerSettings, Triple } from './sensor-settings.js';
 
