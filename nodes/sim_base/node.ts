@@ -58,6 +58,8 @@ function simulateAlone(context: BaseContext, rig: Rig, own: OwnPlacement): void 
   for (const warning of [...rig.robot.warnings, ...own.scene.warnings]) context.log.warn(warning);
   context.log.info(`In ${own.scene.name}, starting at ${describeStart(own.start)}`);
   const alone = simulateOwn(context, rig, { obstacles: own.obstacles, pose: own.start });
+  // It casts nothing, but a GNSS receiver takes the geographic origin from there.
+  void alone.sim.casting.setScene(own.scene);
   if (givenParameters(context, WORLD_PARAMETERS).length > 0) return offerWorld(context, own);
   let keepsStart = givenParameters(context, START_PARAMETERS).length > 0;
   followPlacement(context, (order) => {

@@ -56,3 +56,37 @@ it.skipIf(!hasRos)(
     expect(range).toMatchObject({ radiation_type: 1, range: expect.closeTo(3, 3) });
   },
 );
+
+it.skipIf(!hasRos)(
+  "nodes apart take colours and the geographic origin from the world's file",
+  async () => {
+    const wall = {
+      type: 'box',
+      size: [1, 9, 9],
+      pose: [3.5, 0, 0],
+      material: { color: [1, 0.2, 0] },
+    };
+    const folder = scratchFolder({
+      'w.yaml': JSON.stringify({
+        rayrover_world: 1,
+        start: [0, 0, 0],
+        objects: [wall],
+        lighting: { ambient: [1, 1, 1], lights: [] },
+        origin: { latitude: 48, longitude: 11 },
+      }),
+      'eye.yaml': FILES['grid.yaml'].replace(/outputs:.*/s, 'outputs: [{ type: image }]'),
+      'r.yaml': 'range_sensors: [eye.yaml]\nbody_sensors: [{ type: gnss }]',
+    });
+    const args = [`world:=${join(folder, 'w.yaml')}`, `config_file:=${join(folder, 'r.yaml')}`];
+    startRayrover(['launch', 'ros:=true', 'use_composition:=false', ...args]);
+    const peer = startPeer();
+    const images = await peer.listen('camera/image_raw', 'sensor_msgs/msg/Image');
+    const fixes = await peer.listen('gps/fix', 'sensor_msgs/msg/NavSatFix');
+    await eventually(() => expect([images.length, fixes.length]).not.toContain(0));
+    expect([...images[0].data]).toEqual(Array(8).fill([255, 51, 0]).flat());
+    expect(fixes[0]).toMatchObject({
+      latitude: expect.closeTo(48, 6),
+      longitude: expect.closeTo(11, 6),
+    });
+  },
+);

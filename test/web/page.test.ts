@@ -95,6 +95,19 @@ describe.skipIf(skipped)('the page', () => {
     expect((await truth(sim)).pose.x).toBeGreaterThan(-4.5);
   });
 
+  it("shows a camera's picture, with the sky above the floor", async () => {
+    const { link } = await startCockpit({ sensors: 'camera', x: -4, y: 0, yaw: 0 });
+    const page = await openPage(browser, link);
+    const picture = page.getByRole('img', { name: '/camera/image_raw' });
+    const pixel = (row) =>
+      picture.evaluate(
+        (canvas, y) => [...canvas.getContext('2d').getImageData(160, y, 1, 1).data],
+        row,
+      );
+    await soon(() => pixel(0)).toEqual([178, 199, 224, 255]);
+    expect(await pixel(239)).toEqual([151, 151, 151, 255]);
+  });
+
   it('stops the robot when the link dies or falls silent, and reconnects at rest', async () => {
     const { sim, link } = await startCockpit({ x: -4 });
     const relay = await startRelay(link);

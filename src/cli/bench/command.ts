@@ -56,9 +56,9 @@ async function bench(options: Options): Promise<void> {
 
 const DETAILS = `
 --json has ratios (embree_vs_single_rays, js_vs_three_mesh_bvh,
-two_threads_vs_one, planar_vs_embree_packets, js_planar_vs_embree_packets), each
-the worst of its rows or null without that backend; real_time_factor; and fleet
-(factor_100_robots, cost_1000_vs_100).`;
+two_threads_vs_one, planar_vs_embree_packets, js_planar_vs_embree_packets,
+camera_vs_real_time), each the worst of its rows or null without that backend;
+real_time_factor; and fleet (factor_100_robots, cost_1000_vs_100).`;
 
 export function define(command: Command): void {
   command

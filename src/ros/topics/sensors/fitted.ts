@@ -72,8 +72,9 @@ function openGnss(spec: GnssSpec, fitting: Fitting): Output[] {
   const { context, sim } = outlet;
   const { body } = robot;
   let heard: GeographicOrigin | undefined;
-  if (!sim.casting.scene) followWorldFiles(context, ({ origin }) => (heard = origin));
-  const findOrigin = (): GeographicOrigin => sim.casting.scene?.origin ?? heard ?? NULL_ISLAND;
+  if (!sim.casting.scene)
+    followWorldFiles(context, ({ origin }) => (heard = origin ?? NULL_ISLAND));
+  const findOrigin = (): GeographicOrigin => heard ?? sim.casting.scene?.origin ?? NULL_ISLAND;
 
   const offset = Float64Array.of(mount.x, mount.y, mount.z + model.geometry.baseHeight, 0, 0, 0, 1);
   const antenna = new Float64Array(POSE_STRIDE);
@@ -87,6 +88,7 @@ function openGnss(spec: GnssSpec, fitting: Fitting): Output[] {
   };
   const outputs = [
     output(outlet, { topic: spec.topic, type: 'sensor_msgs/msg/NavSatFix' }, fix, () => {
+      if (!sim.casting.scene && !heard) return false;
       multiplyPoses(body.table.poses, POSE_STRIDE * body.id, offset, antenna, 0);
       const [x, y, z] = antenna;
       Object.assign(
