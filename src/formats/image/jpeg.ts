@@ -1,4 +1,5 @@
-import { decode as decodeJpeg } from 'jpeg-js';
+import { createRequire } from 'node:module';
+import type * as JpegJs from 'jpeg-js';
 import type { Pixels } from '../../world/appearance.js';
 import type { GreyImage } from '../../world/occupancy.js';
 import { checkSize, imageOfRgba, MAX_CELLS } from './pixels.js';
@@ -18,6 +19,8 @@ export function decodeColours(bytes: Buffer): Pixels {
     if (width * height > MOST_PIXELS_PER_BYTE * bytes.length) throw new Error('it ends early');
     break;
   }
+  // Loaded only now, since every robot's loader comes here by way of its meshes' textures.
+  const { decode: decodeJpeg } = createRequire(import.meta.url)('jpeg-js') as typeof JpegJs;
   const image = decodeJpeg(bytes, {
     useTArray: true,
     maxResolutionInMP: MAX_CELLS / 1e6,

@@ -1,8 +1,13 @@
+import { createRequire } from 'node:module';
 import { crc32, inflateSync } from 'node:zlib';
-import { PNG } from 'pngjs';
+import type * as Pngjs from 'pngjs';
 import type { Pixels } from '../../world/appearance.js';
 import type { GreyImage } from '../../world/occupancy.js';
 import { checkSize, FULL_SCALE, luma } from './pixels.js';
+
+/** Loaded only for an image, since every robot's loader comes here by way of its meshes' textures. */
+const readPng: typeof Pngjs.PNG.sync.read = (...given) =>
+  (createRequire(import.meta.url)('pngjs') as typeof Pngjs).PNG.sync.read(...given);
 
 const SIGNATURE_LENGTH = 8;
 /** By the header's colour type. */
@@ -44,12 +49,12 @@ function checkPixels(bytes: Buffer): Buffer {
 }
 
 export function decodeColours(bytes: Buffer): Pixels {
-  return PNG.sync.read(checkPixels(bytes), { checkCRC: false });
+  return readPng(checkPixels(bytes), { checkCRC: false });
 }
 
 export function decode(bytes: Buffer): GreyImage {
   // pngjs would round 16-bit samples to 8, where map_server truncates.
-  const png = PNG.sync.read(checkPixels(bytes), { skipRescale: true, checkCRC: false });
+  const png = readPng(checkPixels(bytes), { skipRescale: true, checkCRC: false });
   const { width, height, data: rgba, transColor } = png as typeof png & { transColor?: number[] };
   const opaque = png.palette ? 0xff : 2 ** png.depth - 1;
   const scale = FULL_SCALE / opaque;
