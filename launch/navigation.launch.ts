@@ -58,7 +58,11 @@ export default defineLaunch({
       !args.sim_base && !args.sim_mcu && (args.mode === 'real' || setup.robot.hardware.real);
     const decided = isReal ? {} : placed;
     const text = paramsText(`Nav2 for ${setup.robot.name}.`, nodes, options.namespace);
-    const stack = { distro, file: context.temporaryFile('nav2.yaml', text) };
+    const stack = {
+      distro,
+      file: context.temporaryFile('nav2.yaml', text),
+      names: setup.robot.names,
+    };
     const actions = [
       slam
         ? slamNodes(setup, context, slamFile)

@@ -13,7 +13,15 @@ const ROBOT = {
   ),
   mode: arg.choice(['auto', 'sim', 'real'], 'auto', 'Simulated, real, or as the robot file says.'),
   sim_base: arg.boolean(false, 'Simulate any robot file, even that of a real robot.'),
-  urdf: arg.string(undefined, 'Your own URDF or xacro file, in place of the generated one.'),
+  urdf: arg.string(
+    undefined,
+    'Your own URDF, xacro file or SDF model. With no config_file, it is the whole robot.',
+  ),
+  bridge: arg.string(undefined, "ros_gz_bridge's YAML, which names that model's topics."),
+  odom_tf: arg.boolean(
+    undefined,
+    "Whether the simulated base publishes odometry's transform. Unset, as its files say; for slam and navigation, true.",
+  ),
   description: arg.boolean(true, 'False leaves robot_description and its transforms to you.'),
   namespace: arg.string('', "The robot's namespace. Its /tf and /tf_static move there too."),
   stamped_cmd_vel: arg.choice(['auto', 'true', 'false'], 'auto', 'Whether cmd_vel is stamped.'),

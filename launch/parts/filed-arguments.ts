@@ -17,6 +17,7 @@ const BASES = ['sim_base', 'loopback_simulator'];
 const OWNERS = {
   config_file: BASES,
   urdf: BASES,
+  bridge: BASES,
   profile: ['sim_base'],
   stamped_cmd_vel: ['sim_base'],
   world: WORLDS,

@@ -32,7 +32,9 @@ export function listMembers(args: BringupArguments, setup: RobotSetup): Member[]
   const worldTopic = joinNamespaces(setup.namespace, WORLD);
   return completeFleet(listed, robots)?.map(({ name, file }) => {
     const namespace = joinNamespaces(setup.namespace, name).slice(1);
-    const shared = file ? { ...setup.shared, config_file: file, urdf: undefined } : setup.shared;
+    const shared = file
+      ? { ...setup.shared, config_file: file, urdf: undefined, bridge: undefined }
+      : setup.shared;
     const wiring = fleetWiring(namespace, worldTopic, args.shared_tf);
     return {
       name,

@@ -3,6 +3,7 @@ import type { Distro } from '../../src/compat/nav2/nav2-distros.js';
 import type { Server } from '../../src/compat/nav2/nav2-servers.js';
 import type { NodeSettings } from '../../src/compat/nav2/settings.js';
 import { type Actions, node, type Remaps } from '../../src/launcher/index.js';
+import type { RobotNames } from '../../src/model/robot.js';
 
 const MANAGER_PACKAGE = 'nav2_lifecycle_manager';
 
@@ -18,23 +19,29 @@ export function packagesFor(servers: readonly Server[], nodes: NodeSettings): st
   return [...servers.map((server) => server.package), MANAGER_PACKAGE, ...plugins];
 }
 
-/** Commands pass the smoother, and after Humble the collision monitor, on their way to `cmd_vel`. */
-function serverRemaps({ name }: Server, distro: Distro): Remaps {
+const renamed = (from: string, to: string): Remaps => (from === to ? {} : { [from]: to });
+
+/** Commands pass the smoother, and after Humble the collision monitor, on their way to the robot. */
+function serverRemaps({ name }: Server, distro: Distro, { commandTopic }: RobotNames): Remaps {
   const unsmoothed = { cmd_vel: 'cmd_vel_nav' };
   // The battery conditions' default topic is absolute, and each robot has its own.
   if (name === 'bt_navigator') return { '/battery_status': 'battery_status' };
   if (name === 'velocity_smoother' && distro === 'humble')
-    return { ...unsmoothed, cmd_vel_smoothed: 'cmd_vel' };
+    return { ...unsmoothed, cmd_vel_smoothed: commandTopic };
   return ['controller_server', 'behavior_server', 'velocity_smoother'].includes(name)
     ? unsmoothed
-    : {};
+    : renamed('cmd_vel', commandTopic);
 }
 
 /** The servers, and a lifecycle manager that activates them in order. */
 export function managedServers(
   job: 'localization' | 'navigation',
   servers: readonly Server[],
-  { distro, file }: { readonly distro: Distro; readonly file: string },
+  {
+    distro,
+    file,
+    names,
+  }: { readonly distro: Distro; readonly file: string; readonly names: RobotNames },
 ): Actions {
   return [
     servers.map((server) =>
@@ -43,7 +50,7 @@ export function managedServers(
         executable: server.executable,
         name: server.name,
         parameters: file,
-        remaps: serverRemaps(server, distro),
+        remaps: { ...serverRemaps(server, distro, names), ...renamed('odom', names.odometryTopic) },
         required: true,
       }),
     ),

@@ -48,11 +48,17 @@ function isCsv({ record, record_topics, record_signals }: BringupArguments): boo
   return ending === '.csv';
 }
 
-function listSensorTopics(args: BringupArguments, setup: RobotSetup): string[] {
+function listOwnTopics(args: BringupArguments, setup: RobotSetup): string[] {
   const schema = { ...ROBOT_PARAMETERS, ...SENSOR_PARAMETERS };
-  return loadSensors(resolveNodeParameters('sim_laser', schema, args, setup))
-    .flatMap(({ spec }) => spec.outputs)
-    .map(({ topic }) => topic);
+  const { names, bodySensors = [] } = setup.robot;
+  const outputs = loadSensors(resolveNodeParameters('sim_laser', schema, args, setup)).flatMap(
+    ({ spec }) => spec.outputs,
+  );
+  return [
+    names.commandTopic,
+    names.odometryTopic,
+    ...[...outputs, ...bodySensors].map(({ topic }) => topic),
+  ];
 }
 
 /** The recorder, if one is asked for. It goes before the nodes that it records. */
@@ -67,7 +73,7 @@ export function recorderNode(
   if (args.record === undefined) return false;
   const places = robots.map(({ name, setup: { namespace } }) => ({ name, namespace }));
   const signals = csv ? parseSignals(args.record_signals, places) : undefined;
-  const sensorTopics = robots.flatMap((robot) => listSensorTopics(args, robot.setup));
+  const sensorTopics = robots.flatMap((robot) => listOwnTopics(args, robot.setup));
   const given = Object.entries(args).filter(
     ([name]) => context.given.has(name) && name !== 'cockpit_token',
   );

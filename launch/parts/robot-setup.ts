@@ -15,7 +15,7 @@ export interface RobotSetup {
   readonly remaps: Readonly<Record<string, string>>;
   readonly framePrefix: string;
   /** The parameters that every node of the robot takes. */
-  readonly shared: { config_file?: string; urdf?: string; use_sim_time: boolean };
+  readonly shared: { config_file?: string; urdf?: string; bridge?: string; use_sim_time: boolean };
 }
 
 export function setUpRobot(args: BringupArguments): RobotSetup {
@@ -23,6 +23,7 @@ export function setUpRobot(args: BringupArguments): RobotSetup {
   const source = {
     config_file: findRobotFile(args) || String(params) || undefined,
     urdf: args.urdf,
+    bridge: args.bridge,
   };
   const robot = loadNodeRobot(source);
   // linorobot2's convention: one tree for all robots, whose frames carry the prefix.

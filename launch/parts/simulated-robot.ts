@@ -53,7 +53,9 @@ export function simulatedRobot(
     sort(valuesMeantFor(name, namespace, args.params_file, warn)),
   );
   // linorobot2 turns the transform off for its EKF's sake, so with no EKF that must not count.
-  const ownsOdom = filtered ? {} : { publish_odom: true, publish_tf: true };
+  const ownsOdom = filtered
+    ? {}
+    : { publish_odom: true, publish_tf: args.odom_tf ?? robot.names.odometryTf };
   const values: Record<RobotNode, ParameterValues> = {
     sim_base: {
       ...inWorld,

@@ -56,6 +56,7 @@ export function setUpStack(args: BringupArguments, context: LaunchContext): Stac
     options: (file) => ({
       namespace: joinNamespaces(setup.namespace).slice(1),
       framePrefix: setup.framePrefix,
+      odometryFrame: robot.names.odometryFrame,
       useSimTime: setup.shared.use_sim_time,
       own: file === undefined ? undefined : { yaml: readYamlFile(file, 'params file'), path: [] },
       share: (rosPackage) => context.share(rosPackage),
@@ -96,7 +97,9 @@ export function besideRobot(
     ([name]) => given.has(name) && name in BRINGUP_ARGUMENTS,
   );
   return [
-    include(bringup, { arguments: { ...Object.fromEntries(forwarded), ...decided } }),
+    include(bringup, {
+      arguments: { odom_tf: true, ...Object.fromEntries(forwarded), ...decided },
+    }),
     // The servers' own helper nodes have no block in a params file, and must keep the same time.
     group({ namespace, remaps, parameters: { use_sim_time: shared.use_sim_time } }, actions),
   ];

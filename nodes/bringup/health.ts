@@ -35,9 +35,14 @@ const ODOMETRY: Watched = {
   vital: true,
 };
 
-function baseTopics({ has }: RobotModel): Watched[] {
+function baseTopics({ has, names }: RobotModel, profile: string): Watched[] {
+  const topic = profile === 'linorobot2' ? ODOMETRY.topic : names.odometryTopic;
   const topics: (Watched | false)[] = [
-    ODOMETRY,
+    {
+      ...ODOMETRY,
+      topic,
+      leastRate: Math.min(ODOMETRY.leastRate, 0.4 * (names.odometryRate ?? Infinity)),
+    },
     has.imu && { topic: 'imu/data', type: 'sensor_msgs/msg/Imu', leastRate: 20, vital: true },
     has.battery && {
       topic: 'battery',
@@ -61,11 +66,11 @@ function scanTopics({ spec: { outputs, rate } }: FittedSensor): Watched[] {
     }));
 }
 
-function readyMessage(context: NodeContext): string {
+function readyMessage(context: NodeContext, { names }: RobotModel): string {
   const { namespace } = splitNodeName(context.name);
   const where =
     context.graph.distro && namespace !== '/' ? ` --ros-args -r __ns:=${namespace}` : '';
-  return `Ready. Drive it on ${context.resolve('cmd_vel')}, or: ${BUILT_BY_COLCON ? '' : 'npx '}rayrover teleop${where}`;
+  return `Ready. Drive it on ${context.resolve(names.commandTopic)}, or: ${BUILT_BY_COLCON ? '' : 'npx '}rayrover teleop${where}`;
 }
 
 /** Says when the robot is ready, and reports its topics' rates on /diagnostics. Returns what reports at once. */
@@ -81,7 +86,7 @@ export function watchHealth(
   const all =
     context.parameters.profile === 'loopback'
       ? [ODOMETRY]
-      : [...baseTopics(robot), ...sensors.flatMap(scanTopics)];
+      : [...baseTopics(robot, context.parameters.profile), ...sensors.flatMap(scanTopics)];
   const awaited = new Set(all.filter(({ vital }) => vital));
   const meters = all.map((watched) => {
     // Of this period so far, and then of those before.
@@ -89,7 +94,7 @@ export function watchHealth(
     const count = (): void => {
       if (!isShowing()) counts[0]++;
       if (awaited.size > 0 && awaited.delete(watched) && awaited.size === 0) {
-        context.log.info(readyMessage(context));
+        context.log.info(readyMessage(context, robot));
       }
     };
     context.subscribe(watched.topic, watched.type, count, { ...BEST_EFFORT, depth: 10 });

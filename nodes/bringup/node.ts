@@ -44,7 +44,14 @@ export const bringup = defineNode({
     });
     const { description, static_tf, wheel_tf, frame_prefix } = context.parameters;
     for (const warning of robot.warnings) context.log.warn(warning);
-    if (robot.ownUrdf) context.log.info(robot.ownUrdf.summary);
+    if (robot.ownUrdf) {
+      const { summary, ignored, file } = robot.ownUrdf;
+      context.log.info(summary);
+      if (ignored.length > 0)
+        context.log.warn(
+          `Some of it has no effect here. For the list, run: rayrover robot ${file}`,
+        );
+    }
     if (added.length > 0) {
       const lacking = `The URDF has no link for ${added.map((frame) => `"${frame}"`).join(', ')}.`;
       if (static_tf) context.log.info(`${lacking} Each is placed as the robot file says.`);

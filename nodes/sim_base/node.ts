@@ -3,26 +3,14 @@ import type { RobotModel } from '../../src/model/robot.js';
 import { isFirmware } from '../../src/ros/parameters/profiles.js';
 import { loadNodeRobot, loadSensors } from '../../src/ros/parameters/robot-source.js';
 import { sensorsInEffect, worldInEffect } from '../../src/ros/parameters/values-in-effect.js';
-import {
-  describeStart,
-  loadPlacement,
-  type OwnPlacement,
-  START_PARAMETERS,
-  WORLD_PARAMETERS,
-} from '../../src/ros/parameters/world-source.js';
+import { describeStart, loadPlacement, type OwnPlacement, START_PARAMETERS, WORLD_PARAMETERS } from '../../src/ros/parameters/world-source.js';
 import { watchClock } from '../../src/ros/topics/graph-checks.js';
-import {
-  findComposed,
-  mirrorBodies,
-  obeyOrder,
-  simulateApart,
-  type Simulated,
-} from '../../src/ros/topics/join.js';
+import { findComposed, mirrorBodies, obeyOrder, simulateApart, type Simulated } from '../../src/ros/topics/join.js';
 import { readSpeed, runClock } from '../../src/ros/topics/sim-clock.js';
 import { followPlacement, type Order } from '../../src/ros/topics/world-messages.js';
 import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topics/world-sharing.js';
 import { defineNode, defineVariant } from '../../src/runtime/node.js';
-import { BASE_PARAMETERS, type BaseContext, readLinkFaults, type Rig } from './parameters.js';
+import { BASE_PARAMETERS, type BaseContext, MAX_RATE, readLinkFaults, type Rig } from './parameters.js';
 import { safetySensors } from './safety-stop.js';
 import { simulateBase } from './simulate.js';
 
@@ -100,11 +88,19 @@ export const simBase = defineNode({
   description: 'Drives a simulated base from cmd_vel, and publishes its odometry, IMU and truth.',
   parameters: BASE_PARAMETERS,
 
-  defaults: (parameters) => ({
-    publish_tf: !isFirmware(parameters),
-    publish_odom: !isFirmware(parameters),
-    ...filedTimeout(loadNodeRobot(parameters)),
-  }),
+  defaults(parameters) {
+    const robot = loadNodeRobot(parameters);
+    const { names } = robot;
+    const { odometryRate: wanted } = names;
+    return {
+      publish_tf: !isFirmware(parameters) && names.odometryTf,
+      publish_odom: !isFirmware(parameters),
+      cmd_vel_topic: names.commandTopic,
+      ...filedTimeout(robot),
+      // The least multiple of the odometry's rate that is as fine as the usual one.
+      ...(wanted && { rate: Math.min(wanted * Math.ceil(1 / CONTROL_PERIOD / wanted), MAX_RATE) }),
+    };
+  },
 
   async load(parameters) {
     const robot = loadNodeRobot(parameters);
@@ -121,6 +117,11 @@ export const simBase = defineNode({
   start(context, { rig, own, speed }) {
     reportValues(context, rig, own);
     watchClock(context);
+    if (!context.parameters.publish_tf && !rig.robot.names.odometryTf) {
+      context.log.info(
+        "Its files turn odometry's transform off. With no EKF of your own, launch with odom_tf:=true.",
+      );
+    }
     if (!own) return simulateInSimWorld(context, rig);
     runClock(context, context.parameters.publish_clock ? speed : undefined);
     simulateAlone(context, rig, own);

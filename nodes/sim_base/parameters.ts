@@ -5,11 +5,7 @@ import type { LinkFaults, RobotModel } from '../../src/model/robot.js';
 import { FRAME_PARAMETERS, NOISE_PARAMETERS } from '../../src/ros/parameters/common.js';
 import { PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
 import { ROBOT_PARAMETERS, SENSOR_PARAMETERS } from '../../src/ros/parameters/robot-source.js';
-import {
-  SIM_WORLD_PARAMETERS,
-  START_PARAMETERS,
-  WORLD_PARAMETERS,
-} from '../../src/ros/parameters/world-source.js';
+import { SIM_WORLD_PARAMETERS, START_PARAMETERS, WORLD_PARAMETERS } from '../../src/ros/parameters/world-source.js';
 import { GOVERNOR_PARAMETERS } from '../../src/ros/topics/governor.js';
 import { CLOCK_PARAMETERS } from '../../src/ros/topics/sim-clock.js';
 import type { NodeContext, NodeParameters } from '../../src/runtime/node.js';
@@ -18,6 +14,9 @@ import { CHARGE_PARAMETERS } from '../battery/run-battery.js';
 
 /** Milliseconds. It bounds what a delayed link holds in memory. */
 const MAX_FAULT_MS = 60_000;
+
+/** Hz. */
+export const MAX_RATE = 500;
 
 function faultMs(description: string): ParameterSpec<'double'> {
   return parameter('double', -1, `${description} Negative means the robot file's.`, {
@@ -31,6 +30,11 @@ export const BASE_PARAMETERS = {
   ...NOISE_PARAMETERS,
   ...FRAME_PARAMETERS,
   ...SENSOR_PARAMETERS,
+  cmd_vel_topic: parameter(
+    'string',
+    'cmd_vel',
+    'Where commands come. A drive plugin or a controller sets the default.',
+  ),
   stamped_cmd_vel: parameter(
     'string',
     'auto',
@@ -50,7 +54,7 @@ export const BASE_PARAMETERS = {
     'double',
     1 / CONTROL_PERIOD,
     "Of control and publishing, in Hz. The PID's gains are per tick.",
-    { min: 5, max: 500 },
+    { min: 5, max: MAX_RATE },
   ),
   publish_tf: parameter(
     'bool',

@@ -1,7 +1,9 @@
 // Wires one base in the state to its topics.
 import { SECOND } from '../../src/core/time.js';
 import { ControlStall } from '../../src/drive/control-stall.js';
-import { runBattery } from '../battery/run-battery.js';
+import { position } from '../../src/math/transform.js';
+import { hasLink, linkInRoot } from '../../src/model/links.js';
+import type { RobotModel } from '../../src/model/robot.js';
 import { baseFrames } from '../../src/ros/parameters/common.js';
 import { boardQos, isFirmware } from '../../src/ros/parameters/profiles.js';
 import { DEAD_HEALTH } from '../../src/ros/topics/battery-state.js';
@@ -22,10 +24,10 @@ import { type Outlet, type Output, output, runAll } from '../../src/ros/topics/o
 import { BOARD_SENSORS } from '../../src/ros/topics/sensors/index.js';
 import { Traffic } from '../../src/ros/topics/traffic.js';
 import { VelocityInput } from '../../src/ros/topics/velocity-input.js';
-import type { RobotModel } from '../../src/model/robot.js';
 import { blankTime } from '../../src/runtime/blank-messages.js';
 import { BEST_EFFORT, type Subscription } from '../../src/runtime/transport.js';
 import { Base } from '../../src/sim/base.js';
+import { runBattery } from '../battery/run-battery.js';
 import { takeBaseFaults } from './faults.js';
 import type { BaseContext, Rig } from './parameters.js';
 import { createSafetyStop, feedSafetyStop } from './safety-stop.js';
@@ -37,15 +39,39 @@ const FIRMWARE_COVARIANCES = {
   twist: [1e-5, 1e-5, 0, 0, 0, 1e-5],
 };
 
+/** Above the floor. */
+function frameHeight(robot: RobotModel, frame: string): number {
+  return hasLink(robot, frame)
+    ? robot.geometry.rootHeight + position(linkInRoot(robot.joints, frame))[2]
+    : 0;
+}
+
+/** Sends on the tick that is nearest to each multiple of the period. With no rate, on all. */
+function atRate(
+  send: Output,
+  rate: number | undefined,
+  { block, period }: Base,
+  { sim }: Outlet,
+): Output {
+  if (!rate) return send;
+  const share = (period / SECOND) * rate;
+  return () => {
+    const periods = (block.age / SECOND) * rate + share / 2;
+    if (sim.showing || Math.floor(periods) > Math.floor(periods - share)) send();
+  };
+}
+
 /** The transform goes first, as readers wait for it. */
 function odometryOutputs(
   { parameters }: BaseContext,
   outlet: Outlet,
-  { drive }: Base,
+  base: Base,
   robot: RobotModel,
 ): Output[] {
+  const { drive } = base;
   const { odom, root, footprint } = baseFrames(parameters, robot);
-  const { covariances, geometry } = robot;
+  const { covariances, geometry, names } = robot;
+  const { baseFrame = geometry.rootFrame } = names;
   const height = geometry.rootHeight;
   const firmware = isFirmware(parameters);
   const outputs = [
@@ -70,15 +96,15 @@ function odometryOutputs(
     const bytes = firmware ? 0 : ODOMETRY_BYTES;
     outputs.push(
       odometryOutput(outlet, drive, {
-        topic: robot.names.odometryTopic,
-        frames: [odom, root],
-        height,
+        topic: firmware ? 'odom' : names.odometryTopic,
+        frames: [odom, parameters.frame_prefix + baseFrame],
+        height: frameHeight(robot, baseFrame),
         bytes,
         covariances,
       }),
     );
   }
-  return outputs;
+  return outputs.map((one) => atRate(one, names.odometryRate, base, outlet));
 }
 
 function followCharge(context: BaseContext, base: Base): Subscription {
@@ -101,7 +127,7 @@ function takeCommands(context: BaseContext, base: Base, robot: RobotModel, traff
     context,
     base,
     {
-      topic: robot.names.commandTopic,
+      topic: parameters.cmd_vel_topic,
       stamped: stamped === 'auto' ? robot.stampedCmdVel : stamped === 'true',
     },
     traffic,
@@ -151,7 +177,7 @@ export function simulateBase(context: BaseContext, simulated: Simulated, rig: Ri
   const fromBoard = [
     ...odometryOutputs(context, outlet, base, model),
     ...BOARD_SENSORS.flatMap((kind) => (kind.isFitted(model) ? kind.open(board) : [])),
-    jointOutput(outlet, base.drive, model),
+    atRate(jointOutput(outlet, base.drive, model), model.names.jointRate, base, outlet),
   ];
   if (safety) {
     const channel = { topic: 'safety_stop', type: 'std_msgs/msg/Bool', qos } as const;

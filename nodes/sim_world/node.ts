@@ -41,7 +41,7 @@ function firstRobots(parameters: WorldNodeParameters, world: WorldModel): FirstR
   );
   const starters = (fleet ?? [{ name: LONE_ROBOT }]).map((member, i) => {
     const source = member.file
-      ? { ...parameters, config_file: member.file, params: '', urdf: '' }
+      ? { ...parameters, config_file: member.file, params: '', urdf: '', bridge: '' }
       : parameters;
     const robot = loadNodeRobot(source);
     const start = (i === 0 && chosenStart(parameters, robot, world, member.start)) || member.start;

@@ -31,7 +31,7 @@ export async function loadRobotNodes(
     frame_prefix: framePrefix,
     use_sim_world: true,
     publish_odom: true,
-    publish_tf: true,
+    publish_tf: robot.names.odometryTf,
   };
   const parameters = Object.entries(values).map(([name, value]) => ({ name, value, shared: true }));
   const options = {

@@ -22,7 +22,7 @@ export interface Channel extends Caller {
   subscribe(topic: string, type: string | undefined, receive: Receiver): Promise<TopicSubscription>;
   /** With no type, that of the topic's subscribers. */
   publish(topic: string, type: string | undefined, message: unknown): Promise<void>;
-  /** Holds a command on the first of the topics that anybody takes. False if there is none. */
+  /** Holds a command on the first `cmd_vel` that anybody takes, or on what its base takes in its place. False if there is none. */
   drive(topics: readonly string[], twist: Readonly<Twist2D>): Promise<boolean>;
   /** Ends the commands that it holds on these topics, or else on all. */
   release(topics?: readonly string[]): Promise<void>;

@@ -3,12 +3,13 @@ import { Failure } from '../core/errors.js';
 import { nearestName } from '../core/suggest.js';
 import { waitUntil } from '../core/wait.js';
 import type { Twist2D } from '../math/pose.js';
+import type { Host } from '../ros/host.js';
+import { findCommandTopic } from '../ros/topics/base-topics.js';
 import { HeldCommand } from '../ros/topics/held-command.js';
 import { blankTime } from '../runtime/blank-messages.js';
-import type { Host } from '../ros/host.js';
 import { loadNode } from '../runtime/load-node.js';
 import type { MessageType, ServiceType, Time } from '../runtime/messages.js';
-import { fullNodeName, nameResolver } from '../runtime/names.js';
+import { fullNodeName, nameResolver, splitNodeName } from '../runtime/names.js';
 import { defineNode, type NodeContext, type RunningNode } from '../runtime/node.js';
 import { stampSeconds } from '../runtime/stamps.js';
 import { BEST_EFFORT, type Publisher } from '../runtime/transport.js';
@@ -140,14 +141,22 @@ export class NodeChannel implements Channel {
   }
 
   async drive(names: readonly string[], twist: Readonly<Twist2D>): Promise<boolean> {
-    const topics = names.map(this.#resolve);
-    const find = (): string | undefined =>
-      topics.find((topic) => this.#context.graph.subscribers(topic).length > 0);
+    const { graph } = this.#context;
+    const find = (): { usual: string; topic: string } | undefined =>
+      names
+        .map(this.#resolve)
+        .map((usual) => ({ usual, topic: findCommandTopic(graph, splitNodeName(usual).namespace) }))
+        .find(({ topic }) => graph.subscribers(topic).length > 0);
     if (!this.local && !find()) await this.#discover(() => find() !== undefined);
-    const topic = find();
-    if (topic === undefined) return false;
-    const command = this.#commands.get(topic) ?? new HeldCommand(this.#context, topic);
-    this.#commands.set(topic, command);
+    const found = find();
+    if (!found) return false;
+    let command = this.#commands.get(found.usual);
+    // Another robot may have been spawned in its place.
+    if (command?.topic !== found.topic) {
+      command?.close();
+      command = new HeldCommand(this.#context, found.topic);
+    }
+    this.#commands.set(found.usual, command);
     if (!this.local) await this.#discover(() => command.isHeard);
     command.set(twist);
     return true;

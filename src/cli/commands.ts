@@ -23,6 +23,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   scan: () => import('./scan/command.js'),
   init: () => import('./init/command.js'),
   check: () => import('./check/command.js'),
+  robot: () => import('./robot/command.js'),
   drivetrain: () => import('./drivetrain/command.js'),
   urdf: () => import('./urdf/command.js'),
   doctor: () => import('./doctor/command.js'),

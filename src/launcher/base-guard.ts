@@ -24,7 +24,7 @@ export function isSimulated(node: LoadedNode): boolean {
 
 function commandTopics({ resolve, parameters }: LoadedNode): string[] {
   const second = parameters.profile === 'linorobot2' ? ['cmd_vel_unstamped'] : [];
-  return ['cmd_vel', ...second].map((topic) => resolve(topic));
+  return [String(parameters.cmd_vel_topic ?? 'cmd_vel'), ...second].map((topic) => resolve(topic));
 }
 
 export interface GuardOptions {

@@ -206,10 +206,26 @@ export interface Geometry {
 export interface OwnUrdf {
   /** The absolute path. */
   readonly file: string;
+  /** That, with its arguments for xacro. */
+  readonly source: string;
   /** With any macros expanded. An SDF model has none, and its URDF is written from its links. */
   readonly text?: string;
   /** Which of its parts were taken for what. */
   readonly summary: string;
+  /** Whether it leaves the motors and the sensors to the robot file. */
+  readonly isBare: boolean;
+  /** False if neither a drive nor wheels were found, as on an arm or on legs. */
+  readonly driven: boolean;
+  /** What it says that has no effect here, each with its file and line. */
+  readonly ignored: readonly string[];
+  readonly controllers: readonly ControllerSpec[];
+}
+
+/** One of ros2_control's controllers. Its parameters' names are dotted. */
+export interface ControllerSpec {
+  readonly name: string;
+  readonly type: string;
+  readonly parameters: Readonly<Record<string, unknown>>;
 }
 
 /** What a robot is built of, before any range sensor is fitted. */
@@ -266,12 +282,20 @@ export interface RobotNames {
   readonly commandTopic: string;
   readonly odometryTopic: string;
   readonly odometryFrame: string;
+  /** What the odometry's messages are of, if not the root. It lies straight above or below that. */
+  readonly baseFrame?: string;
+  /** Whether the base itself publishes the transform from `odometryFrame`. */
+  readonly odometryTf: boolean;
+  /** Of the odometry and of `joint_states`, in Hz. Unset, the base's own. */
+  readonly odometryRate?: number;
+  readonly jointRate?: number;
 }
 
 export const USUAL_NAMES: RobotNames = {
   commandTopic: 'cmd_vel',
   odometryTopic: 'odom',
   odometryFrame: 'odom',
+  odometryTf: true,
 };
 
 /** A robot, checked and with every default filled in. All robots of one file share it. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { FittedSensor } from '../model/range-sensor.js';
+import type { RobotModel } from '../model/robot.js';
 import type { LaserScan, Odometry } from '../runtime/messages.js';
 import type { NodeContext } from '../runtime/node.js';
 import { BEST_EFFORT, type Qos } from '../runtime/transport.js';
@@ -10,7 +10,7 @@ const BATCH = 4096;
 const DIGITS = 16;
 
 export interface DigestSource {
-  readonly robot: { readonly sensors: readonly FittedSensor[] };
+  readonly robot: Pick<RobotModel, 'sensors' | 'names'>;
   /** The full name of one of its topics. */
   topic(name: string): string;
 }
@@ -20,7 +20,10 @@ export type DigestedTopics = Readonly<Record<'poses' | 'scans', readonly string[
 
 export function digestedTopics(robots: readonly DigestSource[]): DigestedTopics {
   return {
-    poses: robots.flatMap((one) => [one.topic('ground_truth'), one.topic('odom')]),
+    poses: robots.flatMap((one) => [
+      one.topic('ground_truth'),
+      one.topic(one.robot.names.odometryTopic),
+    ]),
     scans: robots.flatMap((one) =>
       one.robot.sensors
         .flatMap(({ spec }) => spec.outputs)

@@ -4,6 +4,8 @@ import { NODES } from '../../../nodes/index.js';
 import { readTuning } from '../../compat/nav2/tuning.js';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
+import { isBridgeFile, readBridge } from '../../formats/gazebo/bridge.js';
+import { isDrivePlugin } from '../../formats/gazebo/drive-plugins.js';
 import { loadMap, refuseImage } from '../../formats/map/load-map.js';
 import { mapFileSchema } from '../../formats/map/map-schema.js';
 import { isMeshFile, isSdfFile, refuseOtherFormat } from '../../formats/mesh/formats.js';
@@ -123,8 +125,14 @@ async function checkRobot(file: string, options: Options): Promise<Findings> {
 }
 
 function checkUrdf(file: string): Findings {
-  const { ownUrdf, warnings } = loadRobot('', file);
-  return { summary: ownUrdf?.summary ?? '', warnings };
+  const robot = loadRobot('', file);
+  const { summary = '', ignored = [] } = robot.ownUrdf ?? {};
+  return { summary, warnings: [...robotWarnings(robot), ...ignored] };
+}
+
+function checkBridge(file: string): Findings {
+  const topics = readBridge(file);
+  return { summary: topics.map(({ gz, ros }) => (gz === ros ? gz : `${gz} as ${ros}`)).join(', ') };
 }
 
 /** The launcher is loaded only for a scenario. */
@@ -170,6 +178,7 @@ const PARAMS: YamlKind = { name: 'ROS parameters', matches: isParamsFile, check:
 /** The first that matches is taken. */
 const KINDS: readonly YamlKind[] = [
   { name: 'scenario', matches: isScenarioFile, check: checkScenario },
+  { name: 'ros_gz_bridge', matches: isBridgeFile, check: checkBridge },
   PARAMS,
   { name: 'robot', matches: isRobotFile, check: checkRobot },
   {
@@ -195,7 +204,11 @@ function detectXmlKind(file: string): FileKind {
   const hasShapes = elements.some(({ name }) =>
     ['world', 'visual', 'collision', 'include'].includes(name),
   );
-  if (root.name === 'robot' && !sensors.some(isRangeSensor))
+  if (root.child('model')?.children('plugin').some(isDrivePlugin))
+    return { name: 'SDF robot', check: checkUrdf };
+  // A URDF that only holds a sensor is no whole robot.
+  const moves = root.children('joint').some((joint) => joint.attribute('type') !== 'fixed');
+  if (root.name === 'robot' && (moves || !sensors.some(isRangeSensor)))
     return { name: 'URDF', check: checkUrdf };
   if (root.name === 'robot' || (sensors.length > 0 && !hasShapes))
     return { name: 'sensor', check: checkSensors };

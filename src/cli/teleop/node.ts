@@ -1,9 +1,11 @@
 import { emitKeypressEvents, type Key } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { STILL } from '../../math/pose.js';
+import { findCommandTopic } from '../../ros/topics/base-topics.js';
 import { HeldCommand } from '../../ros/topics/held-command.js';
 import { fixed, followRobot } from '../../ros/topics/readout.js';
 import type { Time } from '../../runtime/messages.js';
+import { splitNodeName } from '../../runtime/names.js';
 import { defineNode, type NodeContext, type NodeDefinition } from '../../runtime/node.js';
 import { parameter } from '../../runtime/parameters.js';
 import { stampSeconds } from '../../runtime/stamps.js';
@@ -44,14 +46,15 @@ export interface TeleopConsole {
 
 /** Called at the first key, when those already on `cmd_vel` have been found. */
 function openCommandTopic(context: NodeContext): HeldCommand {
-  const topic = context.resolve('cmd_vel');
+  const found = findCommandTopic(context.graph, splitNodeName(context.name).namespace);
+  const topic = context.resolve(found);
   if (context.graph.subscribers(topic).length === 0) {
     context.log.warn(
       `Nobody takes ${topic} yet. Start a robot with "npm start", name its namespace with ` +
         '"--ros-args -r __ns:=/NAME", or practise alone with "rayrover teleop --no-ros".',
     );
   }
-  return new HeldCommand(context, 'cmd_vel');
+  return new HeldCommand(context, found);
 }
 
 /** A base on a clock that runs fast would time out between commands sent on wall time alone. */
@@ -121,7 +124,7 @@ export function teleop({ keys, show }: TeleopConsole): NodeDefinition {
       });
 
       context.clock.every(SEND_SECONDS, 'control', send);
-      const describeRobot = followRobot(context, 'odom');
+      const describeRobot = followRobot(context);
       context.poll(SHOW_SECONDS, () => {
         const strafe = steps.left === 0 ? '' : ` ${fixed(twist.vy)} m/s left`;
         show(`${fixed(twist.vx)} m/s${strafe} ${fixed(twist.wz)} rad/s | ${describeRobot()}`);

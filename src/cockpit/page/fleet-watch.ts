@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../core/errors.js';
 import { SECOND } from '../../core/time.js';
 import { ORIGIN } from '../../math/pose.js';
 import { isWithin } from '../../ros/checks/observation.js';
 import { TfBuffer } from '../../ros/tf/tf-buffer.js';
+import { findBaseTopics } from '../../ros/topics/base-topics.js';
 import { nameIn, splitNodeName } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { TRANSFORMS } from '../../runtime/transport.js';
@@ -158,7 +160,8 @@ export class FleetWatch {
       const tree = this.#findTfTopic(namespace);
       treesInUse.add(tree);
       const tf = this.#followTree(tree);
-      if (this.find(name)?.tf !== tf) {
+      const known = this.find(name);
+      if (known?.tf !== tf || !isDeepStrictEqual(known.topics, findBaseTopics(graph, namespace))) {
         this.find(name)?.close();
         const shared = {
           slots: this.slots,

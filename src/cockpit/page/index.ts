@@ -2,14 +2,13 @@
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
 import { errorMessage, Failure } from '../../core/errors.js';
-import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { type PageMessage, type Request, STATUS_MS } from '../protocol.js';
-import { PageTeleop } from './teleop.js';
-import { Goals } from './goals.js';
 import { FleetWatch, type PageInterest } from './fleet-watch.js';
+import { Goals } from './goals.js';
 import { PageLink } from './page-link.js';
 import { carryOut } from './requests.js';
+import { PageTeleop } from './teleop.js';
 
 const FRAME_MS = 40;
 /** A survey of a large graph takes long, so pages cannot have one more often than this. */
@@ -147,7 +146,7 @@ export function pageServer(context: NodeContext): (socket: WebSocket) => void {
       const robot = fleet.find(message.robot);
       if (!robot) return teleop.release(page);
       // So that the command is shown from its first message.
-      teleop.drive(page, nameIn(robot.namespace, 'cmd_vel'), message, () => robot.feed.survey());
+      teleop.drive(page, robot.topics.command, message, () => robot.feed.survey());
     };
 
     pages.add(page);

@@ -56,11 +56,17 @@ export class RobotPoses {
   readonly #truth = new OdometryTrack();
   readonly #odometry = new OdometryTrack();
 
-  constructor(feed: Subscriptions, tf: TfBuffer, namespace: string, start: StartSource) {
+  constructor(
+    feed: Subscriptions,
+    tf: TfBuffer,
+    namespace: string,
+    odometry: string,
+    start: StartSource,
+  ) {
     this.#tf = tf;
     this.#start = start;
     feed.follow(nameIn(namespace, 'ground_truth'), ODOMETRY, (one) => this.#truth.hear(one));
-    feed.follow(nameIn(namespace, 'odom'), ODOMETRY, (one) => this.#odometry.hear(one));
+    feed.follow(odometry, ODOMETRY, (one) => this.#odometry.hear(one));
   }
 
   get speed(): Twist2D | undefined {

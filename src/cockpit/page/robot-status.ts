@@ -26,13 +26,13 @@ export class RobotStatus {
   #contactsBegun = 0;
 
   /** @param now Gives seconds on the clock. */
-  constructor(feed: Subscriptions, namespace: string, now: () => number) {
+  constructor(feed: Subscriptions, namespace: string, commandTopic: string, now: () => number) {
     const topic = (name: string): string => nameIn(namespace, name);
     const command = (twist: Twist): void =>
       void (this.#command = { twist: planarTwist(twist), at: now() });
     this.#now = now;
-    feed.follow(topic('cmd_vel'), TWIST, command);
-    feed.follow(topic('cmd_vel'), TWIST_STAMPED, ({ twist }) => command(twist));
+    feed.follow(commandTopic, TWIST, command);
+    feed.follow(commandTopic, TWIST_STAMPED, ({ twist }) => command(twist));
     feed.follow(topic('battery'), 'sensor_msgs/msg/BatteryState', (state) => {
       const charging = state.power_supply_status === SUPPLY_STATUS.charging;
       this.#battery = { volts: state.voltage, charge: state.percentage, charging };

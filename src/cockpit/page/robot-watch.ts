@@ -3,6 +3,7 @@ import { BASES } from '../../drive/bases/index.js';
 import type { Pose2D } from '../../math/pose.js';
 import type { RobotModel } from '../../model/robot.js';
 import { TfBuffer } from '../../ros/tf/tf-buffer.js';
+import { type BaseTopics, findBaseTopics } from '../../ros/topics/base-topics.js';
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Subscription } from '../../runtime/transport.js';
@@ -30,6 +31,7 @@ export interface RobotSurvey {
 export class RobotWatch implements RobotName {
   readonly name: string;
   readonly namespace: string;
+  readonly topics: BaseTopics;
   readonly feed: Subscriptions;
   readonly poses: RobotPoses;
   readonly status: RobotStatus;
@@ -57,9 +59,10 @@ export class RobotWatch implements RobotName {
     this.#context = context;
     this.#slots = slots;
     this.#goals = goals;
+    this.topics = findBaseTopics(context.graph, namespace);
     this.feed = new Subscriptions(context);
-    this.poses = new RobotPoses(this.feed, tf, namespace, start);
-    this.status = new RobotStatus(this.feed, namespace, () => this.now);
+    this.poses = new RobotPoses(this.feed, tf, namespace, this.topics.odometry, start);
+    this.status = new RobotStatus(this.feed, namespace, this.topics.command, () => this.now);
     this.#sensors = new SensorWatch(this.feed, slots, this);
     let resets: number | undefined;
     this.feed.follow(nameIn(namespace, 'placement'), 'rayrover_msgs/msg/Placement', (placement) => {

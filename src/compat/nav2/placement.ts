@@ -6,6 +6,8 @@ import { mapTexts, type Settings } from './settings.js';
 export interface StackOptions extends Reading {
   /** Goes before each of the robot's frames, as in `robot1/odom`. */
   readonly framePrefix?: string;
+  /** What the robot calls `odom`. */
+  readonly odometryFrame?: string;
   /** Unset, it is left to the launch file that uses the parameters. */
   readonly useSimTime?: boolean;
   /** A params file that takes the place of the robot file's block. */
@@ -47,6 +49,9 @@ export function place(settings: Settings, options: StackOptions): void {
       topic[0] === '/' ? under(`/${namespace}/`, topic) : topic,
     );
   }
+  mapTexts(settings, FRAMES, (frame) =>
+    frame === 'odom' ? (options.odometryFrame ?? frame) : frame,
+  );
   if (prefix) {
     mapTexts(settings, FRAMES, (frame) => (frame === 'map' ? frame : under(`${prefix}/`, frame)));
   }

@@ -3,6 +3,8 @@ import { dirname, parse } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { packagePath, resolveUserPath } from '../../core/paths.js';
 import { suggestName } from '../../core/suggest.js';
+import { isModelFolder } from '../mesh/formats.js';
+import { splitXacroArguments } from '../urdf/xacro.js';
 
 export function builtInRobots(): string[] {
   return readdirSync(packagePath('config', 'robots'))
@@ -30,6 +32,20 @@ export function pathOfRobot(fileOrName: string): string {
     `"${fileOrName}" is neither a built-in robot nor a file.`,
     suggestName(fileOrName, names),
   );
+}
+
+/** Whether a name is that of a URDF, a xacro file or an SDF model, which may have arguments for xacro. */
+export function isDescription(source: string): boolean {
+  return (
+    /\.(urdf|xacro|sdf)(\s+[\w-]+:=.*)?$/i.test(source) ||
+    (source !== '' && isModelFolder(resolveUserPath(source)))
+  );
+}
+
+/** With its path made absolute. */
+export function resolveDescription(source: string, folder?: string): string {
+  const [path, ...settings] = splitXacroArguments(source);
+  return [resolveUserPath(path, folder), ...settings].join(' ');
 }
 
 /** Beside the robot file, or else in linorobot2's folder of maps. */

@@ -4,13 +4,12 @@ import { resolveUserPath } from '../../core/paths.js';
 import type { Pose3D } from '../../math/pose.js';
 import {
   compose,
-  IDENTITY,
   isSameTransform,
   poseFromTransform,
   type Transform,
   transformFromPose,
 } from '../../math/transform.js';
-import { BASE_FRAME, hasLink, linkInRoot } from '../../model/links.js';
+import { hasLink, linkInRoot } from '../../model/links.js';
 import type {
   FittedSensor,
   MountMotion,
@@ -65,7 +64,7 @@ function differ(one: Transform, other: Transform): boolean {
 /** A sensor whose frame is a link of the owner's description sits at that link. */
 function placeOnLinks(sensor: FittedSensor, body: Body, file: string): FittedSensor {
   const { spec, mount, frame } = sensor;
-  const { laser, sonar, rootFrame, rootPose, basePose } = body.geometry;
+  const { laser, sonar, rootPose, basePose } = body.geometry;
   const hasOwnPose = mount.pose !== laser && mount.pose !== sonar;
   const given = hasOwnPose
     ? poseFromTransform(compose(basePose, transformFromPose(mount.pose)))
@@ -81,12 +80,6 @@ function placeOnLinks(sensor: FittedSensor, body: Body, file: string): FittedSen
     warn(
       `No link was found for ${spec.name}, so it sits where the robot file says. ` +
         'Name the link as "geometry.laser.frame" there.',
-    );
-  }
-  if (mount.motion && differ(basePose, IDENTITY)) {
-    warn(
-      `${BASE_FRAME} is not straight above "${rootFrame}", ` +
-        `so the TF of the moving frame "${frame}" is off by as much.`,
     );
   }
   return { ...sensor, mount: { ...mount, pose } };
@@ -179,6 +172,19 @@ class Fitter {
       spec.warnings.push(`The frame "${named}" is in use, so ${spec.name} gets "${given}".`);
     return given;
   }
+}
+
+/** Those of the robot's own description keep their places, and may share a frame. */
+export function fitOwnSensors(robot: Structure, specs: readonly RangeSensorSpec[]): FittedSensor[] {
+  if (specs.length > MAX_SENSORS) {
+    const problem = `A robot can have ${MAX_SENSORS} range sensors.`;
+    throw new InputError(problem, 'Remove some.', robot.ownUrdf);
+  }
+  const fitter = new Fitter({ ...robot, radius: Infinity });
+  return specs.map((spec) => ({
+    ...fitter.fit(spec, { sensor: spec.name, publish_tf: false }),
+    publishTf: true,
+  }));
 }
 
 /** Loads the sensors that are asked for, and gives each its mount, frame and topics. */

@@ -5,25 +5,21 @@ import { nearestName } from '../../core/suggest.js';
 import type { YamlFile } from '../../core/validate.js';
 import type { BoardSettings } from '../../model/hardware.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
-import {
-  type Geometry,
-  type RobotModel,
-  USUAL_NAMES,
-  type WorldSettings,
-} from '../../model/robot.js';
+import { type Geometry, type RobotModel, type Structure, USUAL_NAMES, type WorldSettings } from '../../model/robot.js';
 import { highestPoint } from '../../sensors/sensor-mount.js';
-import { adoptUrdf } from '../urdf/adopt-urdf.js';
+import { type BridgedTopic, readBridge } from '../gazebo/bridge.js';
 import type { RobotDescription } from '../urdf/description.js';
 import { readUrdf } from '../urdf/read-urdf.js';
 import { readYamlFile } from '../yaml/yaml-file.js';
 import { readBodySensors } from './body-sensors.js';
-import { checkConsistency, warnOfDoubts } from './consistency.js';
+import { checkConsistency, warnOfDoubts, warnOfWeakMotor } from './consistency.js';
 import { findBareDevices, lidarPreset, mapDevices } from './devices.js';
 import { readDrivetrain } from './drivetrain.js';
-import { builtInRobots, findMap, pathOfRobot } from './find-file.js';
+import { builtInRobots, findMap, isDescription, pathOfRobot, resolveDescription } from './find-file.js';
 import { fitSensors, type FittingRequest } from './fit-sensors.js';
 import { buildChassis, readBodySize, readGeometry } from './geometry.js';
 import { readHardware } from './hardware.js';
+import { type ImportedRobot, importRobot } from './import-robot.js';
 import { asBlock, type Warn, warnInto } from './keys.js';
 import { readOwnShapes } from './link-meshes.js';
 import { findNearMisses } from './near-misses.js';
@@ -158,14 +154,28 @@ function findUrdf(
 ): RobotDescription | undefined {
   if (named) return readUrdf(named);
   if (!filed) return undefined;
-  return readUrdf(resolveUserPath(filed, dirname(yaml.file)), yaml.locate(['geometry', 'urdf']));
+  return readUrdf(resolveDescription(filed, dirname(yaml.file)), yaml.locate(['geometry', 'urdf']));
+}
+
+function findBridge(
+  { geometry: { bridge: filed } }: RobotFile,
+  yaml: YamlFile,
+  named: string,
+): BridgedTopic[] | undefined {
+  if (named) return readBridge(named);
+  if (!filed) return undefined;
+  return readBridge(
+    resolveUserPath(filed, dirname(yaml.file)),
+    yaml.locate(['geometry', 'bridge']),
+  );
 }
 
 /**
  * Builds the robot of a parsed file, or throws an InputError.
- * @param urdf A URDF or xacro file, in place of any that the robot file names.
+ * @param urdf A URDF, xacro or SDF file, in place of any that the robot file names.
+ * @param bridge Likewise, a ros_gz_bridge file.
  */
-export function parseRobot(written: YamlFile, urdf = ''): RobotModel {
+export function parseRobot(written: YamlFile, urdf = '', bridge = ''): RobotModel {
   const warnings: string[] = [];
   const yaml = modernised(written, warnings);
   if (!isRobotFile(yaml.value)) throw notARobotFile(written);
@@ -186,24 +196,37 @@ export function parseRobot(written: YamlFile, urdf = ''): RobotModel {
   warnOfDoubts(filed, file, warn);
 
   const own = findUrdf(file, yaml, urdf);
-  const structure = own
-    ? adoptUrdf(own, filed.geometry, warnings)
+  const bridged = findBridge(file, yaml, bridge);
+  if (bridged && !own) {
+    throw new InputError(
+      "A bridge's file names the topics of a Gazebo model, and this robot is none.",
+      'Give the model as urdf:=, or rename topics with remaps:=.',
+    );
+  }
+  const isBuiltIn = builtInRobots().some((name) => pathOfRobot(name) === yaml.file);
+  const settings = { ...filed, has, hardware, own: isBuiltIn ? undefined : yaml };
+  const { stamped, ...structure }: Structure & Partial<ImportedRobot> = own
+    ? importRobot(own, settings, bridged, warnings)
     : buildChassis(file, filed.geometry, dirname(yaml.file));
-  const body = { ...filed, ...structure, has, hardware, yaml };
-  const sensors = fitSensors(body, listFittings(file, body));
+  const body = { names: USUAL_NAMES, ...filed, has, ...structure, hardware, yaml };
+  const sensors =
+    (!file.range_sensors && structure.sensors) || fitSensors(body, listFittings(file, body));
+  if (structure.ownUrdf?.isBare === false) warnOfWeakMotor(body, warn);
   return {
-    name: file.robot.name ?? parse(yaml.file).name.replace(/_config$/, ''),
+    name:
+      (isBuiltIn && own?.name) ||
+      (file.robot.name ?? parse(yaml.file).name.replace(/_config$/, '')),
     file: yaml.file,
     ...body,
     ...link,
-    names: USUAL_NAMES,
+    stampedCmdVel: link.stampedCmdVel === 'auto' ? (stamped ?? 'auto') : link.stampedCmdVel,
     sensors,
     height: robotHeight(file, body.geometry, sensors),
     ...readOwnShapes(body, file, warnings),
     lidarShadows: readLidarShadows(controller, body.geometry.laser),
     imu: readImu(controller),
     magnetometer: readMagnetometer(controller, hardware.real),
-    covariances: readCovariances(controller),
+    covariances: { ...structure.covariances, ...readCovariances(controller) },
     safetyRange: controller.safety_stop.enabled ? controller.safety_stop.range_m : undefined,
     world: readWorldSettings(file, yaml),
     ...(file.body_sensors && { bodySensors: readBodySensors(file.body_sensors) }),
@@ -212,7 +235,10 @@ export function parseRobot(written: YamlFile, urdf = ''): RobotModel {
   };
 }
 
-/** Reads a robot file, or a built-in robot by name. An empty name gives the default robot. */
-export function loadRobot(fileOrName: string, urdf = ''): RobotModel {
-  return parseRobot(readYamlFile(pathOfRobot(fileOrName || DEFAULT_ROBOT), 'robot file'), urdf);
+/** Reads a robot file, a URDF or SDF model, or a built-in robot by name. An empty name gives the default robot. */
+export function loadRobot(fileOrName: string, urdf = '', bridge = ''): RobotModel {
+  if (isDescription(fileOrName))
+    return { ...loadRobot('', urdf || fileOrName, bridge), file: resolveDescription(fileOrName) };
+  const yaml = readYamlFile(pathOfRobot(fileOrName || DEFAULT_ROBOT), 'robot file');
+  return parseRobot(yaml, urdf, bridge);
 }

@@ -105,7 +105,8 @@ const mountKeys = {
 const geometry = section(
   'The shape, and where the sensors sit. Defaults follow from the wheels. base_link lies midway between the wheels, or on the rear axle of a base that steers.',
   {
-    urdf: optional(label, 'Your own URDF or xacro file, relative to this file.'),
+    urdf: optional(label, 'Your own URDF, xacro file or SDF model, relative to this file.'),
+    bridge: optional(label, "ros_gz_bridge's YAML for that model's topics, relative to this file."),
     body: section('The chassis, a box.', {
       length: optional(
         partSize,

@@ -93,7 +93,12 @@ export class Scope {
       const inner = model.find(isWithin ? name.slice(model.name.length + 2) : name);
       if (inner) return compose(this.findPose(model), inner);
     }
-    return undefined;
+    // Gazebo lets a model's parts call it by its name.
+    if (this.element.name !== 'model') return undefined;
+    if (name === this.name) return IDENTITY;
+    return name.startsWith(`${this.name}::`)
+      ? this.find(name.slice(this.name.length + 2))
+      : undefined;
   }
 
   #frame(name: string, namedBy: XmlElement): Transform {

@@ -80,7 +80,7 @@ function ownName(element: XmlElement): string {
 }
 
 /** Namesakes on different links are told apart by the link. */
-function nameSensors(sensors: readonly Found[]): string[] {
+export function nameSensors(sensors: readonly Found[]): string[] {
   return sensors.map(({ element, parents }, i) => {
     const name = ownName(element);
     const shared = sensors.some((other, k) => k !== i && ownName(other.element) === name);

@@ -34,6 +34,8 @@ export interface DescribedParts extends Tree {
 export interface RobotDescription extends DescribedParts {
   /** The absolute path. */
   readonly file: string;
+  /** That, with its arguments for xacro. */
+  readonly source: string;
   /** A URDF's, with any macros expanded. */
   readonly text?: string;
 }

@@ -1,15 +1,18 @@
 // Reads a user's URDF or xacro file, and holds it to one tree of links.
 import { existsSync } from 'node:fs';
 import type { SourceLocation } from '../../core/errors.js';
+import { resolveUserPath } from '../../core/paths.js';
 import { nearestName, suggestName } from '../../core/suggest.js';
 import { BASE_FRAME, DRIVEN_TYPES, type Joint, JOINT_TYPES } from '../../model/links.js';
+import { isModelFolder } from '../mesh/formats.js';
 import { readPose } from '../sdf/pose.js';
 import { describeSdf } from '../sdf/read-robot.js';
+import { findModelFile } from '../sdf/resources.js';
 import type { XmlElement } from '../xml/xml-file.js';
 import { type DescribedParts, detachWorld, type RobotDescription } from './description.js';
 import { LinkTree, readLinkName, readNumbers, readOrigin, UNEXPANDED } from './link-tree.js';
 import { findGazeboBlocks, readDynamics, readLimits, readLinks } from './read-links.js';
-import { readExpandedXml } from './xacro.js';
+import { readExpandedXml, splitXacroArguments } from './xacro.js';
 
 /** @limit Robots and sensors: Links in a URDF. */
 const MAX_LINKS = 1000;
@@ -157,9 +160,14 @@ function describeUrdf(element: XmlElement): DescribedParts {
  * @param source A path, and after it any `name:=value` arguments for xacro.
  */
 export function readUrdf(source: string, namedAt?: SourceLocation): RobotDescription {
-  const { file, text, element } = readExpandedXml(source, 'URDF', namedAt);
-  if (element.name === 'robot') return { ...describeUrdf(element), file, text };
-  if (element.name === 'sdf') return { ...describeSdf(element, file), file };
+  const { file, text, element } = readExpandedXml(
+    isModelFolder(resolveUserPath(source)) ? findModelFile(resolveUserPath(source)) : source,
+    'URDF',
+    namedAt,
+  );
+  const named = { file, source: [file, ...splitXacroArguments(source).slice(1)].join(' ') };
+  if (element.name === 'robot') return { ...describeUrdf(element), ...named, text };
+  if (element.name === 'sdf') return { ...describeSdf(element, file), ...named };
   throw element.refuse(
     'begins no robot',
     'Name a URDF, whose outermost element is <robot>, or an SDF model.',

@@ -4,18 +4,19 @@ import { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { suggestName } from '../../core/suggest.js';
+import { validate, type YamlFile } from '../../core/validate.js';
 import { isBuiltinName } from '../../world/builtin.js';
-import type { FleetMember, Population, Obstacle } from '../../world/population.js';
 import { isPresetName } from '../../world/obstacle-presets.js';
+import type { FleetMember, Obstacle, Population } from '../../world/population.js';
 import { isMeshFile, isSdfFile } from '../mesh/formats.js';
 import type { Remarks } from '../mesh/parts.js';
-import { builtInRobots, relocateRobot } from '../robot/find-file.js';
-import { validate, type YamlFile } from '../../core/validate.js';
+import { builtInRobots, relocateRobot, resolveDescription } from '../robot/find-file.js';
+import { splitXacroArguments } from '../urdf/xacro.js';
 import { parseYaml, readYamlFile } from '../yaml/yaml-file.js';
 import { refuseTooManyShapes } from './count-shapes.js';
 import { isWorldFile, SHIPPED_FOLDER, worldNames } from './find-world.js';
+import { ObstacleReader, planarPoseFrom } from './obstacle-reader.js';
 import { type DockEntry, type PopulationEntries, populationKeys } from './population-schema.js';
-import { planarPoseFrom, ObstacleReader } from './obstacle-reader.js';
 import { worldFileSchema, type WorldObject } from './world-schema.js';
 
 /** Metres: deep, wide and high. */
@@ -41,8 +42,8 @@ function fleetIn(yaml: YamlFile, { robots }: PopulationEntries): FleetMember[] {
   const builtIn = builtInRobots();
   const findFile = (given: string, i: number): string => {
     if (builtIn.includes(given)) return given;
-    const file = relocateRobot(resolveUserPath(given, dirname(yaml.file)));
-    if (existsSync(file)) return file;
+    const file = relocateRobot(resolveDescription(given, dirname(yaml.file)));
+    if (existsSync(splitXacroArguments(file)[0])) return file;
     throw new InputError(
       `"${given}" is neither a built-in robot nor a file.`,
       `${suggestName(given, builtIn)} A path is from this file's folder.`,

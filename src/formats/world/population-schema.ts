@@ -60,7 +60,9 @@ export const spawnedObstacleSchema = byType([
 
 const robot = block({
   name: name.refine((given) => given !== 'world', 'other than "world", which only:= uses'),
-  config_file: path.nullish().describe("A built-in robot, or a file. By default, the launch's."),
+  config_file: path
+    .nullish()
+    .describe("A built-in robot, a robot file, a URDF or an SDF model. By default, the launch's."),
   start: planarPose.nullish().describe('By default, a free place.'),
 });
 

@@ -67,7 +67,12 @@ export const SENSOR_PARAMETERS = {
 export const ROBOT_PARAMETERS = {
   config_file: parameter('string', '', 'A robot file, or 2wd, 4wd or mecanum. Empty means 2wd.'),
   params: parameter('string', '', "linorobot2's name for config_file."),
-  urdf: parameter('string', '', "A URDF or xacro file to take the robot's frames from."),
+  urdf: parameter(
+    'string',
+    '',
+    'A URDF, xacro file or SDF model. The robot file overrides its values.',
+  ),
+  bridge: parameter('string', '', "ros_gz_bridge's YAML, which names that model's topics."),
 };
 
 type RobotSource = Partial<ParametersOf<typeof ROBOT_PARAMETERS>>;
@@ -85,8 +90,8 @@ const sensorLists = new WeakMap<RobotModel, FileCache<readonly FittedSensor[]>>(
 
 /** The nodes of one process share one model of a robot, until one of its files changes. */
 export function loadNodeRobot(source: RobotSource): RobotModel {
-  const [file, urdf] = [chooseRobotFile(source), source.urdf ?? ''];
-  return robots.get([file, urdf], () => loadRobot(file, urdf));
+  const [file, urdf, bridge] = [chooseRobotFile(source), source.urdf ?? '', source.bridge ?? ''];
+  return robots.get([file, urdf, bridge], () => loadRobot(file, urdf, bridge));
 }
 
 /** The robot's sensors as the parameters change them. Nodes that ask for the same share them. */

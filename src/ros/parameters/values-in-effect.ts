@@ -17,7 +17,9 @@ type WorldValues = ParametersOf<typeof WORLD_PARAMETERS>;
 
 export function robotInEffect(given: RobotValues, robot: RobotModel): RobotValues {
   const file = given.config_file || given.params || robot.file;
-  return { config_file: file, params: file, urdf: given.urdf || (robot.ownUrdf?.file ?? '') };
+  // A file that is named without its arguments for xacro would be another robot.
+  const urdf = given.urdf || (robot.ownUrdf?.source ?? '');
+  return { config_file: file, params: file, urdf, bridge: given.bridge };
 }
 
 const presetLists = new WeakMap<RobotModel, string[] | undefined>();

@@ -2,14 +2,17 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
-import { builtInRobots } from '../../formats/robot/find-file.js';
+import { isDrivePlugin } from '../../formats/gazebo/drive-plugins.js';
+import { builtInRobots, isDescription } from '../../formats/robot/find-file.js';
+import { findModelFile } from '../../formats/sdf/resources.js';
+import { readExpandedXml, splitXacroArguments } from '../../formats/urdf/xacro.js';
+import { worldNames } from '../../formats/world/find-world.js';
 import { readObstacle } from '../../formats/world/load-obstacle.js';
 import { loadWorld } from '../../formats/world/load-world.js';
-import { worldNames } from '../../formats/world/find-world.js';
 import {
-  ResourceError,
   refuseMissingAssets,
   refuseOmissions,
+  ResourceError,
 } from '../../formats/world/resource-error.js';
 import type { Pose3D } from '../../math/pose.js';
 import { compose, poseFromTransform, transformFromPose } from '../../math/transform.js';
@@ -83,7 +86,8 @@ async function loadRobotSpec(
 ): Promise<RobotSpec> {
   const { uri = '', allowRenaming = false } = request;
   const file = uri.replace(/^file:\/\//, '');
-  const isMissing = /\.ya?ml$/i.test(file) && !existsSync(resolveUserPath(file));
+  const isMissing =
+    !builtInRobots().includes(file) && !existsSync(resolveUserPath(splitXacroArguments(file)[0]));
   const model = await refusing(isMissing ? 'no_resource' : 'parse_error', () =>
     loadNodeRobot({ config_file: file }),
   );
@@ -104,6 +108,19 @@ async function loadRobotSpec(
   return { ...spec, startNodes: await refusing('failed', () => host.loadNodes(spec)) };
 }
 
+/** An SDF model is a robot if a plugin drives it, and else an obstacle. */
+function isRobot(source: string): boolean {
+  if (builtInRobots().includes(source) || /\.(ya?ml|urdf)$/i.test(source)) return true;
+  const [path, ...settings] = splitXacroArguments(source);
+  if (!isDescription(source) || !existsSync(resolveUserPath(path))) return false;
+  const file = findModelFile(resolveUserPath(path));
+  const { element } = readExpandedXml([file, ...settings].join(' '), 'SDF file');
+  return (
+    element.name === 'robot' ||
+    (element.child('model')?.children('plugin').some(isDrivePlugin) ?? false)
+  );
+}
+
 export async function spawn(
   table: EntityTable,
   host: RobotHost,
@@ -113,7 +130,7 @@ export async function spawn(
   const pose = poseInWorld(table, request.pose, request.frame);
   if (!areFinite(pose))
     throw new SimError('invalid_pose', 'The pose is not finite.', 'Give it in metres and radians.');
-  if (builtInRobots().includes(uri) || /\.ya?ml$/i.test(uri))
+  if (await refusing('parse_error', () => isRobot(uri.replace(/^file:\/\//, ''))))
     return table.spawnRobot(await loadRobotSpec(table, host, request), pose);
   const obstacle = await loadObstacle(request);
   return table.spawnObstacle(

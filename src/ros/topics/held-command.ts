@@ -12,7 +12,10 @@ export class HeldCommand {
   #moving = false;
 
   /** It takes the type of those already on the topic. */
-  constructor(context: NodeContext, topic: string) {
+  constructor(
+    context: NodeContext,
+    readonly topic: string,
+  ) {
     const { graph, clock } = context;
     const fullName = context.resolve(topic);
     const [type = usualTwistType(graph.distro)] = [

@@ -1,8 +1,10 @@
 import { SECOND } from '../../core/time.js';
 import { quaternionYaw, wrapAngle } from '../../math/pose.js';
-import type { LaserScan } from '../../runtime/messages.js';
+import type { LaserScan, Odometry } from '../../runtime/messages.js';
+import { splitNodeName } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';
+import { findOdometryTopic } from './base-topics.js';
 
 /** With room for a sign, so that a line of changing numbers stands still. */
 export function fixed(value: number): string {
@@ -16,19 +18,29 @@ function rangeAhead({ angle_min, angle_increment, ranges }: LaserScan): number {
   return ranges[beam] ?? ranges[0];
 }
 
-/** Follows a robot, and returns a function that says where it is and what lies ahead. */
-export function followRobot(context: NodeContext, poseTopic: string): () => string {
+/**
+ * Follows a robot, and returns a function that says where it is and what lies ahead.
+ * @param truth The topic of its pose. Unset, its odometry is looked for.
+ */
+export function followRobot(context: NodeContext, truth?: string): () => string {
   const seen = { x: NaN, y: NaN, yaw: NaN, ahead: NaN };
-  context.subscribe(
-    poseTopic,
-    'nav_msgs/msg/Odometry',
-    ({ pose: { pose } }) => {
-      seen.x = pose.position.x;
-      seen.y = pose.position.y;
-      seen.yaw = quaternionYaw(pose.orientation);
-    },
-    BEST_EFFORT,
-  );
+  const hear = ({ pose: { pose } }: Odometry): void => {
+    seen.x = pose.position.x;
+    seen.y = pose.position.y;
+    seen.yaw = quaternionYaw(pose.orientation);
+  };
+  const findTopic = (): string =>
+    truth ?? findOdometryTopic(context.graph, splitNodeName(context.name).namespace);
+  let poseTopic = findTopic();
+  let poses = context.subscribe(poseTopic, 'nav_msgs/msg/Odometry', hear, BEST_EFFORT);
+  if (!truth) {
+    context.poll(1, () => {
+      if (!Number.isNaN(seen.x) || findTopic() === poseTopic) return;
+      poses.close();
+      poseTopic = findTopic();
+      poses = context.subscribe(poseTopic, 'nav_msgs/msg/Odometry', hear, BEST_EFFORT);
+    });
+  }
   context.subscribe(
     'scan',
     'sensor_msgs/msg/LaserScan',

@@ -19,12 +19,13 @@ class Lane<Message> implements Sink<Message> {
     readonly sink: Sink<Message>,
     readonly block: StateBlock,
     readonly sim: Simulator,
+    readonly isCommand: boolean,
   ) {}
 
   publish(message: Message): void {
     if (!this.line) return this.sink.publish(message);
     // Nothing that is only shown may join the queue. A command is never one.
-    if (this.sim.showing && !this.topic.startsWith('cmd_vel')) return;
+    if (this.sim.showing && !this.isCommand) return;
     const { age } = this.block;
     let wait = 0;
     for (const holdup of this.holdups) wait += holdup(age);
@@ -62,8 +63,8 @@ export class Traffic {
   }
 
   /** What is published to the result reaches `sink`, unless a fault on the topic holds it up. */
-  through<Message>(topic: string, sink: Sink<Message>): Sink<Message> {
-    const lane = new Lane<unknown>(topic, sink, this.#block, this.#simulated.sim);
+  through<Message>(topic: string, sink: Sink<Message>, isCommand = false): Sink<Message> {
+    const lane = new Lane<unknown>(topic, sink, this.#block, this.#simulated.sim, isCommand);
     this.#lanes.push(lane);
     this.#arm(lane);
     return lane;

@@ -49,7 +49,7 @@ export class VelocityInput {
       'cmd_vel_timeout',
       (seconds) => () => void (base.command.timeout = Number(seconds)),
     );
-    this.#sink = traffic?.through(this.#topic, sink) ?? sink;
+    this.#sink = traffic?.through(this.#topic, sink, true) ?? sink;
     if (stamped !== 'auto') this.#insistOn(stamped ? TWIST_STAMPED : TWIST);
     else this.#followPublishers();
     if (!context.parameters.use_sim_time) return;

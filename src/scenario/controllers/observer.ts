@@ -114,12 +114,16 @@ export class Observer {
         },
       ),
     imu: (seen) =>
-      this.#listen('imu/data', 'sensor_msgs/msg/Imu', (message) => {
-        const imu = (seen.imu ??= { wz: 0, ax: 0, ay: 0 });
-        imu.wz = message.angular_velocity.z;
-        imu.ax = message.linear_acceleration.x;
-        imu.ay = message.linear_acceleration.y;
-      }),
+      this.#listen(
+        this.#robot.robot.bodySensors?.find(({ kind }) => kind === 'imu')?.topic ?? 'imu/data',
+        'sensor_msgs/msg/Imu',
+        (message) => {
+          const imu = (seen.imu ??= { wz: 0, ax: 0, ay: 0 });
+          imu.wz = message.angular_velocity.z;
+          imu.ax = message.linear_acceleration.x;
+          imu.ay = message.linear_acceleration.y;
+        },
+      ),
     battery: (seen) =>
       this.#listen('battery', 'sensor_msgs/msg/BatteryState', (message) => {
         const charging = DOCKED_STATUSES.includes(message.power_supply_status);

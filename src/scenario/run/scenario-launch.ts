@@ -13,6 +13,7 @@ const FILES = [
   'world',
   'world_map',
   'urdf',
+  'bridge',
   'params_file',
   'sensors',
   'map',

@@ -39,6 +39,7 @@ export function robotKeys(
   const launch = {
     config_file: namesFiles || launched === pathOfRobot('2wd') ? '' : nameOrPath(launched),
     urdf: parameters.urdf,
+    bridge: parameters.bridge,
     sensors: parameters.sensors.join(),
     extra_sensors: parameters.extra_sensors.join(),
     robots: robots.length === 0 ? '0' : '',
