@@ -35,7 +35,7 @@ export class Controller {
     this.type = String(type.value);
     this.location = type.location ?? plugin.location;
     this.#parameters = new Map(parameters.map((one) => [one.name, one]));
-    this.#nameTopic = topicNamer(new Tracked(plugin));
+    this.#nameTopic = topicNamer(new Tracked(plugin), name);
     this.updateRate = this.size('update_rate') ?? updateRate;
   }
 
@@ -46,15 +46,7 @@ export class Controller {
 
   /** The full name of `~/name`, after the plugin's remappings. */
   topic(name: string): string {
-    const own = `${this.name}/${name}`;
-    const [plain, remapped] = [this.#nameTopic(own) ?? own, this.#nameTopic(`~/${name}`)];
-    const isRemapped = remapped !== undefined && !remapped.endsWith(`${this.#node}/${name}`);
-    return relativeName(isRemapped ? remapped : plain);
-  }
-
-  /** What `~` stands for in the plugin's own rules. */
-  get #node(): string {
-    return (this.#nameTopic('~/_') ?? '').replace(/\/_$/, '');
+    return relativeName(this.#nameTopic(`~/${name}`) ?? name);
   }
 
   /** The first of these that is given. */

@@ -1,16 +1,11 @@
 // The sensors of a URDF or an SDF model, where they sit and on the topics that ROS would see.
-import {
-  compose,
-  isSameTransform,
-  poseFromTransform,
-  IDENTITY,
-  type Transform,
-} from '../../math/transform.js';
+import { compose, IDENTITY, isSameTransform, poseFromTransform, type Transform } from '../../math/transform.js';
 import type { BodySensorSpec } from '../../model/body-sensor.js';
 import { hasLink, linkInRoot } from '../../model/links.js';
 import type { OutputType, RangeSensorSpec, SensorOutput } from '../../model/range-sensor.js';
 import { cameraInfoTopic, isImage } from '../../sensors/range-outputs.js';
 import { nameSensors, readSensor } from '../sensor-xml/read-sensors.js';
+import { isRangeSensor } from '../sensor-xml/sensor-block.js';
 import { type DescribedSensor, noteAt, type RobotDescription } from '../urdf/description.js';
 import { type BridgedTopic, findBridged, findScoped } from './bridge.js';
 import type { Controller } from './controllers.js';
@@ -94,8 +89,10 @@ export function readOwnSensors(
     const { element, parents, link } = sensor;
     const note = (text: string): number => ignored.push(noteAt(element, text));
     if (!hasLink(robot, link)) {
-      note(`"${names[i]}" is left out, since "${link}" is no link.`);
-      continue;
+      // What casts no rays is of use wherever it sits.
+      const fate = isRangeSensor(element) ? 'is left out' : `sits at "${robot.root}"`;
+      note(`"${names[i]}" ${fate}, since "${link}" is no link.`);
+      if (isRangeSensor(element)) continue;
     }
     const read = readSensor(element, parents, names[i]);
     const pose = compose(place(link), sensor.pose);

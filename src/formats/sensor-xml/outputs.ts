@@ -50,10 +50,9 @@ export function checkedTopic(topic: string | undefined, { element }: Tracked): s
  * resolved. The namespace stays relative to the robot's.
  * @returns Undefined for a `~/out` that no rule renames.
  */
-export function topicNamer(plugin: Tracked): (topic: string) => string | undefined {
+export function topicNamer(plugin: Tracked, node = plugin.element.attribute('name') ?? ''): (topic: string) => string | undefined {
   const ros = plugin.one('ros');
   const namespace = (ros?.text('namespace') ?? plugin.text('robotNamespace') ?? '').split('/');
-  const node = plugin.element.attribute('name') ?? '';
   const rules = ros
     ?.all('remapping', 'argument')
     .flatMap(({ element }) => element.text.replace(/\s*:=\s*/g, ':=').split(/\s+/))
