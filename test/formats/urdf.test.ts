@@ -245,9 +245,16 @@ describe("a user's URDF", () => {
     expect(loadRobot('2wd', urdf).height).toBeCloseTo(0.05 + 1 + 0.03, 9);
   });
 
-  test('is doubted where its wheels disagree with the robot file', () => {
+  test('keeps its own wheels, unless the robot file gives others', () => {
     const urdf = urdfOf('base_link', wheel('l', '0.1 0.08 0'), wheel('r', '0.1 -0.08 0', '0 -1 0'));
-    expect(adopt(urdf).warnings.join()).toMatch(/"r_joint" points right.*0.16 m apart.*x = 0.1 m/);
+    expect(adopt(urdf)).toMatchObject({
+      kinematics: { track: 0.16 },
+      geometry: { wheels: [{ x: 0.1 }, { reversed: true }] },
+      warnings: [],
+    });
+    const filed = adopt(urdf, robotWith({ kinematics: { lr_wheels_distance: 0.2 } }));
+    expect(filed.kinematics.track).toBe(0.2);
+    expect(filed.warnings.join()).toMatch(/"lr_wheels_distance: 0.2", though .* has 0.16 m/);
     expect(adopt(urdf, loadRobot('4wd')).warnings.join()).toMatch(/4 wheels were not found/);
   });
 

@@ -1,11 +1,17 @@
 // The sensors of a URDF or an SDF model, where they sit and on the topics that ROS would see.
-import { compose, IDENTITY, isSameTransform, poseFromTransform, type Transform } from '../../math/transform.js';
+import {
+  compose,
+  IDENTITY,
+  isSameTransform,
+  poseFromTransform,
+  type Transform,
+} from '../../math/transform.js';
 import type { BodySensorSpec } from '../../model/body-sensor.js';
 import { hasLink, linkInRoot } from '../../model/links.js';
 import type { OutputType, RangeSensorSpec, SensorOutput } from '../../model/range-sensor.js';
 import { cameraInfoTopic, isImage } from '../../sensors/range-outputs.js';
 import { nameSensors, readSensor } from '../sensor-xml/read-sensors.js';
-import { isRangeSensor } from '../sensor-xml/sensor-block.js';
+import { findMissingHolder, isRangeSensor } from '../sensor-xml/sensor-block.js';
 import { type DescribedSensor, noteAt, type RobotDescription } from '../urdf/description.js';
 import { type BridgedTopic, findBridged, findScoped } from './bridge.js';
 import type { Controller } from './controllers.js';
@@ -88,6 +94,11 @@ export function readOwnSensors(
   for (const [i, sensor] of robot.sensors.entries()) {
     const { element, parents, link } = sensor;
     const note = (text: string): number => ignored.push(noteAt(element, text));
+    const missing = findMissingHolder(element);
+    if (missing) {
+      note(`"${names[i]}" is left out, as in Gazebo, since it lacks <${missing}>.`);
+      continue;
+    }
     if (!hasLink(robot, link)) {
       // What casts no rays is of use wherever it sits.
       const fate = isRangeSensor(element) ? 'is left out' : `sits at "${robot.root}"`;

@@ -6,8 +6,8 @@ import { position } from '../../math/transform.js';
 import { FOOTPRINT_FRAME, hasLink, linkInRoot, totalMass } from '../../model/links.js';
 import {
   type Chassis,
-  type Drivetrain,
   type DriveLimits,
+  type Drivetrain,
   NO_LIMITS,
   type RobotModel,
   type RobotNames,
@@ -22,6 +22,7 @@ import { pluginKind, readDrivePlugins, readJointRate } from '../gazebo/drive-plu
 import { type DriveDefinition, DRIVES_READ, relativeName } from '../gazebo/drive.js';
 import { readOwnSensors } from '../gazebo/robot-sensors.js';
 import { hiddenLinks } from '../sensor-xml/hidden-links.js';
+import { findMissingHolder } from '../sensor-xml/sensor-block.js';
 import { adoptUrdf } from '../urdf/adopt-urdf.js';
 import { noteAt, type RobotDescription, WORLD_LINK } from '../urdf/description.js';
 import { findNamedWheels, type FoundBase, guessBase, measureBase } from '../urdf/find-wheels.js';
@@ -212,7 +213,8 @@ export function importRobot(
   const drive = drives.at(0);
   for (const spare of drives.slice(1))
     ignored.push(noteAt(spare, `Only the first drive runs, and not ${spare.source}.`));
-  const isBare = !isRead || !(drive ?? robot.sensors.at(0) ?? element.child('ros2_control'));
+  const sensor = robot.sensors.find((one) => !findMissingHolder(one.element));
+  const isBare = !isRead || !(drive ?? sensor ?? element.child('ros2_control'));
 
   const filedType = filed.kinematics.baseType;
   const isTypeGiven =

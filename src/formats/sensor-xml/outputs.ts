@@ -50,7 +50,10 @@ export function checkedTopic(topic: string | undefined, { element }: Tracked): s
  * resolved. The namespace stays relative to the robot's.
  * @returns Undefined for a `~/out` that no rule renames.
  */
-export function topicNamer(plugin: Tracked, node = plugin.element.attribute('name') ?? ''): (topic: string) => string | undefined {
+export function topicNamer(
+  plugin: Tracked,
+  node = plugin.element.attribute('name') ?? '',
+): (topic: string) => string | undefined {
   const ros = plugin.one('ros');
   const namespace = (ros?.text('namespace') ?? plugin.text('robotNamespace') ?? '').split('/');
   const rules = ros

@@ -125,6 +125,12 @@ export function isRangeSensor(element: XmlElement): boolean {
   return sensorKind(element) !== undefined;
 }
 
+/** The element that should hold a sensor's settings, if it has none. Gazebo then runs without the sensor. */
+export function findMissingHolder(element: XmlElement): string | undefined {
+  const { holders = [] } = sensorKind(element) ?? {};
+  return holders.some((name) => element.child(name)) ? undefined : holders.at(0);
+}
+
 export function mayMeasureRanges(sensor: XmlElement): boolean {
   return !RANGELESS.test(readSensorType(sensor));
 }
