@@ -22,12 +22,13 @@ function describePlainLaunch(robot: RobotModel): { run?: Run; text: string } {
 }
 
 /** Those of its file and its sensors' files, and the meshes that it names in vain. */
-export function robotWarnings({ warnings, sensors, links, yaml }: RobotModel): string[] {
+export function robotWarnings({ warnings, sensors, links, yaml, ownUrdf }: RobotModel): string[] {
   const ofMeshes = links.flatMap(({ name, visuals = [] }) =>
     visuals.flatMap(({ shape }) => {
       const uri = shape.type === 'mesh' ? shape.uri : '';
       if (!uri.startsWith('file:///') || existsSync(new URL(uri))) return [];
-      const at = yaml.locate(['geometry', 'mesh', name === BASE_FRAME ? 'base' : 'wheel']);
+      const at =
+        ownUrdf ?? yaml.locate(['geometry', 'mesh', name === BASE_FRAME ? 'base' : 'wheel']);
       return `${describeLocation(at)}: The mesh ${uri} does not exist, so RViz cannot show it.`;
     }),
   );

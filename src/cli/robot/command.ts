@@ -105,8 +105,8 @@ function describeDrive({ kinematics, limits, motor, ownUrdf }: RobotModel): stri
   return [
     `${BASES[baseType].kind}, ${motor ? "with the robot file's motors" : 'ideal'}`,
     `wheel radius ${rounded(wheelDiameter / 2)} m`,
-    `track ${track} m${angularScale === 1 ? '' : ` x ${angularScale}`}`,
-    wheelbase > 0 && `wheelbase ${wheelbase} m`,
+    `track ${rounded(track)} m${angularScale === 1 ? '' : ` x ${angularScale}`}`,
+    wheelbase > 0 && `wheelbase ${rounded(wheelbase)} m`,
     steering && `steers ${upTo(steering.maxAngle, 'rad')}`,
     upTo(limits.linear.max, 'm/s'),
     upTo(limits.linear.acceleration, 'm/s²'),
@@ -123,7 +123,7 @@ function listLines(robot: RobotModel): string[] {
   const frames = `${names.odometryFrame} to ${names.baseFrame ?? geometry.rootFrame}`;
   const sensors = listSensors(robot).map(
     ({ kind, topics, rate, frame, position: at, beams }) =>
-      `${kind} on ${topics.join(', ')}; ${beams ? `${beams} rays at ` : ''}${rate} Hz; ` +
+      `${kind} on ${topics.join(', ')}; ${beams ? `${beams} ${beams === 1 ? 'ray' : 'rays'} at ` : ''}${rate} Hz; ` +
       `frame ${frame}; at ${at.map((part) => +part.toFixed(3)).join(' ')}`,
   );
   const rows = {

@@ -196,21 +196,19 @@ function readGzNames(
   plugin: Tracked,
   truth: Tracked | undefined,
   model: string,
-): Pick<DriveDefinition, 'names' | 'gzTfTopic'> {
+): Partial<RobotNames> {
   const prefix = `model/${model.replace(/\W/g, '_').replace(/^(?=\d|$)/, '_')}`;
   const topic = (from: Tracked, tag: string, usual: string): string =>
     relativeName(checkedTopic(from.text(tag), from) ?? `${prefix}/${usual}`);
   const odometry = truth ?? plugin;
   const rate = odometry.number('odom_publish_frequency', 50);
+  odometry.one('tf_topic');
   return {
-    names: {
-      commandTopic: topic(plugin, 'topic', 'cmd_vel'),
-      odometryTopic: topic(odometry, 'odom_topic', 'odometry'),
-      odometryFrame: odometry.text('frame_id', 'odom_frame'),
-      baseFrame: odometry.text('child_frame_id', 'robot_base_frame'),
-      odometryRate: rate > 0 ? rate : undefined,
-    },
-    gzTfTopic: topic(odometry, 'tf_topic', truth ? 'pose' : 'tf'),
+    commandTopic: topic(plugin, 'topic', 'cmd_vel'),
+    odometryTopic: topic(odometry, 'odom_topic', 'odometry'),
+    odometryFrame: odometry.text('frame_id', 'odom_frame'),
+    baseFrame: odometry.text('child_frame_id', 'robot_base_frame'),
+    odometryRate: rate > 0 ? rate : undefined,
   };
 }
 
@@ -253,7 +251,9 @@ export function readDrivePlugins(robot: RobotDescription, ignored: string[]): Dr
       ? undefined
       : plugins.find((other) => other.kind === 'gz odometry-publisher')?.plugin;
     if (truth) used.add(truth);
-    return [{ ...common, ...gz(plugin), ...readGzNames(plugin, truth, robot.name) }];
+    return [
+      { ...common, ...gz(plugin), names: readGzNames(plugin, truth, robot.name), isBridged: true },
+    ];
   });
 
   for (const { kind, plugin } of plugins) {

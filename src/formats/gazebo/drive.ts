@@ -22,7 +22,7 @@ export interface DriveDefinition extends Partial<Omit<Chassis, 'steering'>> {
   readonly stamped?: boolean;
   readonly covariances?: Covariances;
   /** Set for gz-sim's plugins, whose topics reach ROS through a bridge. */
-  readonly gzTfTopic?: string;
+  readonly isBridged?: boolean;
 }
 
 /** So that a robot's topics stay inside its namespace, in a fleet too. */

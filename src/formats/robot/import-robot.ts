@@ -162,7 +162,7 @@ function nameDrive(
     ignored.push(noteAt(drive, problem));
     names.baseFrame = undefined;
   }
-  if (!bridge || drive.gzTfTopic === undefined) return { names, stamped: drive.stamped };
+  if (!bridge || !drive.isBridged) return { names, stamped: drive.stamped };
 
   const [command, odometry] = [names.commandTopic, names.odometryTopic].map((topic) => {
     const bridged = findBridged(bridge, topic);
@@ -175,7 +175,7 @@ function nameDrive(
       ...names,
       commandTopic: command?.ros ?? names.commandTopic,
       odometryTopic: odometry?.ros ?? names.odometryTopic,
-      odometryTf: findBridged(bridge, drive.gzTfTopic) !== undefined,
+      odometryTf: bridge.some(({ type }) => type === 'TFMessage'),
     },
     stamped: command && command.type === 'TwistStamped',
   };
