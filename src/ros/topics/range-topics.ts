@@ -60,6 +60,15 @@ function describe(
 /** Of whichever message is being read. */
 const heardPose = new Float64Array(TIMED_STRIDE);
 
+/** What the mounts are measured from. */
+interface MountFrame {
+  /** Above the floor. */
+  readonly height: number;
+  /** A frame with the same axes, which lies `drop` metres below it. */
+  readonly frame: string;
+  readonly drop?: number;
+}
+
 /** A node's range sensors. Seal `block` once all else has been added to it. */
 export class RangeTopics {
   readonly block: StateBlock;
@@ -73,12 +82,11 @@ export class RangeTopics {
   readonly #ownBodies: OwnBody[] = [];
   readonly #notices = new Set<string>();
 
-  /** @param base The frame that the mounts are in, and its height above the floor. */
   constructor(
     context: NodeContext<Parameters>,
     simulated: Simulated,
     sensors: readonly LiveSensor[],
-    base: { readonly frame: string; readonly height: number },
+    base: MountFrame,
   ) {
     const { robot } = simulated;
     const slowest = Math.max(0, ...sensors.map(({ spec }) => SECOND / spec.rate));
@@ -89,7 +97,7 @@ export class RangeTopics {
     this.#timeline = new StampTimeline(this.block);
     const traffic = new Traffic(context, simulated, this.block);
     this.stage.scanners.push(...sensors.map((sensor) => this.#openScanner(sensor, traffic)));
-    this.#publishMounts(sensors, base.frame);
+    this.#publishMounts(sensors, base);
     robot.setStage('rangeSensors', this.stage);
     context.onStop(() => this.close());
   }
@@ -193,10 +201,12 @@ export class RangeTopics {
   }
 
   /** The transforms of those that spin or nod go out with each of the base's poses. */
-  #publishMounts(sensors: readonly LiveSensor[], parent: string): void {
+  #publishMounts(sensors: readonly LiveSensor[], { frame: parent, drop = 0 }: MountFrame): void {
     const moving = sensors.filter(({ mount, publishTf }) => mount.motion && publishTf);
     if (moving.length === 0) return;
-    const mounts = moving.map(({ mount }) => new MountPose(mount));
+    const mounts = moving.map(
+      ({ mount }) => new MountPose({ ...mount, pose: { ...mount.pose, z: mount.pose.z + drop } }),
+    );
     const header = blankHeader(parent, blankTime());
     const message = {
       transforms: moving.map(({ frame }, i) => stampedTransform(header, frame, mounts[i])),

@@ -9,7 +9,15 @@ import { loadRangeSensors } from '../../../src/formats/sensor/load-range-sensor.
 import { describeRobot } from '../../../src/formats/urdf/describe-robot.js';
 import { readUrdf } from '../../../src/formats/urdf/read-urdf.js';
 import { scratchFolder } from '../../support/files.js';
-import { expectPose, joint, jointsIn, lookUp, matrixOf, urdfOf, wheel } from '../../support/urdf.js';
+import {
+  expectPose,
+  joint,
+  jointsIn,
+  lookUp,
+  matrixOf,
+  urdfOf,
+  wheel,
+} from '../../support/urdf.js';
 
 const sample = (name) => packagePath('test/formats/gazebo/cases', name);
 const saved = (name, text, others = {}) => join(scratchFolder({ [name]: text, ...others }), name);
@@ -25,7 +33,14 @@ const load = (parts, others = {}) =>
 const PAIR = [wheel('l', '0 0.2 0'), wheel('r', '0 -0.2 0')];
 const FOUR = [...PAIR, wheel('fl', '0.5 0.2 0'), wheel('fr', '0.5 -0.2 0')];
 const steered = (name, xyz, axis = '0 0 1') => [
-  joint('base_link', `${name}_hub`, xyz, '0 0 0', 'revolute', `<axis xyz="${axis}"/><limit lower="-0.4" upper="0.4" velocity="2"/>`),
+  joint(
+    'base_link',
+    `${name}_hub`,
+    xyz,
+    '0 0 0',
+    'revolute',
+    `<axis xyz="${axis}"/><limit lower="-0.4" upper="0.4" velocity="2"/>`,
+  ),
   joint(`${name}_hub`, name, '0 0 0', '0 0 0', 'continuous', '<axis xyz="0 1 0"/>'),
 ];
 const CAR = [...PAIR, ...steered('fl', '0.5 0.2 0'), ...steered('fr', '0.5 -0.2 0', '0 0 -1')];
@@ -52,7 +67,12 @@ describe('links and joints', () => {
     const { links, joints } = readUrdf(saved('r.urdf', text, { 'a.stl': '' }));
     expect(links[0]).toMatchObject({
       inertia: { mass: 2, origin: { z: 1 }, moments: [1, 2, 3], products: [0.1, 0, 0] },
-      visuals: [{ shape: { file: expect.stringMatching(/a.stl$/), scale: [2, 2, 2] }, material: { rgba: [1, 0, 0, 1] } }],
+      visuals: [
+        {
+          shape: { file: expect.stringMatching(/a.stl$/), scale: [2, 2, 2] },
+          material: { rgba: [1, 0, 0, 1] },
+        },
+      ],
       collisions: [{ size: [1, 2, 3], friction: { along: 0.2, across: 0.3 } }],
     });
     expect(joints[0]).toMatchObject({
@@ -63,7 +83,10 @@ describe('links and joints', () => {
 
   test("of an SDF model keep its shapes in place, wherever its joints' frames are", () => {
     const file = saved('r.sdf', '');
-    const pose = fc.array(fc.integer({ min: -140, max: 140 }).map((n) => n / 100), { minLength: 6, maxLength: 6 });
+    const pose = fc.array(
+      fc.integer({ min: -140, max: 140 }).map((n) => n / 100),
+      { minLength: 6, maxLength: 6 },
+    );
     const check = (root, nested, link, hinge, shape) => {
       const at = (numbers) => `<pose>${numbers.join(' ')}</pose>`;
       writeFileSync(
@@ -77,7 +100,10 @@ describe('links and joints', () => {
       const robot = loadRobot('', file);
       const { x, y, z, roll, pitch, yaw } = robot.links[1].collisions[0].origin;
       const published = lookUp(jointsIn(describeRobot(robot).urdf), 'base_link', 'arm::a');
-      const wanted = [nested, link, shape].reduce((all, one) => all.multiply(matrixOf(one)), matrixOf(root).invert());
+      const wanted = [nested, link, shape].reduce(
+        (all, one) => all.multiply(matrixOf(one)),
+        matrixOf(root).invert(),
+      );
       expectPose(published.multiply(matrixOf([x, y, z, roll, pitch, yaw])), wanted);
     };
     fc.assert(fc.property(pose, pose, pose, pose, pose, check), { seed: 1, numRuns: 20 });
@@ -100,7 +126,14 @@ describe('a drive', () => {
     [
       'libgazebo_ros_diff_drive.so',
       FOUR,
-      { left_joint: ['fl_joint', 'l_joint'], right_joint: ['fr_joint', 'r_joint'], wheel_separation: 0.5, wheel_diameter: 0.3, max_wheel_acceleration: 2, ros: '<namespace>/n</namespace><remapping>odom:=o</remapping>' },
+      {
+        left_joint: ['fl_joint', 'l_joint'],
+        right_joint: ['fr_joint', 'r_joint'],
+        wheel_separation: 0.5,
+        wheel_diameter: 0.3,
+        max_wheel_acceleration: 2,
+        ros: '<namespace>/n</namespace><remapping>odom:=o</remapping>',
+      },
       {
         kinematics: { baseType: '4wd', track: 0.5, wheelDiameter: 0.3, wheelbase: 0.5 },
         limits: { linear: { acceleration: 2 }, angular: { acceleration: 8 } },
@@ -112,7 +145,10 @@ describe('a drive', () => {
       'libgazebo_ros_diff_drive.so',
       PAIR,
       { leftJoint: 'l_joint', rightJoint: 'r_joint', commandTopic: 'go' },
-      { kinematics: { baseType: '2wd', track: 0.4 }, names: { commandTopic: 'go', odometryTf: true } },
+      {
+        kinematics: { baseType: '2wd', track: 0.4 },
+        names: { commandTopic: 'go', odometryTf: true },
+      },
     ],
     [
       'libignition-gazebo6-diff-drive-system.so',
@@ -120,25 +156,45 @@ describe('a drive', () => {
       { ...SIDES, wheel_radius: 0.2, max_velocity: 2, max_angular_velocity: 1 },
       { kinematics: { wheelDiameter: 0.4 }, limits: { linear: { max: 2 }, angular: { max: 1 } } },
     ],
-    ['libgazebo_ros_planar_move.so', [], {}, { kinematics: { baseType: 'omni' }, names: { odometryTf: true } }],
+    [
+      'libgazebo_ros_planar_move.so',
+      [],
+      {},
+      { kinematics: { baseType: 'omni' }, names: { odometryTf: true } },
+    ],
     [
       'libgazebo_ros_ackermann_drive.so',
       CAR,
-      { rear_left_joint: 'l_joint', rear_right_joint: 'r_joint', left_steering_joint: 'fl_hub_joint', right_steering_joint: 'fr_hub_joint' },
+      {
+        rear_left_joint: 'l_joint',
+        rear_right_joint: 'r_joint',
+        left_steering_joint: 'fl_hub_joint',
+        right_steering_joint: 'fr_hub_joint',
+      },
       {
         kinematics: { wheelbase: 0.5, track: 0.4, steering: { maxAngle: 0.6, byAngle: true } },
         geometry: { wheels: [{ passive: true }, { steering: { reversed: true } }, {}, {}] },
       },
     ],
   ])('is read from %s', (file, parts, values, wanted) => {
-    expect(load([...parts, plugin(file, values)])).toMatchObject({ ...wanted, motor: undefined, sensors: [] });
+    expect(load([...parts, plugin(file, values)])).toMatchObject({
+      ...wanted,
+      motor: undefined,
+      sensors: [],
+    });
   });
 
   test.each([
     [
       'diff_drive_controller/D',
       PAIR,
-      { left_wheel_names: ['l_joint'], right_wheel_names: ['r_joint'], wheel_separation_multiplier: 1.5, use_stamped_vel: false, linear: { x: { max_velocity: 1, has_acceleration_limits: false, max_acceleration: 3 } } },
+      {
+        left_wheel_names: ['l_joint'],
+        right_wheel_names: ['r_joint'],
+        wheel_separation_multiplier: 1.5,
+        use_stamped_vel: false,
+        linear: { x: { max_velocity: 1, has_acceleration_limits: false, max_acceleration: 3 } },
+      },
       {
         kinematics: { angularScale: 1.5 },
         limits: { linear: { min: -1, max: 1, acceleration: Infinity } },
@@ -150,7 +206,11 @@ describe('a drive', () => {
     [
       'ackermann_steering_controller/A',
       CAR,
-      { traction_joints_names: ['r_joint', 'l_joint'], steering_joints_names: ['fr_hub_joint', 'fl_hub_joint'], traction_wheels_radius: 0.3 },
+      {
+        traction_joints_names: ['r_joint', 'l_joint'],
+        steering_joints_names: ['fr_hub_joint', 'fl_hub_joint'],
+        traction_wheels_radius: 0.3,
+      },
       {
         kinematics: { wheelDiameter: 0.6, steering: { maxAngle: 0.4, maxRate: 2, byAngle: false } },
         names: { commandTopic: 'base/reference', odometryTopic: 'base/odometry' },
@@ -170,7 +230,11 @@ describe('a drive', () => {
       'omni_wheel_drive_controller/O',
       [wheel('a', '0.2 0 0', '1 0 0'), wheel('b', '0 0.2 0'), wheel('c', '0 -0.2 0', '0 -1 0')],
       { wheel_names: ['a_joint', 'b_joint', 'c_joint'] },
-      { geometry: { wheels: [{ heading: -Math.PI / 2 }, { joint: 'b_joint' }, { joint: 'c_joint' }] } },
+      {
+        geometry: {
+          wheels: [{ heading: -Math.PI / 2 }, { joint: 'b_joint' }, { joint: 'c_joint' }],
+        },
+      },
     ],
   ])('is read from a %s', (type, parts, parameters, wanted) => {
     expect(controlled(parts, type, parameters)).toMatchObject(wanted);
@@ -178,7 +242,12 @@ describe('a drive', () => {
 
   test.each(['base/cmd_vel', '/base/cmd_vel', '~/cmd_vel'])('takes the remapping of %s', (from) => {
     const sides = { left_wheel_names: ['l_joint'], right_wheel_names: ['r_joint'] };
-    const robot = controlled(PAIR, 'diff_drive_controller/D', sides, `<remapping>${from}:=/go</remapping>`);
+    const robot = controlled(
+      PAIR,
+      'diff_drive_controller/D',
+      sides,
+      `<remapping>${from}:=/go</remapping>`,
+    );
     expect(robot.names.commandTopic).toBe('go');
   });
 
@@ -211,7 +280,10 @@ describe('a drive', () => {
   });
 
   test('names the plugins and tags that have no effect', () => {
-    const parts = [plugin('gz-sim-diff-drive-system', { ...SIDES, max_jerk: 1 }), plugin('libfan.so')];
+    const parts = [
+      plugin('gz-sim-diff-drive-system', { ...SIDES, max_jerk: 1 }),
+      plugin('libfan.so'),
+    ];
     expect(load([...PAIR, ...parts]).ownUrdf.ignored).toEqual([
       expect.stringMatching(/r.urdf:5: .*without <max_jerk>/),
       expect.stringMatching(/r.urdf:6: .*"libfan.so" is not run/),
@@ -222,7 +294,10 @@ describe('a drive', () => {
     [plugin('gz-sim-tracked-vehicle-system'), /:5: <plugin> .*does not have.\n.*mecanum/],
     [plugin('gz-sim-diff-drive-system', { left_joint: 'l_joint' }), /:5: .*lacks <right_joint>/],
     [plugin('gz-sim-diff-drive-system', { ...SIDES, left_joint: 'l_jont' }), /:5: .*\n.*"l_joint"/],
-    [plugin('gz-sim-diff-drive-system', { ...SIDES, wheel_radius: 0 }), /:5: <wheel_radius> must be more/],
+    [
+      plugin('gz-sim-diff-drive-system', { ...SIDES, wheel_radius: 0 }),
+      /:5: <wheel_radius> must be more/,
+    ],
     [plugin('gz_ros2_control-system', { parameters: 'no.yaml' }), /:5: <parameters> .*not found/],
   ])('is refused with its line, for fault %#', (part, message) => {
     expect(() => load([...PAIR, part])).toThrow(InputError);
@@ -230,8 +305,12 @@ describe('a drive', () => {
   });
 
   test('is refused for a controller that we lack, or a value of the wrong kind', () => {
-    expect(() => controlled(PAIR, 'swerve_drive_controller/S', { a: 1 })).toThrow(/c.yaml:6: .*\n.*diff_drive_controller/);
-    expect(() => controlled(PAIR, 'diff_drive_controller/D', { left_wheel_names: 1 })).toThrow(/c.yaml:12: "left_wheel_names" must be/);
+    expect(() => controlled(PAIR, 'swerve_drive_controller/S', { a: 1 })).toThrow(
+      /c.yaml:6: .*\n.*diff_drive_controller/,
+    );
+    expect(() => controlled(PAIR, 'diff_drive_controller/D', { left_wheel_names: 1 })).toThrow(
+      /c.yaml:12: "left_wheel_names" must be/,
+    );
   });
 });
 
@@ -248,8 +327,15 @@ describe('sensors', () => {
   });
 
   test("and the drive are renamed by a bridge, under any model's name", () => {
-    const entry = (gz, ros, type) => ({ gz_topic_name: gz, ros_topic_name: ros, ros_type_name: `x/msg/${type}` });
-    const entries = [entry('/cmd_vel', 'go', 'TwistStamped'), entry('/model/other/odometry', '/odom', 'Odometry')];
+    const entry = (gz, ros, type) => ({
+      gz_topic_name: gz,
+      ros_topic_name: ros,
+      ros_type_name: `x/msg/${type}`,
+    });
+    const entries = [
+      entry('/cmd_vel', 'go', 'TwistStamped'),
+      entry('/model/other/odometry', '/odom', 'Odometry'),
+    ];
     const robot = loadRobot('', sample('car.urdf'), saved('b.yaml', JSON.stringify(entries)));
     expect(robot).toMatchObject({
       names: { commandTopic: 'go', odometryTopic: 'odom', odometryTf: false },

@@ -11,7 +11,14 @@ import { edgesOf, expectPose, joint, lookUp, urdfOf } from '../../support/urdf.j
 const sample = (name) => packagePath('test/formats/gazebo/cases', name);
 
 async function start(options) {
-  const sim = await startSimulation({ noise: false, log: 'error', x: -4, y: 0, yaw: 0, ...options });
+  const sim = await startSimulation({
+    noise: false,
+    log: 'error',
+    x: -4,
+    y: 0,
+    yaw: 0,
+    ...options,
+  });
   onTestFinished(() => sim.close());
   return sim;
 }
@@ -104,11 +111,13 @@ test('a spinning sensor is where TF shows it, though base_link is beside the roo
       'range_sensors: [{ sensor: ld19, frame: top, pose: { z: 0.2 }, spin: { axis: z, speed: 0 } }]',
   });
   const sim = await start({ config_file: join(folder, 'r.yaml') });
-  const heard = [];
+  const heard = new Map();
   for (const topic of ['/tf', '/tf_static'])
-    await sim.subscribe(topic, ({ transforms }) => heard.push(...transforms));
+    await sim.subscribe(topic, ({ transforms }) =>
+      transforms.forEach((one) => heard.set(one.child_frame_id, one)),
+    );
   await sim.runFor(0.04);
-  expectPose(lookUp(edgesOf(heard), 'base_link', 'top'), [0, 0, 0.2]);
+  expectPose(lookUp(edgesOf([...heard.values()]), 'base_link', 'top'), [0, 0, 0.2]);
 });
 
 describe('the command line', () => {
@@ -120,14 +129,25 @@ describe('the command line', () => {
       command_topic: 'cmd_vel',
       odom_topic: 'wheel/odom',
       sensors: [
-        { kind: 'lidar', topic: 'scan', frame: 'lidar_link', rate: 20, position: [0.4, 0, 0.5], beams: 181 },
+        {
+          kind: 'lidar',
+          topic: 'scan',
+          frame: 'lidar_link',
+          rate: 20,
+          position: [0.4, 0, 0.5],
+          beams: 181,
+        },
       ],
       ignored: expect.arrayContaining([expect.stringMatching(/skid.urdf:\d+: .*not list "imu"/)]),
     });
   });
 
   test("checks a bridge's file and an SDF robot", async () => {
-    const { stdout } = await rayrover(['check', sample('skid-bridge.yaml'), sample('robot-model.sdf')]);
+    const { stdout } = await rayrover([
+      'check',
+      sample('skid-bridge.yaml'),
+      sample('robot-model.sdf'),
+    ]);
     expect(stdout).toMatch(/ros_gz_bridge: front_scan as scan\n.*SDF robot: .*differential/);
   });
 });
