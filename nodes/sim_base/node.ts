@@ -3,14 +3,32 @@ import type { RobotModel } from '../../src/model/robot.js';
 import { isFirmware } from '../../src/ros/parameters/profiles.js';
 import { loadNodeRobot, loadSensors } from '../../src/ros/parameters/robot-source.js';
 import { sensorsInEffect, worldInEffect } from '../../src/ros/parameters/values-in-effect.js';
-import { describeStart, loadPlacement, type OwnPlacement, START_PARAMETERS, WORLD_PARAMETERS } from '../../src/ros/parameters/world-source.js';
+import {
+  describeStart,
+  loadPlacement,
+  type OwnPlacement,
+  START_PARAMETERS,
+  WORLD_PARAMETERS,
+} from '../../src/ros/parameters/world-source.js';
 import { watchClock } from '../../src/ros/topics/graph-checks.js';
-import { findComposed, mirrorBodies, obeyOrder, simulateApart, type Simulated } from '../../src/ros/topics/join.js';
+import {
+  findComposed,
+  mirrorBodies,
+  obeyOrder,
+  simulateApart,
+  type Simulated,
+} from '../../src/ros/topics/join.js';
 import { readSpeed, runClock } from '../../src/ros/topics/sim-clock.js';
 import { followPlacement, type Order } from '../../src/ros/topics/world-messages.js';
 import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topics/world-sharing.js';
 import { defineNode, defineVariant } from '../../src/runtime/node.js';
-import { BASE_PARAMETERS, type BaseContext, MAX_RATE, readLinkFaults, type Rig } from './parameters.js';
+import {
+  BASE_PARAMETERS,
+  type BaseContext,
+  MAX_RATE,
+  readLinkFaults,
+  type Rig,
+} from './parameters.js';
 import { safetySensors } from './safety-stop.js';
 import { simulateBase } from './simulate.js';
 

@@ -5,7 +5,11 @@ import type { LinkFaults, RobotModel } from '../../src/model/robot.js';
 import { FRAME_PARAMETERS, NOISE_PARAMETERS } from '../../src/ros/parameters/common.js';
 import { PROFILE_PARAMETERS } from '../../src/ros/parameters/profiles.js';
 import { ROBOT_PARAMETERS, SENSOR_PARAMETERS } from '../../src/ros/parameters/robot-source.js';
-import { SIM_WORLD_PARAMETERS, START_PARAMETERS, WORLD_PARAMETERS } from '../../src/ros/parameters/world-source.js';
+import {
+  SIM_WORLD_PARAMETERS,
+  START_PARAMETERS,
+  WORLD_PARAMETERS,
+} from '../../src/ros/parameters/world-source.js';
 import { GOVERNOR_PARAMETERS } from '../../src/ros/topics/governor.js';
 import { CLOCK_PARAMETERS } from '../../src/ros/topics/sim-clock.js';
 import type { NodeContext, NodeParameters } from '../../src/runtime/node.js';

@@ -4,13 +4,32 @@ import { IDENTITY, isSameTransform } from '../../src/math/transform.js';
 import type { RangeSensorSpec } from '../../src/model/range-sensor.js';
 import type { RobotModel } from '../../src/model/robot.js';
 import { baseFrames } from '../../src/ros/parameters/common.js';
-import { firstWith, loadNodeRobot, loadSensors, ROBOT_PARAMETERS, SENSOR_PARAMETERS } from '../../src/ros/parameters/robot-source.js';
+import {
+  firstWith,
+  loadNodeRobot,
+  loadSensors,
+  ROBOT_PARAMETERS,
+  SENSOR_PARAMETERS,
+} from '../../src/ros/parameters/robot-source.js';
 import { sensorsInEffect, worldInEffect } from '../../src/ros/parameters/values-in-effect.js';
-import { loadPlacement, SIM_WORLD_PARAMETERS, START_PARAMETERS, WORLD_PARAMETERS } from '../../src/ros/parameters/world-source.js';
+import {
+  loadPlacement,
+  SIM_WORLD_PARAMETERS,
+  START_PARAMETERS,
+  WORLD_PARAMETERS,
+} from '../../src/ros/parameters/world-source.js';
 import { mirrorFaults, takeFaults } from '../../src/ros/topics/faults.js';
 import { findComposed, mirrorBodies, obeyOrder, simulateApart } from '../../src/ros/topics/join.js';
-import { CASTING_PARAMETERS, RangeTopics, readCastingOptions } from '../../src/ros/topics/range-topics.js';
-import { followPlacement, followWorld, followWorldFiles } from '../../src/ros/topics/world-messages.js';
+import {
+  CASTING_PARAMETERS,
+  RangeTopics,
+  readCastingOptions,
+} from '../../src/ros/topics/range-topics.js';
+import {
+  followPlacement,
+  followWorld,
+  followWorldFiles,
+} from '../../src/ros/topics/world-messages.js';
 import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topics/world-sharing.js';
 import { defineNode, defineVariant } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
@@ -20,7 +39,12 @@ import type { Scene } from '../../src/world/scene.js';
 import { followBestPose, followOdometry, followTruth, POSE_SOURCES } from './base-pose.js';
 import { emulateLidar } from './emulate.js';
 import { checkEmulation, EMULATOR_PARAMETERS, openEmulatorLink } from './emulator-link.js';
-import { ADJUSTMENT_PARAMETERS, liveSensors, readShadows, shadowsInEffect } from './live-sensors.js';
+import {
+  ADJUSTMENT_PARAMETERS,
+  liveSensors,
+  readShadows,
+  shadowsInEffect,
+} from './live-sensors.js';
 
 function emulatedModel({ hardware }: RobotModel): LidarModel {
   return findLidarModel(hardware.lidar.model) ?? LD19;

@@ -5,7 +5,13 @@ import { nearestName } from '../../core/suggest.js';
 import type { YamlFile } from '../../core/validate.js';
 import type { BoardSettings } from '../../model/hardware.js';
 import type { FittedSensor } from '../../model/range-sensor.js';
-import { type Geometry, type RobotModel, type Structure, USUAL_NAMES, type WorldSettings } from '../../model/robot.js';
+import {
+  type Geometry,
+  type RobotModel,
+  type Structure,
+  USUAL_NAMES,
+  type WorldSettings,
+} from '../../model/robot.js';
 import { highestPoint } from '../../sensors/sensor-mount.js';
 import { type BridgedTopic, readBridge } from '../gazebo/bridge.js';
 import type { RobotDescription } from '../urdf/description.js';
@@ -15,7 +21,14 @@ import { readBodySensors } from './body-sensors.js';
 import { checkConsistency, warnOfDoubts, warnOfWeakMotor } from './consistency.js';
 import { findBareDevices, lidarPreset, mapDevices } from './devices.js';
 import { readDrivetrain } from './drivetrain.js';
-import { builtInRobots, findMap, isDescription, pathOfRobot, resolveDescription } from './find-file.js';
+import {
+  builtInRobots,
+  findMap,
+  isBuiltInRobot,
+  isDescription,
+  pathOfRobot,
+  resolveDescription,
+} from './find-file.js';
 import { fitSensors, type FittingRequest } from './fit-sensors.js';
 import { buildChassis, readBodySize, readGeometry } from './geometry.js';
 import { readHardware } from './hardware.js';
@@ -203,7 +216,7 @@ export function parseRobot(written: YamlFile, urdf = '', bridge = ''): RobotMode
       'Give the model as urdf:=, or rename topics with remaps:=.',
     );
   }
-  const isBuiltIn = builtInRobots().some((name) => pathOfRobot(name) === yaml.file);
+  const isBuiltIn = isBuiltInRobot(yaml.file);
   const settings = { ...filed, has, hardware, own: isBuiltIn ? undefined : yaml };
   const { stamped, ...structure }: Structure & Partial<ImportedRobot> = own
     ? importRobot(own, settings, bridged, warnings)
