@@ -117,7 +117,7 @@ test('a spinning sensor is where TF shows it, though base_link is beside the roo
       transforms.forEach((one) => heard.set(one.child_frame_id, one)),
     );
   await sim.runFor(0.04);
-  expectPose(lookUp(edgesOf([...heard.values()]), 'base_link', 'top'), [0, 0, 0.2]);
+  expectPose(lookUp(edgesOf([...heard.values()]), 'base_footprint', 'top'), [0.3, 0, 0.3, 0, 0, 1]);
 });
 
 describe('the command line', () => {
