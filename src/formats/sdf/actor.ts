@@ -77,16 +77,22 @@ function freeName(wanted: string, taken: Set<string>): string {
 /**
  * It keeps the height and the tilt of its first waypoint.
  * @param taken The names in use, to which its own is added.
+ * @param floor The height of the world's.
  * @param frame Where its file is placed.
  */
-export function actorObstacle(actor: Actor, taken: Set<string>, frame = IDENTITY): Obstacle {
+export function actorObstacle(
+  actor: Actor,
+  taken: Set<string>,
+  floor = 0,
+  frame = IDENTITY,
+): Obstacle {
   const { mesh, loops, namedAt } = actor;
   const points = actor.waypoints.map(({ time, pose }) => ({
     time,
     ...poseFromTransform(compose(frame, pose)),
   }));
   const [start] = points;
-  const feet = start.z < HIGHEST_ON_FLOOR ? 0 : start.z - HIP_HEIGHT;
+  const feet = start.z - floor < HIGHEST_ON_FLOOR ? floor : start.z - HIP_HEIGHT;
   const gait = (mesh ? undefined : findPreset('person').gait) ?? USUAL_GAIT;
   const moves = points.length > 1;
   const motion = {

@@ -33,12 +33,13 @@ async function readObjects(
   { robots, obstacles, docks, poses }: Population,
 ): Promise<
   Required<Omit<Content, 'transform' | 'actors' | keyof Setting>> & {
-    actors: Obstacle[];
+    /** Each waits for the height of the floor. */
+    actors: ((floor?: number) => Obstacle)[];
     setting: Setting;
   }
 > {
   const names = new Set([...robots, ...obstacles, ...docks, ...poses].map(({ name }) => name));
-  const actors: Obstacle[] = [];
+  const actors: ((floor?: number) => Obstacle)[] = [];
   const [visuals, solids] = [new PartList(yaml.file), new PartList(yaml.file)];
   const meshes = new Map<string, MeshFile>();
   let setting: Setting = {};
@@ -48,7 +49,8 @@ async function readObjects(
     const transform = compose(poseTransform(entry.pose), content.transform ?? IDENTITY);
     if (entry.type === 'sdf' && entry.actors !== false) {
       const { actorObstacle } = await import('../sdf/actor.js');
-      for (const actor of content.actors ?? []) actors.push(actorObstacle(actor, names, transform));
+      for (const actor of content.actors ?? [])
+        actors.push((floor) => actorObstacle(actor, names, floor, transform));
     }
     const stem = 'file' in entry ? parse(entry.file).name : entry.type;
     const prefix = entry.name ?? stem;
@@ -137,7 +139,10 @@ export async function loadWorldFile(
     origin: keys.origin ?? setting.origin,
     solids,
     start: start ? { x: start[0], y: start[1], yaw: start[2] } : undefined,
-    population: { ...population, obstacles: [...population.obstacles, ...actors] },
+    population: {
+      ...population,
+      obstacles: [...population.obstacles, ...actors.map((place) => place(level))],
+    },
     entries: {
       givenWalls: 0,
       ...base?.entries,

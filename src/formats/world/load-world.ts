@@ -60,7 +60,9 @@ async function loadFile(file: string, options: WorldOptions): Promise<WorldModel
     const content = await loadSdf(file, namedAt);
     const world = worldOfMeshes(file, 'sdf', content);
     const names = new Set<string>();
-    const obstacles = (content.actors ?? []).map((actor) => actorObstacle(actor, names));
+    const obstacles = (content.actors ?? []).map((actor) =>
+      actorObstacle(actor, names, world.floor),
+    );
     if (obstacles.length === 0) return world;
     // A saved scene lists the actors among its obstacles.
     const entries = {

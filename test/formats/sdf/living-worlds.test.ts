@@ -85,6 +85,13 @@ test('an actor walks in a simulation, and on from where a saved scene left it', 
   ]);
 });
 
+test("a person stands on the world's floor, wherever that is", async () => {
+  const { population } = await load(
+    FLOOR.replace('-0.05', '-0.25').replaceAll('visual', 'collision') + actor(STROLL),
+  );
+  expect(population.obstacles[0].pose.z).toBeCloseTo(-0.2);
+});
+
 test("a scan hits an actor's own visual, where that begins", async () => {
   const file = saved(
     `${FLOOR}<actor name="a"><link name="l">${visual('v')}</link><script>${STROLL}</script></actor>`,
