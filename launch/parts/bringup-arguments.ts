@@ -1,6 +1,7 @@
 import { PROFILES } from '../../src/ros/parameters/profiles.js';
 import { arg, type ArgumentValues } from '../../src/launcher/arguments.js';
 import { BACKENDS } from '../../src/raycast/caster.js';
+import { mapConditions } from '../../src/world/conditions.js';
 
 const ROBOT = {
   config_file: arg.string(undefined, 'A robot file, or 2wd (the default), 4wd or mecanum.'),
@@ -53,6 +54,7 @@ const WORLD = {
   allow_missing: arg.boolean(undefined, 'Leave out the models and meshes that the world lacks.'),
   x: arg.number(undefined, 'Where the robot starts, in metres. Unset, a safe place is chosen.'),
   y: arg.number(undefined, 'Where the robot starts, in metres.'),
+  z: arg.number(undefined, "A vehicle's height there. Unset, it floats, is 3 m deep or hovers."),
   yaw: arg.number(undefined, 'Its heading there, in radians.'),
   publish_initial_pose: arg.boolean(undefined, 'Send the true pose to AMCL on initialpose.'),
 };
@@ -170,6 +172,7 @@ export const BRINGUP_ARGUMENTS = {
   ...ROBOT,
   ...SENSORS,
   ...WORLD,
+  ...mapConditions(({ about }) => arg.number(undefined, `${about} Unset, the world's.`)),
   ...RUN,
   ...RECORDING,
   ...FLEET,

@@ -28,7 +28,10 @@ export function listMembers(args: BringupArguments, setup: RobotSetup): Member[]
   }
   const listed = args.fleet
     ? parseFleet(args.fleet)
-    : readFleet(namedWorld(args, setup.robot) || setup.robot.world.source);
+    : readFleet(
+        namedWorld(args, setup.robot) || setup.robot.world.source,
+        Boolean(setup.shared.config_file || setup.shared.urdf),
+      );
   const worldTopic = joinNamespaces(setup.namespace, WORLD);
   return completeFleet(listed, robots)?.map(({ name, file }) => {
     const namespace = joinNamespaces(setup.namespace, name).slice(1);

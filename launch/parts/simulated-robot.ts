@@ -14,6 +14,7 @@ import {
 } from './node-values.js';
 import { valuesMeantFor } from './params-file-values.js';
 import type { RobotSetup } from './robot-setup.js';
+import { mapConditions } from '../../src/world/conditions.js';
 
 const OF_THE_WORLD = { ...WORLD_PARAMETERS, ...START_PARAMETERS };
 
@@ -79,6 +80,8 @@ export function simulatedRobot(
     sim_world: {
       ...shared,
       ...worldValues(args),
+      z: args.z,
+      ...mapConditions((_, name) => args[name]),
       ...sensorValues(args),
       ...{ speed, duration, paused, robots, teleport_on_initialpose, shared_tf, fleet: args.fleet },
       ...{ profile, seed, noise, backend, threads },

@@ -30,7 +30,7 @@ import {
   type Rig,
 } from './parameters.js';
 import { safetySensors } from './safety-stop.js';
-import { simulateBase } from './simulate.js';
+import { simulateBase, vehicleApart } from './simulate.js';
 
 function simulateOwn(
   context: BaseContext,
@@ -128,6 +128,7 @@ export const simBase = defineNode({
       faults: readLinkFaults(parameters, robot),
     };
     safetySensors(rig);
+    if (robot.vehicle && !parameters.use_sim_world) throw vehicleApart(robot);
     const own = parameters.use_sim_world ? null : await loadPlacement(parameters, robot);
     return { rig, own, speed: readSpeed(parameters) };
   },

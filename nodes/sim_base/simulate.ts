@@ -1,9 +1,11 @@
 // Wires one base in the state to its topics.
+import { InputError } from '../../src/core/errors.js';
 import { SECOND } from '../../src/core/time.js';
 import { ControlStall } from '../../src/drive/control-stall.js';
 import { position } from '../../src/math/transform.js';
 import { hasLink, linkInRoot } from '../../src/model/links.js';
 import type { RobotModel } from '../../src/model/robot.js';
+import type { DrivenVehicle } from '../../src/physics/vehicle/physics.js';
 import { baseFrames } from '../../src/ros/parameters/common.js';
 import { boardQos, isFirmware } from '../../src/ros/parameters/profiles.js';
 import { DEAD_HEALTH } from '../../src/ros/topics/battery-state.js';
@@ -22,11 +24,13 @@ import {
 } from '../../src/ros/topics/motion-outputs.js';
 import { type Outlet, type Output, output, runAll } from '../../src/ros/topics/output.js';
 import { BOARD_SENSORS } from '../../src/ros/topics/sensors/index.js';
+import type { SensorContext } from '../../src/ros/topics/sensors/kind.js';
 import { Traffic } from '../../src/ros/topics/traffic.js';
+import { actuatorTopics, exactOdometryOutputs } from '../../src/ros/topics/vehicle-topics.js';
 import { VelocityInput } from '../../src/ros/topics/velocity-input.js';
 import { blankTime } from '../../src/runtime/blank-messages.js';
 import { BEST_EFFORT, type Subscription } from '../../src/runtime/transport.js';
-import { Base } from '../../src/sim/base.js';
+import { Base, VehicleBase } from '../../src/sim/base.js';
 import { runBattery } from '../battery/run-battery.js';
 import { takeBaseFaults } from './faults.js';
 import type { BaseContext, Rig } from './parameters.js';
@@ -107,6 +111,23 @@ function odometryOutputs(
   return outputs.map((one) => atRate(one, names.odometryRate, base, outlet));
 }
 
+function vehicleOutputs(
+  { parameters }: BaseContext,
+  { outlet, robot, base, model, frames }: SensorContext,
+): Output[] {
+  const topic = parameters.publish_odom ? model.names.odometryTopic : undefined;
+  return [
+    ...exactOdometryOutputs(
+      outlet,
+      robot,
+      [frames.odom, frames.root],
+      topic,
+      () => parameters.publish_tf,
+    ),
+    actuatorTopics(outlet, base.motion as DrivenVehicle),
+  ];
+}
+
 function followCharge(context: BaseContext, base: Base): Subscription {
   return context.subscribe(
     'battery',
@@ -136,11 +157,19 @@ function takeCommands(context: BaseContext, base: Base, robot: RobotModel, traff
   if (parameters.governor) input.onCommand = new Governor(context).hearCommand;
 }
 
+export function vehicleApart({ name }: RobotModel): InputError {
+  return new InputError(
+    `${name} is a vehicle, whose sim_base must be in sim_world's process.`,
+    'Start it with the bringup launch, without use_composition:=false or only:=.',
+  );
+}
+
 export function simulateBase(context: BaseContext, simulated: Simulated, rig: Rig): void {
   const { clock, parameters, name: source } = context;
   const { rate, noise, cmd_vel_timeout: timeout } = parameters;
   const { sim, robot, timer } = simulated;
   const { robot: model, faults: linkFaults } = rig;
+  if (model.vehicle && !simulated.composed) throw vehicleApart(model);
   const frames = baseFrames(parameters, model);
   const qos = boardQos(parameters, model);
 
@@ -150,7 +179,7 @@ export function simulateBase(context: BaseContext, simulated: Simulated, rig: Ri
       ? new ControlStall(linkFaults, parameters.control_stall_on_command_change, block)
       : undefined;
   const safety = createSafetyStop(rig, rate, block);
-  const base = new Base(
+  const base = new (model.vehicle ? VehicleBase : Base)(
     { model, rate, timeout, source, noise, stall, safety },
     block,
     robot,
@@ -175,9 +204,13 @@ export function simulateBase(context: BaseContext, simulated: Simulated, rig: Ri
     firmware: isFirmware(parameters),
   };
   const fromBoard = [
-    ...odometryOutputs(context, outlet, base, model),
+    ...(model.vehicle
+      ? vehicleOutputs(context, board)
+      : odometryOutputs(context, outlet, base, model)),
     ...BOARD_SENSORS.flatMap((kind) => (kind.isFitted(model) ? kind.open(board) : [])),
-    atRate(jointOutput(outlet, base.drive, model), model.names.jointRate, base, outlet),
+    ...(model.vehicle
+      ? []
+      : [atRate(jointOutput(outlet, base.drive, model), model.names.jointRate, base, outlet)]),
   ];
   if (safety) {
     const channel = { topic: 'safety_stop', type: 'std_msgs/msg/Bool', qos } as const;

@@ -1,7 +1,7 @@
 import { errorMessage, InputError } from '../../src/core/errors.js';
 import type { RobotModel } from '../../src/model/robot.js';
 import { parseFleet } from '../../src/formats/world/load-population.js';
-import type { Pose2D } from '../../src/math/pose.js';
+import type { Pose2D, Start } from '../../src/math/pose.js';
 import { loadNodeRobot, loadSensors } from '../../src/ros/parameters/robot-source.js';
 import {
   robotInEffect,
@@ -32,11 +32,15 @@ import {
   type WorldNodeParameters,
 } from './parameters.js';
 import { reportOnRun } from './reports.js';
+import { chooseSpawn } from '../../src/world/spawn.js';
+import { serveEnvironment } from './environment.js';
 
 /** Their namespaces are still relative to sim_world's. */
 function firstRobots(parameters: WorldNodeParameters, world: WorldModel): FirstRobot[] {
+  const { robots = [], isExampleFleet } = world.population ?? {};
+  const listed = isExampleFleet && (parameters.config_file || parameters.urdf) ? [] : robots;
   const fleet = completeFleet(
-    parameters.fleet ? parseFleet(parameters.fleet) : (world.population?.robots ?? []),
+    parameters.fleet ? parseFleet(parameters.fleet) : listed,
     parameters.robots,
   );
   const starters = (fleet ?? [{ name: LONE_ROBOT }]).map((member, i) => {
@@ -44,7 +48,13 @@ function firstRobots(parameters: WorldNodeParameters, world: WorldModel): FirstR
       ? { ...parameters, config_file: member.file, params: '', urdf: '', bridge: '' }
       : parameters;
     const robot = loadNodeRobot(source);
-    const start = (i === 0 && chosenStart(parameters, robot, world, member.start)) || member.start;
+    let start: Start | undefined =
+      (i === 0 && chosenStart(parameters, robot, world, member.start)) || member.start;
+    if (i === 0 && !Number.isNaN(parameters.z)) {
+      if (!robot.vehicle)
+        throw new InputError(`${robot.name} stands on the floor.`, 'Leave z out.');
+      start = { ...(start ?? chooseSpawn(world, robot)), z: parameters.z };
+    }
     return {
       ...member,
       start,
@@ -144,6 +154,7 @@ export const simWorld = defineNode({
     announce(context, world, robots);
 
     const sim = new Simulator(context.clock);
+    serveEnvironment(context, sim.environment);
     const table = new EntityTable(sim, world, robots);
     const timer = new StepTimer(context, sim, 'motion');
     const entities = new EntityTopics(context, table, timer, (work) => control.carryOutFault(work));

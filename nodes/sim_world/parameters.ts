@@ -6,12 +6,17 @@ import { RUN_PARAMETERS } from '../../src/ros/topics/sim-clock.js';
 import type { NodeContext, NodeParameters } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
 import { MAX_ROBOTS } from '../../src/world/population.js';
+import { mapConditions } from '../../src/world/conditions.js';
 
 export const SIM_WORLD_OWN_PARAMETERS = {
   ...ROBOT_PARAMETERS,
   ...SENSOR_PARAMETERS,
   ...WORLD_PARAMETERS,
   ...START_PARAMETERS,
+  z: parameter('double', NaN, "The height of a vehicle's start, in metres. Unset, the usual one."),
+  ...mapConditions(({ min, max, about }) =>
+    parameter('double', NaN, `${about} Unset, the world's.`, { min, max }),
+  ),
   ...RUN_PARAMETERS,
   speed: parameter(
     'string',

@@ -1,4 +1,4 @@
-import type { Twist2D } from '../math/pose.js';
+import type { Velocity } from '../math/pose.js';
 import type { Caller } from '../ros/run-control/run-client.js';
 import type { Subscription } from '../runtime/transport.js';
 
@@ -23,7 +23,7 @@ export interface Channel extends Caller {
   /** With no type, that of the topic's subscribers. */
   publish(topic: string, type: string | undefined, message: unknown): Promise<void>;
   /** Holds a command on the first `cmd_vel` that anybody takes, or on what its base takes in its place. False if there is none. */
-  drive(topics: readonly string[], twist: Readonly<Twist2D>): Promise<boolean>;
+  drive(topics: readonly string[], twist: Readonly<Velocity>): Promise<boolean>;
   /** Ends the commands that it holds on these topics, or else on all. */
   release(topics?: readonly string[]): Promise<void>;
   close(): Promise<void>;

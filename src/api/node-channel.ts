@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../core/errors.js';
 import { nearestName } from '../core/suggest.js';
 import { waitUntil } from '../core/wait.js';
-import type { Twist2D } from '../math/pose.js';
+import type { Velocity } from '../math/pose.js';
 import type { Host } from '../ros/host.js';
 import { findCommandTopic } from '../ros/topics/base-topics.js';
 import { HeldCommand } from '../ros/topics/held-command.js';
@@ -140,7 +140,7 @@ export class NodeChannel implements Channel {
     publisher.publish(message);
   }
 
-  async drive(names: readonly string[], twist: Readonly<Twist2D>): Promise<boolean> {
+  async drive(names: readonly string[], twist: Readonly<Velocity>): Promise<boolean> {
     const { graph } = this.#context;
     const find = (): { usual: string; topic: string } | undefined =>
       names

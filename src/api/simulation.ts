@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { errorMessage, Failure, InputError } from '../core/errors.js';
 import { parseFault } from '../formats/fault/parse-fault.js';
-import type { Twist2D } from '../math/pose.js';
+import type { Velocity } from '../math/pose.js';
 import type { ResetScope, RunState } from '../ros/run-control/control.js';
 import { EntityClient } from '../ros/run-control/entity-client.js';
-import { fullTwist } from '../ros/run-control/requests.js';
+import { fullVelocity } from '../ros/run-control/requests.js';
 import { sendFault } from '../ros/run-control/send-fault.js';
 import { checkResult } from '../ros/run-control/services/results.js';
 import { copyMessage } from '../runtime/copy-message.js';
@@ -28,7 +28,7 @@ export interface Snapshot {
 }
 
 /** By robot: the velocity that `drive` holds. */
-type Drives = ReadonlyMap<string, Readonly<Twist2D>>;
+type Drives = ReadonlyMap<string, Readonly<Velocity>>;
 
 /** Whoever opened the channel, and so knows how to end what lies behind it. */
 export interface Owner {
@@ -45,7 +45,7 @@ export class Simulation extends EntityClient {
   readonly #owner: Owner;
   readonly #latest = new Map<string, unknown>();
   readonly #latched = new Set<string>();
-  readonly #drives = new Map<string, Readonly<Twist2D>>();
+  readonly #drives = new Map<string, Readonly<Velocity>>();
   readonly #snapshots = new WeakMap<Snapshot, { readonly id: number; readonly drives: Drives }>();
   readonly #forgotten = new FinalizationRegistry<number>((id) => {
     this.channel
@@ -121,11 +121,11 @@ export class Simulation extends EntityClient {
     return this.pending.run(() => this.channel.call(service, type, request) as Promise<never>);
   }
 
-  /** Holds a robot's velocity, in m/s and rad/s, until the next `drive`, reset or `close`. */
-  async drive(robot: string, twist: Readonly<Partial<Twist2D>>): Promise<void> {
+  /** Holds a robot's velocity, in m/s and rad/s, until the next `drive`, reset or `close`. `vz` climbs or dives. */
+  async drive(robot: string, twist: Readonly<Partial<Velocity>>): Promise<void> {
     const topics = this.#commandTopics(robot);
     const hold = async (): Promise<boolean> => {
-      const full = fullTwist(twist);
+      const full = fullVelocity(twist);
       this.#drives.set(robot, full);
       return (await this.channel.drive(topics, full)) || !this.#drives.delete(robot);
     };

@@ -1,10 +1,10 @@
 import type { Memory } from '../core/memory.js';
 import { SECOND } from '../core/time.js';
-import { STILL, type Twist2D } from '../math/pose.js';
+import { STILL, type Twist2D, type Velocity } from '../math/pose.js';
 
 /** M/s or rad/s: far beyond any motor, and keeps the sums that follow from overflowing. */
 const MOST = 1e9;
-const [VX, VY, WZ, ARRIVED] = [0, 1, 2, 3];
+const [VX, VY, VZ, WZ, ARRIVED] = [0, 1, 2, 3, 4];
 
 /** The last velocity that a base was sent, and the watchdog that ends it. Times are nanoseconds. */
 export class Command implements Twist2D {
@@ -27,17 +27,22 @@ export class Command implements Twist2D {
     return this.#state[VY];
   }
 
+  get vz(): number {
+    return this.#state[VZ];
+  }
+
   get wz(): number {
     return this.#state[WZ];
   }
 
   /** Returns false for a twist that is not finite, which is ignored. */
-  set({ vx, vy, wz }: Readonly<Twist2D>, time: number): boolean {
-    const largest = Math.max(Math.abs(vx), Math.abs(vy), Math.abs(wz));
+  set({ vx, vy, vz = 0, wz }: Readonly<Velocity>, time: number): boolean {
+    const largest = Math.max(Math.abs(vx), Math.abs(vy), Math.abs(vz), Math.abs(wz));
     if (!Number.isFinite(largest)) return false;
     const scale = Math.min(1, MOST / largest);
     this.#state[VX] = vx * scale;
     this.#state[VY] = vy * scale;
+    this.#state[VZ] = vz * scale;
     this.#state[WZ] = wz * scale;
     this.#state[ARRIVED] = time;
     return true;
@@ -50,6 +55,7 @@ export class Command implements Twist2D {
 
   drop(): void {
     this.#state.fill(0);
-    this.#state[ARRIVED] = -Infinity;
+    // Even an endless timeout is past.
+    this.#state[ARRIVED] = NaN;
   }
 }

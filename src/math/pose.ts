@@ -5,6 +5,9 @@ export interface Pose2D {
   yaw: number;
 }
 
+/** Where a robot begins. Only a vehicle has a height, and unset that is the usual one. */
+export type Start = Readonly<Pose2D & { z?: number }>;
+
 export const ORIGIN: Readonly<Pose2D> = { x: 0, y: 0, yaw: 0 };
 
 /** A position and fixed-axis roll, pitch and yaw, as URDF writes them. Metres and radians. */
@@ -28,6 +31,11 @@ export interface Twist3D extends Twist2D {
   vz?: number;
   wx?: number;
   wy?: number;
+}
+
+/** A command: m/s ahead, to the left and straight up, and rad/s counter-clockwise. */
+export interface Velocity extends Twist2D {
+  vz?: number;
 }
 
 export const STILL: Readonly<Twist2D> = { vx: 0, vy: 0, wz: 0 };

@@ -52,3 +52,20 @@ export function interpolatePoses(
   for (let i = 3; i < POSE_STRIDE; i++)
     out[at + i] = first * poses[from + i] + second * poses[to + i];
 }
+
+/** The matrix, row by row, that takes a vector from the frame at a pose to that frame's parent. */
+export function writeRotation(poses: Float64Array, at: number, out: Float64Array): void {
+  const x = poses[at + 3];
+  const y = poses[at + 4];
+  const z = poses[at + 5];
+  const w = poses[at + 6];
+  out[0] = 1 - 2 * (y * y + z * z);
+  out[1] = 2 * (x * y - w * z);
+  out[2] = 2 * (x * z + w * y);
+  out[3] = 2 * (x * y + w * z);
+  out[4] = 1 - 2 * (x * x + z * z);
+  out[5] = 2 * (y * z - w * x);
+  out[6] = 2 * (x * z - w * y);
+  out[7] = 2 * (y * z + w * x);
+  out[8] = 1 - 2 * (x * x + y * y);
+}

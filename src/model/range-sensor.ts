@@ -98,6 +98,8 @@ export interface SensorMount {
   /** In `base_link`. */
   readonly pose: Readonly<Pose3D>;
   readonly motion?: MountMotion;
+  /** Whether its robot rolls and pitches. */
+  readonly leans?: boolean;
 }
 
 /** A range sensor on a robot. Its name and topics are unique there. */

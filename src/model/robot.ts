@@ -2,13 +2,14 @@ import { InputError, type SourceLocation } from '../core/errors.js';
 import type { YamlFile } from '../core/validate.js';
 import type { Pose2D, Pose3D } from '../math/pose.js';
 import type { Transform } from '../math/transform.js';
-import type { BodySensorSpec } from './body-sensor.js';
 import type { Layer } from '../world/footprint.js';
 import type { Mesh } from '../world/scene.js';
+import type { BodySensorSpec } from './body-sensor.js';
 import type { Device, Hardware } from './hardware.js';
-import type { Mechanism, Link } from './links.js';
+import type { Link, Mechanism } from './links.js';
 import type { FittedSensor } from './range-sensor.js';
 import type { ImuSettings, LidarShadows, MagnetometerSettings, Triple } from './sensor-settings.js';
+import type { VehicleModel } from './vehicle.js';
 
 export type * from './sensor-settings.js';
 
@@ -315,6 +316,8 @@ export interface RobotModel extends Structure, Drivetrain {
   /** Of a robot with a description of its own: what its sensors may see of it, and what others see. */
   readonly linkMeshes?: readonly LinkMeshes[];
   readonly mesh?: Mesh;
+  /** Of a robot that floats, dives or flies. It has no wheels, and its drive is idle. */
+  readonly vehicle?: VehicleModel;
   readonly sensors: readonly FittedSensor[];
   readonly bodySensors?: readonly BodySensorSpec[];
   readonly names: RobotNames;

@@ -3,6 +3,7 @@ import { Broadphase } from '../world/broadphase.js';
 import type { VehiclePhysics } from './physics.js';
 import { PlanarPhysics } from './planar/planar.js';
 import { RemotePhysics } from './remote.js';
+import type { Environment } from './environment.js';
 
 /** In the order in which they advance. A new one is a file or folder of its own, and a line here. */
 export const PHYSICS = {
@@ -17,8 +18,17 @@ export type Engines = {
 interface VehicleKind {
   /** Whether a robot is one of its own, whatever `physics` says. */
   moves(model: RobotModel): boolean;
-  load(broadphase: Broadphase): Promise<VehiclePhysics>;
+  load(broadphase: Broadphase, environment: Environment): Promise<VehiclePhysics>;
 }
 
 /** Those of robots that do not stand on the ground, by name. `load` imports the code. */
-export const VEHICLE_PHYSICS: Readonly<Record<string, VehicleKind>> = {};
+export const VEHICLE_PHYSICS: Readonly<Record<string, VehicleKind>> = {
+  marine: {
+    moves: ({ vehicle }) => vehicle !== undefined && vehicle.domain !== 'air',
+    load: async (...given) => (await import('./vehicle/marine.js')).marinePhysics(...given),
+  },
+  aerial: {
+    moves: ({ vehicle }) => vehicle?.domain === 'air',
+    load: async (...given) => (await import('./vehicle/aerial.js')).aerialPhysics(...given),
+  },
+};

@@ -5,6 +5,8 @@ import type { Body } from '../world/bodies.js';
 import type { Scene } from '../world/scene.js';
 import type { WorldModel } from '../world/world.js';
 import type { Contact } from './contact.js';
+import type { Command } from '../drive/command.js';
+import type { Actuators } from '../drive/vehicle/actuators.js';
 
 /** Nanoseconds. It is an object, since V8 would allocate to pass the number. */
 export interface Instant {
@@ -28,7 +30,7 @@ export interface RobotPhysics extends Physics {
 /** One that is loaded only when a robot needs it. */
 export interface VehiclePhysics extends RobotPhysics {
   /** Is called before any body is added, and at each world load. */
-  setWorld(world: WorldModel): void;
+  setWorld?(world: WorldModel): void;
 }
 
 /** What a physics needs to move a robot by its drive. */
@@ -36,6 +38,9 @@ export interface DrivenBodySpec extends NoiseOptions {
   readonly body: Body;
   readonly model: RobotModel;
   readonly drive: Drive;
+  readonly command: Command;
+  /** Its age in nanoseconds is the time that commands are stamped with. */
+  readonly clock: { readonly age: number };
   /** Nanoseconds between its steps. */
   readonly period: number;
   /** The fixed things that stop it. */
@@ -46,6 +51,8 @@ export interface DrivenBodySpec extends NoiseOptions {
 export interface DrivenBody {
   /** Updated in place. */
   readonly contact: Readonly<Contact>;
+  /** Of a robot that has no wheels, and so leaves its drive idle. */
+  readonly vehicle?: { readonly actuators: Actuators };
   /** Call it once the body has been put somewhere else. */
   release(): void;
   setObstacles(obstacles: Scene): void;

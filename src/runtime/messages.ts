@@ -301,6 +301,7 @@ export interface MessageTypes {
   'sensor_msgs/msg/Temperature': { header: Header; temperature: number; variance: number };
   'std_msgs/msg/Bool': { data: boolean };
   'std_msgs/msg/Float64': { data: number };
+  'std_msgs/msg/Float64MultiArray': { data: ArrayLike<number> };
   'std_msgs/msg/String': { data: string };
   'std_msgs/msg/UInt8MultiArray': { data: Uint8Array };
   'tf2_msgs/msg/TFMessage': { transforms: TransformStamped[] };

@@ -3,9 +3,9 @@ import { multiplyPoses, POSE_STRIDE } from '../math/pose7.js';
 import type { MountMotion, SensorMount } from '../model/range-sensor.js';
 
 /** Whether the sensor's xy plane is always horizontal, upright or upside down. */
-export function staysLevel({ pose, motion }: SensorMount): boolean {
+export function staysLevel({ pose, motion, leans }: SensorMount): boolean {
   const upright = pose.pitch === 0 && (pose.roll === 0 || Math.abs(pose.roll) === Math.PI);
-  return upright && (!motion || (motion.axis[0] === 0 && motion.axis[1] === 0));
+  return upright && !leans && (!motion || (motion.axis[0] === 0 && motion.axis[1] === 0));
 }
 
 /** The highest that the sensor can get, in `base_link`. */

@@ -66,6 +66,8 @@ export class Base {
       body,
       model,
       drive: this.drive,
+      command: this.command,
+      clock: block,
       period,
       obstacles,
     });
@@ -103,5 +105,18 @@ export class Base {
     if (this.stalled) this.drive.skipMeasuring(this.#dt);
     else this.drive.measure(this.#dt);
     for (let i = 0; i < this.sensors.length; i++) this.sensors[i].step(this.#dt, body);
+  }
+}
+
+/** A vehicle's physics reads the command itself, so the drive stays idle. */
+export class VehicleBase extends Base {
+  override setCharge({ state }: Pick<BatteryPack, 'state'>): void {
+    this.motion.vehicle?.actuators.stopped.fill(Number(state === 'dead'));
+  }
+
+  override actuate(): void {}
+
+  override sense(body: Body): void {
+    for (let i = 0; i < this.sensors.length; i++) this.sensors[i].step(this.period / SECOND, body);
   }
 }

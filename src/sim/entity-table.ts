@@ -2,7 +2,7 @@
 import { EventEmitter } from 'node:events';
 import { InputError } from '../core/errors.js';
 import { suggestName } from '../core/suggest.js';
-import type { Pose2D, Pose3D } from '../math/pose.js';
+import type { Pose3D, Start } from '../math/pose.js';
 import type { RobotModel } from '../model/robot.js';
 import type { Body } from '../world/bodies.js';
 import { sharedRobotShape } from '../world/body-shapes.js';
@@ -10,12 +10,14 @@ import { spreadStarts } from '../world/fleet-starts.js';
 import { obstaclesFor } from '../world/obstacles.js';
 import { MAX_ROBOTS, type Obstacle } from '../world/population.js';
 import { checkSpawn, chooseSpawn } from '../world/spawn.js';
+import { listVehicleStarts } from '../world/vehicle-space.js';
 import type { WorldModel } from '../world/world.js';
 import { type Entity, type EntityState, SimError } from './entity.js';
 import { findStarts } from './fleet.js';
 import { ObstacleEntity } from './obstacle-entity.js';
 import { RobotEntity, type RobotSpec } from './robot-entity.js';
 import type { Simulator } from './simulator.js';
+import type { SavedBlock } from './state.js';
 
 const NAME = /^[A-Za-z_]\w{0,99}$/;
 /** @limit Run control: Entities in a simulation. */
@@ -26,7 +28,7 @@ const LEVEL = { z: 0.5, tilt: 0.01 };
 /** One of the launch's own. */
 export interface FirstRobot {
   readonly spec: RobotSpec;
-  readonly start: Readonly<Pose2D>;
+  readonly start: Start;
 }
 
 /** Each entity, with the id of its body. */
@@ -36,6 +38,7 @@ type Members = ReadonlyMap<Entity, number>;
 export interface SavedEntities {
   readonly world: WorldModel;
   readonly seed: number | undefined;
+  readonly environment: SavedBlock;
   readonly members: Members;
   readonly saved: ReadonlyMap<Entity, unknown>;
 }
@@ -122,7 +125,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
   }
 
   /** Where the launch's robots would start in another world. It throws if they do not fit. */
-  findStarts(world: WorldModel): Readonly<Pose2D>[] {
+  findStarts(world: WorldModel): Start[] {
     const listed = world.population?.robots ?? [];
     return findStarts(
       world,
@@ -134,7 +137,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
     );
   }
 
-  async changeWorld(world: WorldModel, starts: readonly Readonly<Pose2D>[]): Promise<void> {
+  async changeWorld(world: WorldModel, starts: readonly Start[]): Promise<void> {
     await this.clear();
     this.#world = world;
     for (const [i, robot] of this.#launched.entries()) {
@@ -172,9 +175,9 @@ export class EntityTable extends EventEmitter<TableEvents> {
     if (this.sim.robots.length >= MAX_ROBOTS)
       throw new SimError('failed', `A world holds ${MAX_ROBOTS} robots.`, 'Delete some first.');
     if (pose) this.#checkRobotPose(spec, pose);
-    const { x, y, yaw } = pose ?? this.#freePlace(spec);
+    const { x, y, z, yaw } = pose ?? this.#freePlace(spec);
     await this.sim.loadPhysics(this.#world, [spec.model]);
-    return this.#spawn(this.#createRobot(spec, { x, y, yaw }));
+    return this.#spawn(this.#createRobot(spec, { x, y, yaw, ...(spec.model.vehicle && { z }) }));
   }
 
   async delete(entity: Entity): Promise<void> {
@@ -210,6 +213,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
   /** Puts every entity back where and how it began. */
   resetState(seed = this.seed): void {
     this.seed = seed;
+    this.sim.environment.block.reset(seed);
     for (const entity of this.entities) entity.reset(seed);
   }
 
@@ -224,19 +228,21 @@ export class EntityTable extends EventEmitter<TableEvents> {
     return {
       world,
       seed,
+      environment: this.sim.environment.block.save(),
       members,
       saved: new Map(entities.map((entity) => [entity, entity.save()])),
     };
   }
 
   /** @param snapshot Of this world. */
-  async restore({ seed, members, saved }: SavedEntities): Promise<void> {
+  async restore({ seed, environment, members, saved }: SavedEntities): Promise<void> {
+    this.sim.environment.block.restore(environment);
     this.seed = seed;
     await this.#setMembers(members);
     for (const [entity, state] of saved) entity.restore(state);
   }
 
-  #createRobot(spec: RobotSpec, start: Readonly<Pose2D>): RobotEntity {
+  #createRobot(spec: RobotSpec, start: Start): RobotEntity {
     return new RobotEntity(spec, this.sim, start, obstaclesFor(this.#world, spec.model));
   }
 
@@ -268,20 +274,24 @@ export class EntityTable extends EventEmitter<TableEvents> {
     this.sim.robots = this.entities.filter((entity) => entity instanceof RobotEntity);
   }
 
-  #isTaken(model: RobotModel, pose: Readonly<Pose2D>, group?: number, own?: Body): boolean {
-    const { x, y, yaw } = pose;
+  #isTaken(model: RobotModel, pose: Start, group?: number, own?: Body): boolean {
+    const { x, y, z = 0, yaw } = pose;
     return !!this.sim.broadphase.overlapped(
       sharedRobotShape(model),
-      { x, y, z: this.#world.floor ?? 0, yaw },
+      { x, y, z: model.vehicle ? z : (this.#world.floor ?? 0), yaw },
       group,
       own,
     );
   }
 
-  #freePlace({ model, group }: RobotSpec): Readonly<Pose2D> {
+  #freePlace({ model, group }: RobotSpec): Start {
+    const { vehicle } = model;
+    const isTaken = (pose: Start): boolean => this.#isTaken(model, pose, group);
+    if (vehicle)
+      return refusePose(() => listVehicleStarts(this.#world, vehicle, isTaken).next().value);
     const from = refusePose(() => chooseSpawn(this.#world, model, model.height));
     return refusePose(() =>
-      spreadStarts(this.#world, from, [model], (_, pose) => this.#isTaken(model, pose, group)),
+      spreadStarts(this.#world, from, [model], (_, pose) => isTaken(pose)),
     )[0];
   }
 
@@ -289,7 +299,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
     const refuse = (problem: string, fix = 'Choose a free place.'): SimError =>
       new SimError('invalid_pose', problem, fix);
     const lift = Math.min(Math.abs(pose.z), Math.abs(pose.z - (this.#world.floor ?? 0)));
-    if (!(lift <= LEVEL.z && Math.hypot(pose.roll, pose.pitch) <= LEVEL.tilt))
+    if (!model.vehicle && !(lift <= LEVEL.z && Math.hypot(pose.roll, pose.pitch) <= LEVEL.tilt))
       throw refuse(
         'A robot stands level on the floor.',
         'Give a pose with no height, roll or pitch.',

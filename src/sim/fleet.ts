@@ -1,6 +1,6 @@
 // Which robots a simulation starts with, and where.
 import { InputError } from '../core/errors.js';
-import type { Pose2D } from '../math/pose.js';
+import type { Start } from '../math/pose.js';
 import type { RobotModel } from '../model/robot.js';
 import { Body } from '../world/bodies.js';
 import { meshShape, sharedRobotShape } from '../world/body-shapes.js';
@@ -9,6 +9,7 @@ import { spreadStarts } from '../world/fleet-starts.js';
 import type { FleetMember } from '../world/population.js';
 import { checkSpawn, chooseSpawn } from '../world/spawn.js';
 import type { WorldModel } from '../world/world.js';
+import { listVehicleStarts, withHeight } from '../world/vehicle-space.js';
 
 /** The name of a robot that is alone, and so needs no namespace. */
 export const LONE_ROBOT = 'robot';
@@ -36,20 +37,22 @@ export interface Starter extends Pick<FleetMember, 'name' | 'start' | 'namedAt'>
 }
 
 /** Checks the starts that are given, and finds the others. The first robot's is the usual one. */
-export function findStarts(world: WorldModel, starters: readonly Starter[]): Readonly<Pose2D>[] {
+export function findStarts(world: WorldModel, starters: readonly Starter[]): Start[] {
   const broadphase = new Broadphase();
   const { table } = broadphase;
   for (const { mesh, pose } of world.population?.obstacles ?? [])
     table.add(new Body(table, meshShape(mesh)), pose);
-  const isTaken = (robot: RobotModel, pose: Readonly<Pose2D>): boolean =>
-    broadphase.overlapped(sharedRobotShape(robot), { ...pose, z: 0 }) !== undefined;
-  const take = (robot: RobotModel, pose: Readonly<Pose2D>): Readonly<Pose2D> => {
-    table.add(new Body(table, sharedRobotShape(robot)), { ...pose, z: 0 });
+  const isTaken = (robot: RobotModel, pose: Start): boolean =>
+    broadphase.overlapped(sharedRobotShape(robot), { ...pose, z: pose.z ?? 0 }) !== undefined;
+  const take = (robot: RobotModel, pose: Start): Start => {
+    table.add(new Body(table, sharedRobotShape(robot)), { ...pose, z: pose.z ?? 0 });
     return pose;
   };
 
-  const starts = starters.map(({ name, robot, start, namedAt }) => {
-    if (!start) return undefined;
+  const starts = starters.map(({ name, robot, start: given, namedAt }) => {
+    if (!given) return undefined;
+    const { x, y, yaw } = given;
+    const start = robot.vehicle ? withHeight(world, robot.vehicle, given) : { x, y, yaw };
     checkSpawn(world, start, robot, namedAt, robot.height);
     if (!isTaken(robot, start)) return take(robot, start);
     throw new InputError(
@@ -58,11 +61,20 @@ export function findStarts(world: WorldModel, starters: readonly Starter[]): Rea
       namedAt,
     );
   });
+  const places = new Map<RobotModel, Iterator<Start, never>>();
+  for (const [i, { robot }] of starters.entries()) {
+    if (starts[i] || !robot.vehicle) continue;
+    const free =
+      places.get(robot) ?? listVehicleStarts(world, robot.vehicle, (pose) => isTaken(robot, pose));
+    places.set(robot, free);
+    starts[i] = take(robot, free.next().value);
+  }
   const first = starts.indexOf(undefined);
   if (first < 0) return starts.filter((start) => start !== undefined);
   const { robot } = starters[first];
-  const from = starts[0] ?? chooseSpawn(world, robot, robot.height);
-  if (first === 0 && !isTaken(robot, from)) starts[0] = take(robot, from);
+  const leader = starters.findIndex((starter) => !starter.robot.vehicle);
+  const from = starts[leader] ?? chooseSpawn(world, robot, robot.height);
+  if (first === leader && !isTaken(robot, from)) starts[leader] = take(robot, from);
   const homeless = starters.filter((_, i) => !starts[i]).map((starter) => starter.robot);
   const found = homeless.length > 0 ? spreadStarts(world, from, homeless, isTaken) : [];
   let next = 0;

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { type Pose2D, type Pose3D, STILL, wrapAngle } from '../math/pose.js';
+import { type Pose3D, type Start, STILL, wrapAngle } from '../math/pose.js';
 import type { FittedSensor } from '../model/range-sensor.js';
 import type { RobotModel } from '../model/robot.js';
 import type { Engines } from '../physics/index.js';
@@ -72,7 +72,7 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
   constructor(
     readonly spec: RobotSpec,
     { state, physics }: { readonly state: SimState; readonly physics: Engines },
-    public home: Readonly<Pose2D>,
+    public home: Start,
     public obstacles: Scene,
   ) {
     super();
@@ -117,7 +117,7 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
   async enter(id: number): Promise<void> {
     this.#state.bodies.add(
       this.body,
-      { ...this.home, z: this.floor, yaw: wrapAngle(this.home.yaw) },
+      { ...this.home, z: this.home.z ?? this.floor, yaw: wrapAngle(this.home.yaw) },
       id,
     );
     this.emit('placed', {});
@@ -136,9 +136,10 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
     this.base?.motion.setObstacles(obstacles);
   }
 
-  /** Teleports it. The wheels keep turning, and the odometry notices nothing. */
-  place(pose: Readonly<Pose2D>): void {
-    this.#jumpTo(pose);
+  /** Teleports it. The wheels keep turning, and the odometry notices nothing. A vehicle arrives level. */
+  place(pose: Start): void {
+    const { x, y, z = this.body.z, yaw } = pose;
+    this.#jumpTo({ x, y, z: this.spec.model.vehicle ? z : this.floor, yaw });
     this.emit('placed', { move: true });
   }
 
@@ -166,8 +167,8 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
     this.emit('placed', { move: true });
   }
 
-  #jumpTo({ x, y, yaw }: Readonly<Pose2D>): void {
-    this.body.setPose({ x, y, z: this.floor, yaw: wrapAngle(yaw) });
+  #jumpTo({ x, y, z = this.floor, yaw }: Start): void {
+    this.body.setPose({ x, y, z, yaw: wrapAngle(yaw) });
     this.rangeSensors?.jump(this.body);
     if (this.base) this.base.motion.release();
     else this.#physics.remote.expectJump(this.body);

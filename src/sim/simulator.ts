@@ -6,6 +6,7 @@ import type { WorldModel } from '../world/world.js';
 import { Casting } from './casting.js';
 import type { RobotEntity } from './robot-entity.js';
 import { type SimClock, SimState } from './state.js';
+import { SimEnvironment } from './environment.js';
 
 const ALWAYS_LOADED = Object.keys(PHYSICS).length;
 
@@ -13,6 +14,7 @@ const ALWAYS_LOADED = Object.keys(PHYSICS).length;
 export class Simulator {
   readonly state: SimState;
   readonly broadphase: Broadphase;
+  readonly environment: SimEnvironment;
   readonly physics: Engines;
   /** Those and any that have been loaded, in the order in which they advance. */
   readonly engines: Physics[];
@@ -28,6 +30,7 @@ export class Simulator {
   constructor(clock: SimClock, firstId = 0) {
     this.state = new SimState(clock);
     this.broadphase = new Broadphase(this.state.bodies);
+    this.environment = new SimEnvironment(this.state);
     this.physics = Object.fromEntries(
       Object.entries(PHYSICS).map(([name, Engine]) => [name, new Engine(this.broadphase)]),
     ) as Engines;
@@ -44,15 +47,16 @@ export class Simulator {
   async loadPhysics(world: WorldModel, robots: readonly RobotModel[]): Promise<void> {
     for (const [name, kind] of Object.entries(VEHICLE_PHYSICS)) {
       if (this.#vehicles.has(name) || !robots.some((model) => kind.moves(model))) continue;
-      const physics = await kind.load(this.broadphase);
-      physics.setWorld(world);
+      const physics = await kind.load(this.broadphase, this.environment);
+      physics.setWorld?.(world);
       this.#vehicles.set(name, physics);
       this.engines.push(physics);
     }
   }
 
   setWorld(world: WorldModel): void {
-    for (const physics of this.#vehicles.values()) physics.setWorld(world);
+    this.environment.setWorld(world);
+    for (const physics of this.#vehicles.values()) physics.setWorld?.(world);
   }
 
   findPhysics(model: RobotModel): RobotPhysics {

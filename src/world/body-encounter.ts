@@ -3,7 +3,7 @@ import { BodyGap } from './body-gap.js';
 import { Band, cutProfile } from './body-profile.js';
 import { SKIN } from './edge-wall-pair.js';
 import { type Placement, TOUCHING } from './footprint.js';
-import { stepOverFor } from './obstacles.js';
+import { STEP_OVER } from './obstacles.js';
 
 /** Metres between the poses tried along a step that grazes a robot. */
 const FINEST_STRIDE = 0.001;
@@ -36,7 +36,7 @@ export class Encounter {
     const between = this.#between;
     if ((at.x - pose.x) ** 2 + (at.y - pose.y) ** 2 > (robot.radius + shape.radius) ** 2)
       return false;
-    this.#setBand(robot, pose);
+    this.#setBand(robot, at, pose);
     const profile = cutProfile(shape, this.#band);
     if (!profile) return false;
     copyPose(at, between.robotPose);
@@ -57,7 +57,7 @@ export class Encounter {
 
     copyPose(robot, between.robotPose);
     copyPose(body, between.bodyPose);
-    this.#setBand(robot.shape, body);
+    this.#setBand(robot.shape, robot, body);
     const atFirst = cutProfile(body.shape, band);
     if (atFirst) between.measure(robot.shape, atFirst);
     else between.gap = Infinity;
@@ -85,8 +85,8 @@ export class Encounter {
     }
   }
 
-  #setBand({ top }: BodyShape, { z }: Readonly<BodyPose>): void {
-    this.#band.low = stepOverFor(top) - z;
-    this.#band.high = top - z;
+  #setBand({ bottom, top }: BodyShape, robot: Readonly<BodyPose>, { z }: Readonly<BodyPose>): void {
+    this.#band.low = robot.z + (bottom < 0 ? bottom : Math.min(STEP_OVER, top / 2)) - z;
+    this.#band.high = robot.z + top - z;
   }
 }

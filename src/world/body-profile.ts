@@ -6,6 +6,7 @@ import { CURVE_TOLERANCE } from './primitives.js';
 import { shadowEdges } from './shadow-edges.js';
 import { thinWalls } from './thin-walls.js';
 import type { Bounds, Mesh } from './scene.js';
+import { STEP_OVER } from './obstacles.js';
 
 /** Metres by which a mesh may differ from the disc that stands for it. */
 export const ROUND_WITHIN = 0.005;
@@ -131,7 +132,7 @@ function cutAt({ mesh, outline, radius, bottom }: BodyShape, low: number, high: 
 /** Undefined if none of the shape is in the band. One robot meets all of another. */
 export function cutProfile(shape: BodyShape, band: Readonly<Band>): Profile | undefined {
   const { mesh, bottom, top, drives } = shape;
-  if (!drives && !(band.low <= top && band.high >= bottom)) return undefined;
+  if (!(band.low <= top + (drives ? STEP_OVER : 0) && band.high >= bottom)) return undefined;
   const low =
     drives || band.low <= bottom ? -1 : Math.floor((band.low - bottom) * LEVELS_PER_METRE) | 0;
   const high =

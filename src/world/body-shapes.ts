@@ -1,13 +1,20 @@
+import { translation } from '../math/transform.js';
+import type { VehicleModel } from '../model/vehicle.js';
 import type { BodyShape } from './bodies.js';
 import { ALL_HEIGHTS, Profile, ROUND_WITHIN } from './body-profile.js';
 import { boxOfMeshes } from './bounds.js';
 import { type Corner, distinctCorners, type FloorShape } from './footprint.js';
+import { transformMesh } from './mesh.js';
 import { prismMesh } from './polygons.js';
 import type { Mesh } from './scene.js';
 
 const LEAST_SIDES = 8;
 
-type RobotOutline = FloorShape & { readonly height: number; readonly mesh?: Mesh };
+type RobotOutline = FloorShape & {
+  readonly height: number;
+  readonly mesh?: Mesh;
+  readonly vehicle?: VehicleModel;
+};
 
 const meshShapes = new WeakMap<Mesh, BodyShape>();
 const robotShapes = new WeakMap<object, BodyShape>();
@@ -24,16 +31,23 @@ function rimCorners(radius: number): Corner[] {
 
 /** Of a robot that stands at its origin. A footprint's outline runs from corner to corner. */
 export function robotShape(robot: RobotOutline): BodyShape {
+  const { bottom = 0 } = robot.vehicle ?? {};
+  const top = robot.vehicle ? bottom + robot.vehicle.size[2] : robot.height;
   const corners = distinctCorners(robot.footprint ?? []);
   const isDisc = corners.length === 0;
   return {
-    mesh: robot.mesh ?? prismMesh([isDisc ? rimCorners(robot.radius) : corners], robot.height),
+    mesh:
+      robot.mesh ??
+      transformMesh(
+        prismMesh([isDisc ? rimCorners(robot.radius) : corners], top - bottom),
+        translation(0, 0, bottom),
+      ),
     outline: Float64Array.from(
       corners.flatMap((corner, i) => [...corner, ...corners[(i + 1) % corners.length]]),
     ),
     radius: isDisc ? robot.radius : Math.max(...corners.map(([x, y]) => Math.hypot(x, y))),
-    bottom: 0,
-    top: robot.height,
+    bottom,
+    top,
     drives: true,
   };
 }

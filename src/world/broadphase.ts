@@ -10,6 +10,7 @@ import {
 import { Encounter } from './body-encounter.js';
 import { BodyGrid, Neighbourhood } from './body-grid.js';
 import { SKIN } from './edge-wall-pair.js';
+import { SECOND, TICK } from '../core/time.js';
 
 /** Metres that a body may move from where it was filed, before all are filed again. */
 const DRIFT = 0.5;
@@ -74,6 +75,21 @@ export class Broadphase {
     }
     out.count = length / BODY_STRIDE;
     out.shapes = this.table.shapes;
+  }
+
+  /** Lists at the start of `out` the other bodies that this one may touch within a tick. Returns their count. */
+  listNear(body: Body, out: (Body | undefined)[]): number {
+    const { radius, bottom, top } = body.shape;
+    const speed = Math.abs(body.vx) + Math.abs(body.vy) + Math.abs(body.vz);
+    const reach = (this.#reach = radius + top - bottom + 2 * speed * (TICK / SECOND));
+    const { members, count } = this.#neighbours(body);
+    let found = 0;
+    for (let i = 0; i < count; i++) {
+      const other = this.#bodies[members[i]];
+      const square = (other.x - body.x) ** 2 + (other.y - body.y) ** 2;
+      if (other !== body && square <= (reach + other.shape.radius) ** 2) out[found++] = other;
+    }
+    return found;
   }
 
   /** A body of the group that this shape would overlap there. Obstacles may overlap each other. */

@@ -8,10 +8,14 @@ import type { Bounds, Mesh, SceneObject } from './scene.js';
 /** Metres of floor beyond the walls: more than a lidar sees of flat ground. */
 const FLOOR_MARGIN = 200;
 
-export function floorUnder(bounds: Bounds): SceneObject {
+/** @param depth Makes it a seabed. */
+export function floorUnder(bounds: Bounds, depth = 0): SceneObject {
   const { minX, minY, maxX, maxY } = widen(bounds, FLOOR_MARGIN);
-  const centre = translation((minX + maxX) / 2, (minY + maxY) / 2, 0);
-  return { name: 'floor', ...transformMesh(planeMesh(maxX - minX, maxY - minY), centre) };
+  const centre = translation((minX + maxX) / 2, (minY + maxY) / 2, 0 - depth);
+  return {
+    name: depth > 0 ? 'seabed' : 'floor',
+    ...transformMesh(planeMesh(maxX - minX, maxY - minY), centre),
+  };
 }
 
 /** Square metres: the least that can be a floor. */

@@ -1,7 +1,7 @@
 // Who and what lives in a world, besides its fixed geometry.
 import type { SourceLocation } from '../core/errors.js';
-import { type Transform } from '../math/transform.js';
-import type { Pose2D } from '../math/pose.js';
+import type { Pose2D, Start } from '../math/pose.js';
+import type { Transform } from '../math/transform.js';
 import type { Mechanism } from '../model/links.js';
 import type { BodyPose } from './bodies.js';
 import type { DoorPlan } from './motion/door.js';
@@ -17,7 +17,7 @@ export interface FleetMember {
   /** A built-in robot or an absolute path. Unset, the launch's own. */
   readonly file?: string;
   /** Unset, a free place is chosen. */
-  readonly start?: Readonly<Pose2D>;
+  readonly start?: Start;
   readonly namedAt?: SourceLocation;
 }
 
@@ -76,6 +76,8 @@ export interface NamedPose {
 
 export interface Population {
   readonly robots: readonly FleetMember[];
+  /** Whether a launch that names a robot has that one in their place. */
+  readonly isExampleFleet?: boolean;
   readonly obstacles: readonly Obstacle[];
   readonly docks: readonly Dock[];
   readonly poses: readonly NamedPose[];

@@ -90,3 +90,17 @@ export function solidCells(world: WorldModel, height: number, lattice: Lattice):
   for (let cell = 0; cell < cells.length; cell++) if (overhead[cell] !== 0) cells[cell] = 1;
   return cells;
 }
+
+/** Whether a point lies within a closed solid that reaches down to the floor, or below it. */
+export function isInsideFilled(world: WorldModel, x: number, y: number, z: number): boolean {
+  const { meshes, filled } = groupSolids(listSolids(world));
+  let overhead = 0;
+  for (const mesh of meshes) {
+    forEachCrossing(mesh, { x, y, columns: 1, rows: 1, step: 1 }, (_, height, triangle) => {
+      const piece = mesh.findPiece(triangle);
+      if (height > z && (filled.has(piece) || piece.min[2] < -STEP_OVER) && piece.volume > 0)
+        overhead ^= piece.id;
+    });
+  }
+  return overhead !== 0;
+}

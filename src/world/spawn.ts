@@ -1,5 +1,7 @@
 import { InputError, type SourceLocation } from '../core/errors.js';
-import type { Pose2D } from '../math/pose.js';
+import type { Pose2D, Start } from '../math/pose.js';
+import type { VehicleModel } from '../model/vehicle.js';
+import { boundsOfWalls, widen } from './bounds.js';
 import {
   distanceToWalls,
   innerRadius,
@@ -10,9 +12,9 @@ import {
 import { DIRECTIONS, FloorPlan } from './floor-plan.js';
 import { type FloorShape, TOUCHING } from './footprint.js';
 import { cellAt, FREE } from './grid.js';
-import { boundsOfWalls, widen } from './bounds.js';
 import { DEFAULT_HEIGHT, obstaclesFor } from './obstacles.js';
-import { solidCells } from './solid-cells.js';
+import { isInsideFilled, solidCells } from './solid-cells.js';
+import { checkVehicleStart, listVehicleStarts } from './vehicle-space.js';
 import type { WorldModel } from './world.js';
 
 /** Metres between a wall and the robot's edge that make the origin a safe start. */
@@ -34,6 +36,8 @@ const FINEST_STEP = 0.05;
 const HEADINGS = [0, 1.571, 3.142, -1.571, 0.785, 2.356, -2.356, -0.785];
 
 type Point = Pick<Pose2D, 'x' | 'y'>;
+
+type Starting = number | (FloorShape & { readonly vehicle?: VehicleModel });
 
 interface Body extends FloorShape {
   readonly height: number;
@@ -160,6 +164,7 @@ function problemAt(
     return `is ${world.grid ? 'inside a wall' : 'outside the room'} of ${world.name}`;
   }
   if (isInsideSolid(world, x, y, body.height)) return `is inside a solid object of ${world.name}`;
+  if (world.sea && !isInsideFilled(world, x, y, -0.01)) return `is in the sea of ${world.name}`;
   const { walls, layers = [{ walls }] } = obstaclesFor(world, body);
   if (body.footprint) {
     const wall = (body.layers ?? [{ footprint: body.footprint }])
@@ -198,6 +203,7 @@ function findTightSpawn(
 function findSpawn(world: WorldModel, body: Body): Pose2D | undefined {
   const { grid, room } = world;
   const origin = { x: 0, y: 0, yaw: 0 };
+  if (world.sea) return [world.start, origin].find((one) => one && !problemAt(world, one, body));
   if (!grid && !problemAt(world, origin, body)) return origin;
   const { walls } = obstaclesFor(world, body);
   // A ground plane may reach far beyond the things on it, and would make the plan coarse.
@@ -214,7 +220,8 @@ function findSpawn(world: WorldModel, body: Body): Pose2D | undefined {
   return place && { ...place, yaw: chooseHeading(outlined, place, body.radius) };
 }
 
-function noRoomFix({ grid, room }: WorldModel): string {
+function noRoomFix({ grid, room, sea }: WorldModel): string {
+  if (sea) return 'Give the world a "start" on a solid whose top is at z = 0.';
   const suspect = grid ? "map's resolution" : room ? "room's size" : "world's scale and floor";
   return `Use a smaller robot, or check the ${suspect}.`;
 }
@@ -223,11 +230,9 @@ function noRoomFix({ grid, room }: WorldModel): string {
  * The world's own start, or else a safe one: inside the building, with room to drive ahead.
  * @param shape A radius, or a robot.
  */
-export function chooseSpawn(
-  world: WorldModel,
-  shape: number | FloorShape,
-  height = DEFAULT_HEIGHT,
-): Pose2D {
+export function chooseSpawn(world: WorldModel, shape: Starting, height = DEFAULT_HEIGHT): Pose2D {
+  if (typeof shape === 'object' && shape.vehicle)
+    return listVehicleStarts(world, shape.vehicle).next().value;
   const body = makeProbe(shape, height);
   if (world.start) {
     checkSpawn(world, world.start, shape, { file: world.name }, height);
@@ -248,11 +253,13 @@ export function chooseSpawn(
  */
 export function checkSpawn(
   world: WorldModel,
-  pose: Readonly<Pose2D>,
-  shape: number | FloorShape,
+  pose: Start,
+  shape: Starting,
   namedAt?: SourceLocation,
   height = DEFAULT_HEIGHT,
 ): void {
+  if (typeof shape === 'object' && shape.vehicle)
+    return checkVehicleStart(world, shape.vehicle, pose, namedAt);
   const body = makeProbe(shape, height);
   const problem = problemAt(world, pose, body);
   if (!problem) return;

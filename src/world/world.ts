@@ -1,7 +1,8 @@
 import type { Pose2D } from '../math/pose.js';
-import type { Entry, Population } from './population.js';
-import { type Bounds, type Scene, type Solid } from './scene.js';
+import type { Conditions } from './conditions.js';
 import type { OccupancyGrid } from './grid.js';
+import type { Entry, Population } from './population.js';
+import type { Bounds, Scene, Solid } from './scene.js';
 
 /** The names are those of simulation_interfaces' result codes. An asset is a model or a mesh. */
 export type OmissionKind = 'missing_assets' | 'unsupported_assets' | 'unsupported_elements';
@@ -43,6 +44,9 @@ export interface WorldModel extends Scene {
   readonly solids?: readonly Solid[];
   /** Where the world's file starts the robot. */
   readonly start?: Readonly<Pose2D>;
+  /** Its mean surface is at z = 0. */
+  readonly sea?: { readonly depth: number; readonly start: Readonly<Pose2D> };
+  readonly conditions?: Partial<Conditions>;
   /** A world file's, or an SDF world's actors. */
   readonly population?: Population;
   /** Along x, y and z, in m/s², for the rigid physics. By default, 9.81 downwards. */

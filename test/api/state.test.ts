@@ -9,7 +9,7 @@ import { scratchFolder } from '../support/files.js';
 
 /** Logs, diagnostics and wall-clock speed; and what wall time repeats, or only nodes apart read. */
 const LEFT_OUT = /\/(diagnostics|real_time_factor|markers|placement|parameter_events)$/;
-const REPEATED_WHILE_PAUSED = /\/(clock|body_states)$/;
+const REPEATED_WHILE_PAUSED = /\/(clock|body_states|link_states)$/;
 const seconds = ({ header: { stamp } }) => stamp.sec + stamp.nanosec / 1e9;
 
 /** A robot with all that keeps a state: a polygon, slip, a late link, a safety stop and a 3D lidar. */
@@ -90,6 +90,7 @@ const LAUNCHES = {
     'robot',
   ],
   'the warehouse': () => [{ world: 'warehouse' }, 'hauler'],
+  'the harbour in a breeze': () => [{ world: 'harbour', wave_height: 0.4, wind_speed: 5 }, 'otter'],
 };
 
 /** Leaves something in every part of the state. */

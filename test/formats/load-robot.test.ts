@@ -12,7 +12,9 @@ const simulation = (keys) => `base_controller:\n  simulation:\n    ${keys.join('
 
 describe('built-in robots', () => {
   it.each(builtInRobots())('%s loads by name', (name) => {
-    expect(loadRobot(name)).toMatchObject({ name, kinematics: { baseType: name }, warnings: [] });
+    const robot = loadRobot(name);
+    expect(robot).toMatchObject({ name, warnings: [] });
+    if (!robot.vehicle) expect(robot.kinematics.baseType).toBe(name);
   });
 
   it('include the default, which is what a bare file gives', () => {

@@ -1,5 +1,5 @@
 // Both ends of a Channel that crosses the local socket.
-import type { Twist2D } from '../../math/pose.js';
+import type { Velocity } from '../../math/pose.js';
 import type { Host } from '../../ros/host.js';
 import type { Subscription } from '../../runtime/transport.js';
 import type { Channel, Receiver, TopicSubscription } from '../channel.js';
@@ -100,7 +100,7 @@ export class SocketChannel implements Channel {
     return this.#peer.ask('publish', topic, type, message);
   }
 
-  drive(topics: readonly string[], twist: Readonly<Twist2D>): Promise<boolean> {
+  drive(topics: readonly string[], twist: Readonly<Velocity>): Promise<boolean> {
     return this.#peer.ask('drive', topics, twist);
   }
 

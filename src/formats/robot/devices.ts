@@ -91,10 +91,16 @@ function withoutLoneMagnetometer<Value>(
   return devices.imu === none ? { ...devices, magnetometer: none } : devices;
 }
 
-/** A bare module has every device that is not switched off. */
-export function findBareDevices(controller: Controller): Record<Device, boolean> {
+/** A bare module has every device that is not switched off. A vehicle has only an IMU unless it asks. */
+export function findBareDevices(
+  controller: Controller,
+  isVehicle = false,
+): Record<Device, boolean> {
   const has = mapDevices(
-    (device) => device === 'wheels' || readDeviceFlag(controller, device) !== false,
+    (device) =>
+      device === 'wheels' ||
+      (readDeviceFlag(controller, device) ??
+        (!isVehicle || device === 'imu' || device === 'magnetometer')),
   );
   has.imu &&= readDeviceFlag(controller, 'imu') ?? !isNone(controller.sensors.imu);
   has.lidar &&= !isNone(controller.lidar.model);

@@ -55,7 +55,7 @@ function claim(wanted: string, taken: Set<string>): string {
   return name;
 }
 
-type Body = Structure & Pick<RobotModel, 'radius'>;
+type Body = Structure & Pick<RobotModel, 'radius' | 'vehicle'>;
 
 function differ(one: Transform, other: Transform): boolean {
   return !isSameTransform(one, other, SAME_PLACE);
@@ -108,7 +108,7 @@ class Fitter {
     const { laser, sonar } = this.#body.geometry;
     const usual = outputs.every(({ type }) => type === 'range') ? sonar : laser;
     const pose = request.pose ?? spec.mount;
-    const mount = { pose: pose ?? usual, motion };
+    const mount = { pose: pose ?? usual, motion, ...(this.#body.vehicle && { leans: true }) };
     if (pose) spec.warnings.push(...this.#findDoubts(name, pose, request.location));
 
     const asUsual =

@@ -54,7 +54,7 @@ function bodyOffset({ kinematics }: RobotFile): number {
   return BASES[kinematics.base_type].maxSteering ? kinematics.fr_wheels_distance / 2 : 0;
 }
 
-function meshUri(mesh: string | undefined, folder: string): string | undefined {
+export function meshUri(mesh: string | undefined, folder: string): string | undefined {
   return !mesh || /^\w+:\/\//.test(mesh) ? mesh : pathToFileURL(resolveUserPath(mesh, folder)).href;
 }
 

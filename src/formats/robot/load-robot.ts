@@ -30,7 +30,7 @@ import {
   resolveDescription,
 } from './find-file.js';
 import { fitSensors, type FittingRequest } from './fit-sensors.js';
-import { buildChassis, readBodySize, readGeometry } from './geometry.js';
+import { buildChassis, meshUri, readBodySize, readGeometry } from './geometry.js';
 import { readHardware } from './hardware.js';
 import { type ImportedRobot, importRobot } from './import-robot.js';
 import { asBlock, type Warn, warnInto } from './keys.js';
@@ -40,6 +40,7 @@ import { readFootprint } from './outline.js';
 import { readRobotKeys, type RobotFile } from './schema.js';
 import { readCovariances, readImu, readLidarShadows, readMagnetometer } from './sensing.js';
 import { modernised } from './spellings.js';
+import { buildHull, readVehicle, withoutWheels } from './vehicle.js';
 
 const DEFAULT_ROBOT = '2wd';
 const ROBOT_BLOCKS = [
@@ -49,6 +50,7 @@ const ROBOT_BLOCKS = [
   'geometry',
   'range_sensors',
   'body_sensors',
+  'vehicle',
 ];
 /** Metres from a sensor's frame to the top of its housing. */
 const SENSOR_TOP = 0.03;
@@ -137,7 +139,7 @@ function readLink(
 }
 
 function readWorldSettings(
-  { base_controller: { simulation } }: RobotFile,
+  { base_controller: { simulation }, vehicle }: RobotFile,
   yaml: YamlFile,
 ): WorldSettings {
   const locate = (key: string): SourceLocation =>
@@ -146,7 +148,7 @@ function readWorldSettings(
   const chosen =
     map !== undefined && (world ?? 'map') === 'map'
       ? { source: findMap(map, yaml.file), namedAt: locate('world_map') }
-      : { source: world ?? 'wall', namedAt: world && locate('world') };
+      : { source: world ?? (vehicle ? 'harbour' : 'wall'), namedAt: world && locate('world') };
   const { wall_x1, wall_y1, wall_x2, wall_y2 } = simulation;
   return {
     ...chosen,
@@ -202,13 +204,22 @@ export function parseRobot(written: YamlFile, urdf = '', bridge = ''): RobotMode
   const hardware = readHardware(file, yaml);
   const has = hardware.real
     ? mapDevices((device) => hardware.devices[device] !== 'absent')
-    : findBareDevices(controller);
+    : findBareDevices(controller, file.vehicle !== undefined);
   const link = readLink(file, hardware.board, warn);
-  const filed = { ...outline, ...readDrivetrain(file), geometry: readGeometry(file) };
-  checkConsistency(filed, file, yaml);
-  warnOfDoubts(filed, file, warn);
+  const wheeled = { ...outline, ...readDrivetrain(file), geometry: readGeometry(file) };
+  checkConsistency(wheeled, file, yaml);
+  const vehicle = file.vehicle && readVehicle(file.vehicle, yaml);
+  const filed = vehicle ? { ...wheeled, ...withoutWheels(vehicle, wheeled), vehicle } : wheeled;
+  if (!vehicle) warnOfDoubts(filed, file, warn);
 
   const own = findUrdf(file, yaml, urdf);
+  if (own && vehicle) {
+    throw new InputError(
+      'A vehicle takes no URDF: its description is made from its file.',
+      'Leave the URDF out, and give its looks as "geometry.mesh.base".',
+      yaml.locate(['vehicle']),
+    );
+  }
   const bridged = findBridge(file, yaml, bridge);
   if (bridged && !own) {
     throw new InputError(
@@ -220,7 +231,9 @@ export function parseRobot(written: YamlFile, urdf = '', bridge = ''): RobotMode
   const settings = { ...filed, has, hardware, own: isBuiltIn ? undefined : yaml };
   const { stamped, ...structure }: Structure & Partial<ImportedRobot> = own
     ? importRobot(own, settings, bridged, warnings)
-    : buildChassis(file, filed.geometry, dirname(yaml.file));
+    : vehicle
+      ? buildHull(vehicle, filed.geometry, meshUri(file.geometry.mesh.base, dirname(yaml.file)))
+      : buildChassis(file, filed.geometry, dirname(yaml.file));
   const body = { names: USUAL_NAMES, ...filed, has, ...structure, hardware, yaml };
   const sensors =
     (!file.range_sensors && structure.sensors) || fitSensors(body, listFittings(file, body));
@@ -234,8 +247,8 @@ export function parseRobot(written: YamlFile, urdf = '', bridge = ''): RobotMode
     ...link,
     stampedCmdVel: link.stampedCmdVel === 'auto' ? (stamped ?? 'auto') : link.stampedCmdVel,
     sensors,
-    height: robotHeight(file, body.geometry, sensors),
-    ...readOwnShapes(body, file, warnings),
+    height: vehicle?.size[2] ?? robotHeight(file, body.geometry, sensors),
+    ...(!vehicle && readOwnShapes(body, file, warnings)),
     lidarShadows: readLidarShadows(controller, body.geometry.laser),
     imu: readImu(controller),
     magnetometer: readMagnetometer(controller, hardware.real),

@@ -20,6 +20,7 @@ import {
   stamped,
   toggle,
 } from './keys.js';
+import { vehicleSchema } from './vehicle-schema.js';
 
 const FORMAT_VERSION = 1;
 
@@ -174,6 +175,10 @@ export const robotFileSchema = z
     body_sensors: optional(
       z.array(bodySensorSchema).max(MAX_SENSORS),
       'GNSS receivers and bumpers.',
+    ),
+    vehicle: optional(
+      vehicleSchema,
+      'Makes it a boat, an underwater vehicle or a multirotor, with no wheels. All is in base_link: x ahead, y to the left and z up. It has only the range sensors that it lists, and by default its world is harbour.',
     ),
     range_sensors: optional(
       z.array(fittingSchema).max(MAX_SENSORS),

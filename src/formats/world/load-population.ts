@@ -24,7 +24,7 @@ const CHARGER_SIZE = [0.15, 0.4, 0.4];
 
 function checkNames(yaml: YamlFile, entries: PopulationEntries): void {
   const taken = new Map<string, PropertyKey[]>();
-  for (const list of Object.keys(populationKeys) as (keyof PopulationEntries)[]) {
+  for (const list of ['robots', 'obstacles', 'doors', 'docks', 'poses'] as const) {
     for (const [i, { name }] of (entries[list] ?? []).entries()) {
       const [path, first] = [[list, i, 'name'], taken.get(name)];
       taken.set(name, path);
@@ -50,10 +50,10 @@ function fleetIn(yaml: YamlFile, { robots }: PopulationEntries): FleetMember[] {
       yaml.locate(['robots', i, 'config_file']),
     );
   };
-  return (robots ?? []).map(({ name, config_file: given, start }, i) => ({
+  return (robots ?? []).map(({ name, config_file: given, start, z }, i) => ({
     name,
     file: given ? findFile(given, i) : undefined,
-    start: start ? planarPoseFrom(start) : undefined,
+    start: start ? { ...planarPoseFrom(start), ...(z !== undefined && { z }) } : undefined,
     namedAt: yaml.locate(['robots', i]),
   }));
 }
@@ -102,7 +102,13 @@ export async function loadPopulation(
     tags: tags ?? [],
     pose: planarPoseFrom(pose),
   }));
-  const population = { robots: fleetIn(yaml, entries), obstacles, docks, poses };
+  const population = {
+    robots: fleetIn(yaml, entries),
+    isExampleFleet: entries.example_fleet,
+    obstacles,
+    docks,
+    poses,
+  };
   return { population, ...reader.parts.remarks };
 }
 
@@ -123,12 +129,12 @@ function yamlOfWorld(nameOrFile: string): YamlFile | undefined {
 }
 
 /** The robots that a world lists, without loading its geometry. Only a world file lists any. */
-export function readFleet(nameOrFile: string): readonly FleetMember[] {
+export function readFleet(nameOrFile: string, namesRobot = false): readonly FleetMember[] {
   const yaml = yamlOfWorld(nameOrFile);
   if (!yaml || !isWorldFile(yaml.value)) return [];
   const entries = validate(yaml, worldFileSchema);
   checkNames(yaml, entries);
-  return fleetIn(yaml, entries);
+  return entries.example_fleet && namesRobot ? [] : fleetIn(yaml, entries);
 }
 
 /** Stands for the file, in messages about a list that was given as text. */

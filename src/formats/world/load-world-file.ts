@@ -92,7 +92,7 @@ export async function loadWorldFile(
   options: WorldOptions = {},
 ): Promise<WorldModel> {
   const { file } = yaml;
-  const { map, room, floor, start, ...keys } = validate(yaml, worldFileSchema);
+  const { map, room, floor, start, sea, ...keys } = validate(yaml, worldFileSchema);
   if (map && room) {
     throw new InputError(
       'There is both a "map" and a "room".',
@@ -123,7 +123,7 @@ export async function loadWorldFile(
     ...(base ? [base.bounds] : []),
     ...(walls.length > 0 || box.minX > box.maxX ? [boundsOfWalls(walls)] : []),
   ].reduce(joinBounds, box);
-  const ground = floor ? [floorUnder(bounds)] : [];
+  const ground = floor ? [floorUnder(bounds, sea?.depth)] : [];
   const world = {
     ...base,
     name: file,
@@ -139,6 +139,10 @@ export async function loadWorldFile(
     origin: keys.origin ?? setting.origin,
     solids,
     start: start ? { x: start[0], y: start[1], yaw: start[2] } : undefined,
+    ...(sea && {
+      sea: { depth: sea.depth, start: { x: sea.start[0], y: sea.start[1], yaw: sea.start[2] } },
+    }),
+    conditions: keys.environment,
     population: {
       ...population,
       obstacles: [...population.obstacles, ...actors.map((place) => place(level))],
@@ -156,7 +160,8 @@ export async function loadWorldFile(
       ...(base?.warnings ?? []),
       ...warnings,
       ...ofObstacles.warnings,
-      ...doubts.map((text) => `${file}: ${text}`),
+      // In a sea, things rightly lie below z = 0.
+      ...(sea ? [] : doubts).map((text) => `${file}: ${text}`),
     ],
   };
   return { ...world, warnings: [...world.warnings, ...routeWarnings(world)] };

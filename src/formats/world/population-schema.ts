@@ -4,6 +4,7 @@ import {
   block,
   byType,
   choice,
+  coordinate,
   flag,
   inRadians,
   MAX_ANGLE,
@@ -64,6 +65,7 @@ const robot = block({
     .nullish()
     .describe("A built-in robot, a robot file, a URDF or an SDF model. By default, the launch's."),
   start: planarPose.nullish().describe('By default, a free place.'),
+  z: coordinate.optional().describe("The height of a vehicle's start. Unset, the usual one."),
 });
 
 const door = block({
@@ -121,6 +123,9 @@ export const populationKeys = {
     .describe(
       'A fleet. Each name is a namespace, and is unique among robots, obstacles, doors, docks and poses.',
     ),
+  example_fleet: flag
+    .optional()
+    .describe('Whether config_file:= or urdf:= gives that one robot, in place of the fleet.'),
   obstacles: z
     .array(obstacle)
     .max(MAX_OBSTACLES)

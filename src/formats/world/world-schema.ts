@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  between,
   block,
   byType,
   coordinate,
@@ -15,6 +16,7 @@ import {
 import { appearanceKeys } from './appearance-schema.js';
 import { populationKeys } from './population-schema.js';
 import { shapeBlocks } from './shape-schema.js';
+import { conditionsSchema } from './conditions-schema.js';
 
 const worldObject = byType(
   shapeBlocks({ name: text.nullish(), pose: spatialPose.default([0, 0, 0]) }),
@@ -43,6 +45,17 @@ export const worldFileSchema = block({
       'Whether to add a floor at z = 0, which reaches 200 m past the world. Set it to false if a mesh brings its own.',
     ),
   start: planarPose.nullish().describe('Where the robot starts.'),
+  sea: block({
+    depth: between(0.1, 11_000)
+      .default(50)
+      .describe('Of the flat seabed, which takes the place of the floor, m.'),
+    start: planarPose.default([0, 0, 0]).describe('Where a vehicle starts.'),
+  })
+    .optional()
+    .describe(
+      'Water up to z = 0. Ground robots need a solid whose top is at that height, with a wall round it.',
+    ),
+  environment: conditionsSchema.optional().describe('The waves, the current and the wind.'),
   objects: z
     .array(worldObject)
     .nullish()

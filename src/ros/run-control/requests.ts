@@ -5,7 +5,7 @@ import { resolveUserPath } from '../../core/paths.js';
 import { suggestName } from '../../core/suggest.js';
 import { builtInRobots } from '../../formats/robot/find-file.js';
 import { worldNames } from '../../formats/world/find-world.js';
-import type { Pose3D, Twist2D } from '../../math/pose.js';
+import type { Pose3D, Twist2D, Velocity } from '../../math/pose.js';
 import { CATEGORY, type EntityFilters, TAGS_MODE } from '../../runtime/simulation-interfaces.js';
 import { type Refusal, SimError } from '../../sim/entity.js';
 import { PRESET_NAMES } from '../../world/obstacle-presets.js';
@@ -59,6 +59,10 @@ export function fullPose(pose: Exclude<Place, string>): Pose3D {
 
 export function fullTwist(twist: Readonly<Partial<Twist2D>>): Twist2D {
   return fill({ vx: 0, vy: 0, wz: 0 }, twist, 'failed');
+}
+
+export function fullVelocity(velocity: Readonly<Partial<Velocity>>): Velocity {
+  return fill({ vx: 0, vy: 0, vz: 0, wz: 0 }, velocity, 'failed');
 }
 
 /** Makes a file's path absolute, since the simulation may run in another folder. */

@@ -291,6 +291,10 @@ export class RunControl {
   }
 
   /** The name or file of the world in use. */
+  get hasSea(): boolean {
+    return this.#table.world.sea !== undefined;
+  }
+
   currentWorld(): string {
     this.#needWorld();
     return this.#table.world.name;

@@ -1,4 +1,4 @@
-import { STILL, type Twist2D } from '../../math/pose.js';
+import { STILL, type Velocity } from '../../math/pose.js';
 import { blankHeader, blankTwist } from '../../runtime/blank-messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Publisher } from '../../runtime/transport.js';
@@ -36,10 +36,10 @@ export class HeldCommand {
     return this.#publisher.wanted;
   }
 
-  set({ vx, vy, wz }: Readonly<Twist2D>): void {
+  set({ vx, vy, vz = 0, wz }: Readonly<Velocity>): void {
     const { linear, angular } = this.#twist;
-    [linear.x, linear.y, angular.z] = [vx, vy, wz];
-    this.#moving = vx !== 0 || vy !== 0 || wz !== 0;
+    [linear.x, linear.y, linear.z, angular.z] = [vx, vy, vz, wz];
+    this.#moving = vx !== 0 || vy !== 0 || vz !== 0 || wz !== 0;
     this.#send();
   }
 

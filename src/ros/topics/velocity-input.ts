@@ -1,4 +1,4 @@
-import { STILL, type Twist2D } from '../../math/pose.js';
+import { STILL } from '../../math/pose.js';
 import type { Twist } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import { BEST_EFFORT, type Qos, type Subscription } from '../../runtime/transport.js';
@@ -27,7 +27,7 @@ export class VelocityInput {
   readonly #context: Context;
   readonly #topic: string;
   readonly #base: Base;
-  readonly #heard: Twist2D = { vx: 0, vy: 0, wz: 0 };
+  readonly #heard = { vx: 0, vy: 0, vz: 0, wz: 0 };
   /** Commands that came after the last had timed out. */
   #lapses = 0;
   /** Whether a command has come since the last look, a wall second ago. */
@@ -75,6 +75,7 @@ export class VelocityInput {
     const hasLapsed = command.at(block.age) === STILL;
     this.#heard.vx = linear.x;
     this.#heard.vy = linear.y;
+    this.#heard.vz = this.#base.motion.vehicle ? linear.z : 0;
     this.#heard.wz = angular.z;
     // The header's stamp is no guide: some senders leave it zero.
     if (command.set(this.#heard, block.age)) {

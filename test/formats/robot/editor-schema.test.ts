@@ -14,9 +14,18 @@ import { robotOf } from './files.js';
 const schema = z.toJSONSchema(robotFileSchema, { io: 'input', target: 'draft-7' });
 const validate = new Ajv({ strict: false, allErrors: true }).compile(schema);
 const errorsIn = (text) =>
-  validate(parse(text)) ? [] : validate.errors?.map(({ instancePath }) => instancePath);
+  validate(parse(text, { merge: true }))
+    ? []
+    : validate.errors?.map(({ instancePath }) => instancePath);
 
-it.each(builtInRobots())('editors accept %s and its starter, with every hint taken up', (base) => {
+const VEHICLES = builtInRobots().filter((name) => loadRobot(name).vehicle);
+const WHEELED = builtInRobots().filter((name) => !VEHICLES.includes(name));
+
+it.each(VEHICLES)('editors accept %s', (name) => {
+  expect(errorsIn(readFileSync(loadRobot(name).file, 'utf8'))).toEqual([]);
+});
+
+it.each(WHEELED)('editors accept %s and its starter, with every hint taken up', (base) => {
   const starter = starterRobot('my', base);
   const hinted = starter.replace(/^( *)# (?=\w+: )/gm, '$1');
   expect(Object.keys(parse(hinted))).toContain('range_sensors');

@@ -43,6 +43,7 @@ export function robotKeys(
     sensors: parameters.sensors.join(),
     extra_sensors: parameters.extra_sensors.join(),
     robots: robots.length === 0 ? '0' : '',
+    z: isAlone && robots[0].spec.model.vehicle ? `${robots[0].body.z}` : '',
   };
   const given = Object.entries(launch).flatMap(([key, value]) => (value ? `${key}:=${value}` : []));
   if (given.length > 0) note(`For the same robots, launch with ${given.join(' ')}`);
@@ -58,7 +59,12 @@ export function robotKeys(
     robots: robots.map((robot) => {
       const { file } = robot.spec.model;
       const config_file = namesFiles || file !== launched ? nameOrPath(file) : undefined;
-      return { name: robot.name, config_file, start: startEntry(robot) };
+      return {
+        name: robot.name,
+        config_file,
+        start: startEntry(robot),
+        z: robot.spec.model.vehicle && robot.body.z,
+      };
     }),
   };
 }

@@ -9,6 +9,8 @@ import { DoorMover } from '../../../world/motion/door-mover.js';
 import type { WorldModel } from '../../../world/world.js';
 import { doorEntry, type Note, obstacleEntry } from './obstacles.js';
 import { robotKeys, type SceneContext } from './robots.js';
+import { isDeepStrictEqual } from 'node:util';
+import { CALM } from '../../../world/conditions.js';
 
 /** Each once: a robot file adds its own again whenever a saved world is loaded. */
 function addedWalls({ walls, entries }: WorldModel): number[][] {
@@ -82,9 +84,19 @@ export function formatScene(context: SceneContext, table: EntityTable): string {
       if (entry) obstacles.push(named(name, entry));
     }
   }
+  const { conditions } = sim.environment;
+  const isAfloat = sim.robots.some(({ spec }) => spec.model.vehicle);
   const keys = {
     ...fixedKeys(world),
-    start,
+    sea: world.sea && {
+      depth: world.sea.depth,
+      start: (isAfloat && start) || [world.sea.start.x, world.sea.start.y, world.sea.start.yaw],
+    },
+    environment: isDeepStrictEqual(conditions, CALM) ? undefined : conditions,
+    start:
+      isAfloat && world.sea
+        ? world.start && [world.start.x, world.start.y, world.start.yaw]
+        : start,
     robots: robots?.map((robot) => named(robot.name, robot)),
     obstacles,
     doors,

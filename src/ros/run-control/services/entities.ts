@@ -28,6 +28,7 @@ import {
 import { entityTest } from './filters.js';
 import { offer, withResult } from './offer.js';
 import { passedOver, success } from './results.js';
+import { loadNodeRobot } from '../../parameters/robot-source.js';
 
 /** @param frameYaw The heading of the frame that the request is in. */
 function readStateChange(
@@ -102,9 +103,13 @@ export function serveEntities(context: NodeContext, control: RunControl): void {
   }));
 }
 
-function listSpawnables(): Resource[] {
+function listSpawnables({ hasSea }: RunControl): Resource[] {
+  const suits = (uri: string): boolean =>
+    hasSea || (loadNodeRobot({ config_file: uri }).vehicle?.domain ?? 'air') === 'air';
   return [
-    ...builtInRobots().map((uri) => ({ uri, description: `A ${uri} robot.` })),
+    ...builtInRobots()
+      .filter(suits)
+      .map((uri) => ({ uri, description: `A ${uri} robot.` })),
     ...Object.entries(SPAWNABLE_PROPS).map(([uri, description]) => ({ uri, description })),
   ];
 }
@@ -126,7 +131,7 @@ export function serveSpawning(context: NodeContext, control: RunControl): void {
   offer(context, 'DeleteEntity', {}, ({ entity }) => control.delete(entity));
   offer(context, 'GetSpawnables', { spawnables: [] }, ({ sources }) => ({
     result: passedOver(sources),
-    spawnables: listSpawnables().map(({ uri, description }) => ({
+    spawnables: listSpawnables(control).map(({ uri, description }) => ({
       uri,
       entity_resource: resourceMessage({ uri }),
       description,
