@@ -1,5 +1,4 @@
 // Reads a user's URDF or xacro file, and holds it to one tree of links.
-import { existsSync } from 'node:fs';
 import type { SourceLocation } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { nearestName, suggestName } from '../../core/suggest.js';
