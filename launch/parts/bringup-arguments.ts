@@ -1,6 +1,7 @@
-import { PROFILES } from '../../src/ros/parameters/profiles.js';
 import { arg, type ArgumentValues } from '../../src/launcher/arguments.js';
 import { BACKENDS } from '../../src/raycast/caster.js';
+import { PROFILES } from '../../src/ros/parameters/profiles.js';
+import { PHYSICS_CHOICES } from '../../src/sim/physics-choice.js';
 import { mapConditions } from '../../src/world/conditions.js';
 
 const ROBOT = {
@@ -70,6 +71,11 @@ const RUN = {
   governor: arg.boolean(undefined, 'While commands flow, hold simulated time until each has come.'),
   governor_rate: arg.number(undefined, 'Commands in a simulated second that it waits for: 20.'),
   governor_timeout: arg.number(undefined, 'Wall seconds that it waits for each: 0.25.'),
+  physics: arg.choice(
+    PHYSICS_CHOICES,
+    undefined,
+    'auto, the default, takes rigid for slopes, loose things or a robot with joints to move.',
+  ),
   teleport_on_initialpose: arg.boolean(undefined, 'Move a robot to each pose on its initialpose.'),
   duration: arg.number(undefined, 'Exit after this many simulated seconds.'),
 };

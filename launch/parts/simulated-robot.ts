@@ -84,7 +84,7 @@ export function simulatedRobot(
       ...mapConditions((_, name) => args[name]),
       ...sensorValues(args),
       ...{ speed, duration, paused, robots, teleport_on_initialpose, shared_tf, fleet: args.fleet },
-      ...{ profile, seed, noise, backend, threads },
+      ...{ profile, seed, noise, backend, threads, physics: args.physics },
       ...base.world,
       ...laser.world,
     },

@@ -18,6 +18,7 @@ import {
   simulateApart,
   type Simulated,
 } from '../../src/ros/topics/join.js';
+import { followRigidState } from '../../src/ros/topics/rigid-link.js';
 import { readSpeed, runClock } from '../../src/ros/topics/sim-clock.js';
 import { followPlacement, type Order } from '../../src/ros/topics/world-messages.js';
 import { expectSimWorld, givenParameters, offerWorld } from '../../src/ros/topics/world-sharing.js';
@@ -54,7 +55,10 @@ function simulateInSimWorld(context: BaseContext, rig: Rig): void {
   let apart: Simulated | undefined;
   expectSimWorld(context, 'placement', () => apart !== undefined);
   followPlacement(context, (order) => {
-    if (!apart) mirrorBodies(context, (apart = simulateOwn(context, rig, order)));
+    if (!apart) {
+      mirrorBodies(context, (apart = simulateOwn(context, rig, order)));
+      followRigidState(context, apart);
+    }
     obeyOrder(apart, order);
     if (order.show) context.clock.waitFor(apart.sim.show());
   });

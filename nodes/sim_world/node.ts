@@ -1,7 +1,7 @@
 import { errorMessage, InputError } from '../../src/core/errors.js';
-import type { RobotModel } from '../../src/model/robot.js';
 import { parseFleet } from '../../src/formats/world/load-population.js';
 import type { Pose2D, Start } from '../../src/math/pose.js';
+import type { RobotModel } from '../../src/model/robot.js';
 import { loadNodeRobot, loadSensors } from '../../src/ros/parameters/robot-source.js';
 import {
   robotInEffect,
@@ -19,11 +19,14 @@ import { joinNamespaces, splitNodeName } from '../../src/runtime/names.js';
 import { defineNode } from '../../src/runtime/node.js';
 import { EntityTable, type FirstRobot } from '../../src/sim/entity-table.js';
 import { completeFleet, findStarts, LONE_ROBOT } from '../../src/sim/fleet.js';
+import { choosePhysics, type PhysicsChoice } from '../../src/sim/physics-choice.js';
 import type { RobotSpec } from '../../src/sim/robot-entity.js';
 import { Simulator } from '../../src/sim/simulator.js';
+import { chooseSpawn } from '../../src/world/spawn.js';
 import type { WorldModel } from '../../src/world/world.js';
 import { publishBodyStates } from './body-states.js';
 import { EntityTopics } from './entity-topics.js';
+import { serveEnvironment } from './environment.js';
 import { followSpeed } from './live-speed.js';
 import { publishMarkers } from './markers.js';
 import {
@@ -32,12 +35,13 @@ import {
   type WorldNodeParameters,
 } from './parameters.js';
 import { reportOnRun } from './reports.js';
-import { chooseSpawn } from '../../src/world/spawn.js';
-import { serveEnvironment } from './environment.js';
 
 /** Their namespaces are still relative to sim_world's. */
-function firstRobots(parameters: WorldNodeParameters, world: WorldModel): FirstRobot[] {
-  const { robots = [], isExampleFleet } = world.population ?? {};
+function firstRobots(
+  parameters: WorldNodeParameters,
+  read: WorldModel,
+): { world: WorldModel; robots: FirstRobot[] } {
+  const { robots = [], isExampleFleet } = read.population ?? {};
   const listed = isExampleFleet && (parameters.config_file || parameters.urdf) ? [] : robots;
   const fleet = completeFleet(
     parameters.fleet ? parseFleet(parameters.fleet) : listed,
@@ -49,11 +53,11 @@ function firstRobots(parameters: WorldNodeParameters, world: WorldModel): FirstR
       : parameters;
     const robot = loadNodeRobot(source);
     let start: Start | undefined =
-      (i === 0 && chosenStart(parameters, robot, world, member.start)) || member.start;
+      (i === 0 && chosenStart(parameters, robot, read, member.start)) || member.start;
     if (i === 0 && !Number.isNaN(parameters.z)) {
       if (!robot.vehicle)
         throw new InputError(`${robot.name} stands on the floor.`, 'Leave z out.');
-      start = { ...(start ?? chooseSpawn(world, robot)), z: parameters.z };
+      start = { ...(start ?? chooseSpawn(read, robot)), z: parameters.z };
     }
     return {
       ...member,
@@ -67,6 +71,8 @@ function firstRobots(parameters: WorldNodeParameters, world: WorldModel): FirstR
       },
     };
   });
+  const models = starters.map(({ robot }) => robot);
+  const world = choosePhysics(parameters.physics as PhysicsChoice, read, models);
   const clash = world.population?.obstacles.find(({ name }) =>
     starters.some((one) => one.name === name),
   );
@@ -77,7 +83,7 @@ function firstRobots(parameters: WorldNodeParameters, world: WorldModel): FirstR
       clash.namedAt,
     );
   const starts = findStarts(world, starters);
-  return starters.map(({ spec }, i) => ({ spec, start: starts[i] }));
+  return { world, robots: starters.map(({ spec }, i) => ({ spec, start: starts[i] })) };
 }
 
 function teleportOnInitialPose(
@@ -109,6 +115,7 @@ function announce(
   log.info(
     `Loaded ${world.name}.${starts.join(';')}${robots.length > 10 ? `; and ${robots.length - 10} more` : ''}`,
   );
+  if (world.physics) log.info(world.physics.notice);
   if (world.grid && graph.distro)
     log.info('For AMCL, publish_initial_pose:=true sends that pose on initialpose.');
 }
@@ -141,7 +148,7 @@ export const simWorld = defineNode({
     const speed = readSpeed(parameters);
     const robot = loadNodeRobot(parameters);
     const world = await loadOwnWorld(parameters, robot);
-    return { speed, robot, world, robots: firstRobots(parameters, world) };
+    return { speed, robot, ...firstRobots(parameters, world) };
   },
 
   async start(context, { speed, robot, world, robots: relative }) {
@@ -155,7 +162,8 @@ export const simWorld = defineNode({
 
     const sim = new Simulator(context.clock);
     serveEnvironment(context, sim.environment);
-    const table = new EntityTable(sim, world, robots);
+    const table = new EntityTable(sim, world, robots, context.parameters.physics as PhysicsChoice);
+    context.onStop(() => sim.rigid?.close());
     const timer = new StepTimer(context, sim, 'motion');
     const entities = new EntityTopics(context, table, timer, (work) => control.carryOutFault(work));
     const control: RunControl = new RunControl(context, table, {

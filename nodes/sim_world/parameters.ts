@@ -5,6 +5,7 @@ import { CASTING_PARAMETERS } from '../../src/ros/topics/range-topics.js';
 import { RUN_PARAMETERS } from '../../src/ros/topics/sim-clock.js';
 import type { NodeContext, NodeParameters } from '../../src/runtime/node.js';
 import { parameter } from '../../src/runtime/parameters.js';
+import { PHYSICS_CHOICES } from '../../src/sim/physics-choice.js';
 import { MAX_ROBOTS } from '../../src/world/population.js';
 import { mapConditions } from '../../src/world/conditions.js';
 
@@ -34,6 +35,12 @@ export const SIM_WORLD_OWN_PARAMETERS = {
     'string',
     '',
     "A YAML list of robots as in a world file, in place of the world's.",
+  ),
+  physics: parameter(
+    'string',
+    'auto',
+    'auto takes rigid for slopes, loose things or a robot with joints to move, and otherwise planar.',
+    { choices: PHYSICS_CHOICES },
   ),
   paused: parameter('bool', false, 'Start paused.'),
   teleport_on_initialpose: parameter(

@@ -1,9 +1,10 @@
 import { STILL } from '../../src/math/pose.js';
+import { WORLD_FRAME } from '../../src/ros/parameters/common.js';
 import { FAULT_MESSAGE, OUTCOMES_TOPIC, STATUS_TOPIC } from '../../src/ros/topics/fault-topics.js';
 import { mirrorFaults } from '../../src/ros/topics/faults.js';
 import { offerRobot, type StepTimer, whileAbsent } from '../../src/ros/topics/join.js';
+import { serveRigidState } from '../../src/ros/topics/rigid-link.js';
 import { PlacementSender } from '../../src/ros/topics/world-messages.js';
-import { WORLD_FRAME } from '../../src/ros/parameters/common.js';
 import { blankHeader, readPlanarPose } from '../../src/runtime/blank-messages.js';
 import type { NearbyBodies, Odometry } from '../../src/runtime/messages.js';
 import { nameIn } from '../../src/runtime/names.js';
@@ -41,6 +42,8 @@ export class RobotTopics {
     states: new Float64Array(),
   };
   readonly #open: Subscription[];
+  #hasStarted = false;
+  #rigid: Subscription | undefined;
 
   constructor(
     context: NodeContext,
@@ -71,6 +74,8 @@ export class RobotTopics {
     });
     // By then the nodes that are composed with it have started, and need no topic.
     const stopWaiting = context.clock.at(context.clock.now, 'clock', () => {
+      this.#hasStarted = true;
+      this.#openRigid();
       const truth = { ...BEST_EFFORT, reach: 'nearest' } as const;
       this.#open.push(
         whileAbsent(robot, 'base', () => mirrorFaults(context, robot.faults, topic(STATUS_TOPIC))),
@@ -118,7 +123,7 @@ export class RobotTopics {
 
   /** For a robot whose nodes are gone. If they start afresh, they find it where it is now. */
   standStill(): void {
-    this.robot.body.setTwist(STILL);
+    if (!this.robot.assembly) this.robot.body.setTwist(STILL);
     this.#place({});
   }
 
@@ -127,11 +132,20 @@ export class RobotTopics {
     for (const one of this.#open) one.close();
   }
 
+  #openRigid(): void {
+    const { robot } = this;
+    if (this.#rigid || !robot.assembly || !this.#hasStarted) return;
+    this.#open.push(
+      (this.#rigid = whileAbsent(robot, 'base', () => serveRigidState(this.#context, robot))),
+    );
+  }
+
   #place(change: {
     readonly move?: boolean;
     readonly reset?: boolean;
     readonly show?: boolean;
   }): void {
+    this.#openRigid();
     const { isPresent, pose, obstacles } = this.robot;
     this.#placement.send({
       ...change,
@@ -146,6 +160,7 @@ export class RobotTopics {
     const { linear, angular } = twist;
     const place = { ...readPlanarPose(pose), z: this.robot.floor };
     this.heard++;
+    if (this.robot.assembly) return;
     this.#timer.sim.physics.remote.report(this.robot.body, place, {
       vx: linear.x,
       vy: linear.y,

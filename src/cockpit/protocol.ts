@@ -168,7 +168,7 @@ export interface Slots {
   };
   /** x, y, z, yaw for each of `roster.bodies`: the truth, or a real robot's best guess. */
   poses: { readonly poses: Float32Array };
-  /** For a page that asks for 3D: what to draw in place of each body that leans or has joints. */
+  /** What the 3D view draws in place of each body that leans or has joints. */
   links: {
     /** The body that each belongs to, its own name there, and a key of `shapeMeshes`. */
     readonly links: readonly {
@@ -226,6 +226,14 @@ export type Request =
   /** The `uri` is one of `menus.spawnables`. The result is the name. */
   | { readonly type: 'spawn'; readonly uri: string; readonly pose: Pose2D }
   | { readonly type: 'delete'; readonly name: string }
+  /** A force and then a torque, along the world's axes. An empty link is the heaviest. */
+  | {
+      readonly type: 'push';
+      readonly name: string;
+      readonly link: string;
+      readonly wrench: readonly number[];
+      readonly seconds: number;
+    }
   /** The result is the text of a world file. */
   | { readonly type: 'save' }
   /** The fields are as they were typed, and empty ones are left out. The kind `clear` ends all. */

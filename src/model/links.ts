@@ -196,6 +196,14 @@ export function linkInRoot(joints: readonly Joint[], link: string): Transform {
   return pose;
 }
 
+/** The joints that move a link, from the nearest. */
+export function listMovers(joints: readonly Joint[], link: string): Joint[] {
+  const joint = joints.find(({ child }) => child === link);
+  return joint
+    ? [...(joint.type === 'fixed' ? [] : [joint]), ...listMovers(joints, joint.parent)]
+    : [];
+}
+
 export function totalMass(links: readonly Link[]): number {
   return links.reduce((sum, { inertia }) => sum + (inertia?.mass ?? 0), 0);
 }

@@ -1,9 +1,9 @@
 import type { RobotModel } from '../model/robot.js';
 import { Broadphase } from '../world/broadphase.js';
+import type { Environment } from './environment.js';
 import type { VehiclePhysics } from './physics.js';
 import { PlanarPhysics } from './planar/planar.js';
 import { RemotePhysics } from './remote.js';
-import type { Environment } from './environment.js';
 
 /** In the order in which they advance. A new one is a file or folder of its own, and a line here. */
 export const PHYSICS = {

@@ -17,7 +17,6 @@ export interface Instant {
 export interface Physics {
   /**
    * Moves those of its bodies whose period ends at this instant, and writes their poses and twists.
-   
    */
   advance(clock: Instant): void;
 }

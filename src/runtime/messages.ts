@@ -269,6 +269,12 @@ export interface MessageTypes {
   'rayrover_msgs/msg/MotorLoad': MotorLoad;
   'rayrover_msgs/msg/NearbyBodies': NearbyBodies;
   'rayrover_msgs/msg/Placement': PlacementMessage;
+  'rayrover_msgs/msg/RigidState': {
+    header: Header;
+    pose: Float64Array;
+    twist: Float64Array;
+    contact: Contact;
+  };
   'rayrover_msgs/msg/Shapes': ShapesMessage;
   'rayrover_msgs/msg/World': WorldMessage;
   'rcl_interfaces/msg/ParameterEvent': {
@@ -305,6 +311,13 @@ export interface MessageTypes {
   'std_msgs/msg/String': { data: string };
   'std_msgs/msg/UInt8MultiArray': { data: Uint8Array };
   'tf2_msgs/msg/TFMessage': { transforms: TransformStamped[] };
+  'trajectory_msgs/msg/JointTrajectory': {
+    header: Header;
+    joint_names: readonly string[];
+    points: readonly (Record<'positions' | 'velocities', ArrayLike<number>> & {
+      time_from_start: Time;
+    })[];
+  };
   'visualization_msgs/msg/MarkerArray': { markers: readonly Marker[] };
 }
 export type MessageType = keyof MessageTypes;
@@ -335,6 +348,10 @@ export interface ServiceTypes {
   >;
   'rcl_interfaces/srv/SetParameters': Service<Changes, { results: SetParametersResult[] }>;
   'rcl_interfaces/srv/SetParametersAtomically': Service<Changes, { result: SetParametersResult }>;
+  'rayrover_msgs/srv/ApplyWrench': Service<
+    { entity: string; link: string; wrench: Record<'force' | 'torque', Vector3>; duration: number },
+    ResultMessage
+  >;
   'rayrover_msgs/srv/SaveSnapshot': Service<object, ResultMessage & { id: number }>;
   'rayrover_msgs/srv/SetSeed': Service<{ seed: bigint }, ResultMessage>;
   'rayrover_msgs/srv/UseSnapshot': Service<{ id: number }, ResultMessage>;

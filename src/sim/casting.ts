@@ -160,6 +160,7 @@ export class Casting {
   readonly #batches: Batch[] = [];
   readonly #batchByScanner = new Map<Scanner, Batch>();
   #scene: Scene | undefined;
+  #mayTilt = false;
 
   /** @param firstId The id in the whole world of the state's first body. */
   constructor(state: SimState, firstId: number) {
@@ -175,6 +176,16 @@ export class Casting {
   async setScene(scene: Scene): Promise<void> {
     this.#scene = scene;
     await Promise.all(this.#batches.map((batch) => this.#renew(batch, scene)));
+  }
+
+  /** Whether robots may lean, from the next scene on. Casters for level scans alone are then not used. */
+  allowTilt(mayTilt: boolean): void {
+    if (mayTilt && !this.#mayTilt) for (const batch of this.#batches) batch.caster = undefined;
+    this.#mayTilt = mayTilt;
+  }
+
+  get mayTilt(): boolean {
+    return this.#mayTilt;
   }
 
   /** Resolves to the scanner's caster. There must be a scene. */
@@ -266,7 +277,7 @@ export class Casting {
         backend,
         threads,
         blocking,
-        level,
+        level: level && !this.#mayTilt,
         moving: this.moving,
       });
       batch.nextView =

@@ -4,17 +4,21 @@ import { InputError } from '../core/errors.js';
 import { suggestName } from '../core/suggest.js';
 import type { Pose3D, Start } from '../math/pose.js';
 import type { RobotModel } from '../model/robot.js';
+import type { RigidPhysics } from '../physics/rigid/rigid.js';
 import type { Body } from '../world/bodies.js';
 import { sharedRobotShape } from '../world/body-shapes.js';
 import { spreadStarts } from '../world/fleet-starts.js';
-import { obstaclesFor } from '../world/obstacles.js';
+import { obstaclesFor, STEP_OVER } from '../world/obstacles.js';
 import { MAX_ROBOTS, type Obstacle } from '../world/population.js';
+import { isOnSlope } from '../world/slopes.js';
 import { checkSpawn, chooseSpawn } from '../world/spawn.js';
 import { listVehicleStarts } from '../world/vehicle-space.js';
 import type { WorldModel } from '../world/world.js';
 import { type Entity, type EntityState, SimError } from './entity.js';
 import { findStarts } from './fleet.js';
+import { LooseEntity } from './loose-entity.js';
 import { ObstacleEntity } from './obstacle-entity.js';
+import { choosePhysics, findRigidFlaw, needsRigid, type PhysicsChoice } from './physics-choice.js';
 import { RobotEntity, type RobotSpec } from './robot-entity.js';
 import type { Simulator } from './simulator.js';
 import type { SavedBlock } from './state.js';
@@ -67,6 +71,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
     readonly sim: Simulator,
     world: WorldModel,
     robots: readonly FirstRobot[],
+    readonly physics: PhysicsChoice = 'auto',
   ) {
     super();
     this.#world = world;
@@ -116,12 +121,22 @@ export class EntityTable extends EventEmitter<TableEvents> {
       world,
       this.#launched.map(({ spec }) => spec.model),
     );
-    const obstacles = (world.population?.obstacles ?? []).map(
-      (obstacle) => new ObstacleEntity(sim, obstacle),
-    );
+    await sim.loadRigid(world);
+    sim.casting.allowTilt(world.physics?.isRigid ?? false);
+    for (const robot of this.#launched) robot.rigid = this.#findRigid(robot.spec.model);
+    const obstacles = (world.population?.obstacles ?? []).map((one) => this.#createObstacle(one));
     this.#first = new Map([...obstacles, ...this.#launched].map((entity, id) => [entity, id]));
     this.emit('world', world);
     await Promise.all([this.#setMembers(this.#first), sim.casting.setScene(world)]);
+  }
+
+  /** Another world, as the physics that is chosen for it takes it. */
+  prepareWorld(world: WorldModel): WorldModel {
+    return choosePhysics(
+      this.physics,
+      world,
+      this.#launched.map(({ spec }) => spec.model),
+    );
   }
 
   /** Where the launch's robots would start in another world. It throws if they do not fit. */
@@ -167,17 +182,33 @@ export class EntityTable extends EventEmitter<TableEvents> {
   }
 
   spawnObstacle(obstacle: Obstacle, pose?: Readonly<Pose3D>, group = 0): Promise<Entity> {
-    return this.#spawn(new ObstacleEntity(this.sim, obstacle, pose, group));
+    if (obstacle.written?.entry.mass !== undefined) this.#needRigid(`${obstacle.name} has a mass`);
+    return this.#spawn(this.#createObstacle(obstacle, pose, group));
   }
 
   /** With no pose, it is given a free place. */
   async spawnRobot(spec: RobotSpec, pose?: Readonly<Pose3D>): Promise<Entity> {
     if (this.sim.robots.length >= MAX_ROBOTS)
       throw new SimError('failed', `A world holds ${MAX_ROBOTS} robots.`, 'Delete some first.');
+    if (needsRigid(spec.model)) this.#needRigid(`${spec.name} has joints to move`);
+    const rigid = this.#findRigid(spec.model);
+    const flaw = rigid && findRigidFlaw(spec.model);
+    if (flaw)
+      throw new SimError(
+        'unsupported',
+        `The rigid physics cannot move it: ${flaw}.`,
+        'Use physics:=planar.',
+      );
+    rigid?.checkRobot(spec.model);
     if (pose) this.#checkRobotPose(spec, pose);
     const { x, y, z, yaw } = pose ?? this.#freePlace(spec);
     await this.sim.loadPhysics(this.#world, [spec.model]);
-    return this.#spawn(this.#createRobot(spec, { x, y, yaw, ...(spec.model.vehicle && { z }) }));
+    const robot = this.#createRobot(
+      spec,
+      (rigid && pose) ?? { x, y, yaw, ...(spec.model.vehicle && { z }) },
+    );
+    robot.rigid = rigid;
+    return this.#spawn(robot);
   }
 
   async delete(entity: Entity): Promise<void> {
@@ -198,7 +229,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
 
   /** Throws a SimError, before it changes anything, if the pose is not free. A robot's twist is its own affair. */
   setState(entity: Entity, state: Partial<EntityState>): void {
-    if (entity instanceof ObstacleEntity) entity.setState(state);
+    if (entity instanceof ObstacleEntity || entity instanceof LooseEntity) entity.setState(state);
     else if (entity instanceof RobotEntity && state.pose) {
       this.#checkRobotPose(entity.spec, state.pose, entity.body);
       entity.place(state.pose);
@@ -240,6 +271,27 @@ export class EntityTable extends EventEmitter<TableEvents> {
     this.seed = seed;
     await this.#setMembers(members);
     for (const [entity, state] of saved) entity.restore(state);
+  }
+
+  #findRigid(model?: RobotModel): RigidPhysics | undefined {
+    return this.#world.physics?.isRigid && !model?.vehicle ? this.sim.rigid : undefined;
+  }
+
+  #needRigid(reason: string): void {
+    if (!this.#findRigid())
+      throw new SimError(
+        'unsupported',
+        `${reason}, and the physics is planar.`,
+        'Start with physics:=rigid.',
+      );
+  }
+
+  #createObstacle(obstacle: Obstacle, pose?: Readonly<Pose3D>, group = 0): Entity {
+    const { mechanism } = obstacle;
+    const rigid = this.#findRigid();
+    return rigid && mechanism
+      ? new LooseEntity(rigid, this.sim.state.bodies, { ...obstacle, mechanism }, pose, group)
+      : new ObstacleEntity(this.sim, obstacle, pose, group);
   }
 
   #createRobot(spec: RobotSpec, start: Start): RobotEntity {
@@ -298,6 +350,11 @@ export class EntityTable extends EventEmitter<TableEvents> {
   #checkRobotPose({ model, group }: RobotSpec, pose: Readonly<Pose3D>, own?: Body): void {
     const refuse = (problem: string, fix = 'Choose a free place.'): SimError =>
       new SimError('invalid_pose', problem, fix);
+    // Off the floor, it falls to wherever it can rest.
+    const isAloft =
+      pose.z > (this.#world.floor ?? 0) + STEP_OVER ||
+      Math.hypot(pose.roll, pose.pitch) > LEVEL.tilt;
+    if (this.#findRigid(model) && (isAloft || isOnSlope(this.#world, pose, model))) return;
     const lift = Math.min(Math.abs(pose.z), Math.abs(pose.z - (this.#world.floor ?? 0)));
     if (!model.vehicle && !(lift <= LEVEL.z && Math.hypot(pose.roll, pose.pitch) <= LEVEL.tilt))
       throw refuse(

@@ -2,6 +2,7 @@
 import { InputError } from '../core/errors.js';
 import type { Restorable } from '../core/memory.js';
 import type { Pose3D, Twist3D } from '../math/pose.js';
+import type { Assembly } from '../physics/rigid/assembly.js';
 import type { Body } from '../world/bodies.js';
 import type { Category } from '../world/population.js';
 
@@ -52,6 +53,8 @@ export interface Entity extends Restorable {
   info: EntityInfo;
   readonly body: Body;
   readonly pose: Readonly<Pose3D>;
+  /** Its links and joints, while the rigid physics moves it. */
+  readonly assembly?: Assembly;
   /** Comes into the simulation where it began, as the body of that id. */
   enter(id: number): void | Promise<void>;
   /** It may enter again. */

@@ -1,15 +1,16 @@
 // Which robots a simulation starts with, and where.
 import { InputError } from '../core/errors.js';
-import type { Start } from '../math/pose.js';
+import { ORIGIN, type Pose2D, type Start } from '../math/pose.js';
 import type { RobotModel } from '../model/robot.js';
 import { Body } from '../world/bodies.js';
 import { meshShape, sharedRobotShape } from '../world/body-shapes.js';
 import { Broadphase } from '../world/broadphase.js';
 import { spreadStarts } from '../world/fleet-starts.js';
 import type { FleetMember } from '../world/population.js';
+import { isOnSlope } from '../world/slopes.js';
 import { checkSpawn, chooseSpawn } from '../world/spawn.js';
-import type { WorldModel } from '../world/world.js';
 import { listVehicleStarts, withHeight } from '../world/vehicle-space.js';
+import type { WorldModel } from '../world/world.js';
 
 /** The name of a robot that is alone, and so needs no namespace. */
 export const LONE_ROBOT = 'robot';
@@ -36,6 +37,11 @@ export interface Starter extends Pick<FleetMember, 'name' | 'start' | 'namedAt'>
   readonly robot: RobotModel;
 }
 
+function chooseStart(world: WorldModel, robot: RobotModel): Readonly<Pose2D> {
+  const usual = world.start ?? ORIGIN;
+  return isOnSlope(world, usual, robot) ? usual : chooseSpawn(world, robot, robot.height);
+}
+
 /** Checks the starts that are given, and finds the others. The first robot's is the usual one. */
 export function findStarts(world: WorldModel, starters: readonly Starter[]): Start[] {
   const broadphase = new Broadphase();
@@ -53,7 +59,8 @@ export function findStarts(world: WorldModel, starters: readonly Starter[]): Sta
     if (!given) return undefined;
     const { x, y, yaw } = given;
     const start = robot.vehicle ? withHeight(world, robot.vehicle, given) : { x, y, yaw };
-    checkSpawn(world, start, robot, namedAt, robot.height);
+    if (robot.vehicle || !isOnSlope(world, start, robot))
+      checkSpawn(world, start, robot, namedAt, robot.height);
     if (!isTaken(robot, start)) return take(robot, start);
     throw new InputError(
       `${name} would start inside another body, at (${start.x}, ${start.y}).`,
@@ -73,7 +80,7 @@ export function findStarts(world: WorldModel, starters: readonly Starter[]): Sta
   if (first < 0) return starts.filter((start) => start !== undefined);
   const { robot } = starters[first];
   const leader = starters.findIndex((starter) => !starter.robot.vehicle);
-  const from = starts[leader] ?? chooseSpawn(world, robot, robot.height);
+  const from = starts[leader] ?? chooseStart(world, robot);
   if (first === leader && !isTaken(robot, from)) starts[leader] = take(robot, from);
   const homeless = starters.filter((_, i) => !starts[i]).map((starter) => starter.robot);
   const found = homeless.length > 0 ? spreadStarts(world, from, homeless, isTaken) : [];

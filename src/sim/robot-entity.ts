@@ -3,6 +3,9 @@ import { type Pose3D, type Start, STILL, wrapAngle } from '../math/pose.js';
 import type { FittedSensor } from '../model/range-sensor.js';
 import type { RobotModel } from '../model/robot.js';
 import type { Engines } from '../physics/index.js';
+import type { Assembly } from '../physics/rigid/assembly.js';
+import type { RigidPhysics } from '../physics/rigid/rigid.js';
+import type { Wheels } from '../physics/rigid/wheels.js';
 import { Body } from '../world/bodies.js';
 import { sharedRobotShape } from '../world/body-shapes.js';
 import type { Scene } from '../world/scene.js';
@@ -45,6 +48,7 @@ interface SavedRobot {
   readonly info: EntityInfo;
   readonly body: Float64Array;
   readonly blocks: ReadonlyMap<string, SavedBlock>;
+  readonly assembly: Float64Array | undefined;
 }
 
 export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, Stages {
@@ -55,6 +59,11 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
   base: Base | undefined;
   power: Power | undefined;
   rangeSensors: RangeSensors | undefined;
+  /** What moves it from when it next enters, if not the planar physics. */
+  rigid: RigidPhysics | undefined;
+  /** These two are there while that physics has it. */
+  assembly: Assembly | undefined;
+  wheels: Wheels | undefined;
   /** What it has that a snapshot cannot hold, such as "an emulated lidar". */
   readonly unsaveable = new Set<string>();
 
@@ -111,6 +120,7 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
 
   setStage<Name extends keyof Stages>(name: Name, stage: Stages[Name]): void {
     (this as Stages)[name] = stage;
+    if (name === 'base' && !stage) this.wheels?.turn([], []);
     this.emit('stages');
   }
 
@@ -120,11 +130,22 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
       { ...this.home, z: this.home.z ?? this.floor, yaw: wrapAngle(this.home.yaw) },
       id,
     );
+    if (this.rigid) {
+      ({ assembly: this.assembly, wheels: this.wheels } = this.rigid.addRobot(
+        this.body,
+        this.spec.model,
+      ));
+      this.#physics.planar.handedOver.set(this.body, this.wheels);
+      this.#jumpTo(this.home);
+    }
     this.emit('placed', {});
     if (this.spec.startNodes) this.#stopNodes = await this.spec.startNodes();
   }
 
   async leave(): Promise<void> {
+    if (this.assembly) this.rigid?.remove(this.assembly);
+    this.assembly = this.wheels = undefined;
+    this.#physics.planar.handedOver.delete(this.body);
     this.#state.bodies.remove(this.body);
     this.emit('placed', {});
     await this.#stopNodes?.();
@@ -139,13 +160,15 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
   /** Teleports it. The wheels keep turning, and the odometry notices nothing. A vehicle arrives level. */
   place(pose: Start): void {
     const { x, y, z = this.body.z, yaw } = pose;
-    this.#jumpTo({ x, y, z: this.spec.model.vehicle ? z : this.floor, yaw });
+    const upright = { x, y, z: this.spec.model.vehicle ? z : this.floor, yaw };
+    this.#jumpTo(this.assembly ? { ...pose } : upright);
     this.emit('placed', { move: true });
   }
 
   reset(seed?: number): void {
     this.info = this.#firstInfo;
     for (const block of this.#blocks.values()) block.reset(seed);
+    this.assembly?.reset();
     this.body.setTwist(STILL);
     this.#jumpTo(this.home);
     this.emit('placed', { move: true, reset: true });
@@ -153,12 +176,13 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
 
   save(): SavedRobot {
     const blocks = new Map([...this.#blocks].map(([owner, block]) => [owner, block.save()]));
-    return { info: this.info, body: this.body.save(), blocks };
+    return { info: this.info, body: this.body.save(), blocks, assembly: this.assembly?.save() };
   }
 
-  restore({ info, body, blocks }: SavedRobot): void {
+  restore({ info, body, blocks, assembly }: SavedRobot): void {
     this.info = info;
     this.body.restore(body);
+    if (assembly) this.assembly?.restore(assembly);
     for (const [owner, block] of this.#blocks) {
       const saved = blocks.get(owner);
       if (saved) block.restore(saved);
@@ -167,8 +191,10 @@ export class RobotEntity extends EventEmitter<RobotEvents> implements Entity, St
     this.emit('placed', { move: true });
   }
 
-  #jumpTo({ x, y, z = this.floor, yaw }: Start): void {
+  #jumpTo(pose: Start): void {
+    const { x, y, z = this.floor, yaw } = pose;
     this.body.setPose({ x, y, z, yaw: wrapAngle(yaw) });
+    if (this.assembly) this.rigid?.stand(this.assembly, this.spec.model, pose, pose === this.home);
     this.rangeSensors?.jump(this.body);
     if (this.base) this.base.motion.release();
     else this.#physics.remote.expectJump(this.body);

@@ -7,6 +7,7 @@ import { copyReadings, type Readings } from '../sensors/readings.js';
 import { SceneView } from '../sensors/scene-view.js';
 import { MountPose } from '../sensors/sensor-mount.js';
 import type { ScanFaults } from './faults/scan-faults.js';
+import type { LinkCarrier } from './link-carrier.js';
 import type { SimClock, StateBlock } from './state.js';
 
 /** Of whichever robot is being placed. */
@@ -27,6 +28,8 @@ export class Scanner {
   /** Nanoseconds. */
   readonly period: number;
   sink: ScanSink | undefined;
+  /** For one on a link that joints move. */
+  carrier: LinkCarrier | undefined;
   /** Scans that were passed over because casting fell behind. Its node takes this back to 0. */
   dropped = 0;
   /** When the latest scan's first ray left, in the pose history's time. */
@@ -95,6 +98,7 @@ export class Scanner {
     for (let end = 0; end < ends; end++) {
       basePose[0] = this.start + end * this.#sweep;
       history.locate(basePose);
+      this.carrier?.(basePose, 1);
       if (this.mount.motion) this.#mount.moveTo(basePose[0] / SECOND);
       this.#mount.inWorld(basePose, 1, poses, at + end * POSE_STRIDE);
     }

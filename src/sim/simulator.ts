@@ -1,6 +1,8 @@
+import { TICK } from '../core/time.js';
 import type { RobotModel } from '../model/robot.js';
 import { type Engines, PHYSICS, VEHICLE_PHYSICS } from '../physics/index.js';
 import type { Physics, RobotPhysics, VehiclePhysics } from '../physics/physics.js';
+import type { RigidPhysics } from '../physics/rigid/rigid.js';
 import { Broadphase } from '../world/broadphase.js';
 import type { WorldModel } from '../world/world.js';
 import { Casting } from './casting.js';
@@ -23,6 +25,10 @@ export class Simulator {
   robots: readonly RobotEntity[] = [];
   /** True while what stands is being sent once, with no time passing. */
   showing = false;
+  /** Once a world has needed it. */
+  rigid: RigidPhysics | undefined;
+  /** Nanoseconds. `step` is called at each multiple of any of them. */
+  readonly periods = [TICK];
 
   readonly #vehicles = new Map<string, VehiclePhysics>();
 
@@ -52,6 +58,16 @@ export class Simulator {
       this.#vehicles.set(name, physics);
       this.engines.push(physics);
     }
+  }
+
+  /** Loads the rigid physics if the world was given that. Call it before its bodies enter. */
+  async loadRigid(world: WorldModel): Promise<void> {
+    if (!world.physics?.isRigid) return;
+    if (!this.rigid) {
+      const { RigidPhysics: Rigid } = await import('../physics/rigid/rigid.js');
+      this.engines.push((this.rigid = await Rigid.load(this.broadphase, this.periods)));
+    }
+    this.rigid.setWorld(world);
   }
 
   setWorld(world: WorldModel): void {

@@ -14,6 +14,8 @@ export interface Mesh {
 /** A fixed thing in a scene. Its vertices are in the world frame. */
 export interface SceneObject extends Mesh {
   readonly name: string;
+  /** Whether it is part of one of the world's `loose` models. */
+  readonly isLoose?: boolean;
   /** A sensor with a `visibilityMask` sees it only if they share a bit. By default, all are set. */
   readonly visibilityFlags?: number;
 }
@@ -24,6 +26,8 @@ export interface Solid extends Mesh {
   readonly filled?: boolean;
   /** Coulomb's coefficient. Of two that touch, the lower counts. */
   readonly friction?: number;
+  /** Whether it is part of one of the world's `loose` models. */
+  readonly isLoose?: boolean;
 }
 
 /** The object id of all walls. A wall's number is its face id. */

@@ -13,9 +13,11 @@ const RAMP = { least: Math.cos(Math.PI / 90), steepest: Math.cos(Math.PI / 6) };
 const LEAST_RAMP = 0.1;
 /** Metres. */
 const RAMP_FOOT = 0.15;
+/** Metres. A sheet with no underside that comes this low is terrain, and not a roof. */
+const TERRAIN_FOOT = 1.5;
 
 /** The level below which nothing falls, and the solid that is that floor, if one is. */
-export function findFloor(world: WorldModel): { z: number; solid?: Solid } {
+export function findBottom(world: WorldModel): { z: number; solid?: Solid } {
   let lowest = 0;
   for (const solid of listSolids(world)) {
     const { minX, minY, minZ, maxX, maxY, maxZ } = boxOfMeshes([solid]);
@@ -46,18 +48,22 @@ function forEachFace(
 
 /** Whether a solid has a ramp that rises from near the floor to above what a robot rolls over, or dips as far. */
 export function hasSlopes(world: WorldModel): boolean {
+  const floor = world.floor ?? 0;
   return listSolids(world).some((solid) => {
     const { vertices } = solid;
     let [area, lowest, highest] = [0, Infinity, -Infinity];
+    let isSheet = true;
+    forEachFace(solid, (_a, _b, _c, up) => void (isSheet &&= up > 0));
+    const [foot, start] = isSheet ? [TERRAIN_FOOT, TERRAIN_FOOT] : [RAMP_FOOT, STEP_OVER];
     forEachFace(solid, (a, b, c, up, length) => {
       if (!(up < RAMP.least * length && up > RAMP.steepest * length)) return;
-      const foot = Math.min(vertices[a + 2], vertices[b + 2], vertices[c + 2]);
-      if (foot > RAMP_FOOT) return;
+      const bottom = Math.min(vertices[a + 2], vertices[b + 2], vertices[c + 2]);
+      if (bottom > floor + foot) return;
       area += length / 2;
-      lowest = Math.min(lowest, foot);
+      lowest = Math.min(lowest, bottom);
       highest = Math.max(highest, vertices[a + 2], vertices[b + 2], vertices[c + 2]);
     });
-    return area >= LEAST_RAMP && lowest <= STEP_OVER && highest - lowest > STEP_OVER;
+    return area >= LEAST_RAMP && lowest <= floor + start && highest - lowest > STEP_OVER;
   });
 }
 
@@ -84,12 +90,12 @@ function findHeights(
       }
     });
   }
-  const floor = findFloor(world).z;
+  const floor = findBottom(world).z;
   return crossings.map((listed) => {
     let height = floor;
     for (const { z, facesUp } of listed.sort((a, b) => a.z - b.z)) {
       // Beneath a face that looks up is the inside of something, such as a hill.
-      if (!facesUp && z - height > headroom && height > -STEP_OVER) break;
+      if (!facesUp && z - height > headroom && height > (world.floor ?? 0) - STEP_OVER) break;
       height = Math.max(height, z);
     }
     return height;
@@ -113,4 +119,15 @@ export function standOnGround(
   const pitch = Math.atan2(behind - ahead, 2 * reach);
   const roll = Math.atan2((left - right) * Math.cos(pitch), 2 * reach);
   return { x, y, z: Math.max(middle, (ahead + behind) / 2, (left + right) / 2), roll, pitch, yaw };
+}
+
+/** Whether the rigid physics has ground there that the planar one would take for an obstacle. */
+export function isOnSlope(
+  world: WorldModel,
+  pose: Readonly<Pose2D>,
+  robot: Parameters<typeof standOnGround>[2],
+): boolean {
+  if (!world.physics?.isRigid || !world.physics.slopes) return false;
+  const { z, roll, pitch } = standOnGround(world, pose, robot);
+  return Math.hypot(z - (world.floor ?? 0), roll, pitch) > 1e-3;
 }

@@ -1,7 +1,7 @@
 import type { Pose2D } from '../math/pose.js';
 import type { Conditions } from './conditions.js';
 import type { OccupancyGrid } from './grid.js';
-import type { Entry, Population } from './population.js';
+import type { Entry, Obstacle, Population } from './population.js';
 import type { Bounds, Scene, Solid } from './scene.js';
 
 /** The names are those of simulation_interfaces' result codes. An asset is a model or a mesh. */
@@ -49,6 +49,14 @@ export interface WorldModel extends Scene {
   readonly conditions?: Partial<Conditions>;
   /** A world file's, or an SDF world's actors. */
   readonly population?: Population;
+  /** @internal Its SDF models that are not static. Only the rigid physics takes them out of the fixed geometry. */
+  readonly loose?: readonly Obstacle[];
+  /** @internal What a simulation has chosen for it, and a sentence that says so. */
+  readonly physics?: {
+    readonly isRigid: boolean;
+    readonly slopes: boolean;
+    readonly notice: string;
+  };
   /** Along x, y and z, in m/s², for the rigid physics. By default, 9.81 downwards. */
   readonly gravity?: readonly number[];
   readonly entries?: WorldEntries;

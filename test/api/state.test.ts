@@ -84,6 +84,7 @@ const LAUNCHES = {
     { world: 'rooms', config_file: robotFile(), sensors: 'ld19,vlp16' },
     'robot',
   ],
+  'a robot among ramps and loose boxes': () => [{ world: 'ramps', x: -1.4 }, 'robot'],
   "linorobot2's firmware": () => [{ world: 'wall', profile: 'linorobot2' }, 'robot'],
   'a robot with a camera': () => [
     { world: 'storeroom', sensors: `ld19,${smallCamera()}` },

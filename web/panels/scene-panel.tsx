@@ -6,6 +6,7 @@ import { PoseForm } from '../widgets/pose-form.js';
 import { Section } from '../widgets/section.js';
 import { Select } from '../widgets/select.js';
 import type { PanelProps } from './props.js';
+import { PushForm } from './push-form.js';
 
 async function downloadWorld(cockpit: Cockpit): Promise<void> {
   const text = await cockpit.ask({ type: 'save' });
@@ -45,6 +46,7 @@ export function ScenePanel({ cockpit }: PanelProps): VNode {
           onSubmit={(pose) => cockpit.ask({ type: 'move', name: body.name, pose })}
         />
       )}
+      {body && <PushForm key={`push ${body.name}`} cockpit={cockpit} name={body.name} />}
       <Button label="Save as a world file" icon="save" onClick={() => downloadWorld(cockpit)} />
     </Section>
   );

@@ -69,6 +69,15 @@ export async function carryOut(
       return control.spawn({ uri: request.uri, pose: request.pose });
     case 'delete':
       return control.delete(request.name);
+    case 'push': {
+      const { name, link, wrench, seconds } = request;
+      return control.push(name, {
+        link,
+        seconds,
+        force: wrench.slice(0, 3),
+        torque: wrench.slice(3),
+      });
+    }
     case 'save':
       return control.worldFile();
     case 'fault':

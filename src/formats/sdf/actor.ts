@@ -63,7 +63,7 @@ export function readScript(
   };
 }
 
-function freeName(wanted: string, taken: Set<string>): string {
+export function freeName(wanted: string, taken: Set<string>): string {
   const stem = wanted
     .replace(/[\W_]+/g, '_')
     .replace(/^(?=\d|$)/, 'actor_')

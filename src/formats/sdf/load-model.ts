@@ -37,6 +37,7 @@ export async function loadModel(file: string, text?: string): Promise<Obstacle> 
   return {
     name: model?.attribute('name') ?? parse(file).name,
     category: 'static_object',
+    mechanism: model && content.loose?.at(0)?.mechanism,
     tags: [],
     ...posed(contentMesh({ ...content, transform }, { file }), pose),
     written:

@@ -1,9 +1,18 @@
 import type { SourceLocation } from '../../core/errors.js';
-import { compose, IDENTITY, invertRigid, scaling, type Transform } from '../../math/transform.js';
+import {
+  compose,
+  IDENTITY,
+  invertRigid,
+  poseFromTransform,
+  scaling,
+  type Transform,
+} from '../../math/transform.js';
+import type { Link, LinkShape } from '../../model/links.js';
 import type { Light } from '../../world/appearance.js';
-import { mergeMeshes } from '../../world/mesh.js';
+import { placedMesh } from '../../world/link-mesh.js';
+import { mergeMeshes, transformMesh } from '../../world/mesh.js';
 import { repaint } from '../../world/paint.js';
-import type { Scene, SceneObject, Solid } from '../../world/scene.js';
+import type { Mesh, Scene, SceneObject, Solid } from '../../world/scene.js';
 import { PartList, refuseOver, type Remarks } from '../mesh/parts.js';
 import {
   describeSensor,
@@ -21,8 +30,10 @@ import {
   readLight,
   readLighting,
 } from './appearance.js';
+import { isBuilding, listWithin, type LooseModel, mayBeLoose, weldLinks } from './loose-model.js';
 import { ModelTree } from './model-tree.js';
 import { readPose } from './pose.js';
+import { readFriction, readInertia, readShape } from './read-link.js';
 import { findModelFile } from './resources.js';
 import type { Scope } from './scope.js';
 import { leastTriangles, ShapeReader } from './shapes.js';
@@ -34,6 +45,8 @@ export interface SdfContent extends Remarks, Pick<Scene, 'collisions' | 'lightin
   /** The collision shapes. */
   readonly solids: readonly (Solid & SceneObject)[];
   readonly actors?: readonly Actor[];
+  /** Their shapes are among the others too, marked `isLoose`. */
+  readonly loose?: readonly LooseModel[];
 }
 
 /** What a model hands down to its links and models. */
@@ -45,6 +58,14 @@ interface Context {
   readonly label?: number;
   /** Its entry under <state>, where Gazebo Classic saves poses in the world frame. */
   readonly state?: XmlElement;
+  /** Of the loose model that it is in: from the world to that model, and what has been read of it. */
+  readonly loose?: {
+    readonly frame: Transform;
+    readonly links: Link[];
+    readonly seen: Mesh[];
+    /** Its parts, which the lists copy only when they are read. */
+    readonly marks: (Mesh & { isLoose?: boolean })[];
+  };
 }
 
 /** Gazebo's own systems, and sensors' bridges, are the simulator, which rayrover replaces. */
@@ -85,6 +106,7 @@ function countTriangles({ element, models }: Scope): number {
 
 class SdfReader {
   readonly solids: PartList;
+  readonly loose: LooseModel[] = [];
   readonly lights: Light[] = [];
   readonly #materials = new MaterialReader();
   readonly #shapes: ShapeReader;
@@ -143,14 +165,44 @@ class SdfReader {
     for (const model of scope.models) {
       if (model.include) warnOfStrayPlacing(model.include, this.visuals);
       const state = modelStates.get(model.name);
+      const pose = savedPose(state) ?? compose(context.pose, scope.findPose(model));
+      const isOwn = scope.element === this.world && mayBeLoose(model);
+      const loose = isOwn
+        ? { frame: invertRigid(pose), links: [], seen: [], marks: [] }
+        : context.loose;
       await this.addScope(model, {
         path: model.isMerged ? context.path : [...context.path, model.name],
-        pose: savedPose(state) ?? compose(context.pose, scope.findPose(model)),
         isHidden: context.isHidden || isIgnored(model.element) || isIgnored(model.include),
         label: readLabel(model.include) ?? readLabel(model.element) ?? context.label,
-        state,
+        ...{ pose, state, loose },
       });
+      if (isOwn && loose) this.#addLoose(model, pose, loose);
     }
+  }
+
+  #addLoose(
+    model: Scope,
+    pose: Transform,
+    { links, seen, marks }: NonNullable<Context['loose']>,
+  ): void {
+    const solid = links.flatMap(({ collisions = [] }) =>
+      collisions.flatMap((shape) => placedMesh(shape) ?? []),
+    );
+    const mesh = solid.length > 0 && mergeMeshes(seen.length > 0 ? seen : solid);
+    if (!mesh || isBuilding(model, mesh)) return;
+    const namedAt = (model.include ?? model.element).location;
+    for (const mark of marks) mark.isLoose = true;
+    const isJointed = listWithin(model, 'joint').some(
+      (joint) => joint.attribute('type') !== 'fixed',
+    );
+    this.loose.push({
+      name: model.name,
+      pose,
+      mesh,
+      mechanism: weldLinks(links),
+      isJointed,
+      namedAt,
+    });
   }
 
   async #addLink(
@@ -164,6 +216,8 @@ class SdfReader {
     const [x, y, z] = context.state?.child('scale')?.numbers(3) ?? [1, 1, 1];
     const inWorld = savedPose(state) ?? compose(context.pose, inModel);
     const toWorld = compose(inWorld, scaling(x, y, z), invertRigid(inModel));
+    const { loose } = context;
+    const collisions: LinkShape[] = [];
     const add = async (owner: XmlElement, list: PartList): Promise<void> => {
       warnOfStrayPlacing(owner, this.visuals);
       const pose = compose(
@@ -175,8 +229,25 @@ class SdfReader {
       const flags = owner.child('visibility_flags')?.numbers(1)[0];
       for (const { mesh, transform = IDENTITY, part } of await this.#shapes.read(owner, pose)) {
         const name = [...path, part].filter(Boolean).join('::');
-        const painted = { ...repaint(mesh, material), visibilityFlags: flags };
+        const friction = readFriction(owner);
+        const painted = {
+          ...repaint(mesh, material),
+          visibilityFlags: flags,
+          ...(friction && { friction: friction.along }),
+        };
         list.add(name, painted, compose(pose, transform), owner.location);
+        if (!loose) continue;
+        const inOwn = transformMesh(mesh, compose(loose.frame, pose, transform));
+        loose.marks.push(painted);
+        if (list === this.visuals) loose.seen.push({ ...painted, ...inOwn });
+        else {
+          const shape = readShape(owner, poseFromTransform(compose(loose.frame, pose)), []);
+          const isPrimitive = shape && shape.type !== 'mesh' && [x, y, z].every((one) => one === 1);
+          collisions.push({
+            ...(isPrimitive ? shape : { type: 'mesh', uri: '', mesh: inOwn }),
+            friction,
+          });
+        }
       }
     };
 
@@ -187,6 +258,15 @@ class SdfReader {
       if (!isHidden && !isIgnored(visual)) await add(visual, this.visuals);
     }
     for (const light of link.children('light')) this.lights.push(readLight(light, inWorld));
+    if (loose) {
+      const inertial = link.child('inertial');
+      const origin = compose(loose.frame, inWorld, readPose(inertial?.child('pose')));
+      loose.links.push({
+        name: [...context.path.slice(1), link.attribute('name')].join('::'),
+        collisions,
+        inertia: readInertia(inertial ?? link, poseFromTransform(origin)),
+      });
+    }
     for (const sensor of link.children('sensor')) this.#noteSensor(sensor);
     for (const emitter of link.children('particle_emitter')) {
       this.visuals.passOver('The <particle_emitter> is left out.', emitter.location);
@@ -245,6 +325,7 @@ export async function loadSdf(
     objects: visuals.objects,
     solids: reader.solids.objects,
     actors,
+    loose: reader.loose,
     ...visuals.remarks,
     collisions: reader.solids.objects,
     lighting: readLighting(world.element, reader.lights),

@@ -58,7 +58,11 @@ export function readFriction(collision: XmlElement): Friction | undefined {
   };
 }
 
-function readShape(owner: XmlElement, origin: Pose3D, ignored: string[]): LinkShape | undefined {
+export function readShape(
+  owner: XmlElement,
+  origin: Pose3D,
+  ignored: string[],
+): LinkShape | undefined {
   const shapes = owner.child('geometry')?.children();
   const shape = shapes?.find(({ name }) => name !== 'empty');
   const type = shape?.name;
@@ -78,7 +82,7 @@ function readShape(owner: XmlElement, origin: Pose3D, ignored: string[]): LinkSh
   return undefined;
 }
 
-function readInertia(inertial: XmlElement, origin: Pose3D): Inertia {
+export function readInertia(inertial: XmlElement, origin: Pose3D): Inertia {
   const read = (name: string, usual: number): number =>
     readNumber(inertial.child('inertia'), name, usual);
   return {

@@ -14,6 +14,7 @@ import {
 } from '../../world/primitives.js';
 import type { Mesh, Scene, SceneObject, Solid } from '../../world/scene.js';
 import { type MeshFile, readMeshFile, uprightTransform } from '../mesh/load-mesh.js';
+import type { LooseModel } from '../sdf/loose-model.js';
 import { PartList, type Remarks } from '../mesh/parts.js';
 import type { Actor } from '../sdf/actor.js';
 import type { ShapeEntry } from './shape-schema.js';
@@ -27,6 +28,7 @@ export interface Content extends Partial<Remarks>, Pick<Scene, 'lighting' | 'ori
   readonly solids?: readonly (Solid & SceneObject)[];
   readonly transform?: Transform;
   readonly actors?: readonly Actor[];
+  readonly loose?: readonly LooseModel[];
 }
 
 function makePrimitive(entry: Exclude<ShapeEntry, { file: string } | { type: 'triangles' }>): Mesh {

@@ -13,7 +13,7 @@ import { surveyPlacement } from '../../world/misplacement.js';
 import { routeWarnings } from '../../world/motion/route-check.js';
 import { joinWalls } from '../../world/obstacles.js';
 import type { Obstacle, Population } from '../../world/population.js';
-import { type Scene, WALL_HEIGHT } from '../../world/scene.js';
+import { type Scene, type Solid, WALL_HEIGHT } from '../../world/scene.js';
 import type { WorldModel } from '../../world/world.js';
 import { loadMap } from '../map/load-map.js';
 import type { MeshFile } from '../mesh/load-mesh.js';
@@ -32,14 +32,16 @@ async function readObjects(
   entries: readonly WorldObject[],
   { robots, obstacles, docks, poses }: Population,
 ): Promise<
-  Required<Omit<Content, 'transform' | 'actors' | keyof Setting>> & {
+  Required<Omit<Content, 'transform' | 'actors' | 'loose' | keyof Setting>> & {
     /** Each waits for the height of the floor. */
     actors: ((floor?: number) => Obstacle)[];
+    loose: Obstacle[];
     setting: Setting;
   }
 > {
   const names = new Set([...robots, ...obstacles, ...docks, ...poses].map(({ name }) => name));
   const actors: ((floor?: number) => Obstacle)[] = [];
+  const loose: Obstacle[] = [];
   const [visuals, solids] = [new PartList(yaml.file), new PartList(yaml.file)];
   const meshes = new Map<string, MeshFile>();
   let setting: Setting = {};
@@ -52,9 +54,15 @@ async function readObjects(
       for (const actor of content.actors ?? [])
         actors.push((floor) => actorObstacle(actor, names, floor, transform));
     }
+    const isKept = ({ isLoose }: Solid): boolean =>
+      !isLoose || entry.type !== 'sdf' || entry.loose !== false;
+    if (entry.type === 'sdf' && entry.loose !== false) {
+      const { looseObstacle } = await import('../sdf/loose-model.js');
+      for (const model of content.loose ?? []) loose.push(looseObstacle(model, names, transform));
+    }
     const stem = 'file' in entry ? parse(entry.file).name : entry.type;
     const prefix = entry.name ?? stem;
-    for (const object of content.objects) {
+    for (const object of content.objects.filter(isKept)) {
       visuals.add(
         content.objects.length > 1 ? `${prefix}::${object.name}` : prefix,
         object,
@@ -62,7 +70,8 @@ async function readObjects(
         at,
       );
     }
-    for (const solid of content.solids ?? content.objects) solids.add(prefix, solid, transform, at);
+    for (const solid of (content.solids ?? content.objects).filter(isKept))
+      solids.add(prefix, solid, transform, at);
     const { lighting, origin } = content;
     const lights = lighting?.lights?.map((light) => placeLight(light, transform));
     setting = {
@@ -71,7 +80,14 @@ async function readObjects(
     };
     visuals.adopt(content, content.objects.length > 0 ? at : undefined);
   }
-  return { objects: visuals.objects, solids: solids.objects, actors, setting, ...visuals.remarks };
+  return {
+    objects: visuals.objects,
+    solids: solids.objects,
+    actors,
+    loose,
+    setting,
+    ...visuals.remarks,
+  };
 }
 
 async function loadBase(map: string, from: string, options: WorldOptions): Promise<WorldModel> {
@@ -105,7 +121,7 @@ export async function loadWorldFile(
     ? await loadBase(map, file, { ...options, unknownIsSolid, namedAt: yaml.locate(['map']) })
     : room && builtinWorld('wall', { width: room[0], height: room[1], obstacle: null });
   const { population, ...ofObstacles } = await loadPopulation(yaml, keys);
-  const { objects, solids, actors, setting, warnings, omissions } = await readObjects(
+  const { objects, solids, actors, loose, setting, warnings, omissions } = await readObjects(
     yaml,
     [...(keys.objects ?? []), ...makeChargers(keys.docks ?? [])],
     population,
@@ -138,6 +154,7 @@ export async function loadWorldFile(
     lighting: keys.lighting ? readLightingKeys(keys.lighting) : setting.lighting,
     origin: keys.origin ?? setting.origin,
     solids,
+    loose,
     start: start ? { x: start[0], y: start[1], yaw: start[2] } : undefined,
     ...(sea && {
       sea: { depth: sea.depth, start: { x: sea.start[0], y: sea.start[1], yaw: sea.start[2] } },

@@ -58,8 +58,10 @@ async function loadFile(file: string, options: WorldOptions): Promise<WorldModel
     const { loadSdf } = await import('../sdf/load-sdf.js');
     const { actorObstacle } = await import('../sdf/actor.js');
     const content = await loadSdf(file, namedAt);
-    const world = worldOfMeshes(file, 'sdf', content);
+    const { looseObstacle } = await import('../sdf/loose-model.js');
     const names = new Set<string>();
+    const loose = (content.loose ?? []).map((model) => looseObstacle(model, names));
+    const world = { ...worldOfMeshes(file, 'sdf', content), loose };
     const obstacles = (content.actors ?? []).map((actor) =>
       actorObstacle(actor, names, world.floor),
     );

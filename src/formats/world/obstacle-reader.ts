@@ -1,18 +1,19 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import type { Pose2D, Pose3D } from '../../math/pose.js';
-import { mergeMeshes, transformMesh } from '../../world/mesh.js';
 import { translation } from '../../math/transform.js';
 import { boxOfMeshes } from '../../world/bounds.js';
+import { mergeMeshes, transformMesh } from '../../world/mesh.js';
 import { type DoorPlan, placeDoor } from '../../world/motion/door.js';
 import { USUAL_GAIT } from '../../world/motion/itinerary.js';
+import { findPreset, isPresetName, presetMesh } from '../../world/obstacle-presets.js';
 import type { Category, Obstacle } from '../../world/population.js';
 import { boxMesh } from '../../world/primitives.js';
-import { findPreset, isPresetName, presetMesh } from '../../world/obstacle-presets.js';
-import { posed } from '../../world/tilt.js';
 import type { Mesh } from '../../world/scene.js';
+import { posed } from '../../world/tilt.js';
 import type { MeshFile } from '../mesh/load-mesh.js';
 import { PartList } from '../mesh/parts.js';
 import { type Content, loadContent, withFullPath } from './load-shape.js';
+import { makeLoose } from './loose.js';
 import { readGait, readMotion } from './motions.js';
 import type { DoorEntry, ObstacleEntry } from './population-schema.js';
 import type { ShapeEntry } from './shape-schema.js';
@@ -81,6 +82,18 @@ export class ObstacleReader {
     const { type, name = type } = entry;
     if (entry.at && entry.pose)
       throw new InputError(`${name} has both "at" and "pose".`, 'Remove one of them.', at);
+    if (entry.mass !== undefined && entry.motion)
+      throw new InputError(
+        `${name} has both "mass" and "motion".`,
+        'Remove one: it is either pushed, or moves by itself.',
+        at,
+      );
+    if (entry.mass === undefined && entry.friction !== undefined)
+      throw new InputError(
+        `${name} has "friction", but no "mass".`,
+        'Add a mass, or remove it.',
+        at,
+      );
     const preset = isPresetName(type) ? findPreset(type) : undefined;
     const gait = readGait(entry, preset?.gait ?? USUAL_GAIT);
     const motion = entry.motion ? readMotion(entry.motion, gait) : undefined;
@@ -91,12 +104,13 @@ export class ObstacleReader {
     const isLifted = isPrimitive(entry) && !entry.pose;
     return {
       name,
-      category: entry.category ?? usualCategory(type, motion !== undefined),
+      category: entry.category ?? usualCategory(type, (motion ?? entry.mass) !== undefined),
       description: entry.description ?? preset?.description,
       tags: entry.tags ?? [],
       ...posed(mesh, readPose(entry, motion?.start)),
       gait: motion?.gait ?? gait,
       motion,
+      mechanism: entry.mass === undefined ? undefined : makeLoose(entry, mesh, entry.mass),
       written: {
         entry: await withFullPath(entry, at.file),
         offset: isLifted ? translation(0, 0, boxOfMeshes([mesh]).maxZ / 2) : undefined,

@@ -40,6 +40,16 @@ const obstacleKeys = {
   category: choice(CATEGORIES).optional().describe('As run control reports it.'),
   at: planarPose.optional().describe('Where it stands on the floor: x, y, yaw.'),
   pose: spatialPose.optional(),
+  mass: numeric(z.number().min(1e-4).max(1e6))
+    .optional()
+    .describe(
+      'In kg. With it the obstacle is loose: the rigid physics lets it fall and be pushed.',
+    ),
+  friction: numeric(z.number().min(0))
+    .optional()
+    .describe(
+      "Coulomb's coefficient, with a mass: 0.5 by default. Of two that touch, the lower counts.",
+    ),
   ...gaitKeys,
   motion: motionSchema
     .nullish()

@@ -45,6 +45,9 @@ export function shapeBlocks<More extends z.ZodRawShape>(keys: More) {
       type: z.literal('sdf'),
       ...more,
       file: path.describe("An SDF world or model, a model's folder, or model://NAME."),
+      loose: flag
+        .optional()
+        .describe('Among the objects, false leaves out its models that are not static.'),
       actors: flag.optional().describe('Among objects, false leaves out the actors of the file.'),
     }),
     block({

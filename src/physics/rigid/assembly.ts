@@ -120,6 +120,11 @@ export class Assembly implements Restorable<Float64Array> {
     this.#initial = this.save();
   }
 
+  get heaviestLink(): number {
+    const masses = this.blueprint.links.map(({ link }) => link.inertia?.mass ?? 0);
+    return masses.indexOf(Math.max(...masses));
+  }
+
   findAxis(name: string): Axis {
     const axis = this.axes.find((one) => one.name === name);
     if (axis) return axis;

@@ -26,6 +26,7 @@ import {
   type Assets,
   type Attributes,
   findCore,
+  lowestPoint,
   MEETS_SOLIDS,
   MEETS_TRIANGLES,
   placeAt,
@@ -142,6 +143,8 @@ export class Blueprint {
   readonly counts = { dofs: 0, bodies: 1, actuators: 0, sites: 0, readings: 0 };
   /** For each muscle: its actuator, and the sites of its ends. */
   readonly muscles: { readonly actuator: number; readonly sites: readonly number[] }[] = [];
+  /** The least z of its shapes at the start, in the frame of the whole. */
+  lowest = Infinity;
   readonly isAnchored: boolean;
   readonly isRobot: boolean;
 
@@ -243,6 +246,7 @@ export class Blueprint {
         const surface = { ...rub(shape.friction?.along ?? 1), ...this.#softness };
         const meets = { contype: MEETS_SOLIDS | MEETS_TRIANGLES, conaffinity: MEETS_SOLIDS };
         parts.push(writeGeom(geom, { ...surface, ...meets, density }, this.assets));
+        this.lowest = Math.min(this.lowest, lowestPoint(geom, rest));
         const core = findCore(geom);
         const inner = { contype: MEETS_TRIANGLES, conaffinity: 0, density: 0 };
         if (core) parts.push(writeGeom(core, { ...surface, ...inner }, this.assets));

@@ -100,6 +100,23 @@ export function shapeGeoms(shape: LinkShape): Geom[] {
   return [{ type, frame, size: [radius, half], reach }];
 }
 
+/** The least z of a geom whose link is at that pose. */
+export function lowestPoint({ type, frame, reach, corners }: Geom, link: Transform): number {
+  const { matrix } = compose(link, frame);
+  const up = [matrix[2], matrix[6], matrix[10]];
+  const [radius, , half] = reach;
+  let depth = reach.reduce((sum, side, i) => sum + side * Math.abs(up[i]), 0);
+  if (type === 'sphere' || type === 'capsule') depth = radius + (half - radius) * Math.abs(up[2]);
+  if (type === 'cylinder') depth = radius * Math.hypot(up[0], up[1]) + half * Math.abs(up[2]);
+  if (corners) depth = -Infinity;
+  for (let at = 0; corners && at < corners.length; at += 3)
+    depth = Math.max(
+      depth,
+      -(up[0] * corners[at] + up[1] * corners[at + 1] + up[2] * corners[at + 2]),
+    );
+  return matrix[14] - depth;
+}
+
 /** The `<mesh>` elements that geoms name, by those names. */
 export type Assets = Map<string, string>;
 

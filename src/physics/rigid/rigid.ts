@@ -1,21 +1,32 @@
 // Rigid bodies and joints, on MuJoCo. This folder is loaded only when a simulation needs it.
 import { SECOND, TICK } from '../../core/time.js';
-import type { Mechanism } from '../../model/links.js';
+import { ORIGIN_3D, type Pose2D, type Pose3D } from '../../math/pose.js';
+import {
+  compose,
+  invertRigid,
+  poseFromTransform,
+  transformFromPose,
+} from '../../math/transform.js';
+import { listAxes, type Mechanism } from '../../model/links.js';
 import type { RobotModel } from '../../model/robot.js';
 import { Body } from '../../world/bodies.js';
 import { meshShape } from '../../world/body-shapes.js';
 import type { Broadphase } from '../../world/broadphase.js';
 import { linkMesh } from '../../world/link-mesh.js';
 import { boxMesh } from '../../world/primitives.js';
+import { standOnGround } from '../../world/slopes.js';
 import type { WorldModel } from '../../world/world.js';
 import type { Instant, Physics } from '../physics.js';
 import { Assembly } from './assembly.js';
 import { Blueprint } from './blueprint.js';
 import { Group } from './group.js';
 import { loadMujoco, type Mujoco } from './mujoco.js';
-import { draftRobot } from './robot-blueprint.js';
+import { draftRobot, findRoot } from './robot-blueprint.js';
 import { Scenery } from './scenery.js';
 import { Wheels } from './wheels.js';
+
+/** Radians. */
+const LEVEL = 0.01;
 
 const NO_SCENERY: Scenery = { xml: '', assets: new Map(), gravity: [0, 0, 0], pool: undefined };
 
@@ -24,6 +35,7 @@ export class RigidPhysics implements Physics {
   readonly #broadphase: Broadphase;
   readonly #assemblies = new Map<Body, Assembly>();
   readonly #blueprints = new WeakMap<Mechanism, Blueprint>();
+  #world: WorldModel | undefined;
   #scenery: Scenery | undefined;
   #groups: Group[] = [];
   /** That of the table of bodies when the groups were made. */
@@ -52,6 +64,7 @@ export class RigidPhysics implements Physics {
   }
 
   setWorld(world: WorldModel): void {
+    this.#world = world;
     this.#scenery = new Scenery(world);
     this.#version = -1;
   }
@@ -82,10 +95,36 @@ export class RigidPhysics implements Physics {
     const wheels = new Wheels(assembly, model);
     this.#add(
       assembly,
-      wheels.axes.length === 0 ||
-        assembly.axes.some((axis) => axis.spec.motor && !wheels.axes.includes(axis)),
+      wheels.axes.length === 0 || model.joints.flatMap(listAxes).some(({ motor }) => motor),
     );
     return { assembly, wheels };
+  }
+
+  /**
+   * Puts a robot at a pose. If that is level and not above the ground, it stands on the ground there.
+   * @param isStart Whether its file's own anchor is to be added to the pose.
+   */
+  stand(
+    assembly: Assembly,
+    model: RobotModel,
+    given: Readonly<Pose2D & Partial<Pose3D>>,
+    isStart: boolean,
+  ): void {
+    const pose = { ...ORIGIN_3D, ...given };
+    const { anchor } = model;
+    if (anchor && isStart) {
+      const body = compose(
+        transformFromPose(pose),
+        transformFromPose(anchor),
+        invertRigid(findRoot(model)),
+      );
+      return assembly.place(poseFromTransform(body));
+    }
+    if (anchor || !this.#world || Math.hypot(pose.roll, pose.pitch) > LEVEL)
+      return assembly.place(pose);
+    const ground = standOnGround(this.#world, pose, model);
+    if (pose.z !== 0 && pose.z > ground.z) return assembly.place(pose);
+    assembly.place({ ...ground, z: ground.z - Math.min(assembly.blueprint.lowest, 0) });
   }
 
   remove({ body }: Assembly): void {

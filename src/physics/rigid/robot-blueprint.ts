@@ -16,19 +16,20 @@ import {
   linkInRoot,
   type LinkShape,
   listAxes,
+  listMovers,
   totalMass,
 } from '../../model/links.js';
 import type { RobotModel, Wheel } from '../../model/robot.js';
 import { Blueprint } from './blueprint.js';
-import { shapeGeoms } from './geoms.js';
+import { lowestPoint, shapeGeoms } from './geoms.js';
 
 const GRAVITY = 9.81;
 /** Of a chassis whose file gives none. */
 const CHASSIS_FRICTION = 0.2;
 /** A fixed shape that comes within this share of a wheel's radius of the floor is a caster. */
 const CASTER_CLEARANCE = 0.3;
-/** Between two casters, each wheel presses down with a share of the weight, and drops a share of its radius. */
-const WHEEL_DROP = { weight: 0.3, travel: 0.4 };
+/** Between two casters, each wheel carries a share of the weight, and can drop a share of its radius. */
+const WHEEL_DROP = { weight: 0.25, travel: 0.4 };
 
 /** The inertia that a driven wheel's motor works against on a level floor, and the rotor's share of it. */
 export function wheelInertia(
@@ -71,17 +72,19 @@ function rollerAxes({ geometry: { wheels } }: RobotModel, wheel: Wheel): number[
   ];
 }
 
-function lowestPoint(shape: LinkShape, inBody: Transform): number {
-  const lows = shapeGeoms(shape).map(({ type, frame, reach }) => {
-    const placed = compose(inBody, frame);
-    const down = transformDirection([0, 0, 1], invertRigid(placed));
-    const depth =
-      type === 'sphere'
-        ? reach[0]
-        : reach.reduce((sum, half, i) => sum + half * Math.abs(down[i]), 0);
-    return position(placed)[2] - depth;
-  });
-  return Math.min(...lows);
+/** The root link, in the frame of the robot's body. */
+export function findRoot({ geometry }: RobotModel): Transform {
+  return compose(translation(0, 0, geometry.baseHeight), geometry.rootPose);
+}
+
+/** A joint that nothing commands holds still, as on the planar physics, unless it is made to give. */
+function isHeld({ type, mimic, dynamics, limits }: Joint): boolean {
+  return (
+    (type === 'revolute' || type === 'prismatic') &&
+    !mimic &&
+    !dynamics?.stiffness &&
+    limits?.effort !== 0
+  );
 }
 
 function scaleMass(link: Link, factor: number): Link {
@@ -93,22 +96,18 @@ function scaleMass(link: Link, factor: number): Link {
 
 export function draftRobot(model: RobotModel): Blueprint {
   const { geometry, kinematics, ownUrdf } = model;
-  const root = compose(translation(0, 0, geometry.baseHeight), geometry.rootPose);
+  const root = findRoot(model);
   const inBody = (link: string): Transform => compose(root, linkInRoot(model.joints, link));
   const above = new Map(model.joints.map((joint) => [joint.child, joint]));
-  /** The joints that move a link, from the nearest. */
-  const listMovers = (link: string): Joint[] => {
-    const joint = above.get(link);
-    return joint ? [...(joint.type === 'fixed' ? [] : [joint]), ...listMovers(joint.parent)] : [];
-  };
   const wheels = geometry.wheels.filter(({ joint }) =>
     model.joints.some(({ name }) => name === joint),
   );
   const findWheel = (link: string): Wheel | undefined =>
-    wheels.find(({ joint }) => listMovers(link).some(({ name }) => name === joint));
+    wheels.find(({ joint }) => listMovers(model.joints, link).some(({ name }) => name === joint));
   const clearance = CASTER_CLEARANCE * (wheels.at(0)?.radius ?? 0);
   const isCaster = (link: string, shape: LinkShape): boolean =>
-    listMovers(link).length === 0 && lowestPoint(shape, inBody(link)) < clearance;
+    listMovers(model.joints, link).length === 0 &&
+    shapeGeoms(shape).some((geom) => lowestPoint(geom, inBody(link)) < clearance);
 
   const factor = ownUrdf || wheels.length === 0 ? 1 : kinematics.mass / totalMass(model.links);
   const links = model.links.map((given): Link => {
@@ -133,7 +132,7 @@ export function draftRobot(model: RobotModel): Blueprint {
       const isHub = above.get(name)?.name === wheel.joint;
       return { ...link, collisions: isHub ? [tyre] : [] };
     }
-    if (wheels.length === 0 || listMovers(name).length > 0) return link;
+    if (wheels.length === 0 || listMovers(model.joints, name).length > 0) return link;
     return {
       ...link,
       collisions: collisions.map((shape) => {
@@ -157,7 +156,14 @@ export function draftRobot(model: RobotModel): Blueprint {
         limits: undefined,
         motor: { mode: 'position', armature: wheelInertia(model, wheels[0]).armature },
       };
-    if (!wheel) return findWheel(joint.parent) ? { ...joint, type: 'fixed' } : joint;
+    if (!wheel && findWheel(joint.parent)) return { ...joint, type: 'fixed' };
+    if (!wheel) {
+      const bears =
+        wheels.some(({ link }) => listMovers(model.joints, link).includes(joint)) ||
+        /cast[eo]r/i.test(joint.name);
+      const holds = ownUrdf && wheels.length > 0 && !bears && isHeld(joint);
+      return holds ? { ...joint, motor: joint.motor ?? { mode: 'position' } } : joint;
+    }
     const fromBody = invertRigid(inBody(joint.child));
     const { armature } = wheelInertia(model, wheel);
     const motor = wheel.passive ? undefined : ({ mode: 'velocity', armature } as const);
@@ -180,10 +186,10 @@ export function draftRobot(model: RobotModel): Blueprint {
         { name: `${joint.name}/roller`, type: 'continuous', axis: roller },
       );
     } else if (drops) {
-      const [travel, press] = [
-        WHEEL_DROP.travel * wheel.radius,
-        WHEEL_DROP.weight * kinematics.mass * GRAVITY,
-      ];
+      const travel = WHEEL_DROP.travel * wheel.radius;
+      const unsprung = totalMass(links.filter(({ name }) => name === joint.child));
+      const press =
+        GRAVITY * Math.max(WHEEL_DROP.weight * kinematics.mass - unsprung, 0.01 * kinematics.mass);
       const stiffness = press / (4 * travel);
       axes.unshift({
         ...{

@@ -3,7 +3,7 @@ import { poseTransform } from '../../math/transform.js';
 import { boxOfMeshes } from '../../world/bounds.js';
 import { listSolids } from '../../world/obstacles.js';
 import type { Mesh, Solid } from '../../world/scene.js';
-import { findFloor } from '../../world/slopes.js';
+import { findBottom } from '../../world/slopes.js';
 import type { WorldModel } from '../../world/world.js';
 import { findBox, splitConvex } from './convex.js';
 import {
@@ -61,7 +61,7 @@ export class Scenery {
 
   constructor(world: WorldModel) {
     const { walls, wallHeight } = world;
-    const floor = findFloor(world);
+    const floor = findBottom(world);
     const write = (geom: Geom, friction?: number): string =>
       writeGeom(geom, { ...FIXED, ...(friction !== undefined && rub(friction)) }, this.assets);
     const friction = floor.solid?.friction;

@@ -1,3 +1,4 @@
+import type { Vector3 } from '../../runtime/messages.js';
 import { suggestName } from '../../core/suggest.js';
 import type { Pose3D, Twist2D } from '../../math/pose.js';
 import { RESULT, type SpawnMessage, TAGS_MODE } from '../../runtime/simulation-interfaces.js';
@@ -40,6 +41,17 @@ export class SpawnError extends SimError {
 
 function refusalAt(index: number, error: unknown): unknown {
   return error instanceof SimError ? new SpawnError(error, index) : error;
+}
+
+export interface Push {
+  /** x, y, z in N. It acts at the link's centre of mass. */
+  readonly force?: readonly number[];
+  /** x, y, z in N m. */
+  readonly torque?: readonly number[];
+  /** 1 by default. A negative time lasts until the next push on that link. */
+  readonly seconds?: number;
+  /** By default, the heaviest. */
+  readonly link?: string;
 }
 
 /** Adds the standard's services for robots and obstacles. */
@@ -100,6 +112,20 @@ export class EntityClient extends RunClient {
   }
 
   /** Deletes none unless all of them exist. */
+  /** Applies a force and a torque, along the world's axes, to a body of the rigid physics. */
+  async push(
+    name: string,
+    { force = [0, 0, 0], torque = [0, 0, 0], seconds = 1, link = '' }: Push,
+  ): Promise<void> {
+    const vector = ([x, y, z]: readonly number[]): Vector3 => ({ x, y, z });
+    const wrench = { force: vector(force), torque: vector(torque) };
+    const request = { entity: name, link, wrench, duration: seconds };
+    checkResult(
+      'ResetSimulation',
+      await this.callService('apply_wrench', 'rayrover_msgs/srv/ApplyWrench', request),
+    );
+  }
+
   async delete(...names: string[]): Promise<void> {
     for (const name of names.slice(1)) await this.getEntityState(name);
     for (const entity of new Set(names)) await this.ask('DeleteEntity', { entity });

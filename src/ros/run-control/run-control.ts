@@ -251,6 +251,34 @@ export class RunControl {
     });
   }
 
+  /**
+   * @param link Empty for the heaviest.
+   * @param wrench A force and a torque, along the world's axes.
+   * @param seconds Negative for no end.
+   */
+  applyWrench(
+    name: string,
+    link: string,
+    wrench: readonly number[],
+    seconds: number,
+  ): Promise<void> {
+    return this.#changeInTurn(async () => {
+      const { assembly } = this.#table.find(name);
+      if (!assembly)
+        throw new SimError(
+          'unsupported',
+          `${name} is not moved by forces.`,
+          'Start with physics:=rigid, and give an obstacle a mass.',
+        );
+      if (!areFinite([...wrench, seconds]))
+        throw new SimError('failed', 'The wrench is not finite.', 'Give it in N, N m and seconds.');
+      const index = link
+        ? await refusing('not_found', () => assembly.findLink(link))
+        : assembly.heaviestLink;
+      assembly.push(index, wrench, seconds < 0 ? Infinity : seconds);
+    });
+  }
+
   setEntityInfo(name: string, info: EntityInfo): void {
     this.#needWorld();
     this.#table.find(name).info = info;
@@ -306,7 +334,8 @@ export class RunControl {
     this.#stepping?.abort();
     return this.#turns.request(async () => {
       this.#checkPausable();
-      const world = await loadRequestedWorld(request);
+      const read = await loadRequestedWorld(request);
+      const world = await refusing('failed', () => this.#table.prepareWorld(read));
       const starts = await refusing('failed', () => this.#table.findStarts(world));
       await this.#pause();
       this.#state = 'stopped';
@@ -316,6 +345,7 @@ export class RunControl {
       });
       for (const warning of world.warnings) log.warn(warning);
       log.info(`Loaded ${world.name}. The simulation is stopped until it is told to play.`);
+      if (world.physics) log.info(world.physics.notice);
     });
   }
 

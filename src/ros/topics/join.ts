@@ -38,10 +38,12 @@ export class StepTimer {
     };
     this.#periods.set(period, timer);
     timer.users++;
+    this.sim.periods.splice(0, Infinity, ...this.#periods.keys());
     return () => {
       if (--timer.users > 0) return;
       timer.stop();
       this.#periods.delete(period);
+      this.sim.periods.splice(0, Infinity, ...this.#periods.keys());
     };
   }
 

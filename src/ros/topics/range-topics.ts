@@ -2,6 +2,7 @@
 import { SECOND } from '../../core/time.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { BACKENDS } from '../../raycast/caster.js';
+import { isLevel } from '../../raycast/checks.js';
 import { checkBackend, parseThreads } from '../../raycast/create-caster.js';
 import { blankHeader, blankTime, stampedTransform } from '../../runtime/blank-messages.js';
 import type { Pose, Time } from '../../runtime/messages.js';
@@ -14,6 +15,7 @@ import { RangeReadings } from '../../sensors/range-sensor.js';
 import { MountPose, staysLevel } from '../../sensors/sensor-mount.js';
 import type { CastingOptions } from '../../sim/casting.js';
 import { ScanFaults } from '../../sim/faults/scan-faults.js';
+import { followLink } from '../../sim/link-carrier.js';
 import { RangeSensors } from '../../sim/range-sensors.js';
 import { Scanner } from '../../sim/scanner.js';
 import type { StateBlock } from '../../sim/state.js';
@@ -145,6 +147,7 @@ export class RangeTopics {
   /** Takes a pose of the base's frame from a message. */
   follow(stamp: Readonly<Time>, pose: Readonly<Pose>): void {
     if (!readPose(pose)) return;
+    this.#noticeTilt();
     heardPose[0] = this.#timeline.time(stamp, this.stage.history.latest);
     this.stage.addPose(heardPose);
   }
@@ -153,6 +156,7 @@ export class RangeTopics {
   show(stamp: Readonly<Time>, pose: Readonly<Pose>): void {
     const { history } = this.stage;
     if (!readPose(pose)) return;
+    this.#noticeTilt();
     this.#timeline.anchor(stamp, history.latest);
     history.jump(heardPose);
     const { sim, robot } = this.#simulated;
@@ -163,6 +167,14 @@ export class RangeTopics {
     const { sim, robot } = this.#simulated;
     if (robot.rangeSensors === this.stage) robot.setStage('rangeSensors', undefined);
     for (const scanner of this.stage.scanners) await sim.casting.remove(scanner);
+  }
+
+  /** A node that runs apart learns only from the poses that its robot can lean. */
+  #noticeTilt(): void {
+    const { casting } = this.#simulated.sim;
+    if (casting.mayTilt || !casting.scene || isLevel(heardPose, 1)) return;
+    casting.allowTilt(true);
+    casting.setScene(casting.scene).catch((error: unknown) => this.#context.exit(error));
   }
 
   /** @param time In the pose history's. */
@@ -182,6 +194,9 @@ export class RangeTopics {
     };
     const [scan, faults] = this.prepare(spec, own || shadowing?.occludes ? occlude : undefined);
     const scanner = new Scanner(scan, mount, faults, this.block);
+    const { robot } = this.#simulated;
+    const fitted = robot.spec.sensors.find((one) => one.spec.name === spec.name);
+    scanner.carrier = fitted && followLink(robot, fitted.frame);
     const stamp = blankTime();
     const outputs = openOutputs(this.#context, scan, sensor, stamp, faults, traffic);
     scanner.sink = {

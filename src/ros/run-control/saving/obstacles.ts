@@ -3,15 +3,19 @@ import { usualCategory } from '../../../formats/world/obstacle-reader.js';
 import { trianglesShape } from '../../../formats/world/write-world-file.js';
 import { wrapAngle } from '../../../math/pose.js';
 import { compose, poseFromTransform, poseTransform } from '../../../math/transform.js';
+import { totalMass } from '../../../model/links.js';
+import { LooseEntity } from '../../../sim/loose-entity.js';
 import { ObstacleEntity } from '../../../sim/obstacle-entity.js';
 import { DoorMover } from '../../../world/motion/door-mover.js';
 import { Follower } from '../../../world/motion/follower.js';
 import type { Entry, WrittenObstacle } from '../../../world/population.js';
 
+type Placed = Pick<ObstacleEntity, 'name' | 'info' | 'pose' | 'obstacle'>;
+
 /** Says what the file leaves out. */
 export type Note = (text: string) => void;
 
-function placeEntry({ pose }: ObstacleEntity, { offset, takesAt }: WrittenObstacle): Entry {
+function placeEntry({ pose }: Placed, { offset, takesAt }: WrittenObstacle): Entry {
   const { x, y, z, roll, pitch, yaw } = pose;
   if (takesAt && Math.hypot(z, roll, pitch) < 1e-9) return { at: [x, y, wrapAngle(yaw)] };
   const own = poseTransform([x, y, z, roll, pitch, yaw]);
@@ -20,7 +24,7 @@ function placeEntry({ pose }: ObstacleEntity, { offset, takesAt }: WrittenObstac
   return { at: undefined, pose: [placed.x, placed.y, placed.z, ...angles] };
 }
 
-function labelEntry({ info, obstacle }: ObstacleEntity): Entry {
+function labelEntry({ info, obstacle }: Placed): Entry {
   return {
     ...(info.description !== (obstacle.description ?? '') && { description: info.description }),
     ...(info.tags.join('\n') !== obstacle.tags.join('\n') && { tags: info.tags }),
@@ -28,7 +32,7 @@ function labelEntry({ info, obstacle }: ObstacleEntity): Entry {
 }
 
 /** For an obstacle that no file describes. */
-function trianglesEntry({ obstacle }: ObstacleEntity): WrittenObstacle | undefined {
+function trianglesEntry({ obstacle }: Placed): WrittenObstacle | undefined {
   const entry = trianglesShape(obstacle.tilt?.upright ?? obstacle.mesh);
   return entry && { entry, takesAt: true };
 }
@@ -71,12 +75,31 @@ export function obstacleEntry(
   return {
     ...entry,
     ...labelEntry(entity),
-    category: info.category === usualCategory(entry.type, !!motion) ? undefined : info.category,
+    category:
+      info.category === usualCategory(entry.type, !!motion || 'mass' in entry)
+        ? undefined
+        : info.category,
     ...place,
     speed: speed ?? entry.speed,
     turn_rate: turn_rate ?? entry.turn_rate,
     face_forward: face_forward ?? entry.face_forward,
     motion,
+  };
+}
+
+/** It will begin at rest, with its mass spread evenly. */
+export function looseEntry(entity: LooseEntity, note: Note): Entry | undefined {
+  const { name, obstacle, info } = entity;
+  const written = obstacle.written ?? trianglesEntry(entity);
+  if (!written) return void note(`${name} is left out: it has too many triangles to list.`);
+  const mass = totalMass(obstacle.mechanism.links);
+  const category = info.category === 'dynamic_object' ? undefined : info.category;
+  return {
+    ...written.entry,
+    ...labelEntry(entity),
+    category,
+    mass,
+    ...placeEntry(entity, written),
   };
 }
 

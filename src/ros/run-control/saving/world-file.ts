@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs';
 import { MAX_OBSTACLES } from '../../../formats/world/population-schema.js';
 import { worldFileText } from '../../../formats/world/write-world-file.js';
 import { EntityTable } from '../../../sim/entity-table.js';
+import { LooseEntity } from '../../../sim/loose-entity.js';
 import { ObstacleEntity } from '../../../sim/obstacle-entity.js';
-import type { Entry } from '../../../world/population.js';
 import { DoorMover } from '../../../world/motion/door-mover.js';
+import type { Entry } from '../../../world/population.js';
 import type { WorldModel } from '../../../world/world.js';
-import { doorEntry, type Note, obstacleEntry } from './obstacles.js';
+import { doorEntry, looseEntry, type Note, obstacleEntry } from './obstacles.js';
 import { robotKeys, type SceneContext } from './robots.js';
 import { isDeepStrictEqual } from 'node:util';
 import { CALM } from '../../../world/conditions.js';
@@ -74,6 +75,8 @@ export function formatScene(context: SceneContext, table: EntityTable): string {
   const obstacles: Entry[] = [];
   const doors: Entry[] = [];
   for (const entity of entities) {
+    const loose = entity instanceof LooseEntity && looseEntry(entity, note);
+    if (loose) obstacles.push(named(entity.name, loose));
     if (!(entity instanceof ObstacleEntity)) continue;
     const { name, mover } = entity;
     if (mover instanceof DoorMover) doors.push(named(name, doorEntry(entity, mover, note)));

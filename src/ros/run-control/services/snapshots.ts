@@ -1,4 +1,4 @@
-// What the standard has no services for: snapshots, and another seed.
+// What the standard has no services for: snapshots, another seed, and a push.
 import type { ResultMessage } from '../../../runtime/messages.js';
 import type { NodeContext } from '../../../runtime/node.js';
 import type { RunControl } from '../run-control.js';
@@ -19,6 +19,13 @@ export function serveSnapshots(context: NodeContext, control: RunControl): void 
   context.service('drop_snapshot', 'rayrover_msgs/srv/UseSnapshot', ({ id }) =>
     answer(() => control.dropSnapshot(id)),
   );
+  context.service('apply_wrench', 'rayrover_msgs/srv/ApplyWrench', (request) => {
+    const { force, torque } = request.wrench;
+    const wrench = [force, torque].flatMap(({ x, y, z }) => [x, y, z]);
+    return answer(() =>
+      control.applyWrench(request.entity, request.link, wrench, request.duration),
+    );
+  });
   context.service('set_seed', 'rayrover_msgs/srv/SetSeed', ({ seed }) =>
     answer(() => control.setSeed(Number(seed))),
   );

@@ -1,0 +1,10 @@
+# What the rigid physics made of a robot whose sim_base runs apart.
+std_msgs/Header header
+
+# Of the floor beneath base_link: x, y, z and a quaternion's x, y, z, w.
+float64[7] pose
+
+# Along the robot's own axes: m/s, then rad/s.
+float64[6] twist
+
+Contact contact

@@ -1,0 +1,106 @@
+// Rigid bodies are always sim_world's. A sim_base that runs apart sends it the speeds of the
+// wheels, and is told where the robot went. Its motors do not feel their load.
+import { SECOND, TICK_SECONDS } from '../../core/time.js';
+import { POSE_STRIDE } from '../../math/pose7.js';
+import { Contact } from '../../physics/contact.js';
+import type { Rolling } from '../../physics/physics.js';
+import { blankHeader, blankVector } from '../../runtime/blank-messages.js';
+import { nameIn } from '../../runtime/names.js';
+import type { NodeContext } from '../../runtime/node.js';
+import { BEST_EFFORT, type Subscription } from '../../runtime/transport.js';
+import type { RobotEntity } from '../../sim/robot-entity.js';
+import { TWIST_STRIDE } from '../../world/bodies.js';
+import { WORLD_FRAME } from '../parameters/common.js';
+import type { Simulated } from './join.js';
+
+const COMMANDS = ['wheel_commands', 'sensor_msgs/msg/JointState'] as const;
+const STATE = ['rigid_state', 'rayrover_msgs/msg/RigidState'] as const;
+/** Nanoseconds after the last command at which the wheels stop. */
+const TIMEOUT = SECOND / 2;
+
+/** sim_world's end, for a robot of the rigid physics whose base is not beside it. */
+export function serveRigidState(context: NodeContext, robot: RobotEntity): Subscription {
+  const { clock } = context;
+  const { body, spec } = robot;
+  const publisher = context.publisher(nameIn(spec.namespace, STATE[0]), STATE[1], BEST_EFFORT);
+  const header = blankHeader(WORLD_FRAME);
+  const touch = new Contact();
+  let heardAt = Infinity;
+  const commands = context.subscribe(
+    nameIn(spec.namespace, COMMANDS[0]),
+    COMMANDS[1],
+    ({ velocity, position }) => {
+      if (![velocity, position].every((numbers) => Array.from(numbers).every(Number.isFinite)))
+        return;
+      heardAt = clock.now;
+      robot.wheels?.turn(velocity, position);
+    },
+    BEST_EFFORT,
+  );
+  const stop = clock.every(TICK_SECONDS, 'bodies', () => {
+    if (clock.now - heardAt > TIMEOUT) robot.wheels?.turn([], []);
+    if (!robot.wheels || !publisher.wanted) return;
+    robot.wheels.findContact(touch);
+    clock.stamp(header.stamp);
+    publisher.publish({
+      header,
+      pose: body.table.poses.subarray(body.poseAt, body.poseAt + POSE_STRIDE),
+      twist: body.table.twists.subarray(body.twistAt, body.twistAt + TWIST_STRIDE),
+      contact: {
+        ...{ header, touching: touch.touching, approach_speed: touch.speed },
+        point: { ...blankVector(), x: touch.x, y: touch.y },
+        normal: { ...blankVector(), x: touch.normalX, y: touch.normalY },
+      },
+    });
+  });
+  return {
+    close() {
+      stop();
+      commands.close();
+      publisher.close();
+    },
+  };
+}
+
+function sendWheels(context: NodeContext, heard: Contact): Rolling {
+  const publisher = context.publisher(...COMMANDS, BEST_EFFORT);
+  const header = blankHeader('');
+  return {
+    roll({ kinematics, steering }, rpm, _, contact) {
+      const position = new Float64Array(kinematics.wheelCount);
+      kinematics.toSteeringAngles?.(steering, position);
+      const velocity = rpm.map((one) => (one * Math.PI) / 30);
+      context.clock.stamp(header.stamp);
+      publisher.publish({ header, name: [], position, velocity, effort: new Float64Array() });
+      Object.assign(contact, heard);
+    },
+  };
+}
+
+/** The base's end. Its own physics moves the robot until sim_world says that the rigid one has it. */
+export function followRigidState(context: NodeContext, { sim, robot }: Simulated): void {
+  const { handedOver } = sim.physics.planar;
+  const { body } = robot;
+  const heard = new Contact();
+  let wheels: Rolling | undefined;
+  // Another world may be a planar one.
+  robot.on('placed', ({ reset }) => void (reset && handedOver.delete(body)));
+  context.subscribe(
+    ...STATE,
+    ({ pose, twist, contact: { touching, point, normal, approach_speed: speed } }) => {
+      if (!robot.isPresent || ![...pose, ...twist].every(Number.isFinite)) return;
+      handedOver.set(body, (wheels ??= sendWheels(context, heard)));
+      body.setPose7(pose);
+      body.setTwist6(twist);
+      Object.assign(heard, {
+        touching,
+        speed,
+        x: point.x,
+        y: point.y,
+        normalX: normal.x,
+        normalY: normal.y,
+      });
+    },
+    { ...BEST_EFFORT, reach: 'nearest' },
+  );
+}
