@@ -10,7 +10,7 @@ const VALUES = `
   createCaster cylinderMesh defineLaunch defineNode double ellipsoidMesh ensureAddons executable
   Failure fanPattern FIRST_OBJECT_ID group include InputError LATCHED loadMesh loadRangeSensor
   loadWorld MovingObjects NO_HIT node parameter pinholePattern planeMesh POSE_STRIDE RangeSensor
-  rayCount rayDirections rayOrigins RELIABLE shutdown SimError SpawnError sphereMesh
+  rayCount rayDirections rayOrigins renderImage RELIABLE shutdown SimError SpawnError sphereMesh
   sphericalPattern startSimulation tablePattern WALLS_ID`;
 const TYPES = `
   Action ActionHandlers Actions ActionTypes Argument ArgumentValues Backend Caster CasterOptions
@@ -19,7 +19,7 @@ const TYPES = `
   GroupSettings Header IncludeSettings LaserScan LaunchContext LaunchDescription Mesh MessageOn
   MessageType MessageTypes NodeContext NodeDefinition NodeSettings Observation Odometry Outcome
   PackedCloud ParameterSources ParameterValues Place PointCloud2 Pose Publisher Qos
-  RangeSensorOptions RangeSensorSpec RayPattern Refusal Remaps ResetScope Respawn RunState Scene
+  RangeSensorOptions RangeSensorSpec RayPattern Refusal Remaps RenderOptions RenderedImage ResetScope Respawn RunState Scene
   SceneObject ServiceType ServiceTypes ShutdownSettings Simulation SimulationOptions Snapshot Spawn
   Subscription Time TopicOptions Twist Vector3 World WorldOptions`;
 
