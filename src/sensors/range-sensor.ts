@@ -120,6 +120,7 @@ export class RangeReadings implements Scan {
     for (let ray = 0; cast && ray < cast.length; ray++) {
       if (cast[ray] !== this.ranges[ray]) forgetSurface(this, ray);
     }
+    // eslint-disable-next-line prefer-spread -- it is the chain's own method
     this.#noise.apply(this, sample);
   }
 

@@ -1,9 +1,5 @@
-import { createRequire } from 'node:module';
-import type * as GeographicLib from 'geographiclib-geodesic';
+import geodesic from 'geographiclib-geodesic';
 import type { GeographicOrigin } from './scene.js';
-
-/** Loaded on first use, since most robots have no GNSS. */
-let library: typeof GeographicLib | undefined;
 
 /** Where a point of a world is on WGS 84. The plane z = 0 follows the ellipsoid, as a sea does. */
 export function toGeodetic(
@@ -12,9 +8,8 @@ export function toGeodetic(
   y: number,
   z: number,
 ): { latitude: number; longitude: number; altitude: number } {
-  library ??= createRequire(import.meta.url)('geographiclib-geodesic') as typeof GeographicLib;
   const bearing = 90 - ((Math.atan2(y, x) + origin.heading) * 180) / Math.PI;
-  const { lat2 = NaN, lon2 = NaN } = library.Geodesic.WGS84.Direct(
+  const { lat2 = NaN, lon2 = NaN } = geodesic.Geodesic.WGS84.Direct(
     origin.latitude,
     origin.longitude,
     bearing,

@@ -137,7 +137,9 @@ class Fitter {
       );
     const clash = outputs.flatMap(listTopics).some((topic) => this.#topics.has(topic));
     const claimed = outputs.map((output) =>
-      clash ? { ...output, topic: `${name}/${output.topic.replace(/^~?\//, '')}` } : output,
+      clash
+        ? { ...output, topic: `${name}/${output.topic.replace(/^~?\//, '')}`, infoTopic: undefined }
+        : output,
     );
     for (const topic of claimed.flatMap(listTopics)) this.#topics.add(topic);
     return claimed;

@@ -10,7 +10,7 @@ import { blankHeader, blankTime, blankVector, diagonal } from '../../../runtime/
 import type { Vector3 } from '../../../runtime/messages.js';
 import { Imu } from '../../../sensors/imu.js';
 import { widen } from '../../../world/bounds.js';
-import { toGeodetic } from '../../../world/geodesy.js';
+import type * as Geodesy from '../../../world/geodesy.js';
 import type { GeographicOrigin } from '../../../world/scene.js';
 import { type Output, output } from '../output.js';
 import { followWorldFiles } from '../world-messages.js';
@@ -71,6 +71,11 @@ function openGnss(spec: GnssSpec, fitting: Fitting): Output[] {
   const { model, robot, outlet, header, mount, draw } = fitting;
   const { context, sim } = outlet;
   const { body } = robot;
+  // Loaded only now, since most robots have no GNSS.
+  let geodesy: typeof Geodesy | undefined;
+  context.clock.waitFor(
+    import('../../../world/geodesy.js').then((loaded) => void (geodesy = loaded)),
+  );
   let heard: GeographicOrigin | undefined;
   if (!sim.casting.scene)
     followWorldFiles(context, ({ origin }) => (heard = origin ?? NULL_ISLAND));
@@ -88,12 +93,12 @@ function openGnss(spec: GnssSpec, fitting: Fitting): Output[] {
   };
   const outputs = [
     output(outlet, { topic: spec.topic, type: 'sensor_msgs/msg/NavSatFix' }, fix, () => {
-      if (!sim.casting.scene && !heard) return false;
+      if (!geodesy || !(sim.casting.scene ?? heard)) return false;
       multiplyPoses(body.table.poses, POSE_STRIDE * body.id, offset, antenna, 0);
       const [x, y, z] = antenna;
       Object.assign(
         fix,
-        toGeodetic(findOrigin(), x + draw(across), y + draw(across), z + draw(up)),
+        geodesy.toGeodetic(findOrigin(), x + draw(across), y + draw(across), z + draw(up)),
       );
     }),
   ];
