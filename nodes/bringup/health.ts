@@ -8,7 +8,7 @@ import type { MessageType } from '../../src/runtime/messages.js';
 import { splitNodeName } from '../../src/runtime/names.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import { parameter, type ParametersOf } from '../../src/runtime/parameters.js';
-import { BEST_EFFORT } from '../../src/runtime/transport.js';
+import { BEST_EFFORT, type Subscription } from '../../src/runtime/transport.js';
 
 const REPORT_SECONDS = 1;
 /** Rates are averaged over this many reports, so that a 1 Hz topic's jitter raises no alarm. */
@@ -97,9 +97,16 @@ export function watchHealth(
         context.log.info(readyMessage(context, robot));
       }
     };
-    context.subscribe(watched.topic, watched.type, count, { ...BEST_EFFORT, depth: 10 });
-    return { topic: watched.topic, leastRate: watched.leastRate, counts };
+    const listen = (): Subscription =>
+      context.subscribe(watched.topic, watched.type, count, { ...BEST_EFFORT, depth: 10 });
+    return { topic: watched.topic, leastRate: watched.leastRate, counts, listen };
   });
+  let subscriptions: Subscription[] = [];
+  const setListening = (wanted: boolean): void => {
+    if (!wanted) for (const subscription of subscriptions.splice(0)) subscription.close();
+    else if (subscriptions.length === 0) subscriptions = meters.map(({ listen }) => listen());
+  };
+  setListening(true);
 
   const findingsOver = (seconds: number): Finding[] => {
     if (awaited.size > 0 && context.parameters.profile === 'loopback') {
@@ -107,7 +114,9 @@ export function watchHealth(
     }
     // Until a period has passed, no rate is known.
     const topics = (seconds > 0 ? meters : []).map(({ topic, leastRate, counts }) => {
-      const rate = counts.subarray(1).reduce((sum, count) => sum + count) / seconds;
+      const rate =
+        counts.subarray(1, 1 + seconds / REPORT_SECONDS).reduce((sum, count) => sum + count) /
+        seconds;
       const message = rate === 0 ? 'silent' : rate < leastRate ? 'slow' : 'ok';
       return {
         name: topic,
@@ -122,12 +131,17 @@ export function watchHealth(
   };
   const send = openDiagnostics(context, robot.name);
   const periods = memory.allocate(1);
-  const report = (): void =>
+  memory.keep({
+    save: () => subscriptions.length > 0,
+    restore: setListening,
+  });
+  const report = (): boolean =>
     send(() => findingsOver(Math.min(periods[0], WINDOW) * REPORT_SECONDS));
   context.clock.every(REPORT_SECONDS, 'end', () => {
-    periods[0]++;
+    periods[0] = subscriptions.length > 0 ? periods[0] + 1 : 0;
     for (const { counts } of meters) counts.copyWithin(1, 0)[0] = 0;
-    report();
+    // To measure a topic has it computed. Without ROS, that waits until somebody reads the rates.
+    setListening(report() || awaited.size > 0 || context.graph.distro !== undefined);
   });
   return report;
 }

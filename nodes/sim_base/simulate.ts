@@ -22,7 +22,7 @@ import {
   transformOutput,
   truthOutput,
 } from '../../src/ros/topics/motion-outputs.js';
-import { type Outlet, type Output, output, runAll } from '../../src/ros/topics/output.js';
+import { type Outlet, type Output, output, Outputs, runAll } from '../../src/ros/topics/output.js';
 import { BOARD_SENSORS } from '../../src/ros/topics/sensors/index.js';
 import type { SensorContext } from '../../src/ros/topics/sensors/kind.js';
 import { Traffic } from '../../src/ros/topics/traffic.js';
@@ -224,10 +224,11 @@ export function simulateBase(context: BaseContext, simulated: Simulated, rig: Ri
     truthOutput(direct, robot.body, model, frames.body),
     logContacts(context, base),
   ];
+  const always = new Outputs(context.graph, [...fromBoard, ...fromWorld]);
   const publish = (): void => {
     clock.stamp(direct.stamp);
-    if (sim.showing || !base.stalled) runAll(fromBoard);
-    runAll(fromWorld);
+    if (base.stalled && !sim.showing) runAll(fromWorld);
+    else always.run();
   };
   base.onTick = () => {
     link?.tick(base.period / SECOND);

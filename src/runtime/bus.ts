@@ -47,6 +47,7 @@ function listEndpoints(members: Iterable<Member> = []): Endpoint[] {
 /** The in-process transport: a message is handed to each subscriber before `publish` returns. */
 export class Bus implements Transport, Graph {
   readonly distro = undefined;
+  revision = 0;
   readonly #topics = new Map<string, Topic>();
   readonly #services = new Map<string, (request: unknown) => unknown>();
   readonly #nodes = new Set<{ node: string }>();
@@ -165,6 +166,7 @@ export class Bus implements Transport, Graph {
   #addReader(name: string, reader: Reader): () => void {
     const { writers, readers } = this.#topic(name);
     readers.add(reader);
+    this.revision++;
     for (const writer of writers) {
       if (!connects(writer, reader)) continue;
       writer.readers = [...writer.readers, reader];
@@ -177,6 +179,7 @@ export class Bus implements Transport, Graph {
     }
     return () => {
       readers.delete(reader);
+      this.revision++;
       reader.receive = () => undefined;
       for (const writer of writers) writer.readers = writer.readers.filter((r) => r !== reader);
     };

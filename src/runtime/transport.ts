@@ -77,6 +77,8 @@ export interface Graph {
     readonly prefixes: readonly string[];
     readonly variables: Readonly<Record<string, string>>;
   };
+  /** Counts the subscriptions that came or went. Absent where they can do so unnoticed, as on DDS. */
+  readonly revision?: number;
   publishers(topic: string): Endpoint[];
   subscribers(topic: string): Endpoint[];
   /** The message types that a node publishes. */

@@ -19,14 +19,14 @@ export function readAdvice({ values }: DiagnosticStatus): string | undefined {
   return values.find(({ key }) => /^(fix|remedy)$/i.test(key))?.value || undefined;
 }
 
-/** Returns the function that publishes on /diagnostics. It asks for findings only if anybody listens. */
+/** Returns the function that publishes on /diagnostics. It asks for findings only if anybody listens, and says whether it did. */
 export function openDiagnostics(
   context: NodeContext,
   hardware: string,
-): (find: () => readonly Finding[]) => void {
+): (find: () => readonly Finding[]) => boolean {
   const publisher = context.publisher('/diagnostics', 'diagnostic_msgs/msg/DiagnosticArray');
   return (find) => {
-    if (!publisher.wanted) return;
+    if (!publisher.wanted) return false;
     const header = blankHeader('');
     context.clock.stamp(header.stamp);
     const status = find().map(({ name, level, message, values = {} }) => ({
@@ -37,5 +37,6 @@ export function openDiagnostics(
       values: Object.entries(values).map(([key, value]) => ({ key, value: String(value) })),
     }));
     publisher.publish({ header, status });
+    return true;
   };
 }

@@ -1,12 +1,16 @@
 import type { MessageType, MessageTypes, Time } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
-import type { Qos } from '../../runtime/transport.js';
+import type { Graph, Qos } from '../../runtime/transport.js';
 import type { Simulator } from '../../sim/simulator.js';
 import type { BoardLink } from './board-link.js';
 import type { Traffic } from './traffic.js';
 
 /** Publishes one topic as the state stands, if anybody listens. */
-export type Output = () => void;
+export interface Output {
+  (): void;
+  /** Given if it does nothing while this is unwanted. */
+  readonly publisher?: { readonly wanted: boolean };
+}
 
 /** Where messages go. */
 export interface Outlet {
@@ -40,7 +44,7 @@ export function output<Type extends MessageType>(
   const send = (sink = direct): void => {
     if (publisher.wanted && fill(message) !== false) sink.publish(message);
   };
-  if (!link) return send;
+  if (!link) return Object.assign(send, { publisher });
   const linked = link.through(direct);
   return () => {
     if (sim.showing) send();
@@ -51,4 +55,25 @@ export function output<Type extends MessageType>(
 
 export function runAll(outputs: readonly Output[]): void {
   for (let i = 0; i < outputs.length; i++) outputs[i]();
+}
+
+/** Outputs that run together. To ask each of a fleet's topics whether it is read costs more than its physics. */
+export class Outputs {
+  #read: readonly Output[];
+  #revision: number | undefined;
+
+  constructor(
+    readonly graph: Graph,
+    readonly all: readonly Output[],
+  ) {
+    this.#read = all;
+  }
+
+  run(): void {
+    if (this.#revision !== this.graph.revision) {
+      this.#revision = this.graph.revision;
+      this.#read = this.all.filter(({ publisher }) => publisher?.wanted ?? true);
+    }
+    runAll(this.#read);
+  }
 }

@@ -241,7 +241,7 @@ export class RangeTopics {
   #report(): void {
     const context = this.#context;
     const send = openDiagnostics(context, 'simulation');
-    const report = (): void =>
+    const report = (): boolean =>
       send(() =>
         [...this.backends].map(([name, backend]) => ({
           name,
