@@ -110,35 +110,36 @@ async function upset(sim, robot) {
   await wander(sim, robot, 1.04);
 }
 
+// Runs end on an instant of body_states, so that a repeat of it while paused is known as one.
 describe.each(Object.keys(LAUNCHES))('%s', (name) => {
   it('runs after a reset of time as it does afresh, on every topic', async () => {
     const [args, robot] = LAUNCHES[name]();
     const [fresh, used] = [await start(args), await start(args)];
-    const wanted = await fresh.digests(() => wander(fresh.sim, robot, 2.1));
+    const wanted = await fresh.digests(() => wander(fresh.sim, robot, 2.12));
     expect(Object.keys(wanted).length).toBeGreaterThan(10);
 
     await used.digests(() => upset(used.sim, robot));
     await used.sim.reset({ time: true });
-    expect(await used.digests(() => wander(used.sim, robot, 2.1))).toEqual(wanted);
+    expect(await used.digests(() => wander(used.sim, robot, 2.12))).toEqual(wanted);
   });
 
   it('continues from a snapshot as it did from there', async () => {
     const [args, robot] = LAUNCHES[name]();
     const [plain, { sim, digests }] = [await start(args), await start(args)];
     await plain.digests(() => upset(plain.sim, robot));
-    const wanted = await plain.digests(() => plain.sim.runFor(1.5));
+    const wanted = await plain.digests(() => plain.sim.runFor(1.48));
 
     await digests(() => upset(sim, robot));
     const snapshot = await sim.snapshot();
     expect(snapshot.time).toBe(1.04);
-    expect(await digests(() => sim.runFor(1.5))).toEqual(wanted);
+    expect(await digests(() => sim.runFor(1.48))).toEqual(wanted);
     await sim.restore(snapshot);
-    expect(await digests(() => sim.runFor(1.5))).toEqual(wanted);
+    expect(await digests(() => sim.runFor(1.48))).toEqual(wanted);
 
     await sim.reset({ time: true, seed: 9 });
     await wander(sim, robot, 0.34);
     await sim.restore(snapshot);
-    expect(await digests(() => sim.runFor(1.5))).toEqual(wanted);
+    expect(await digests(() => sim.runFor(1.48))).toEqual(wanted);
   });
 });
 
