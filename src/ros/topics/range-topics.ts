@@ -241,8 +241,8 @@ export class RangeTopics {
   #report(): void {
     const context = this.#context;
     const send = openDiagnostics(context, 'simulation');
-    const report = (): boolean =>
-      send(() =>
+    const report = (): void =>
+      void send(() =>
         [...this.backends].map(([name, backend]) => ({
           name,
           level: LEVELS.ok,
