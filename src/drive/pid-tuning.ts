@@ -1,6 +1,7 @@
 import type { Motorised, PidSettings } from '../model/robot.js';
 import { createKinematics } from './bases/index.js';
 import { GearMotors } from './gear-motors.js';
+import type { Kinematics } from './kinematics.js';
 import { type MeasuredStep, stepTest } from './performance.js';
 import { CONTROL_PERIOD, WheelPid } from './wheel-pid.js';
 
@@ -15,6 +16,8 @@ const SETTLED_BAND = 0.02;
 const CROSSING_BAND = 0.005;
 const MAX_OVERSHOOT = 0.02;
 const GAIN_DIGITS = 3;
+/** Rpm: below any ceiling. */
+const CRAWL = 2 ** -10;
 
 export type Gains = Pick<PidSettings, 'kp' | 'ki' | 'kd'>;
 
@@ -57,8 +60,18 @@ function laggingWheels({ gain, timeConstant }: Plant, maxPwm: number, count: num
   return { rpm, step };
 }
 
+/** Each rim's speed while the robot drives straight at 1 m/s. Only an omni wheel's is not 1. */
+function rimShares(kinematics: Kinematics): Float64Array {
+  const { motorCount, wheelCount, speedPerRpm } = kinematics;
+  const rpm = new Float64Array(motorCount);
+  kinematics.toWheels({ vx: CRAWL * speedPerRpm, vy: 0, wz: 0 }, rpm);
+  return rpm.map((one, wheel) => (wheel < wheelCount ? one / CRAWL : 0));
+}
+
 export function fitPlant(drivetrain: Motorised, measured?: MeasuredStep): Plant {
-  const perCount = 1 / (createKinematics(drivetrain).speedPerRpm * drivetrain.pid.maxPwm);
+  const kinematics = createKinematics(drivetrain);
+  const perCount =
+    Math.max(...rimShares(kinematics)) / (kinematics.speedPerRpm * drivetrain.pid.maxPwm);
   if (measured) {
     return { gain: measured.peakSpeed * perCount, timeConstant: measured.riseTime / Math.LN10 };
   }
@@ -94,16 +107,19 @@ export function closedLoop(
   setpoint: number,
   measured?: MeasuredStep,
 ): LoopResponse {
-  const { speedPerRpm, wheelCount, motorCount } = createKinematics(drivetrain);
+  const kinematics = createKinematics(drivetrain);
+  const { speedPerRpm, motorCount } = kinematics;
+  const twist = { vx: 0, vy: 0, wz: 0 };
   const wheels = measured
     ? laggingWheels(fitPlant(drivetrain, measured), drivetrain.pid.maxPwm, motorCount)
     : new GearMotors(drivetrain, motorCount);
   const pid = new WheelPid(drivetrain.pid, motorCount);
-  const targets = new Float64Array(motorCount).fill(setpoint / speedPerRpm, 0, wheelCount);
+  const targets = rimShares(kinematics).map((share) => (share * setpoint) / speedPerRpm);
   const duties = new Float64Array(motorCount);
   const speeds: number[] = [];
   for (let tick = 0; tick < LOOP_SECONDS / CONTROL_PERIOD; tick++) {
-    speeds.push((wheels.rpm.reduce((sum, rpm) => sum + rpm) / wheelCount) * speedPerRpm);
+    kinematics.toTwist(wheels.rpm, twist);
+    speeds.push(twist.vx);
     pid.update(targets, wheels.rpm, duties);
     wheels.step(duties, CONTROL_PERIOD);
   }

@@ -57,7 +57,11 @@ export function makeBase(model, settings = {}) {
       load: wheels.motors,
       odometry: wheels.odometry,
     },
-    ...{ wheelAngles: wheels.wheelAngles, wheelSpeeds: wheels.wheelSpeeds },
+    ...{
+      wheelAngles: wheels.wheelAngles,
+      wheelSpeeds: wheels.wheelSpeeds,
+      steering: wheels.steering,
+    },
     command: (vx, vy, wz) => void (twist = { vx, vy, wz }),
     brake: () => void (twist = undefined),
     step() {

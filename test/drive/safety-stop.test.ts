@@ -51,7 +51,7 @@ function run(robot, walls, legs, options = {}) {
         see(pending, base.odometry);
         pending = scan(base.truth);
       }
-      const allowed = safety.limit({ vx, vy, wz }, base.wheelSpeeds, base.odometry);
+      const allowed = safety.limit({ vx, vy, wz }, base.wheelSpeeds, base.odometry, base.steering);
       if (allowed) base.command(allowed.vx, allowed.vy, allowed.wz);
       else base.brake();
       base.step(TICK);
@@ -154,3 +154,26 @@ it('takes neither the robot itself nor the floor for an obstacle', () => {
     false,
   ]);
 });
+
+const IDEAL = { ideal_motors: true, max_linear_velocity: 1, max_linear_acceleration: 0.8 };
+
+it.each(
+  ['2wd', 'omni', 'ackermann', 'tricycle'].flatMap((type) => [
+    [type, 'motors', {}],
+    [type, 'an ideal drive', IDEAL],
+  ]),
+)(
+  'stops a %s with %s short of the walls, ahead, in a bend and in reverse',
+  (base_type, _, more) => {
+    const robot = robotWith({ base_type, fr_wheels_distance: 0.2, ...more });
+    for (const leg of [
+      [3, 0, 0, 5],
+      [1, 0, 0.4, 5],
+      [-1, 0, 0.4, 5],
+    ]) {
+      const { touched, x, y } = run(robot, box(2, 2), [leg]);
+      expect(touched).toBe(false);
+      expect(Math.hypot(x, y)).toBeGreaterThan(0.8);
+    }
+  },
+);

@@ -1,13 +1,12 @@
 // Turns the shapes of a robot's links into triangles: what it collides with, and what rays hit.
 import { extname } from 'node:path';
 import { asWarning, InputError } from '../../core/errors.js';
-import { ORIGIN_3D } from '../../math/pose.js';
-import { compose, scaling, transformFromPose, translation } from '../../math/transform.js';
+import { compose, scaling, translation } from '../../math/transform.js';
 import { type Link, linkInRoot, type LinkShape } from '../../model/links.js';
 import type { LinkMeshes, RobotModel, Structure } from '../../model/robot.js';
 import { findLayers } from '../../world/body-layers.js';
+import { placedMesh } from '../../world/link-mesh.js';
 import { countTriangles, mergeMeshes, transformMesh } from '../../world/mesh.js';
-import { boxMesh, capsuleMesh, cylinderMesh, sphereMesh } from '../../world/primitives.js';
 import type { Mesh } from '../../world/scene.js';
 import { COLLADA } from '../mesh/collada.js';
 import { GLTF } from '../mesh/gltf.js';
@@ -43,23 +42,6 @@ function readLinkMesh(file: string, warnings: string[]): Mesh | undefined {
   return undefined;
 }
 
-function makeMesh(shape: LinkShape, read: (file: string) => Mesh | undefined): Mesh | undefined {
-  switch (shape.type) {
-    case 'box':
-      return boxMesh(...shape.size);
-    case 'sphere':
-      return sphereMesh(shape.radius);
-    case 'cylinder':
-      return cylinderMesh(shape.radius, shape.length);
-    case 'capsule':
-      return capsuleMesh(shape.radius, shape.length);
-    case 'mesh': {
-      const mesh = shape.file === undefined ? undefined : read(shape.file);
-      return mesh && transformMesh(mesh, scaling(...(shape.scale ?? [1, 1, 1])));
-    }
-  }
-}
-
 /** With every joint at 0, from the point on the floor beneath the robot's origin. */
 function placeLinks({ links, joints, geometry }: Structure, warnings: string[]): LinkMeshes[] {
   const files = new Map<string, Mesh | undefined>();
@@ -69,9 +51,15 @@ function placeLinks({ links, joints, geometry }: Structure, warnings: string[]):
   };
   const root = compose(translation(0, 0, geometry.baseHeight), geometry.rootPose);
   const place = ({ name }: Link, shape: LinkShape): Mesh[] => {
-    const mesh = makeMesh(shape, read);
-    const inRoot = compose(linkInRoot(joints, name), transformFromPose(shape.origin ?? ORIGIN_3D));
-    return mesh?.triangles.length ? [transformMesh(mesh, compose(root, inRoot))] : [];
+    const filed = shape.type === 'mesh' && shape.file !== undefined && read(shape.file);
+    const mesh = placedMesh(
+      filed
+        ? { ...shape, mesh: transformMesh(filed, scaling(...(shape.scale ?? [1, 1, 1]))) }
+        : shape,
+    );
+    return mesh?.triangles.length
+      ? [transformMesh(mesh, compose(root, linkInRoot(joints, name)))]
+      : [];
   };
   return links.map((link) => ({
     link,
