@@ -38,7 +38,7 @@ function readProcessStatus(pid: number | 'self' | undefined, key: string): numbe
   return Number(new RegExp(`${key}:\\s*(\\d+)`).exec(status)?.[1]);
 }
 
-function cpuSeconds(pid: number | undefined): number {
+export function cpuSeconds(pid: number | undefined): number {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
   return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
 }

@@ -1,4 +1,5 @@
 import { availableParallelism, cpus } from 'node:os';
+import { agent } from './agent.js';
 import { batches } from './batches.js';
 import { camera } from './camera.js';
 import { drawChart } from './chart.js';
@@ -22,6 +23,7 @@ export const USUAL_SECTIONS: Readonly<Record<string, Section>> = {
   ros_robot: rosRobot,
   ros_fleet: rosFleet,
   ld19_decoding: ld19Decoding,
+  agent,
 };
 
 /** With those that take so long that they run only when they are named. */

@@ -1,6 +1,7 @@
 // The built-in agent's process. It does nothing else, so that pings and time sync are answered
 // within milliseconds however busy the nodes are. It ends with its parent.
 import { createSocket } from 'node:dgram';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isProblem, keepOpen } from '../links/keep-open.js';
 import { connectSerial, type SerialConnection } from '../links/serial-port.js';
 import { loadTerminalCalls } from '../links/terminal.js';
@@ -8,18 +9,23 @@ import { type AgentOptions, XrceAgent } from '../xrce/agent.js';
 import { frameMessage, XrceFrameParser } from '../xrce/framing.js';
 import type { FromAgent, ProcessSettings, ToAgent } from './builtin-agent.js';
 
-const TICK_MS = 25;
-/** Beyond this many that a stalled parent has not read, samples and warnings are dropped. */
+/** Beyond this many batches that a stalled parent has not read, samples and warnings are dropped. */
 const MAX_UNREAD = 256;
 
 const { link, sessionTimeout } = JSON.parse(process.argv[2]) as ProcessSettings;
 const now = (): number => performance.now() / 1000;
 let unread = 0;
+let batch: FromAgent[] = [];
 
 function tell(event: FromAgent): void {
   if (unread >= MAX_UNREAD && (event.kind === 'sample' || event.kind === 'warning')) return;
-  unread++;
-  process.send?.(event, () => unread--);
+  // Waking the parent costs more than a sample does, and a board sends several at once.
+  if (batch.push(event) > 1) return;
+  setImmediate(() => {
+    unread++;
+    process.send?.(batch, () => unread--);
+    batch = [];
+  });
 }
 
 function newAgent(name: string, send: AgentOptions['send']): XrceAgent {
@@ -43,7 +49,8 @@ function serveUdp(): XrceAgent {
       complaint: true,
       event: { kind: 'bind-failed', errno: -errno },
     });
-    process.send?.({ kind: 'line', text: 'Exiting.', complaint: false }, () => process.exit(1));
+    // After the line has left.
+    setImmediate(() => process.send?.([], () => process.exit(1)));
   });
   socket.bind(link.udpPort, link.udpAddress, () =>
     tell({ kind: 'line', text: 'Listening.', complaint: false, event: { kind: 'listening' } }),
@@ -88,4 +95,9 @@ const agents = link.transport === 'udp4' ? [serveUdp()] : link.devices.map(serve
 process.on('message', ({ handle, sample }: ToAgent) => {
   for (const agent of agents) agent.deliver(handle, sample, now());
 });
-setInterval(() => agents.forEach((agent) => agent.tick(now())), TICK_MS);
+
+// Waking is most of this process's cost, so it ticks fast only while a reliable stream is in use.
+for (;;) {
+  const delays = agents.map((agent) => agent.tick(now()));
+  await sleep(1000 * Math.min(...delays));
+}

@@ -45,12 +45,13 @@ export function builtinAgent(
       const boards = connect((message) => child.send(message, () => undefined));
       const errors = new AgentLogParser(read);
       child.stderr?.on('data', (bytes: Buffer) => errors.push(bytes));
-      child.on('message', (event: FromAgent) => {
+      const take = (event: FromAgent): void => {
         if (event.kind === 'line') read(event);
         else if ('client' in event)
           read({ text: `${event.client}: ${event.kind}`, complaint: false, event });
         else boards.take(event);
-      });
+      };
+      child.on('message', (events: FromAgent[]) => events.forEach(take));
       const exited = once(child, 'close').then(async () => {
         await boards.close();
         return { status: child.exitCode ?? 1, signal: child.signalCode ?? undefined };

@@ -28,6 +28,8 @@ export function agentArguments(link: AgentLink, verbosity: number): string[] {
 export function confinedProfile(env: NodeJS.ProcessEnv): string | undefined {
   const range = env.ROS_AUTOMATIC_DISCOVERY_RANGE;
   if (env.ROS_LOCALHOST_ONLY !== '1' && range !== 'LOCALHOST' && range !== 'OFF') return undefined;
+  // With a discovery server, the range does not apply.
+  if (env.ROS_DISCOVERY_SERVER && env.ROS_LOCALHOST_ONLY !== '1') return undefined;
   const listed = env.ROS_LOCALHOST_ONLY === '1' || range === 'OFF' ? '' : env.ROS_STATIC_PEERS;
   const peers = (listed ?? '')
     .split(';')

@@ -10,6 +10,8 @@ import { resetBoard } from './reset-board.js';
 import type { AgentLink, AgentSettings } from './settings.js';
 
 const TICK_MS = 50;
+/** While all is well. Each look at the ports and the process costs more than a board's message. */
+const CALM_TICK_MS = 200;
 /** A longer gap is our own stall, and is not held against agent or board. */
 const MAX_TICK_MS = 250;
 
@@ -101,9 +103,10 @@ export class AgentSupervisor {
       await run.start(reaper, this.#log);
       while (!this.#stopping) {
         const ending = run.outcome ?? this.#reasonToRestart(run);
-        this.#report(ending ?? this.#judgeCondition(run));
+        const condition = ending ?? this.#judgeCondition(run);
+        this.#report(condition);
         if (ending) return ending;
-        await this.#tick();
+        await this.#tick(condition.state === 'board connected' ? CALM_TICK_MS : TICK_MS);
         this.#lookAtPorts(this.#now);
       }
     } finally {

@@ -15,16 +15,19 @@ import {
 } from './messages.js';
 import { Session, type SessionSettings } from './session.js';
 
+/** @limit The built-in agent: Boards on one link. */
 export const MAX_CLIENTS = 16;
+/** @limit The built-in agent: Entities of one board. Its node takes one, and each topic three. */
 export const MAX_ENTITIES = 256;
 /** Below this, the agent's own answers would not fit. */
 const MIN_MTU = 64;
-/** Of the samples that wait for one reader. */
+/** @limit The built-in agent: Messages that wait for one of a board's subscriptions. */
 const MAX_DEPTH = 32;
 /** An older sample is dropped unless it is latched, so that a link's return brings no old commands. */
 const MAX_SAMPLE_AGE = 0.5;
 /** A client that only listens sends nothing, so it is asked this often. */
 const PROBE_PERIOD = 1;
+const TICK_PERIODS = { busy: 0.025, idle: 0.2 };
 
 const PARENTS = {
   topic: 'participant',
@@ -127,8 +130,8 @@ export class XrceAgent {
     this.#pump(reader.client);
   }
 
-  /** Call it some 40 times a second. */
-  tick(now: number): void {
+  /** Returns the seconds until it should be called again. */
+  tick(now: number): number {
     const { sessionTimeout } = this.#options;
     for (const [address, client] of this.#clients) {
       if (sessionTimeout > 0 && now - client.heardAt > sessionTimeout) {
@@ -141,6 +144,8 @@ export class XrceAgent {
       client.probedAt = now;
       client.session.heartbeat();
     }
+    const isBusy = [...this.#clients.values()].some(({ session }) => session.isBusy);
+    return isBusy ? TICK_PERIODS.busy : TICK_PERIODS.idle;
   }
 
   /** Answers what needs no session. */

@@ -16,7 +16,7 @@ const CRC_TABLE = Uint16Array.from({ length: 256 }, (_, byte) => {
 /** CRC-16/ARC. */
 export function crc16(bytes: Uint8Array): number {
   let crc = 0;
-  for (const byte of bytes) crc = (crc >>> 8) ^ CRC_TABLE[(crc ^ byte) & 0xff];
+  for (let i = 0; i < bytes.length; i++) crc = (crc >>> 8) ^ CRC_TABLE[(crc ^ bytes[i]) & 0xff];
   return crc;
 }
 
@@ -53,7 +53,8 @@ export class XrceFrameParser {
   }
 
   push(bytes: Uint8Array): void {
-    for (const byte of bytes) {
+    for (let i = 0; i < bytes.length; i++) {
+      const byte = bytes[i];
       if (byte === FLAG) {
         this.#inFrame = true;
         this.#escaped = false;
@@ -70,12 +71,12 @@ export class XrceFrameParser {
     const frame = this.#frame;
     frame[this.#filled++] = byte;
     if (this.#filled < HEADER_BYTES) return;
-    const end = HEADER_BYTES + frame.readUInt16LE(2);
+    const end = HEADER_BYTES + frame[2] + 256 * frame[3];
     if (this.#filled < end + CRC_BYTES) return;
     this.#inFrame = false;
     const payload = frame.subarray(HEADER_BYTES, end);
     if (crc16(payload) !== frame.readUInt16LE(end)) this.crcErrors++;
     // The CRC of zeros is zero, so a flag and a run of zeros would pass for an empty message.
-    else if (payload.length > 0) this.#onMessage(Uint8Array.from(payload));
+    else if (payload.length > 0) this.#onMessage(new Uint8Array(payload));
   }
 }

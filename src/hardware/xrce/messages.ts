@@ -19,7 +19,8 @@ export const STATUS = {
 };
 export const UNLIMITED_SAMPLES = 0xffff;
 export const SUBHEADER_BYTES = 4;
-/** A submessage's length has 16 bits, and its request takes 4 bytes. */
+// A submessage's length has 16 bits, and its request takes 4 bytes.
+/** @limit The built-in agent: Bytes in a message. A best-effort one must also fit the board's MTU. */
 export const MAX_SAMPLE_BYTES = 0xffff - 4;
 
 /** A submessage's id is its place here. */

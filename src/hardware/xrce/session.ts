@@ -21,8 +21,8 @@ const REMINDER_DELAY = [0.025, 1];
 /** Messages that wait for the window: the largest sample at the usual MTU, several times. */
 const MAX_BACKLOG = 1024;
 const MAX_JOINED_BYTES = MAX_SAMPLE_BYTES + 16;
-/** In each direction. micro-ROS uses two. */
-export const MAX_STREAMS = 8;
+/** @limit The built-in agent: Streams of one board in each direction. micro-ROS uses two. */
+const MAX_STREAMS = 8;
 
 const advance = (sequence: number, by = 1): number => (sequence + by) & 0xffff;
 /** How far `to` lies ahead of `from`, modulo 65536. */
@@ -31,7 +31,7 @@ const distance = (from: number, to: number): number => ((to - from) << 16) >> 16
 class Input {
   next = 0;
   acknowledgedAt = 0;
-  reminderDelay = 0;
+  reminderDelay = REMINDER_DELAY[1];
   /** One past the newest message that is known to have been sent. */
   #end = 0;
   readonly #early = new Map<number, readonly Submessage[]>();
@@ -118,6 +118,14 @@ export class Session {
   ) {
     this.#transmit = transmit;
     this.#room = settings.mtu - encodeHeader({ ...settings, stream: 0, sequence: 0 }).length;
+  }
+
+  /** Whether a reliable stream awaits an acknowledgement, or has lately brought something. */
+  get isBusy(): boolean {
+    return (
+      [...this.#outputs.values()].some(({ unacknowledged }) => unacknowledged.length > 0) ||
+      [...this.#inputs.values()].some(({ reminderDelay }) => reminderDelay < REMINDER_DELAY[1])
+    );
   }
 
   /** Returns what is ready for the application, each with its stream. It keeps `message`'s bytes. */
