@@ -21,7 +21,6 @@ import { realRobot } from './parts/real-robot.js';
 import { recorderNode } from './parts/recording.js';
 import { type RobotSetup, setUpRobot } from './parts/robot-setup.js';
 import { rosbridgeNodes } from './parts/rosbridge.js';
-import { behindSimMcu, simMcuRemaps, withSimMcu } from './parts/sim-mcu.js';
 import { loopbackRobot, simulatedRobot } from './parts/simulated-robot.js';
 
 /** Of a larger fleet, the other robots log only warnings. */
@@ -30,6 +29,8 @@ const TALKING_ROBOTS = 2;
 interface Plan extends Run {
   /** Whether an EKF publishes `odom` and its transform. */
   readonly filtered: boolean;
+  /** Loaded only with `sim_mcu:=true`. */
+  readonly simMcu?: typeof import('./parts/sim-mcu.js');
 }
 
 /** No clock waits for another process. */
@@ -68,7 +69,7 @@ function listNodes(
   if (plan.path === 'board') return realRobot(args, setup, context, plan);
   if (setup.profile === 'loopback') return loopbackRobot(args, setup, context);
   const simulated = simulatedRobot(args, setup, plan.filtered, (text) => context.log.warn(text));
-  const nodes = args.sim_mcu ? behindSimMcu(simulated, args, setup, context, plan) : simulated;
+  const nodes = plan.simMcu?.behindSimMcu(simulated, args, setup, context, plan) ?? simulated;
   if (!args.emulate_lidar) return nodes;
   const { emulator, driver } = emulatedLidar(args, setup, context, plan.hardware);
   return { ...nodes, sim_laser: { ...nodes.sim_laser, ...emulator }, ld19: driver };
@@ -110,7 +111,7 @@ function listActions(
         ? node({
             executable,
             parameters: [values, args.params_file, { use_sim_time: setup.shared.use_sim_time }],
-            remaps: simMcuRemaps(executable, args, plan.hardware),
+            remaps: plan.simMcu?.simMcuRemaps(executable, args, plan.hardware),
             required: true,
             logLevel: quiet ? 'warn' : undefined,
           })
@@ -150,13 +151,15 @@ export default defineLaunch({
     'A robot with a lidar, an IMU and a battery: simulated, or real. Or a simulated fleet.',
   arguments: BRINGUP_ARGUMENTS,
 
-  actions(given, context) {
-    const args = withSimMcu(withFiledArguments(given), context);
+  async actions(given, context) {
+    const simMcu = given.sim_mcu ? await import('./parts/sim-mcu.js') : undefined;
+    const filed = withFiledArguments(given);
+    const args = simMcu?.withSimMcu(filed, context) ?? filed;
     checkOneProcess(args, context);
     const setup = setUpRobot(args);
     const run = chooseRun(setup.robot, args);
     for (const notice of run.notices) context.log.warn(notice);
-    const plan = { ...run, filtered: usesEkf(args, setup, context, run) };
+    const plan = { ...run, simMcu, filtered: usesEkf(args, setup, context, run) };
     return [
       group({ spansHosts: args.only !== undefined }, listActions(args, setup, context, plan)),
     ];

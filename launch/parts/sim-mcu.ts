@@ -14,7 +14,6 @@ const BEHIND_THE_BOARD = ['sim_base', 'sim_laser', 'battery'];
 
 /** The Sim MCU simulates any robot file, in the firmware's conventions. */
 export function withSimMcu(args: BringupArguments, { given }: LaunchContext): BringupArguments {
-  if (!args.sim_mcu) return args;
   const clash = [
     args.mode === 'real' && 'mode:=real',
     (args.profile ?? 'linorobot2') !== 'linorobot2' && `profile:=${args.profile}`,
@@ -45,7 +44,7 @@ export function simMcuRemaps(
   args: BringupArguments,
   hardware: Hardware,
 ): Record<string, string> {
-  if (!args.sim_mcu || !BEHIND_THE_BOARD.includes(executable)) return {};
+  if (!BEHIND_THE_BOARD.includes(executable)) return {};
   const topics = [
     ...PUBLICATIONS.map(({ name }) => name),
     ...COMMAND_TOPICS,

@@ -19,7 +19,11 @@ const isRemoteBase = ({ node, local }: Endpoint): boolean =>
   !local && SIMULATED_BASES.some((name) => node.endsWith(`/${name}`));
 
 export function isSimulated(node: LoadedNode): boolean {
-  return isBase(node) || ['sim_world', 'sim_mcu'].includes(node.definition.name);
+  return isBase(node) || node.definition.name === 'sim_world';
+}
+
+export function isSimMcu({ definition }: LoadedNode): boolean {
+  return definition.name === 'sim_mcu';
 }
 
 function commandTopics({ resolve, parameters }: LoadedNode): string[] {
@@ -67,7 +71,7 @@ export function guardBases(host: Host, options: GuardOptions): Promise<void> {
     host.graph
       .subscribers(resolve('cmd_vel'))
       .some(({ node, local }) => local && node.endsWith('/linorobot_base_node'));
-  const boards = planned.filter(({ definition }) => definition.name === 'sim_mcu');
+  const boards = planned.filter(isSimMcu);
   const look = (): void => {
     const bases = [...planned, ...host.nodes].filter(isBase);
     const topics = [...new Set([...bases, ...boards.filter(isDistinct)].flatMap(commandTopics))];

@@ -8,7 +8,7 @@ import { discoveryVariables, forSimulation, isConfined } from '../ros/dds/discov
 import { Host } from '../ros/host.js';
 import type { LoadedNode } from '../runtime/node.js';
 import type { Exit } from './actions.js';
-import { guardBases, isSimulated } from './base-guard.js';
+import { guardBases, isSimMcu, isSimulated } from './base-guard.js';
 import { relayOutput } from './output.js';
 import type { ComposedWork, LaunchSettings, ProcessWork, Step, Task } from './task.js';
 
@@ -229,7 +229,9 @@ function allTasks(steps: readonly Step[]): Task[] {
 /** Runs the steps until all have ended or something stops them, and returns the exit status. */
 export async function runLaunch(steps: readonly Step[], options: RunOptions): Promise<number> {
   const tasks = allTasks(steps);
-  const simulated = tasks.flatMap(({ node }) => (node && isSimulated(node) ? node : []));
+  const simulated = tasks.flatMap(({ node }) =>
+    node && (isSimulated(node) || isSimMcu(node)) ? node : [],
+  );
   if (!options.ros || simulated.length === 0) return new Supervisor(options).run(steps, []);
   const spansHosts = tasks.some((task) => task.spansHosts);
   const { ros, release } = await forSimulation(options.ros, spansHosts);

@@ -1,5 +1,6 @@
 // sim_mcu:=true, through the built-in agent, on wall time.
 import { describe, expect, it } from 'vitest';
+import { openPage } from '../cockpit/page-client.js';
 import { freeUdpPort } from '../support/agent.js';
 import { rayrover, startRayrover } from '../support/cli.js';
 import { eventually } from '../support/nodes.js';
@@ -130,5 +131,22 @@ it.skipIf(!hasRos)(
     await base.ask('send', { topic: '/wheel_odometry', type: TYPES.odom, message: {} });
     await base.listen('/cmd_vel', 'geometry_msgs/msg/Twist');
     await launch.printed(/Another base \(\/real_base\) also takes \/cmd_vel/);
+  },
+);
+
+it.skipIf(!hasRos)(
+  'runs with each node in a process of its own, and the cockpit shows a simulation',
+  async () => {
+    const launch = startRayrover([
+      'launch',
+      'use_composition:=false',
+      'cockpit_port:=0',
+      ...words(quickBoot()),
+    ]);
+    await launch.printed(/Board connected/);
+    const page = await openPage(new URL((await launch.printed(/http:\/\/\S+/))[0]));
+    await page.slot('status', ({ simulated }) => simulated);
+    page.hold({ vx: 0.2 });
+    await page.slot('robot robot', ({ actual }) => actual?.vx > 0.15);
   },
 );

@@ -90,7 +90,7 @@ export class FleetWatch {
     const isPublished = (name: string): boolean =>
       graph.publishers(nameIn(this.#namespace, name)).length > 0;
     // A robot passes for real unless it is plainly simulated.
-    const hasBoard = isPublished('agent_status');
+    const hasBoard = isPublished('agent_status') && !isPublished('sim_mcu/odom/unfiltered');
     const hasWorld = !hasBoard && isPublished('body_states');
     const odometry = graph.publishers(nameIn(this.#namespace, 'odom'));
     const isLoopback = odometry.some(({ node }) => node.includes('loopback'));

@@ -9,6 +9,7 @@ import { XrceClient } from '../../../src/hardware/xrce/client.js';
 import { frameMessage, XrceFrameParser } from '../../../src/hardware/xrce/framing.js';
 import { decodeMessage, encodeControl } from '../../../src/hardware/xrce/messages.js';
 import { BEST_EFFORT } from '../../../src/runtime/transport.js';
+import { openPage } from '../../cockpit/page-client.js';
 import { isAlive } from '../../launcher/support.js';
 import { bytesOf, freeUdpPort } from '../../support/agent.js';
 import { startRayrover } from '../../support/cli.js';
@@ -23,7 +24,7 @@ const HELLO = bytesOf('06000000 68656c6c6f00');
 /** A board that says hello on `ns/chatter` without end, and keeps the speeds on `ns/cmd_vel`. */
 async function startBoard(
   where,
-  { ns = '', domain = 0, reliable = false, type = TEXT, sample = HELLO } = {},
+  { ns = '', domain = 0, reliable = false, type = TEXT, sample = HELLO, topic = 'chatter' } = {},
 ) {
   const now = () => performance.now() / 1000;
   const isUdp = typeof where === 'number';
@@ -37,7 +38,7 @@ async function startBoard(
     transport: isUdp ? 'udp' : 'serial',
     node: `${ns}/base`,
     domain,
-    publications: [{ name: `${ns}/chatter`, type, qos }],
+    publications: [{ name: `${ns}/${topic}`, type, qos }],
     subscriptions: [{ name: `${ns}/cmd_vel`, type: TWIST, qos }],
     newKey: () => 1 + Math.floor(now()) + ns.length * 1000,
     send: (message) => link.write(isUdp ? message : frameMessage(message)),
@@ -112,6 +113,30 @@ describe('with no ROS', () => {
     record(node, '/chatter', TEXT, BEST_EFFORT);
     await startBoard(link.udp_port, board);
     await says(warning);
+  });
+
+  it('lets the cockpit drive a real robot', async () => {
+    const port = join(scratchFolder(), 'board');
+    const type = 'nav_msgs/msg/Odometry';
+    const { speeds } = await startBoard(port, {
+      topic: 'odom/unfiltered',
+      type,
+      sample: new Uint8Array(720),
+    });
+    const launch = startRayrover([
+      'launch',
+      'ros:=false',
+      'mode:=real',
+      'agent:=builtin',
+      'lidar:=false',
+      'cockpit_port:=0',
+      `serial_port:=${port}`,
+    ]);
+    await launch.printed(/Board connected/);
+    const page = await openPage(new URL((await launch.printed(/http:\/\/\S+/))[0]));
+    await page.slot('robot robot');
+    page.hold({ vx: 0.125 });
+    await eventually(() => expect(speeds).toContain(0.125));
   });
 
   it('names a taken port', async () => {
