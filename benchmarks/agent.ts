@@ -72,9 +72,9 @@ async function measure(
       context.poll(1, () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, STALL_MS));
     },
   });
-  const link =
+  const link: Record<string, string | number> =
     transport === 'udp' ? { udp_port: where, udp_address: '127.0.0.1' } : { serial_port: where };
-  const parameters = Object.entries({ agent: 'builtin', transport, ...link }).map(
+  const parameters = Object.entries<string | number>({ agent: 'builtin', transport, ...link }).map(
     ([name, value]) => ({ name, value }),
   );
   const log = createLog({ level: 'error' });

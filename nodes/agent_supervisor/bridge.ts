@@ -64,16 +64,17 @@ export class Bridge implements BoardSide {
     if (bridged) this.#bridged.set(handle, bridged);
   }
 
-  async #startNode({ name: given, domain }: Event<'participant'>): Promise<Bridged | void> {
+  async #startNode({ name: given, domain }: Event<'participant'>): Promise<Bridged | undefined> {
     const { graph, log } = this.#context;
     const fullName = `/${NODE_NAME.test(given) ? given.replace(/^\//, '') : UNNAMED}`;
     const ours = graph.ros ? domainId(graph.ros) : domain;
     // Domains keep robots apart: in ours, commands that are meant for another would move this one.
     if (domain !== ours && domain !== ANY_DOMAIN) {
-      return this.#warn(
+      this.#warn(
         `The board ${fullName} is in ROS domain ${domain}, but this launch is in ${ours}, so it is ` +
           `not bridged.\n  Fix: export ROS_DOMAIN_ID=${domain}`,
       );
+      return undefined;
     }
     const { name, namespace } = splitNodeName(fullName);
     let node: NodeContext | undefined;
@@ -88,21 +89,23 @@ export class Bridge implements BoardSide {
     return { node, close: () => running.stop() };
   }
 
-  #openTopic(event: Event<'writer' | 'reader'>): Bridged | void {
+  #openTopic(event: Event<'writer' | 'reader'>): Bridged | undefined {
     const node = this.#bridged.get(event.participant)?.node;
     if (!node) return;
     const topic = toRosTopic(event.topic);
     if (!topic) {
-      return this.#warn(
+      this.#warn(
         `The board's topic ${JSON.stringify(event.topic).slice(0, 200)} is not one of ROS 2's.`,
       );
+      return undefined;
     }
     const schema = schemaText(topic.type, node.graph.ros?.prefixes ?? []);
     if (!schema) {
-      return this.#warn(
+      this.#warn(
         `The board's ${topic.name} is not bridged, since its type, ${topic.type}, is unknown.\n` +
           '  Fix: Source the ROS 2 workspace that has the package, and start again.',
       );
+      return undefined;
     }
     const { encode, decode } = codecOfSchema(schema);
     const qos = { ...event.qos, depth: Math.min(event.qos.depth, MAX_DEPTH) };

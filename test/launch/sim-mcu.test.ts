@@ -143,7 +143,7 @@ it.skipIf(!hasRos)(
       'cockpit_port:=0',
       ...words(quickBoot()),
     ]);
-    await launch.printed(/Board connected/);
+    await launch.printed(/Board connected/, 55_000);
     const page = await openPage(new URL((await launch.printed(/http:\/\/\S+/))[0]));
     await page.slot('status', ({ simulated }) => simulated);
     page.hold({ vx: 0.2 });

@@ -175,10 +175,9 @@ export class XrceAgent {
       heardAt: this.#now,
       probedAt: this.#now,
     };
-    const client = Object.assign(
-      known ?? { id, entities: new Map(), readers: new Map() },
-      fresh,
-    ) as Client;
+    const client: Client = known
+      ? Object.assign(known, fresh)
+      : { id, entities: new Map(), readers: new Map(), ...fresh };
     for (const reader of client.readers.values()) reader.read = undefined;
     this.#clients.set(address, client);
     answer(STATUS.ok);
