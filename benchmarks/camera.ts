@@ -1,13 +1,13 @@
 // A colour camera in the storeroom: rays, shading and the image's bytes, on one thread.
 import { loadRangeSensor } from '../src/formats/sensor/load-range-sensor.js';
 import { loadWorld } from '../src/formats/world/load-world.js';
+import { Texture } from '../src/model/appearance.js';
 import { BACKEND_TABLE } from '../src/raycast/backends.js';
 import { createCaster } from '../src/raycast/create-caster.js';
 import { rayCount } from '../src/raycast/pattern.js';
 import { RangeReadings } from '../src/sensors/range-sensor.js';
 import { blankReadings, copyReadings } from '../src/sensors/readings.js';
 import { SceneView } from '../src/sensors/scene-view.js';
-import { Texture } from '../src/world/appearance.js';
 import { repaint } from '../src/world/paint.js';
 import type { Scene } from '../src/world/scene.js';
 import { raceAsync } from './race.js';

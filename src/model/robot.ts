@@ -2,13 +2,13 @@ import { InputError, type SourceLocation } from '../core/errors.js';
 import type { YamlFile } from '../core/validate.js';
 import type { Pose2D, Pose3D } from '../math/pose.js';
 import type { Transform } from '../math/transform.js';
-import type { Layer } from '../world/footprint.js';
 import type { Mesh } from '../world/scene.js';
 import type { BodySensorSpec } from './body-sensor.js';
 import type { Device, Hardware } from './hardware.js';
 import type { Link, Mechanism } from './links.js';
 import type { FittedSensor } from './range-sensor.js';
 import type { ImuSettings, LidarShadows, MagnetometerSettings, Triple } from './sensor-settings.js';
+import type { Layer } from './shapes.js';
 import type { VehicleModel } from './vehicle.js';
 
 export type * from './sensor-settings.js';

@@ -7,7 +7,7 @@ import type { PinholePattern } from '../model/ray-pattern.js';
 import { NO_HIT } from '../raycast/caster.js';
 import { FIRST_MOVING_ID } from '../raycast/moving-objects.js';
 import { rayCount, rayDirections } from '../raycast/pattern.js';
-import { type Light, type Pixels, Texture } from '../world/appearance.js';
+import { type Light, type Pixels, Texture } from '../model/appearance.js';
 import type { Readings } from './readings.js';
 import { SceneView } from './scene-view.js';
 

@@ -2,9 +2,7 @@ import { multiplyPoses } from '../math/pose7.js';
 import { compose, invertRigid, pose7FromTransform, translation } from '../math/transform.js';
 import { linkInRoot, listMovers } from '../model/links.js';
 import type { RobotEntity } from './robot-entity.js';
-
-/** Moves a pose of `base_link`, in place, as a link has moved since its joints were at 0. */
-export type LinkCarrier = (poses: Float64Array, at: number) => void;
+import type { LinkCarrier } from './scanner.js';
 
 /** For a sensor on that link. Undefined if no joint moves it. */
 export function followLink(robot: RobotEntity, link: string): LinkCarrier | undefined {

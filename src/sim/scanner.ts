@@ -7,11 +7,13 @@ import { copyReadings, type Readings } from '../sensors/readings.js';
 import { SceneView } from '../sensors/scene-view.js';
 import { MountPose } from '../sensors/sensor-mount.js';
 import type { ScanFaults } from './faults/scan-faults.js';
-import type { LinkCarrier } from './link-carrier.js';
 import type { SimClock, StateBlock } from './state.js';
 
 /** Of whichever robot is being placed. */
 const basePose = new Float64Array(TIMED_STRIDE);
+
+/** Moves a pose of `base_link`, in place, as a link has moved since its joints were at 0. */
+export type LinkCarrier = (poses: Float64Array, at: number) => void;
 
 /** Where a scanner's scans go. */
 export interface ScanSink {

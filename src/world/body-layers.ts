@@ -1,6 +1,7 @@
 // A robot's collision shapes as the planar physics takes them: a few convex prisms, one upon another.
+import type { Layer } from '../model/shapes.js';
 import { boxOfMeshes } from './bounds.js';
-import type { Corner, Layer } from './footprint.js';
+import type { Corner } from './footprint.js';
 import type { Mesh } from './scene.js';
 
 /** @limit Robots: Convex layers that stand for a robot's collision shapes on the planar physics. */

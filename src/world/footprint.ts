@@ -1,17 +1,11 @@
 import type { Pose2D } from '../math/pose.js';
+import type { Layer } from '../model/shapes.js';
 import { Segment } from './wall-grid.js';
 
 /** Metres of overlap that count as touching, so that a start flush with a wall is accepted. */
 export const TOUCHING = 1e-6;
 /** Keeps the inset of a needle's point finite. */
 const LEAST_MITRE = 1e-3;
-
-/** A robot's outline between two heights above the floor, in metres. */
-export interface Layer {
-  readonly low: number;
-  readonly high: number;
-  readonly footprint: readonly number[];
-}
 
 /** What collides: a disc, or a polygon within that disc. */
 export interface FloorShape {

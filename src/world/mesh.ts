@@ -1,6 +1,6 @@
 import { mat4 } from 'gl-matrix';
 import { IDENTITY, type Transform } from '../math/transform.js';
-import type { Paint } from './appearance.js';
+import type { Paint } from '../model/appearance.js';
 import { mergePaint } from './paint.js';
 import { hashPoint } from './point-hash.js';
 import type { Mesh } from './scene.js';

@@ -1,9 +1,9 @@
 import { translation } from '../math/transform.js';
-import type { Layer } from './footprint.js';
+import type { Layer } from '../model/shapes.js';
 import { transformMesh } from './mesh.js';
+import type { Scene, Solid } from './scene.js';
 import { shadowEdges } from './shadow-edges.js';
 import { thinWalls } from './thin-walls.js';
-import type { Scene, Solid } from './scene.js';
 import type { WorldModel } from './world.js';
 
 /** Metres. The robot rolls over anything lower: a mat, a marking, a floor that is not quite at 0. */

@@ -1,5 +1,5 @@
 // Giving meshes their materials.
-import type { Paint, SurfaceMaterial } from './appearance.js';
+import type { Paint, SurfaceMaterial } from '../model/appearance.js';
 import type { Mesh } from './scene.js';
 
 /** Lays a whole texture on each side of a mesh's box: upright, and unmirrored from outside. */

@@ -1,15 +1,5 @@
 // The geometry that rays hit and robots bump into.
-import type { Lighting, Paint } from './appearance.js';
-
-/** Triangles. Both faces of each are solid. */
-export interface Mesh {
-  /** x, y, z for each, in metres. */
-  readonly vertices: Float32Array | Float64Array;
-  /** Three vertex numbers for each. A triangle's own number is its face id. */
-  readonly triangles: Uint32Array;
-  /** Without it, cameras see grey. */
-  readonly paint?: Paint;
-}
+import type { Lighting } from '../model/appearance.js';
 
 /** A fixed thing in a scene. Its vertices are in the world frame. */
 export interface SceneObject extends Mesh {

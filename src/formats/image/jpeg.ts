@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as JpegJs from 'jpeg-js';
-import type { Pixels } from '../../world/appearance.js';
+import type { Pixels } from '../../model/appearance.js';
 import type { GreyImage } from '../../world/occupancy.js';
 import { checkSize, imageOfRgba, MAX_CELLS } from './pixels.js';
 

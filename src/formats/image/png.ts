@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { crc32, inflateSync } from 'node:zlib';
 import type * as Pngjs from 'pngjs';
-import type { Pixels } from '../../world/appearance.js';
+import type { Pixels } from '../../model/appearance.js';
 import type { GreyImage } from '../../world/occupancy.js';
 import { checkSize, FULL_SCALE, luma } from './pixels.js';
 

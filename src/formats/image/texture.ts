@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { errorMessage, InputError, type SourceLocation } from '../../core/errors.js';
 import { MEBIBYTE, readUserFile } from '../../core/read-file.js';
-import { Texture } from '../../world/appearance.js';
+import { Texture } from '../../model/appearance.js';
 import { decodeColours as decodeJpeg } from './jpeg.js';
 import { decodeColours as decodePng } from './png.js';
 

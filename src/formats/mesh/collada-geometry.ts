@@ -1,4 +1,4 @@
-import type { SurfaceMaterial } from '../../world/appearance.js';
+import type { SurfaceMaterial } from '../../model/appearance.js';
 import { mergeMeshes, withPaint } from '../../world/mesh.js';
 import { addFace, addRun } from '../../world/polygons.js';
 import type { Mesh } from '../../world/scene.js';

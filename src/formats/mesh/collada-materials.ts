@@ -1,4 +1,4 @@
-import { type SurfaceMaterial, Texture } from '../../world/appearance.js';
+import { type SurfaceMaterial, Texture } from '../../model/appearance.js';
 import { textureBeside } from '../image/texture.js';
 import type { XmlElement } from '../xml/xml-file.js';
 import { parseColour } from './words.js';

@@ -10,7 +10,7 @@ import {
   transformFromRows,
   translation,
 } from '../../math/transform.js';
-import type { SurfaceMaterial } from '../../world/appearance.js';
+import type { SurfaceMaterial } from '../../model/appearance.js';
 import type { Mesh } from '../../world/scene.js';
 import { parseXml, type XmlElement } from '../xml/xml-file.js';
 import { forEachChunk } from './binary.js';

@@ -6,7 +6,7 @@ import { unescape } from 'node:querystring';
 import { z } from 'zod';
 import { errorMessage, InputError } from '../../core/errors.js';
 import { decodeText, readUserFile, requireUtf8 } from '../../core/read-file.js';
-import { type SurfaceMaterial, Texture } from '../../world/appearance.js';
+import { type SurfaceMaterial, Texture } from '../../model/appearance.js';
 import { lazyTexture, textureBeside } from '../image/texture.js';
 import { dataView, type Scalar, SCALARS } from './binary.js';
 import { type Gltf, gltfSchema } from './gltf-schema.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { SourceLocation } from '../../core/errors.js';
 import { decodeText, readUserFile } from '../../core/read-file.js';
-import type { Paint, SurfaceMaterial } from '../../world/appearance.js';
+import type { Paint, SurfaceMaterial } from '../../model/appearance.js';
 import { MAX_TEXTURE_BYTES, textureBeside } from '../image/texture.js';
 import { parseColour } from './words.js';
 

@@ -10,7 +10,7 @@ import {
   placeLight,
   type SurfaceMaterial,
   Texture,
-} from '../../world/appearance.js';
+} from '../../model/appearance.js';
 import type { GeographicOrigin } from '../../world/scene.js';
 import { lazyTexture, MAX_TEXTURE_BYTES } from '../image/texture.js';
 import { parseColour } from '../mesh/words.js';

@@ -8,7 +8,7 @@ import {
   type Transform,
 } from '../../math/transform.js';
 import type { Link, LinkShape } from '../../model/links.js';
-import type { Light } from '../../world/appearance.js';
+import type { Light } from '../../model/appearance.js';
 import { placedMesh } from '../../world/link-mesh.js';
 import { mergeMeshes, transformMesh } from '../../world/mesh.js';
 import { repaint } from '../../world/paint.js';

@@ -1,7 +1,7 @@
 // The keys of a world file that say how it looks, and where on Earth it is.
 import { z } from 'zod';
 import { between, block, coordinate, namedList, path, size, whole } from '../../core/schema.js';
-import type { Lighting } from '../../world/appearance.js';
+import type { Lighting } from '../../model/appearance.js';
 
 const colour = namedList(between(0, 1), 'red, green, blue');
 const vector = namedList(coordinate, 'x, y, z');

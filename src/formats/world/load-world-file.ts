@@ -5,7 +5,7 @@ import { resolveUserPath } from '../../core/paths.js';
 import { nearestName } from '../../core/suggest.js';
 import { validate, type YamlFile } from '../../core/validate.js';
 import { compose, IDENTITY, poseTransform } from '../../math/transform.js';
-import { placeLight } from '../../world/appearance.js';
+import { placeLight } from '../../model/appearance.js';
 import { boundsOfWalls, boxOfMeshes, joinBounds } from '../../world/bounds.js';
 import { BUILTIN_NAMES, builtinWorld, isBuiltinName } from '../../world/builtin.js';
 import { floorUnder } from '../../world/floor.js';

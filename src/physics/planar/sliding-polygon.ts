@@ -1,7 +1,8 @@
+import type { Layer } from '../../model/shapes.js';
 import { RigidStep, SKIN, type Touch } from '../../world/edge-wall-pair.js';
-import { Footprint, type Layer, Placement } from '../../world/footprint.js';
-import { NearbyWalls } from '../../world/wall-grid.js';
+import { Footprint, Placement } from '../../world/footprint.js';
 import type { Obstacles } from '../../world/obstacles.js';
+import { NearbyWalls } from '../../world/wall-grid.js';
 import { Contact } from '../contact.js';
 import {
   type Collider,

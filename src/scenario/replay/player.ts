@@ -1,11 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { SECOND } from '../../core/time.js';
+import type { RobotModel } from '../../model/robot.js';
 import type { BagReader } from '../../recording/bag-reader.js';
 import {
   DIGEST_MARK,
-  type DigestSource,
   type DigestedTopics,
   digestedTopics,
+  type DigestSource,
   watchTopics,
 } from '../../recording/digest.js';
 import type { FileHash, JournalEntry } from '../../recording/format.js';
@@ -102,8 +103,11 @@ export class Player implements Tap {
 
   attach(node: LoadedNode, link: NodeLink): NodeTap {
     if (node.definition.name === 'sim_base') {
-      const { rig } = node.loaded as { rig: DigestSource['robot'] };
-      this.#robots.push({ robot: rig, topic: node.resolve });
+      const { rig } = node.loaded as { rig: { robot: RobotModel; sensors: RobotModel['sensors'] } };
+      this.#robots.push({
+        robot: { names: rig.robot.names, sensors: rig.sensors },
+        topic: node.resolve,
+      });
     }
     const own = new Set<() => void>();
     const offer = (key: string, handler: Handler, inner: Subscription): Subscription => {
