@@ -1,5 +1,5 @@
 import { boxMesh } from '../src/world/primitives.js';
-import type { Mesh } from '../src/world/scene.js';
+import type { Mesh } from '../src/model/shapes.js';
 
 export type Point = readonly [x: number, y: number, z: number];
 

@@ -79,12 +79,7 @@ export {
   planeMesh,
   sphereMesh,
 } from './world/primitives.js';
-export {
-  FIRST_OBJECT_ID,
-  type Mesh,
-  type Scene,
-  type SceneObject,
-  WALLS_ID,
-} from './world/scene.js';
+export type { Mesh } from './model/shapes.js';
+export { FIRST_OBJECT_ID, type Scene, type SceneObject, WALLS_ID } from './world/scene.js';
 export type { World } from './world/world.js';
 export { type RenderedImage, renderImage, type RenderOptions } from './sensors/render-image.js';

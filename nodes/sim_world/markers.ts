@@ -8,7 +8,7 @@ import type { Entity } from '../../src/sim/entity.js';
 import { boxOfMeshes } from '../../src/world/bounds.js';
 import type { Category } from '../../src/world/population.js';
 import { boxMesh } from '../../src/world/primitives.js';
-import type { Mesh } from '../../src/world/scene.js';
+import type { Mesh } from '../../src/model/shapes.js';
 import type { WorldContext } from './parameters.js';
 
 /** On wall time, so that a paused world is shown too, and a fast one is no burden. */

@@ -8,7 +8,7 @@ import {
   transformDirection,
   transformFromPose,
 } from '../math/transform.js';
-import type { Mesh } from '../world/scene.js';
+import type { Mesh } from './shapes.js';
 import type { Triple } from './sensor-settings.js';
 
 export const BASE_FRAME = 'base_link';

@@ -2,7 +2,7 @@ import { InputError, type SourceLocation } from '../core/errors.js';
 import type { YamlFile } from '../core/validate.js';
 import type { Pose2D, Pose3D } from '../math/pose.js';
 import type { Transform } from '../math/transform.js';
-import type { Mesh } from '../world/scene.js';
+import type { Mesh } from './shapes.js';
 import type { BodySensorSpec } from './body-sensor.js';
 import type { Device, Hardware } from './hardware.js';
 import type { Link, Mechanism } from './links.js';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Failure, errorMessage } from '../core/errors.js';
 import { homePath } from '../core/paths.js';
-import type { Mesh } from '../world/scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** Geometry in native memory. It lives until it and every kernel made from it are disposed of. */
 export interface NativeScene {

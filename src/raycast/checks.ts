@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.js';
-import type { Mesh, Scene } from '../world/scene.js';
+import type { Mesh } from '../model/shapes.js';
+import type { Scene } from '../world/scene.js';
 import { type CastExtras, POSE_STRIDE, scanCount } from './caster.js';
 import { type MovingSet, PLACEMENT_STRIDE } from './moving-objects.js';
 

@@ -1,7 +1,14 @@
 // Builds the native scenes and kernels.
 import type { RayPattern } from '../model/ray-pattern.js';
-import type { Mesh, Scene } from '../world/scene.js';
-import { type AddonName, loadAddon, type NativeKernel, type NativeScene, type NativeShapes } from './addons.js';
+import type { Mesh } from '../model/shapes.js';
+import type { Scene } from '../world/scene.js';
+import {
+  type AddonName,
+  loadAddon,
+  type NativeKernel,
+  type NativeScene,
+  type NativeShapes,
+} from './addons.js';
 import { isFan, rayDirections, rayOrigins } from './pattern.js';
 import { openTreeCache, type TreeCache, trimTreeCache } from './tree-cache.js';
 

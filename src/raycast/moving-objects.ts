@@ -1,5 +1,5 @@
 import { POSE_STRIDE } from '../math/pose7.js';
-import type { Mesh } from '../world/scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** Far above the ids of a scene's fixed objects. */
 export const FIRST_MOVING_ID = 0x8000_0000;

@@ -5,7 +5,7 @@ import type { RobotModel } from '../model/robot.js';
 import { createCaster } from '../raycast/create-caster.js';
 import { rayCount } from '../raycast/pattern.js';
 import { boxOfMeshes } from '../world/bounds.js';
-import type { Mesh } from '../world/scene.js';
+import type { Mesh } from '../model/shapes.js';
 import { MountPose } from './sensor-mount.js';
 
 /** Metres. A part round the sensor that is no larger is its housing, which it sees through. */

@@ -3,7 +3,8 @@ import type { RangeSensorSpec } from '../model/range-sensor.js';
 import { NO_HIT } from '../raycast/caster.js';
 import { FIRST_MOVING_ID, type MovingSet, PLACEMENT_STRIDE } from '../raycast/moving-objects.js';
 import type { SurfaceMaterial } from '../model/appearance.js';
-import { FIRST_OBJECT_ID, type Mesh, type Scene, WALLS_ID } from '../world/scene.js';
+import type { Mesh } from '../model/shapes.js';
+import { FIRST_OBJECT_ID, type Scene, WALLS_ID } from '../world/scene.js';
 
 const narrowed = new WeakMap<Scene, Map<string, Scene>>();
 

@@ -11,7 +11,8 @@ import { blankReadings, type Readings, someReadings } from '../sensors/readings.
 import { hasIntensities, SceneView, visibleScene } from '../sensors/scene-view.js';
 import { staysLevel } from '../sensors/sensor-mount.js';
 import type { Body, BodyTable } from '../world/bodies.js';
-import type { Mesh, Scene } from '../world/scene.js';
+import type { Mesh } from '../model/shapes.js';
+import type { Scene } from '../world/scene.js';
 import type { RangeSensors } from './range-sensors.js';
 import type { Scanner } from './scanner.js';
 import type { SimState } from './state.js';

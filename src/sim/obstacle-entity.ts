@@ -9,7 +9,7 @@ import { MAX_RATE, USUAL_GAIT } from '../world/motion/itinerary.js';
 import { type Waypoint, waypointMotion } from '../world/motion/waypoints.js';
 import type { Obstacle } from '../world/population.js';
 import { type Posed, posed } from '../world/tilt.js';
-import type { Mesh } from '../world/scene.js';
+import type { Mesh } from '../model/shapes.js';
 import { type Entity, type EntityInfo, type EntityState, SimError } from './entity.js';
 import type { Simulator } from './simulator.js';
 

@@ -3,7 +3,7 @@ import { PlanarMove } from '../math/planar-move.js';
 import type { Pose2D, Pose3D, Quaternion, Twist2D } from '../math/pose.js';
 import { copyPose, POSE_STRIDE } from '../math/pose7.js';
 import { poseFromTransform, transformFromPose7 } from '../math/transform.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** Metres, in the body's own frame. */
 export interface BodyShape {

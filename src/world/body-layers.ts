@@ -2,7 +2,7 @@
 import type { Layer } from '../model/shapes.js';
 import { boxOfMeshes } from './bounds.js';
 import type { Corner } from './footprint.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** @limit Robots: Convex layers that stand for a robot's collision shapes on the planar physics. */
 const MAX_LAYERS = 4;

@@ -5,7 +5,8 @@ import { NearestPoint, Segment } from './wall-grid.js';
 import { CURVE_TOLERANCE } from './primitives.js';
 import { shadowEdges } from './shadow-edges.js';
 import { thinWalls } from './thin-walls.js';
-import type { Bounds, Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
+import type { Bounds } from './scene.js';
 import { STEP_OVER } from './obstacles.js';
 
 /** Metres by which a mesh may differ from the disc that stands for it. */

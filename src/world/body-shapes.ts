@@ -6,7 +6,7 @@ import { boxOfMeshes } from './bounds.js';
 import { type Corner, distinctCorners, type FloorShape } from './footprint.js';
 import { transformMesh } from './mesh.js';
 import { prismMesh } from './polygons.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 const LEAST_SIDES = 8;
 

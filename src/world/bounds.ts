@@ -1,4 +1,5 @@
-import type { Bounds, Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
+import type { Bounds } from './scene.js';
 
 /** A box along the world's axes, in metres. An empty one has each minimum above its maximum. */
 export interface Box extends Bounds {

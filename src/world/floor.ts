@@ -3,7 +3,8 @@ import { boxOfMeshes, widen } from './bounds.js';
 import { forEachCrossing } from './lattice.js';
 import { transformMesh } from './mesh.js';
 import { planeMesh } from './primitives.js';
-import type { Bounds, Mesh, SceneObject } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
+import type { Bounds, SceneObject } from './scene.js';
 
 /** Metres of floor beyond the walls: more than a lidar sees of flat ground. */
 const FLOOR_MARGIN = 200;

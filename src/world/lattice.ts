@@ -1,4 +1,4 @@
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** Points on the floor, numbered row by row from the first, which is at x, y. */
 export interface Lattice {

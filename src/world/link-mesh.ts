@@ -2,7 +2,7 @@ import { transformFromPose } from '../math/transform.js';
 import type { Link, LinkShape } from '../model/links.js';
 import { mergeMeshes, transformMesh } from './mesh.js';
 import { boxMesh, capsuleMesh, cylinderMesh, sphereMesh } from './primitives.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 function centredMesh(shape: LinkShape): Mesh | undefined {
   if (shape.type === 'mesh') return shape.mesh;

@@ -3,7 +3,7 @@ import { IDENTITY, type Transform } from '../math/transform.js';
 import type { Paint } from '../model/appearance.js';
 import { mergePaint } from './paint.js';
 import { hashPoint } from './point-hash.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 export function countTriangles(meshes: readonly Mesh[]): number {
   return meshes.reduce((sum, { triangles }) => sum + triangles.length / 3, 0);

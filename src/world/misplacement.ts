@@ -1,7 +1,7 @@
 import { type Box, boxOfMeshes } from './bounds.js';
 import { findFloor, findLevels, SLAB, SUNKEN } from './floor.js';
 import { STEP_OVER } from './obstacles.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** Metres. A world that is higher is more likely drawn in smaller units. */
 const TALLEST = 200;

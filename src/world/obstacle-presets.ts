@@ -4,7 +4,7 @@ import { type Gait, USUAL_GAIT } from './motion/itinerary.js';
 import type { Category } from './population.js';
 import { boxMesh, coneMesh, cylinderMesh } from './primitives.js';
 import { translation } from '../math/transform.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 export interface Preset {
   readonly description: string;

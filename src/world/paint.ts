@@ -1,6 +1,6 @@
 // Giving meshes their materials.
 import type { Paint, SurfaceMaterial } from '../model/appearance.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** Lays a whole texture on each side of a mesh's box: upright, and unmirrored from outside. */
 function projectUvs({ vertices, triangles }: Mesh): Float32Array {

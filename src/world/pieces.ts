@@ -1,7 +1,7 @@
 import { STEP_OVER } from './obstacles.js';
 import { weld } from './mesh.js';
 import { mix } from './point-hash.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** A set of triangles that hang together. */
 export class Piece {

@@ -1,5 +1,5 @@
 import earcut from 'earcut';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** A closed line, as x, y for each corner. */
 export type Outline = readonly (readonly number[])[];

@@ -6,7 +6,7 @@ import type { Mechanism } from '../model/links.js';
 import type { BodyPose } from './bodies.js';
 import type { DoorPlan } from './motion/door.js';
 import type { Gait, Motion } from './motion/itinerary.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** @limit Worlds and meshes: Robots. */
 export const MAX_ROBOTS = 2000;

@@ -2,7 +2,7 @@
 // A curved one lies inside the true shape, and within CURVE_TOLERANCE of it.
 import { scaling } from '../math/transform.js';
 import { transformMesh } from './mesh.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 const SEGMENTS = 64;
 /** As a share of the largest radius. */

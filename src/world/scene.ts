@@ -1,5 +1,6 @@
 // The geometry that rays hit and robots bump into.
 import type { Lighting } from '../model/appearance.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** A fixed thing in a scene. Its vertices are in the world frame. */
 export interface SceneObject extends Mesh {

@@ -1,5 +1,5 @@
 import { hashPoint } from './point-hash.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** Metres. A shadow that is thinner than this is a line. */
 const THIN = 1e-5;

@@ -2,7 +2,8 @@
 import type { Pose2D, Pose3D } from '../math/pose.js';
 import { boxOfMeshes } from './bounds.js';
 import { listSolids, STEP_OVER } from './obstacles.js';
-import type { Mesh, Solid } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
+import type { Solid } from './scene.js';
 import type { WorldModel } from './world.js';
 
 /** Metres. A flat solid this wide is an endless floor. */

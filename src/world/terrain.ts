@@ -1,5 +1,5 @@
 import type { GreyImage } from './occupancy.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** A vertex for each pixel, centred on the origin, with the top row at +y and the brightest at `sizeZ`. */
 export function terrainMesh(

@@ -2,7 +2,7 @@ import type { Pose3D } from '../math/pose.js';
 import type { Obstacle } from './population.js';
 import { poseTransform } from '../math/transform.js';
 import { transformMesh } from './mesh.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** Radians. A level pose that came as a quaternion is out by less. */
 const LEVEL = 1e-6;

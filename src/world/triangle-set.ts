@@ -1,6 +1,6 @@
 // Triangles in space, and the nearest point of one.
 import { mergeMeshes } from './mesh.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 
 /** Triangles that share a box. Those that a file lists together mostly lie together. */
 const BATCH = 32;

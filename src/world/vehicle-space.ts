@@ -4,7 +4,7 @@ import { ORIGIN, type Pose2D, type Start } from '../math/pose.js';
 import type { VehicleModel } from '../model/vehicle.js';
 import { boxOfMeshes } from './bounds.js';
 import { listSolids } from './obstacles.js';
-import type { Mesh } from './scene.js';
+import type { Mesh } from '../model/shapes.js';
 import { isInsideFilled } from './solid-cells.js';
 import { NearbyTriangles, TriangleSet } from './triangle-set.js';
 import type { WorldModel } from './world.js';

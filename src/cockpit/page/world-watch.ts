@@ -7,7 +7,7 @@ import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Subscription } from '../../runtime/transport.js';
 import type { BodyShape } from '../../world/bodies.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import type { Body, Category, Slots } from '../protocol.js';
 import type { RobotName } from './goals.js';
 import type { SlotTable } from './slot-table.js';

@@ -1,7 +1,7 @@
 import type { SurfaceMaterial } from '../../model/appearance.js';
 import { mergeMeshes, withPaint } from '../../world/mesh.js';
 import { addFace, addRun } from '../../world/polygons.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import type { XmlElement } from '../xml/xml-file.js';
 import { damaged, MAX_VERTICES, type PartList, refuseOver } from './parts.js';
 import { notANumber, toNumber, Words } from './words.js';

@@ -11,7 +11,7 @@ import {
   translation,
 } from '../../math/transform.js';
 import type { SurfaceMaterial } from '../../model/appearance.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import { parseXml, type XmlElement } from '../xml/xml-file.js';
 import { forEachChunk } from './binary.js';
 import { numbersIn, readGeometry } from './collada-geometry.js';

@@ -9,7 +9,7 @@ import {
 } from '../../math/transform.js';
 import { countTriangles, mergeMeshes, withPaint } from '../../world/mesh.js';
 import { addRun } from '../../world/polygons.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import { GltfFile } from './gltf-file.js';
 import type { Gltf } from './gltf-schema.js';
 import {

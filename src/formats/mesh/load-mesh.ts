@@ -10,7 +10,8 @@ import {
   transformFromRows,
 } from '../../math/transform.js';
 import { mergeMeshes } from '../../world/mesh.js';
-import type { Mesh, SceneObject } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
+import type { SceneObject } from '../../world/scene.js';
 import { refuseMissingAssets } from '../world/resource-error.js';
 import { MESH_FORMATS, readerFor } from './formats.js';
 import {

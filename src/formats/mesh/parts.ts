@@ -3,7 +3,8 @@ import { MAX_COORDINATE, MEBIBYTE } from '../../core/read-file.js';
 import { transformMesh, weld } from '../../world/mesh.js';
 import type { Omission, OmissionKind } from '../../world/world.js';
 import { IDENTITY, type Transform } from '../../math/transform.js';
-import type { Mesh, SceneObject } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
+import type { SceneObject } from '../../world/scene.js';
 
 /** @limit Worlds and meshes: The size of a mesh file. */
 export const MAX_MESH_BYTES = 256 * MEBIBYTE;

@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import { decodeText, notUtf8, readStart } from '../../core/read-file.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import { damaged, type MeshFormat, type PartList, type UpAxis } from './parts.js';
 import { dataView } from './binary.js';
 import { Words } from './words.js';

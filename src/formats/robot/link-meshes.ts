@@ -7,7 +7,7 @@ import type { LinkMeshes, RobotModel, Structure } from '../../model/robot.js';
 import { findLayers } from '../../world/body-layers.js';
 import { placedMesh } from '../../world/link-mesh.js';
 import { countTriangles, mergeMeshes, transformMesh } from '../../world/mesh.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import { COLLADA } from '../mesh/collada.js';
 import { GLTF } from '../mesh/gltf.js';
 import { readMeshAs } from '../mesh/load-mesh.js';

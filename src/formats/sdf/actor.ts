@@ -6,7 +6,7 @@ import { trajectoryMotion } from '../../world/motion/trajectory.js';
 import { MAX_WAYPOINTS } from '../../world/motion/waypoints.js';
 import { findPreset, presetMesh } from '../../world/obstacle-presets.js';
 import type { Obstacle } from '../../world/population.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import { posed } from '../../world/tilt.js';
 import { refuseOver } from '../mesh/parts.js';
 import { trianglesShape } from '../world/write-world-file.js';

@@ -12,7 +12,8 @@ import type { Light } from '../../model/appearance.js';
 import { placedMesh } from '../../world/link-mesh.js';
 import { mergeMeshes, transformMesh } from '../../world/mesh.js';
 import { repaint } from '../../world/paint.js';
-import type { Mesh, Scene, SceneObject, Solid } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
+import type { Scene, SceneObject, Solid } from '../../world/scene.js';
 import { PartList, refuseOver, type Remarks } from '../mesh/parts.js';
 import {
   describeSensor,

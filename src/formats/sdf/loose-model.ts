@@ -4,7 +4,7 @@ import { compose, IDENTITY, poseFromTransform, type Transform } from '../../math
 import { fixedJoint, type Link, type Mechanism, totalMass } from '../../model/links.js';
 import { boxOfMeshes } from '../../world/bounds.js';
 import type { Obstacle } from '../../world/population.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import { posed } from '../../world/tilt.js';
 import { trianglesShape } from '../world/write-world-file.js';
 import type { XmlElement } from '../xml/xml-file.js';

@@ -22,7 +22,8 @@ import {
   type Transform,
   translation,
 } from '../../math/transform.js';
-import type { Mesh, Solid } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
+import type { Solid } from '../../world/scene.js';
 import { isImageFile, readImage } from '../image/read-image.js';
 import { type MeshFile, readMeshFile } from '../mesh/load-mesh.js';
 import { isMeshFile, MESH_FORMATS } from '../mesh/formats.js';

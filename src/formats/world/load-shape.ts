@@ -12,7 +12,8 @@ import {
   ellipsoidMesh,
   sphereMesh,
 } from '../../world/primitives.js';
-import type { Mesh, Scene, SceneObject, Solid } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
+import type { Scene, SceneObject, Solid } from '../../world/scene.js';
 import { type MeshFile, readMeshFile, uprightTransform } from '../mesh/load-mesh.js';
 import type { LooseModel } from '../sdf/loose-model.js';
 import { PartList, type Remarks } from '../mesh/parts.js';

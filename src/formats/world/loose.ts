@@ -3,7 +3,7 @@ import { ORIGIN_3D } from '../../math/pose.js';
 import type { Inertia, LinkShape, Mechanism } from '../../model/links.js';
 import { boxOfMeshes } from '../../world/bounds.js';
 import { boxMesh } from '../../world/primitives.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import type { ObstacleEntry } from './population-schema.js';
 
 /** Of a loose obstacle that gives none: wood or cardboard on a floor. */

@@ -8,7 +8,7 @@ import { USUAL_GAIT } from '../../world/motion/itinerary.js';
 import { findPreset, isPresetName, presetMesh } from '../../world/obstacle-presets.js';
 import type { Category, Obstacle } from '../../world/population.js';
 import { boxMesh } from '../../world/primitives.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import { posed } from '../../world/tilt.js';
 import type { MeshFile } from '../mesh/load-mesh.js';
 import { PartList } from '../mesh/parts.js';

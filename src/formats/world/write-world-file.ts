@@ -2,7 +2,7 @@ import { Document, isMap, isSeq, type YAMLMap } from 'yaml';
 import { InputError } from '../../core/errors.js';
 import { MEBIBYTE } from '../../core/read-file.js';
 import { MAX_YAML_BYTES } from '../yaml/yaml-syntax.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import type { Entry } from '../../world/population.js';
 
 /** Coarser, and a robot that touches a wall might be written into it. */

@@ -3,7 +3,7 @@ import { vec3 } from 'gl-matrix';
 import { type Transform, transformFromRows } from '../../math/transform.js';
 import { boxOfMeshes } from '../../world/bounds.js';
 import { weld } from '../../world/mesh.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 
 type Point = number[];
 type Polygon = Point[];

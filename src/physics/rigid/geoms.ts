@@ -10,7 +10,7 @@ import {
 import type { LinkShape } from '../../model/links.js';
 import { boxOfMeshes } from '../../world/bounds.js';
 import { boxMesh } from '../../world/primitives.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import { findBox, splitConvex } from './convex.js';
 
 export type Attributes = Readonly<

@@ -2,7 +2,8 @@
 import { poseTransform } from '../../math/transform.js';
 import { boxOfMeshes } from '../../world/bounds.js';
 import { listSolids } from '../../world/obstacles.js';
-import type { Mesh, Solid } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
+import type { Solid } from '../../world/scene.js';
 import { findBottom } from '../../world/slopes.js';
 import type { WorldModel } from '../../world/world.js';
 import { findBox, splitConvex } from './convex.js';

@@ -2,7 +2,7 @@
 // near anything that moves are written into it, so the cost does not grow with the world.
 import { type Bvh, buildBvh, MAX_DEPTH, NODE } from '../../raycast/js/bvh.js';
 import { mergeMeshes } from '../../world/mesh.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import { MEETS_TRIANGLES, tag } from './geoms.js';
 import type { Arrays } from './mujoco.js';
 

@@ -4,7 +4,7 @@ import { SECOND } from '../../core/time.js';
 import { POSE_STRIDE, writeRotation } from '../../math/pose7.js';
 import type { Body } from '../../world/bodies.js';
 import type { Broadphase } from '../../world/broadphase.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import { NearbyTriangles, TriangleSet } from '../../world/triangle-set.js';
 import { fillWithSpheres, findFixedSolids, type FixedSolids } from '../../world/vehicle-space.js';
 import { Contact } from '../contact.js';

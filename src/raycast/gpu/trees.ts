@@ -1,6 +1,7 @@
 // Puts the embree addon's trees into the GPU's memory.
 import { Failure } from '../../core/errors.js';
-import type { Mesh, Scene } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
+import type { Scene } from '../../world/scene.js';
 import { loadAddon, type NativeTree } from '../addons.js';
 import { borrowScene, nativeShape } from '../kernels.js';
 import { type Gpu, USAGE } from './device.js';

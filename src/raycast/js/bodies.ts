@@ -1,4 +1,5 @@
-import { FIRST_OBJECT_ID, type Mesh, type Scene, WALLS_ID } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
+import { FIRST_OBJECT_ID, type Scene, WALLS_ID } from '../../world/scene.js';
 import { POSE_STRIDE } from '../caster.js';
 import { type MovingSet, PLACEMENT_STRIDE } from '../moving-objects.js';
 import { type Body, FIXED } from './frame.js';

@@ -1,4 +1,5 @@
-import type { Mesh, Scene } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
+import type { Scene } from '../../world/scene.js';
 import { buildBvh, type Bvh, NODE } from './bvh.js';
 import { sharedArray } from './shared.js';
 

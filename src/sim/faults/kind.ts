@@ -8,7 +8,7 @@ import type { RayPattern } from '../../model/ray-pattern.js';
 import type { Readings } from '../../sensors/readings.js';
 import type { Body } from '../../world/bodies.js';
 import type { Broadphase } from '../../world/broadphase.js';
-import type { Mesh } from '../../world/scene.js';
+import type { Mesh } from '../../model/shapes.js';
 import type { WorldModel } from '../../world/world.js';
 
 /** One fault, from its start to its end. */
