@@ -26,6 +26,7 @@
   <depend>std_msgs</depend>
   <depend>std_srvs</depend>
   <depend>tf2_msgs</depend>
+  <depend>trajectory_msgs</depend>
 
   <exec_depend>launch</exec_depend>
   <exec_depend>rosidl_default_runtime</exec_depend>

@@ -31,6 +31,7 @@ import { VelocityInput } from '../../src/ros/topics/velocity-input.js';
 import { blankTime } from '../../src/runtime/blank-messages.js';
 import { BEST_EFFORT, type Subscription } from '../../src/runtime/transport.js';
 import { Base, VehicleBase } from '../../src/sim/base.js';
+import { needsRigid } from '../../src/sim/physics-choice.js';
 import { runBattery } from '../battery/run-battery.js';
 import { takeBaseFaults } from './faults.js';
 import type { BaseContext, Rig } from './parameters.js';
@@ -208,7 +209,7 @@ export function simulateBase(context: BaseContext, simulated: Simulated, rig: Ri
       ? vehicleOutputs(context, board)
       : odometryOutputs(context, outlet, base, model)),
     ...BOARD_SENSORS.flatMap((kind) => (kind.isFitted(model) ? kind.open(board) : [])),
-    ...(model.vehicle
+    ...(model.vehicle || (model.geometry.wheels.length === 0 && needsRigid(model))
       ? []
       : [atRate(jointOutput(outlet, base.drive, model), model.names.jointRate, base, outlet)]),
   ];

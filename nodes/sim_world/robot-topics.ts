@@ -18,6 +18,7 @@ import {
 import { followWorldFaults, type WorldFaultHost } from '../../src/sim/faults/world-faults.js';
 import type { RobotEntity } from '../../src/sim/robot-entity.js';
 import { BODY_STRIDE, Surroundings } from '../../src/world/bodies.js';
+import { JointTopics } from './joint-topics.js';
 
 /** Metres past its edge or its sensors' range within which a robot hears of a body. */
 const MARGIN = 0.5;
@@ -43,6 +44,7 @@ export class RobotTopics {
   };
   readonly #open: Subscription[];
   #hasStarted = false;
+  #joints: JointTopics | undefined;
   #rigid: Subscription | undefined;
 
   constructor(
@@ -134,6 +136,9 @@ export class RobotTopics {
 
   #openRigid(): void {
     const { robot } = this;
+    if (robot.assembly && !this.#joints)
+      this.#open.push((this.#joints = new JointTopics(this.#context, this.#timer, robot)));
+    this.#joints?.attach();
     if (this.#rigid || !robot.assembly || !this.#hasStarted) return;
     this.#open.push(
       (this.#rigid = whileAbsent(robot, 'base', () => serveRigidState(this.#context, robot))),

@@ -5,7 +5,7 @@ import type { Transform } from '../math/transform.js';
 import type { Mesh } from './shapes.js';
 import type { BodySensorSpec } from './body-sensor.js';
 import type { Device, Hardware } from './hardware.js';
-import type { Link, Mechanism } from './links.js';
+import type { Link, Mechanism, MotorMode } from './links.js';
 import type { FittedSensor } from './range-sensor.js';
 import type { ImuSettings, LidarShadows, MagnetometerSettings, Triple } from './sensor-settings.js';
 import type { Layer } from './shapes.js';
@@ -222,6 +222,22 @@ export interface OwnUrdf {
   readonly controllers: readonly ControllerSpec[];
 }
 
+/** What commands some of a robot's joints. Its topic is relative to the robot's namespace. */
+export interface JointControllerSpec {
+  readonly topic: string;
+  /** Otherwise it takes a number for each joint, in order. */
+  readonly isTrajectory: boolean;
+  readonly mode: MotorMode;
+  readonly joints: readonly string[];
+}
+
+export interface GaitSettings {
+  /** Seconds in which each leg steps once. */
+  readonly period: number;
+  /** Metres that a foot is raised. */
+  readonly lift: number;
+}
+
 /** One of ros2_control's controllers. Its parameters' names are dotted. */
 export interface ControllerSpec {
   readonly name: string;
@@ -233,6 +249,9 @@ export interface ControllerSpec {
 export interface Structure extends Mechanism {
   readonly geometry: Geometry;
   readonly ownUrdf?: OwnUrdf;
+  readonly jointControllers?: readonly JointControllerSpec[];
+  /** If it walks. */
+  readonly gait?: GaitSettings;
 }
 
 /** A link's shapes with every joint at 0, from the point on the floor beneath the robot's origin. */

@@ -13,13 +13,14 @@ const NAMES_LISTED = 5;
 
 /** Whether it has joints that the planar physics would hold still. */
 export function needsRigid({ joints, loops = [], muscles = [], anchor }: RobotModel): boolean {
-  const hasMotors = joints.flatMap(listAxes).some(({ motor }) => motor);
-  return hasMotors || loops.length + muscles.length > 0 || anchor !== undefined;
+  const hasMotors = [...joints, ...loops].flatMap(listAxes).some(({ motor }) => motor);
+  return hasMotors || muscles.length > 0 || anchor !== undefined;
 }
 
 /** Why the rigid physics cannot move it, if that is so. */
 export function findRigidFlaw(model: RobotModel): string | undefined {
-  if (needsRigid(model)) return undefined;
+  if (needsRigid(model) || (model.ownUrdf?.driven === false && !model.ownUrdf.isBare))
+    return undefined;
   const { wheels } = model.geometry;
   const hasWheels =
     wheels.length > 0 &&

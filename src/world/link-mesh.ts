@@ -1,6 +1,6 @@
 import { transformFromPose } from '../math/transform.js';
 import type { Link, LinkShape } from '../model/links.js';
-import { mergeMeshes, transformMesh } from './mesh.js';
+import { countTriangles, mergeMeshes, transformMesh } from './mesh.js';
 import { boxMesh, capsuleMesh, cylinderMesh, sphereMesh } from './primitives.js';
 import type { Mesh } from '../model/shapes.js';
 
@@ -17,6 +17,9 @@ export function placedMesh(shape: LinkShape): Mesh | undefined {
   return mesh && shape.origin ? transformMesh(mesh, transformFromPose(shape.origin)) : mesh;
 }
 
+/** Triangles. A link with more is seen as its collision shapes. */
+const MAX_VISUAL = 50_000;
+
 const meshes = new WeakMap<Link, Mesh | undefined>();
 
 /** What is seen of a link: its visuals, or else its collision shapes. */
@@ -25,7 +28,7 @@ export function linkMesh(link: Link): Mesh | undefined {
     const { visuals = [], collisions = [], hidden } = link;
     const parts = [visuals.map(({ shape }) => shape), collisions]
       .map((shapes) => shapes.flatMap((shape) => placedMesh(shape) ?? []))
-      .find(({ length }) => length > 0);
+      .find((listed, i) => listed.length > 0 && (i > 0 || countTriangles(listed) <= MAX_VISUAL));
     meshes.set(link, parts && !hidden ? mergeMeshes(parts) : undefined);
   }
   return meshes.get(link);

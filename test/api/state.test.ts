@@ -85,6 +85,7 @@ const LAUNCHES = {
     'robot',
   ],
   'a robot among ramps and loose boxes': () => [{ world: 'ramps', x: -1.4 }, 'robot'],
+  'the hexapod': () => [{ config_file: 'hexapod' }, 'robot'],
   "linorobot2's firmware": () => [{ world: 'wall', profile: 'linorobot2' }, 'robot'],
   'a robot with a camera': () => [
     { world: 'storeroom', sensors: `ld19,${smallCamera()}` },

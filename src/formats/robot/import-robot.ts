@@ -1,6 +1,7 @@
 // Makes a robot of a URDF or an SDF model. What its robot file says wins, value by value.
 import { InputError } from '../../core/errors.js';
 import type { YamlFile } from '../../core/validate.js';
+import { findLegs } from '../../drive/gait.js';
 import { BASES } from '../../drive/bases/index.js';
 import { position } from '../../math/transform.js';
 import { FOOTPRINT_FRAME, hasLink, linkInRoot, totalMass } from '../../model/links.js';
@@ -8,6 +9,7 @@ import {
   type Chassis,
   type DriveLimits,
   type Drivetrain,
+  type JointControllerSpec,
   NO_LIMITS,
   type RobotModel,
   type RobotNames,
@@ -20,6 +22,7 @@ import { readControllers } from '../gazebo/controllers.js';
 import { readDriveController } from '../gazebo/drive-controllers.js';
 import { pluginKind, readDrivePlugins, readJointRate } from '../gazebo/drive-plugins.js';
 import { type DriveDefinition, DRIVES_READ, relativeName } from '../gazebo/drive.js';
+import { fitMotors, readJointController } from '../gazebo/joint-controllers.js';
 import { readOwnSensors } from '../gazebo/robot-sensors.js';
 import { hiddenLinks } from '../sensor-xml/hidden-links.js';
 import { findMissingHolder } from '../sensor-xml/sensor-block.js';
@@ -34,6 +37,8 @@ import { asBlock } from './keys.js';
 const WHEEL_TOLERANCE = 0.01;
 /** Radians, for a steering joint with no stops. */
 const MOST_STEERING = 1.5;
+/** A description with no wheels and this many hinges is of an arm, or of legs. */
+const LIMB_JOINTS = 4;
 const STANDING: SpeedLimits = { ...NO_LIMITS.linear, min: 0, max: 0 };
 
 const CHASSIS_KEYS = {
@@ -44,7 +49,7 @@ const CHASSIS_KEYS = {
 } as const;
 
 /** The robot file, and the robot that it makes alone. */
-export interface FiledRobot extends Drivetrain, Pick<RobotModel, 'has' | 'hardware'> {
+export interface FiledRobot extends Drivetrain, Pick<RobotModel, 'has' | 'hardware' | 'gait'> {
   readonly geometry: RobotModel['geometry'];
   /** Undefined for a built-in robot, whose figures are only defaults. */
   readonly own: YamlFile | undefined;
@@ -199,8 +204,8 @@ export function importRobot(
   bridge: readonly BridgedTopic[] | undefined,
   warnings: string[],
 ): ImportedRobot {
-  const { file, source, text, element, joints, anchor } = robot;
-  if (anchor) throw refuseAnchor(robot);
+  const { file, source, text, element, anchor } = robot;
+  const { gait } = filed;
   const ignored = [...robot.ignored];
   // A real robot's board, and not its simulation's plugins, says what it has.
   const isRead = !filed.hardware.real;
@@ -214,14 +219,20 @@ export function importRobot(
   for (const spare of drives.slice(1))
     ignored.push(noteAt(spare, `Only the first drive runs, and not ${spare.source}.`));
   const sensor = robot.sensors.find((one) => !findMissingHolder(one.element));
-  const isBare = !isRead || !(drive ?? sensor ?? element.child('ros2_control'));
 
   const filedType = filed.kinematics.baseType;
   const isTypeGiven =
     isWritten(filed, 'kinematics.base_type') || filed.hardware.real || filedType !== '2wd';
-  const found = drive
+  const guessed = drive
     ? { baseType: drive.baseType, wheels: findNamedWheels(robot, drive) }
     : guessBase(robot, isTypeGiven ? filedType : undefined, listPowered(robot));
+  const hasWheels = drive ?? guessed?.wheels.some(({ joint, link }) => /wheel/i.test(joint + link));
+  if (anchor && (hasWheels || !isRead)) throw refuseAnchor(robot);
+  const found = anchor || gait ? undefined : guessed;
+  const hinges = robot.joints.filter(({ type }) => type === 'revolute');
+  const isJointed =
+    !found && (anchor !== undefined || gait !== undefined || hinges.length >= LIMB_JOINTS);
+  const isBare = !isRead || !(drive ?? sensor ?? element.child('ros2_control') ?? isJointed);
   const isMistyped = isTypeGiven && found !== undefined && found.baseType !== filedType;
   // A bare URDF without the robot file's wheels still drives, on wheels that it does not show.
   const borrowsWheels = isBare && (!found || isMistyped);
@@ -232,7 +243,7 @@ export function importRobot(
       `${file}: Its ${filed.geometry.wheels.length} wheels were not found, so they will not turn. ` +
         'Give each a continuous joint whose axis points left, or check "base_type".',
     );
-  } else if (!found) {
+  } else if (!found && !isJointed) {
     const problem = `No drive and no wheels were found, so it cannot be driven. rayrover has ${DRIVES_READ}.`;
     warnings.push(noteAt(element, problem));
   } else if (isMistyped && filed.own) {
@@ -255,7 +266,22 @@ export function importRobot(
   const own = isBare
     ? undefined
     : readOwnSensors(robot, { ...geometry, bridge, controllers, ignored });
+  const commanding = controllers.map((one, i) =>
+    controlled[i] ? undefined : readJointController(one, robot),
+  );
+  const driven = base.wheels.flatMap(({ joint, steering }) =>
+    steering ? [joint, steering.joint] : joint,
+  );
+  const { joints, jointControllers } = isBare
+    ? { joints: robot.joints, jointControllers: [] as JointControllerSpec[] }
+    : fitMotors(
+        robot,
+        commanding.filter((one) => one !== undefined),
+        driven,
+        found !== undefined,
+      );
   for (const [i, controller] of controllers.entries()) {
+    if (commanding[i] && jointControllers.includes(commanding[i])) continue;
     if (controlled[i]) ignored.push(...controller.describeUnread());
     else if (!/^(joint_state|imu_sensor)_broadcaster\//.test(controller.type))
       ignored.push(noteAt(controller, `The controller "${controller.name}" is not run.`));
@@ -281,7 +307,17 @@ export function importRobot(
     summary: `${file}: ${taken.join('; ')}.${lent}`,
     controllers: controllers.map(({ spec }) => spec),
   };
-  const structure = { links, joints, anchor, geometry, ownUrdf };
+  const structure = {
+    links,
+    joints,
+    anchor,
+    geometry,
+    ownUrdf,
+    jointControllers,
+    gait,
+    loops: robot.loops,
+  };
+  if (gait) findLegs(structure);
   const { motor, limits, commandTimeout, has } = filed;
   if (!own) return { ...structure, kinematics: chassis, motor, limits, commandTimeout, has, names };
 
@@ -291,9 +327,10 @@ export function importRobot(
     ...structure,
     kinematics: { ...chassis, mass: (!hasMass && totalMass(links)) || chassis.mass },
     motor: isWritten(filed, 'kinematics.max_rpm') ? motor : undefined,
-    limits: found
-      ? overrideLimits(drive?.limits ?? NO_LIMITS, filed)
-      : { linear: STANDING, angular: STANDING },
+    limits:
+      found || gait
+        ? overrideLimits(drive?.limits ?? NO_LIMITS, filed)
+        : { linear: STANDING, angular: STANDING },
     commandTimeout: drive?.commandTimeout,
     has: mapDevices((device) => device === 'wheels' || (device === 'battery' && hasPack)),
     sensors: fitOwnSensors(structure, own.range),

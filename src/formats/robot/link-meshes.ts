@@ -42,24 +42,29 @@ function readLinkMesh(file: string, warnings: string[]): Mesh | undefined {
   return undefined;
 }
 
-/** With every joint at 0, from the point on the floor beneath the robot's origin. */
-function placeLinks({ links, joints, geometry }: Structure, warnings: string[]): LinkMeshes[] {
+/** With the triangles of their mesh files. */
+function readMeshes(links: readonly Link[], warnings: string[]): Link[] {
   const files = new Map<string, Mesh | undefined>();
-  const read = (file: string): Mesh | undefined => {
-    if (!files.has(file)) files.set(file, readLinkMesh(file, warnings));
-    return files.get(file);
+  const read = (shape: LinkShape): LinkShape => {
+    if (shape.type !== 'mesh' || shape.file === undefined) return shape;
+    if (!files.has(shape.file)) files.set(shape.file, readLinkMesh(shape.file, warnings));
+    const mesh = files.get(shape.file);
+    return { ...shape, mesh: mesh && transformMesh(mesh, scaling(...(shape.scale ?? [1, 1, 1]))) };
   };
+  return links.map((link) => ({
+    ...link,
+    collisions: link.collisions?.map(read),
+    visuals: link.visuals?.map((visual) => ({ ...visual, shape: read(visual.shape) })),
+  }));
+}
+
+/** With every joint at 0, from the point on the floor beneath the robot's origin. */
+function placeLinks({ links, joints, geometry }: Structure): LinkMeshes[] {
   const root = compose(translation(0, 0, geometry.baseHeight), geometry.rootPose);
   const place = ({ name }: Link, shape: LinkShape): Mesh[] => {
-    const filed = shape.type === 'mesh' && shape.file !== undefined && read(shape.file);
-    const mesh = placedMesh(
-      filed
-        ? { ...shape, mesh: transformMesh(filed, scaling(...(shape.scale ?? [1, 1, 1]))) }
-        : shape,
-    );
-    return mesh?.triangles.length
-      ? [transformMesh(mesh, compose(root, linkInRoot(joints, name)))]
-      : [];
+    const mesh = placedMesh(shape);
+    const inRoot = linkInRoot(joints, name);
+    return mesh?.triangles.length ? [transformMesh(mesh, compose(root, inRoot))] : [];
   };
   return links.map((link) => ({
     link,
@@ -84,7 +89,7 @@ function mergeSeen(all: readonly LinkMeshes[]): Mesh {
 }
 
 type Shaped = Pick<RobotModel, 'layers' | 'mesh' | 'linkMeshes'> &
-  Partial<Pick<RobotModel, 'radius' | 'footprint' | 'height'>>;
+  Partial<Pick<RobotModel, 'radius' | 'footprint' | 'height' | 'links'>>;
 
 /**
  * What a robot's own shapes say of it. An outline or a height in the user's robot file wins. A robot
@@ -96,7 +101,8 @@ export function readOwnShapes(
   warnings: string[],
 ): Shaped {
   if (!robot.ownUrdf && !robot.kinematics.steering) return {};
-  const linkMeshes = placeLinks(robot, warnings);
+  const links = readMeshes(robot.links, warnings);
+  const linkMeshes = placeLinks({ ...robot, links });
   const seen = robot.ownUrdf && mergeSeen(linkMeshes);
   const solid = linkMeshes.flatMap(({ collisions }) => collisions);
   const own = findLayers(solid) ?? findLayers(linkMeshes.flatMap(({ visuals }) => visuals));
@@ -107,5 +113,5 @@ export function readOwnShapes(
   if (!seen) return isFiled ? {} : { footprint, radius };
   const height = simulation.robot_height ?? own.height;
   const layers = height === own.height ? own.layers : undefined;
-  return { linkMeshes, mesh: seen, height, ...(!isFiled && { footprint, radius, layers }) };
+  return { links, linkMeshes, mesh: seen, height, ...(!isFiled && { footprint, radius, layers }) };
 }

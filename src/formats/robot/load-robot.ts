@@ -51,6 +51,7 @@ const ROBOT_BLOCKS = [
   'range_sensors',
   'body_sensors',
   'vehicle',
+  'gait',
 ];
 /** Metres from a sensor's frame to the top of its housing. */
 const SENSOR_TOP = 0.03;
@@ -220,6 +221,12 @@ export function parseRobot(written: YamlFile, urdf = '', bridge = ''): RobotMode
       yaml.locate(['vehicle']),
     );
   }
+  if (file.gait && !own)
+    throw new InputError(
+      'A gait needs legs.',
+      'Name a URDF that has them as "geometry.urdf".',
+      yaml.locate(['gait']),
+    );
   const bridged = findBridge(file, yaml, bridge);
   if (bridged && !own) {
     throw new InputError(
@@ -228,7 +235,7 @@ export function parseRobot(written: YamlFile, urdf = '', bridge = ''): RobotMode
     );
   }
   const isBuiltIn = isBuiltInRobot(yaml.file);
-  const settings = { ...filed, has, hardware, own: isBuiltIn ? undefined : yaml };
+  const settings = { ...filed, has, hardware, gait: file.gait, own: isBuiltIn ? undefined : yaml };
   const { stamped, ...structure }: Structure & Partial<ImportedRobot> = own
     ? importRobot(own, settings, bridged, warnings)
     : vehicle

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { between, choice, numeric, whole } from '../../core/schema.js';
+import { between, block, choice, numeric, size, whole } from '../../core/schema.js';
 import { validate, type YamlFile } from '../../core/validate.js';
 import { BASES } from '../../drive/bases/index.js';
 import { BASE_TYPES } from '../../model/robot.js';
@@ -172,6 +172,13 @@ export const robotFileSchema = z
     kinematics,
     base_controller: controllerSchema,
     geometry,
+    gait: optional(
+      block({
+        period: between(0.2, 60).default(0.8).describe('Seconds in which each leg steps once.'),
+        lift: size.default(0.03).describe('Metres that a foot is raised.'),
+      }),
+      'Makes it walk by cmd_vel, on the six or eight legs of its URDF. Each leg has three hinges, stands when they are at 0, and ends in a link at its foot.',
+    ),
     body_sensors: optional(
       z.array(bodySensorSchema).max(MAX_SENSORS),
       'GNSS receivers and bumpers.',

@@ -5,6 +5,7 @@ import {
   IDENTITY,
   invertRigid,
   poseFromTransform,
+  position,
   type Transform,
   transformDirection,
 } from '../../math/transform.js';
@@ -23,7 +24,7 @@ import { ModelTree } from './model-tree.js';
 import { readLink, readNumber, readTriple } from './read-link.js';
 import type { Scope } from './scope.js';
 
-const TYPES_READ = ['fixed', 'revolute', 'continuous', 'prismatic'];
+const TYPES_READ = ['fixed', 'revolute', 'continuous', 'prismatic', 'ball'];
 /** SDF writes "no limit" as 1e16. */
 const UNLIMITED = 1e15;
 
@@ -95,6 +96,7 @@ function readMotion(joint: Part, version: string, ignored: string[]): Partial<Jo
     ignored.push(noteAt(element, `The ${type} joint "${name}" is held fixed. ${why}`));
   }
   if (!TYPES_READ.includes(type) || type === 'fixed') return {};
+  if (type === 'ball') return { type };
   const axis = element.child('axis');
   const limits = readLimits(axis);
   const isEndless = type === 'continuous' || limits.upper - limits.lower === Infinity;
@@ -162,6 +164,7 @@ export function describeSdf(sdf: XmlElement, file: string): DescribedParts {
   };
 
   const above = new Map<string, { parent: string; joint: Part }>();
+  const closing: { joint: Part; parent: string; child: string }[] = [];
   const climb = (link: string): string => {
     const step = above.get(link);
     return step ? climb(step.parent) : link;
@@ -169,7 +172,7 @@ export function describeSdf(sdf: XmlElement, file: string): DescribedParts {
   for (const joint of jointParts) {
     const [parent, child] = [readEnd(joint, 'parent'), readEnd(joint, 'child')];
     if (!above.has(child) && climb(parent) !== child) above.set(child, { parent, joint });
-    else ignored.push(noteAt(joint.element, `"${joint.name}" closes a loop, and is left out.`));
+    else closing.push({ joint, parent, child });
   }
   const canonical = model.element.attribute('canonical_link');
   const root = climb(canonical ? findLink(canonical, model.element) : names[0]);
@@ -214,7 +217,20 @@ export function describeSdf(sdf: XmlElement, file: string): DescribedParts {
     links.push({ name });
     joints.push(hang(findLink(name, element), name));
   }
+  const loops = closing.flatMap(({ joint, parent, child }): Joint[] => {
+    if ([parent, child].includes(WORLD_LINK) || parent === child) {
+      ignored.push(
+        noteAt(joint.element, `"${joint.name}" closes a loop through the world, and is left out.`),
+      );
+      return [];
+    }
+    const frame = inLink(child, joint.pose);
+    const motion = readMotion(joint, sdf.attribute('version') ?? '', ignored);
+    const axis = motion.axis && transformDirection(motion.axis, frame);
+    return [{ ...hang(parent, child), ...motion, axis, pivot: position(frame), name: joint.name }];
+  });
   return {
+    loops,
     ...detachWorld({ root, links, joints }, model.element),
     name: model.name,
     element: model.element,

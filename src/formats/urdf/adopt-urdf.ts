@@ -70,6 +70,7 @@ function findFloor(
   const footprint = hasLink(urdf, FOOTPRINT_FRAME)
     ? position(linkInRoot(urdf.joints, FOOTPRINT_FRAME))[2]
     : undefined;
+  if (urdf.anchor) return -urdf.anchor.z;
   if (wheels.length === 0) return findLowest(urdf) ?? footprint;
   const isBelow = footprint !== undefined && wheels.every(({ z }) => z > footprint + radius / 4);
   if (isBelow && wheels.every((wheel) => !wheel.radius)) return footprint;

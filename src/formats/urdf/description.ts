@@ -2,6 +2,7 @@
 import { describeLocation } from '../../core/errors.js';
 import { ORIGIN_3D } from '../../math/pose.js';
 import type { Transform } from '../../math/transform.js';
+import type { Joint } from '../../model/links.js';
 import type { Structure } from '../../model/robot.js';
 import type { XmlElement } from '../xml/xml-file.js';
 
@@ -21,6 +22,8 @@ export interface Tree extends Pick<Structure, 'links' | 'joints' | 'anchor'> {
 }
 
 export interface DescribedParts extends Tree {
+  /** The joints that close loops, which only an SDF model can have. */
+  readonly loops?: readonly Joint[];
   readonly name: string;
   /** The <robot> or the <model>. */
   readonly element: XmlElement;

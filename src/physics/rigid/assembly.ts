@@ -25,6 +25,7 @@ import { Probe, type TrianglePool } from './triangle-pool.js';
 const MARGIN = 0.005;
 /** A force, a torque, and the seconds for which they still act. */
 const WRENCH_STRIDE = 7;
+const SPARE = 5;
 
 /** Of whichever assembly is being read. */
 const pose = new Float64Array(POSE_STRIDE);
@@ -76,6 +77,8 @@ export class Assembly implements Restorable<Float64Array> {
   readonly links: readonly LinkState[];
   /** A robot's strongest: for each, 0 if there is none, its place, and its normal out of the robot. */
   readonly contacts: Float64Array;
+  /** For whatever drives it to keep its own numbers in. */
+  readonly spare: Float64Array;
   /** Are called before and after each tick, with its length in seconds. */
   readonly listeners: { before?(dt: number): void; after?(dt: number): void }[] = [];
 
@@ -99,7 +102,7 @@ export class Assembly implements Restorable<Float64Array> {
       AXIS_STRIDE * axes.length +
       MUSCLE_STRIDE * muscles.length +
       (POSE_STRIDE + 4 + WRENCH_STRIDE) * links.length;
-    this.#state = new Float64Array(qpos.length + 2 * counts.dofs + parts + contacts + 1);
+    this.#state = new Float64Array(qpos.length + 2 * counts.dofs + parts + contacts + 1 + SPARE);
     let used = 0;
     const take = (length: number): Float64Array => this.#state.subarray(used, (used += length));
     (this.#qpos = take(qpos.length)).set(qpos);
@@ -107,6 +110,7 @@ export class Assembly implements Restorable<Float64Array> {
     this.#warmStart = take(counts.dofs);
     this.#wrenches = take(WRENCH_STRIDE * links.length);
     this.#linkSpeed = take(1);
+    this.spare = take(SPARE);
     this.contacts = take(contacts);
     this.axes = axes.map((spec) => new Axis(spec, take(AXIS_STRIDE)));
     this.muscles = (mechanism.muscles ?? []).map(

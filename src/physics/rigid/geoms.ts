@@ -120,6 +120,9 @@ export function lowestPoint({ type, frame, reach, corners }: Geom, link: Transfo
 /** The `<mesh>` elements that geoms name, by those names. */
 export type Assets = Map<string, string>;
 
+/** The most that a hull keeps. */
+const HULL_CORNERS = 128;
+
 const meshNames = new WeakMap<object, string>();
 let meshesNamed = 0;
 
@@ -131,7 +134,7 @@ export function writeGeom(
   const mesh = corners && (meshNames.get(corners) ?? `mesh${meshesNamed++}`);
   if (corners && mesh) {
     meshNames.set(corners, mesh);
-    assets.set(mesh, tag('mesh', { name: mesh, vertex: corners }));
+    assets.set(mesh, tag('mesh', { name: mesh, vertex: corners, maxhullvert: HULL_CORNERS }));
   }
   return tag('geom', { type, size, mesh, ...placeAt(frame), ...more });
 }

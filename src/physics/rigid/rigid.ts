@@ -95,7 +95,8 @@ export class RigidPhysics implements Physics {
     const wheels = new Wheels(assembly, model);
     this.#add(
       assembly,
-      wheels.axes.length === 0 || model.joints.flatMap(listAxes).some(({ motor }) => motor),
+      model.geometry.wheels.length === 0 ||
+        model.joints.flatMap(listAxes).some(({ motor }) => motor),
     );
     return { assembly, wheels };
   }

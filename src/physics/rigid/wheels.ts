@@ -1,11 +1,13 @@
 // Joins a drive to a rigid robot. Each tick the motor model says how fast a wheel would turn on a
 // level floor. The wheel gets the torque for that, and the model is told what came of it.
 import type { Drive } from '../../drive/drive.js';
+import { BOARD_MOTORS } from '../../drive/kinematics.js';
 import type { RobotModel } from '../../model/robot.js';
 import type { Contact } from '../contact.js';
 import type { Rolling } from '../physics.js';
 import type { Assembly } from './assembly.js';
 import { CONTACT_STRIDE } from './blueprint.js';
+import { Legs } from './legs.js';
 import type { Axis } from './motors.js';
 import { hasRollers, wheelInertia, wheelSense } from './robot-blueprint.js';
 
@@ -24,11 +26,9 @@ interface RigidWheel {
 }
 
 export class Wheels implements Rolling {
-  /** Those that the drive turns or steers. */
-  readonly axes: readonly Axis[];
-
   readonly #assembly: Assembly;
   readonly #wheels: readonly RigidWheel[];
+  readonly #legs: Legs | undefined;
   readonly #hasMotor: boolean;
   /** By wheel: rad/s asked for, and radians of steering. */
   readonly #speeds: Float64Array;
@@ -43,6 +43,7 @@ export class Wheels implements Rolling {
     const find = (name?: string): Axis | undefined =>
       assembly.axes.find((axis) => axis.name === name);
     this.#assembly = assembly;
+    this.#legs = model.gait && new Legs(assembly, model, model.gait);
     this.#hasMotor = model.motor !== undefined;
     this.#speeds = new Float64Array(wheels.length);
     this.#angles = new Float64Array(wheels.length);
@@ -54,12 +55,12 @@ export class Wheels implements Rolling {
       const steeringSense = wheel.steering?.reversed ? -1 : 1;
       return { index, hub, sense, inertia, steering: find(wheel.steering?.joint), steeringSense };
     });
-    this.axes = this.#wheels.flatMap(({ hub, steering }) => (steering ? [hub, steering] : hub));
     assembly.listeners.push({ after: () => this.#report() });
   }
 
   /** Turns the wheels at these rad/s, whatever their load, and points them at these angles. */
   turn(speeds: ArrayLike<number>, angles: ArrayLike<number>): void {
+    this.#legs?.walk(Float64Array.from({ length: BOARD_MOTORS }, (_, i) => (speeds[i] ?? 0) / RPM));
     for (let i = 0; i < this.#wheels.length; i++) {
       const { index, hub, sense, steering, steeringSense } = this.#wheels[i];
       hub.command('velocity', sense * (speeds[index] ?? 0));
@@ -69,6 +70,7 @@ export class Wheels implements Rolling {
 
   roll(drive: Drive, rpm: Float64Array, dt: number, contact: Contact): void {
     const speeds = this.#speeds;
+    this.#legs?.walk(rpm);
     for (let i = 0; i < speeds.length; i++) speeds[i] = rpm[i] * RPM;
     drive.kinematics.toSteeringAngles?.(drive.steering, this.#angles);
     for (let i = 0; i < this.#wheels.length; i++) {
