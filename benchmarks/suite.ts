@@ -7,6 +7,7 @@ import { fleets } from './fleets.js';
 import { ld19Decoding } from './ld19-decoding.js';
 import { levelScans } from './level-scans.js';
 import { longRun, rosLongRun } from './long-runs.js';
+import { rigid } from './rigid.js';
 import { rosFleet } from './ros-fleet.js';
 import { rosRobot } from './ros-robot.js';
 import { scans3d } from './scans-3d.js';
@@ -29,6 +30,7 @@ export const USUAL_SECTIONS: Readonly<Record<string, Section>> = {
 /** With those that take so long that they run only when they are named. */
 export const SECTIONS: Readonly<Record<string, Section>> = {
   ...USUAL_SECTIONS,
+  rigid,
   batches,
   long_run: longRun,
   ros_long_run: rosLongRun,

@@ -48,10 +48,10 @@
     <collision><origin xyz="0 0 -0.045"/><geometry><cylinder radius="0.007" length="0.09"/></geometry></collision>
   </link>
   <joint name="to_front_left_foot" type="fixed">
-    <parent link="front_left_tibia"/><child link="front_left_foot"/><origin xyz="0 0 -0.11" rpy="0 0 0"/>
+    <parent link="front_left_tibia"/><child link="front_left_foot"/><origin xyz="0 0 -0.122" rpy="0 0 0"/>
   </joint>
   <link name="front_left_foot">
-    <collision><origin xyz="0 0 0"/><geometry><sphere radius="0.012"/></geometry></collision>
+    <collision><origin xyz="0 0 0.012"/><geometry><sphere radius="0.012"/></geometry></collision>
   </link>
 
   <joint name="front_right_hip" type="revolute">
@@ -80,10 +80,10 @@
     <collision><origin xyz="0 0 -0.045"/><geometry><cylinder radius="0.007" length="0.09"/></geometry></collision>
   </link>
   <joint name="to_front_right_foot" type="fixed">
-    <parent link="front_right_tibia"/><child link="front_right_foot"/><origin xyz="0 0 -0.11" rpy="0 0 0"/>
+    <parent link="front_right_tibia"/><child link="front_right_foot"/><origin xyz="0 0 -0.122" rpy="0 0 0"/>
   </joint>
   <link name="front_right_foot">
-    <collision><origin xyz="0 0 0"/><geometry><sphere radius="0.012"/></geometry></collision>
+    <collision><origin xyz="0 0 0.012"/><geometry><sphere radius="0.012"/></geometry></collision>
   </link>
 
   <joint name="middle_left_hip" type="revolute">
@@ -112,10 +112,10 @@
     <collision><origin xyz="0 0 -0.045"/><geometry><cylinder radius="0.007" length="0.09"/></geometry></collision>
   </link>
   <joint name="to_middle_left_foot" type="fixed">
-    <parent link="middle_left_tibia"/><child link="middle_left_foot"/><origin xyz="0 0 -0.11" rpy="0 0 0"/>
+    <parent link="middle_left_tibia"/><child link="middle_left_foot"/><origin xyz="0 0 -0.122" rpy="0 0 0"/>
   </joint>
   <link name="middle_left_foot">
-    <collision><origin xyz="0 0 0"/><geometry><sphere radius="0.012"/></geometry></collision>
+    <collision><origin xyz="0 0 0.012"/><geometry><sphere radius="0.012"/></geometry></collision>
   </link>
 
   <joint name="middle_right_hip" type="revolute">
@@ -144,10 +144,10 @@
     <collision><origin xyz="0 0 -0.045"/><geometry><cylinder radius="0.007" length="0.09"/></geometry></collision>
   </link>
   <joint name="to_middle_right_foot" type="fixed">
-    <parent link="middle_right_tibia"/><child link="middle_right_foot"/><origin xyz="0 0 -0.11" rpy="0 0 0"/>
+    <parent link="middle_right_tibia"/><child link="middle_right_foot"/><origin xyz="0 0 -0.122" rpy="0 0 0"/>
   </joint>
   <link name="middle_right_foot">
-    <collision><origin xyz="0 0 0"/><geometry><sphere radius="0.012"/></geometry></collision>
+    <collision><origin xyz="0 0 0.012"/><geometry><sphere radius="0.012"/></geometry></collision>
   </link>
 
   <joint name="rear_left_hip" type="revolute">
@@ -176,10 +176,10 @@
     <collision><origin xyz="0 0 -0.045"/><geometry><cylinder radius="0.007" length="0.09"/></geometry></collision>
   </link>
   <joint name="to_rear_left_foot" type="fixed">
-    <parent link="rear_left_tibia"/><child link="rear_left_foot"/><origin xyz="0 0 -0.11" rpy="0 0 0"/>
+    <parent link="rear_left_tibia"/><child link="rear_left_foot"/><origin xyz="0 0 -0.122" rpy="0 0 0"/>
   </joint>
   <link name="rear_left_foot">
-    <collision><origin xyz="0 0 0"/><geometry><sphere radius="0.012"/></geometry></collision>
+    <collision><origin xyz="0 0 0.012"/><geometry><sphere radius="0.012"/></geometry></collision>
   </link>
 
   <joint name="rear_right_hip" type="revolute">
@@ -208,9 +208,9 @@
     <collision><origin xyz="0 0 -0.045"/><geometry><cylinder radius="0.007" length="0.09"/></geometry></collision>
   </link>
   <joint name="to_rear_right_foot" type="fixed">
-    <parent link="rear_right_tibia"/><child link="rear_right_foot"/><origin xyz="0 0 -0.11" rpy="0 0 0"/>
+    <parent link="rear_right_tibia"/><child link="rear_right_foot"/><origin xyz="0 0 -0.122" rpy="0 0 0"/>
   </joint>
   <link name="rear_right_foot">
-    <collision><origin xyz="0 0 0"/><geometry><sphere radius="0.012"/></geometry></collision>
+    <collision><origin xyz="0 0 0.012"/><geometry><sphere radius="0.012"/></geometry></collision>
   </link>
 </robot>

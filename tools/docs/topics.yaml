@@ -21,6 +21,9 @@ launches:
         docks: [{ name: home, pose: [1.5, 0, 0] }]
         obstacles: [{ name: crate, type: pallet, at: [-3, 2, 0] }]
         doors: [{ name: gate, from: [-3, -2], to: [-2, -2] }]
+  - title: The rigid physics
+    summary: This launch has `config_file:=hexapod`. A `sim_base` in another process also sends `wheel_commands`, and takes `rigid_state`.
+    arguments: { config_file: hexapod }
   - title: The `linorobot2` profile
     summary: This launch has `sim_base:=true` and no EKF. [Profiles](profiles.md) explains the differences.
     arguments: { sim_base: true }
@@ -64,7 +67,8 @@ notes:
   imu/data: Reads +g on z at rest (REP 145).
   imu/mag: Tesla. North is the world's +y.
   initialpose: Sent with `publish_initial_pose` whenever a subscriber appears, and obeyed with `teleport_on_initialpose`.
-  joint_states: The wheels' true angles. Effort is zero.
+  joint_states: The joints' true angles. Effort is zero on the planar physics. `sim_world` sends the joints that are not the drive's.
+  link_states: The pose and shape of each moving link, as `BODY/LINK`, and of each body that leans.
   markers: The bodies, for RViz, in the frame `marker_frame`.
   nearby_bodies: Not public. The bodies within reach of the robot's sensors.
   odom: From the encoders, so it starts at zero and drifts.

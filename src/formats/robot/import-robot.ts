@@ -227,7 +227,8 @@ export function importRobot(
     ? { baseType: drive.baseType, wheels: findNamedWheels(robot, drive) }
     : guessBase(robot, isTypeGiven ? filedType : undefined, listPowered(robot));
   const hasWheels = drive ?? guessed?.wheels.some(({ joint, link }) => /wheel/i.test(joint + link));
-  if (anchor && (hasWheels || !isRead)) throw refuseAnchor(robot);
+  if (anchor && (hasWheels || !isRead || !robot.joints.some(({ axis }) => axis)))
+    throw refuseAnchor(robot);
   const found = anchor || gait ? undefined : guessed;
   const hinges = robot.joints.filter(({ type }) => type === 'revolute');
   const isJointed =
