@@ -14,7 +14,7 @@ describe('built-in robots', () => {
   it.each(builtInRobots())('%s loads by name', (name) => {
     const robot = loadRobot(name);
     expect(robot).toMatchObject({ name, warnings: [] });
-    if (!robot.vehicle) expect(robot.kinematics.baseType).toBe(name);
+    if (!robot.vehicle && !robot.gait) expect(robot.kinematics.baseType).toBe(name);
   });
 
   it('include the default, which is what a bare file gives', () => {

@@ -25,8 +25,9 @@ export const imuBias = defineFault(schema, {
     const [gyro, accelerometer] = imuOffsets(fault).map((offset) => offset.join(', '));
     return `the IMU is off by (${gyro}) rad/s and (${accelerometer}) m/s²`;
   },
-  check(_, { has }) {
-    if (!has.imu) throw new InputError('The robot has no IMU.', 'Give it one.');
+  check(_, { has, bodySensors }) {
+    if (!has.imu && !bodySensors?.some(({ kind }) => kind === 'imu'))
+      throw new InputError('The robot has no IMU.', 'Give it one.');
   },
   imu: imuOffsets,
 });

@@ -18,7 +18,7 @@ const errorsIn = (text) =>
     ? []
     : validate.errors?.map(({ instancePath }) => instancePath);
 
-const VEHICLES = builtInRobots().filter((name) => loadRobot(name).vehicle);
+const VEHICLES = builtInRobots().filter((name) => loadRobot(name).vehicle ?? loadRobot(name).gait);
 const WHEELED = builtInRobots().filter((name) => !VEHICLES.includes(name));
 
 it.each(VEHICLES)('editors accept %s', (name) => {

@@ -33,6 +33,7 @@ function openImu(spec: ImuSpec, { base, robot, outlet, header, mount, draw }: Fi
   const ideal = { noise: 0, bias: [0, 0, 0], drift: 0, driftLimit: 0, scaleError: 0 } as const;
   const sensor = new Imu({
     ...{ seed: base.block.seed, memory: base.block, noise: false, source: spec.name, mount },
+    baseHeight: robot.spec.model.geometry.baseHeight,
     settings: {
       gyro: ideal,
       accelerometer: ideal,
