@@ -33,4 +33,5 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   bench: () => import('./bench/command.js'),
   setup: () => import('./setup/command.js'),
   exec: () => import('./exec/command.js'),
+  serve: () => import('./serve/command.js'),
 };

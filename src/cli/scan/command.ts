@@ -6,7 +6,6 @@ import { loadPoses, MAX_COORDINATE, poseNumbers } from '../../formats/poses/load
 import { loadRangeSensor } from '../../formats/sensor/load-range-sensor.js';
 import { loadWorld } from '../../formats/world/load-world.js';
 import type { Pose3D } from '../../math/pose.js';
-import { poseTransform } from '../../math/transform.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { type BackendChoice, BACKENDS, POSE_STRIDE } from '../../raycast/caster.js';
 import { isLevel } from '../../raycast/checks.js';
@@ -17,11 +16,10 @@ import { visibleScene } from '../../sensors/scene-view.js';
 import { ensureAddons } from '../../setup/addons.js';
 import { ensureWebGpu } from '../../setup/webgpu.js';
 import { isInsideWall } from '../../world/clearance.js';
-import { transformMesh } from '../../world/mesh.js';
 import type { WorldModel } from '../../world/world.js';
 import { parseNumber, parsePath, printWarnings, WORLD_HELP } from '../options.js';
 import { describeScan, scanAsJson, scanAsTable } from './report.js';
-import { type PosedScan, scansPerBatch, survey } from './survey.js';
+import { type PosedScan, scansPerBatch, survey, withActors } from './survey.js';
 import { cloudFiles, cloudHeaderFor, writeClouds } from './write-clouds.js';
 
 /** Metres: about where a small robot carries its lidar. */
@@ -146,17 +144,6 @@ function loadChosenSensor({ sensor, output, noise }: Options): RangeSensorSpec {
   const spec = loadRangeSensor(sensor);
   printWarnings(spec.warnings);
   return { ...spec, noise: noise ? spec.noise : [], extras: output ? ALL_EXTRAS : spec.extras };
-}
-
-/** A Gazebo world's actors stand where they begin. */
-function withActors(world: WorldModel): WorldModel {
-  const actors = (world.population?.obstacles ?? [])
-    .filter(({ tags }) => tags.includes('actor'))
-    .map(({ name, mesh, pose: { x, y, z, yaw } }) => ({
-      ...transformMesh(mesh, poseTransform([x, y, z, 0, 0, yaw])),
-      name,
-    }));
-  return { ...world, objects: [...(world.objects ?? []), ...actors] };
 }
 
 async function scan(name: string, options: Options): Promise<void> {

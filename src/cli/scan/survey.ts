@@ -1,10 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { poseTransform } from '../../math/transform.js';
 import type { RangeSensorSpec } from '../../model/range-sensor.js';
 import { type Caster, POSE_STRIDE } from '../../raycast/caster.js';
 import { rayCount } from '../../raycast/pattern.js';
 import type { NoiseChain } from '../../sensors/range-noise.js';
 import type { Scan } from '../../sensors/range-sensor.js';
 import { blankReadings, someReadings } from '../../sensors/readings.js';
+import { transformMesh } from '../../world/mesh.js';
+import type { WorldModel } from '../../world/world.js';
 
 /** Enough to keep every thread busy, and at most 24 MB. */
 const BATCH_RAYS = 1_000_000;
@@ -13,6 +16,17 @@ export interface PosedScan extends Scan {
   /** The pose's place in the list, which also keys the noise. */
   readonly number: number;
   readonly pose: Float64Array;
+}
+
+/** A Gazebo world's actors stand where they begin. */
+export function withActors(world: WorldModel): WorldModel {
+  const actors = (world.population?.obstacles ?? [])
+    .filter(({ tags }) => tags.includes('actor'))
+    .map(({ name, mesh, pose: { x, y, z, yaw } }) => ({
+      ...transformMesh(mesh, poseTransform([x, y, z, 0, 0, yaw])),
+      name,
+    }));
+  return { ...world, objects: [...(world.objects ?? []), ...actors] };
 }
 
 export function scansPerBatch({ pattern }: RangeSensorSpec, total: number): number {
