@@ -13,6 +13,7 @@ import { rosRobot } from './ros-robot.js';
 import { scans3d } from './scans-3d.js';
 import type { BenchOptions, Section } from './section.js';
 import { sweeps } from './sweeps.js';
+import { vessels } from './vessels.js';
 
 /** In the order in which they run. */
 export const USUAL_SECTIONS: Readonly<Record<string, Section>> = {
@@ -20,6 +21,7 @@ export const USUAL_SECTIONS: Readonly<Record<string, Section>> = {
   scans_3d: scans3d,
   camera,
   fleets,
+  vessels,
   sweeps,
   ros_robot: rosRobot,
   ros_fleet: rosFleet,

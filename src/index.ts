@@ -81,5 +81,6 @@ export {
 } from './world/primitives.js';
 export type { Mesh } from './model/shapes.js';
 export { FIRST_OBJECT_ID, type Scene, type SceneObject, WALLS_ID } from './world/scene.js';
+export type { Conditions } from './world/conditions.js';
 export type { World } from './world/world.js';
 export { type RenderedImage, renderImage, type RenderOptions } from './sensors/render-image.js';

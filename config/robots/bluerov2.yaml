@@ -27,3 +27,7 @@ vehicle:
     - { <<: *t200, name: up_front_left, position: [0.12, 0.218, 0], direction: [0, 0, 1] }
     - { <<: *t200, name: up_rear_right, position: [-0.12, -0.218, 0], direction: [0, 0, 1] }
     - { <<: *t200, name: up_rear_left, position: [-0.12, 0.218, 0], direction: [0, 0, 1] }
+
+body_sensors:
+  - { type: depth, name: depth, stddev: 0.002 }
+  - { type: gnss, name: gnss, pose: { z: 0.25 } }

@@ -30,4 +30,8 @@ vehicle:
 geometry:
   laser: { z: 0.6 }
 
-range_sensors: [scanner_270]
+range_sensors: [scanner_270, { sensor: radar, pose: { z: 0.9 } }]
+
+body_sensors:
+  - { type: gnss, name: gnss, pose: { z: 0.8 } }
+  - { type: ais, name: ais, pose: { z: 0.8 } }

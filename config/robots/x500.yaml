@@ -23,3 +23,6 @@ vehicle:
     - { <<: *rotor, name: rear_left, position: [-0.174, 0.174, 0.06] }
     - { <<: *rotor, name: front_left, position: [0.174, 0.174, 0.06], torque: 0.016 }
     - { <<: *rotor, name: rear_right, position: [-0.174, -0.174, 0.06], torque: 0.016 }
+
+body_sensors:
+  - { type: gnss, name: gnss, pose: { z: 0.1 } }

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../schemas/world.schema.json
 rayrover_world: 1
 description: A quay, two piers and open water to the east, with a robot of each kind.
+origin: { latitude: 1.2421, longitude: 103.7198 }
 sea: { depth: 15, start: [0, 0, 0] }
 # Calm. Set wave_height, current_speed and wind_speed here, or as launch arguments.
 environment: { wave_period: 4, wave_from_deg: 90, wind_from_deg: 90 }

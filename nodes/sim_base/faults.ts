@@ -23,7 +23,15 @@ function topicsElsewhere({ robot, sensors }: Rig): string[] {
 function check(context: BaseContext, fault: RobotFault, rig: Rig, traffic: Traffic): void {
   const kind = faultKind(fault);
   kind.check?.(fault, rig.robot);
-  checkSensor(fault, rig.sensors);
+  if (fault.type !== 'sensor_off') checkSensor(fault, rig.sensors);
+  else {
+    const names = [...rig.sensors.map(({ spec }) => spec.name), ...traffic.sensors];
+    if (!names.includes(fault.sensor))
+      throw new InputError(
+        `The robot has no sensor "${fault.sensor}".`,
+        suggestName(fault.sensor, names),
+      );
+  }
   const topics = [...traffic.topics, ...topicsElsewhere(rig)];
   if ('topic' in fault && !topics.some((topic) => namesTopic(context, fault.topic, topic))) {
     throw new InputError(

@@ -89,11 +89,13 @@ function firstRobots(
 function teleportOnInitialPose(
   context: WorldContext,
   control: RunControl,
-  { name, namespace }: RobotSpec,
+  table: EntityTable,
+  { name, namespace, model }: RobotSpec,
 ): void {
+  const findHeight = (): number => (model.vehicle && table.get(name)?.body.z) ?? 0;
   const teleport = (pose: Pose2D): void =>
     void control
-      .setEntityState(name, { pose: { ...pose, z: 0, roll: 0, pitch: 0 } })
+      .setEntityState(name, { pose: { ...pose, z: findHeight(), roll: 0, pitch: 0 } })
       .catch((error: unknown) =>
         context.log.warn(`${name} stays where it is. ${errorMessage(error)}`),
       );
@@ -189,7 +191,7 @@ export const simWorld = defineNode({
     publishMarkers(context, table);
     serveControl(context, control);
     if (context.parameters.teleport_on_initialpose) {
-      for (const { spec } of robots) teleportOnInitialPose(context, control, spec);
+      for (const { spec } of robots) teleportOnInitialPose(context, control, table, spec);
     }
     watchForOtherWorlds(context);
     runClock(context, speed);

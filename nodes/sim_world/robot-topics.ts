@@ -23,6 +23,9 @@ import { JointTopics } from './joint-topics.js';
 /** Metres past its edge or its sensors' range within which a robot hears of a body. */
 const MARGIN = 0.5;
 
+/** Metres. A vehicle may have no range sensor, and scenarios judge its clearance up to here. */
+const VEHICLE_REACH = 20;
+
 /** Of whichever robot is being told. */
 const surroundings = new Surroundings();
 
@@ -60,7 +63,7 @@ export class RobotTopics {
     );
     this.#context = context;
     this.#timer = timer;
-    this.#reach = Math.max(model.radius, ...ranges) + MARGIN;
+    this.#reach = Math.max(model.radius + (model.vehicle ? VEHICLE_REACH : 0), ...ranges) + MARGIN;
     this.#nearby = context.publisher(
       topic('nearby_bodies'),
       'rayrover_msgs/msg/NearbyBodies',

@@ -15,6 +15,11 @@ import type { Fault, FaultRequest } from '../sim/faults/fault.js';
 import { LONE_ROBOT } from '../sim/fleet.js';
 import type { Channel } from './channel.js';
 import type { MessageOn } from './messages.js';
+import { waitUntil } from '../core/wait.js';
+import { parseConditions } from '../formats/world/conditions-schema.js';
+import { type Conditions, mapConditions } from '../world/conditions.js';
+
+const ANSWER_SECONDS = 5;
 
 export interface TopicOptions {
   /** Needed only while nobody is at the topic's other end. */
@@ -145,6 +150,32 @@ export class Simulation extends EntityClient {
     const own = this.namespaces.get(robot) ?? robot;
     const prefix = robot === LONE_ROBOT && !this.namespaces.has(robot) ? '' : `${own}/`;
     return this.pending.run(() => sendFault(this.channel, prefix, fault));
+  }
+
+  /** Changes any of the waves, current and wind. Resolves to all of them, as they then are. */
+  async environment(changes: Partial<Conditions> = {}): Promise<Conditions> {
+    const data = JSON.stringify(changes) ?? '';
+    const wanted = parseConditions(data);
+    const type = 'std_msgs/msg/String';
+    let heard: Conditions | undefined;
+    const isSet = (): boolean => !!heard && isDeepStrictEqual(heard, { ...heard, ...wanted });
+    const subscription = await this.pending.run(() =>
+      this.channel.subscribe('environment', type, (message) => {
+        const told = JSON.parse((message as { data: string }).data) as Conditions;
+        heard = mapConditions((_, name) => told[name]);
+      }),
+    );
+    try {
+      if (data !== '{}') await this.publish('set_environment', { data }, { type });
+      await waitUntil(isSet, ANSWER_SECONDS);
+    } finally {
+      subscription.close();
+    }
+    if (heard && isSet()) return heard;
+    throw new Failure(
+      'The simulation did not tell of its environment.',
+      'Check that sim_world runs.',
+    );
   }
 
   override async delete(...names: string[]): Promise<void> {

@@ -35,4 +35,20 @@ export interface BumperSpec extends Fitted {
   readonly region?: Readonly<Record<'minX' | 'minY' | 'maxX' | 'maxY', number>>;
 }
 
-export type BodySensorSpec = ImuSpec | GnssSpec | BumperSpec;
+export interface DepthSpec extends Fitted {
+  readonly kind: 'depth';
+  readonly pressureTopic: string;
+  /** A standard deviation, in metres. */
+  readonly noise: number;
+}
+
+export interface AisSpec extends Fitted {
+  readonly kind: 'ais';
+  /** Unset, they follow from the robot's id and name. */
+  readonly mmsi?: number;
+  readonly shipName?: string;
+  readonly callSign: string;
+  readonly shipType: number;
+}
+
+export type BodySensorSpec = ImuSpec | GnssSpec | BumperSpec | DepthSpec | AisSpec;

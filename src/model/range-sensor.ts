@@ -20,6 +20,7 @@ export const DEFAULT_TOPICS = {
   depth_image: 'depth/image_raw',
   image: 'camera/image_raw',
   segmentation_image: 'segmentation/image_raw',
+  radar_image: 'radar/image',
 };
 
 export const CLOUD_LAYOUTS = ['velodyne', 'ouster', 'organized'] as const;

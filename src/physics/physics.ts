@@ -51,7 +51,7 @@ export interface DrivenBody {
   /** Updated in place. */
   readonly contact: Readonly<Contact>;
   /** Of a robot that has no wheels, and so leaves its drive idle. */
-  readonly vehicle?: { readonly actuators: Actuators };
+  readonly vehicle?: { readonly actuators: Actuators; findSurface(): number };
   /** Call it once the body has been put somewhere else. */
   release(): void;
   setObstacles(obstacles: Scene): void;

@@ -31,7 +31,8 @@ export function unmetNeed(
   { type, layout }: OutputRequest,
   { pattern, rate, skew }: { pattern: RayPattern; rate: number; skew: boolean },
 ): string | undefined {
-  if (type === 'laser_scan' && !isFan(pattern)) return 'one level row of evenly spaced beams';
+  if ((type === 'laser_scan' || type === 'radar_image') && !isFan(pattern))
+    return 'one level row of evenly spaced beams';
   if (isImage({ type }) && pattern.model !== 'pinhole') return 'a pinhole pattern';
   if (skew && isShaded({ outputs: [{ type, topic: '' }] })) return 'a sensor without skew';
   if (type === 'range' && rayDirections(pattern).some((x, i) => i % 3 === 0 && x <= 0)) {
@@ -45,8 +46,9 @@ export function unmetNeed(
   return undefined;
 }
 
+/** Of a camera. */
 export function isImage({ type }: Pick<SensorOutput, 'type'>): boolean {
-  return type.endsWith('image');
+  return type.endsWith('image') && type !== 'radar_image';
 }
 
 /** By default beside the image, which is where image_transport looks. */

@@ -17,3 +17,19 @@ export function toGeodetic(
   );
   return { latitude: lat2, longitude: lon2, altitude: origin.elevation + z };
 }
+
+/** The reverse of `toGeodetic`. */
+export function fromGeodetic(
+  origin: GeographicOrigin,
+  latitude: number,
+  longitude: number,
+): { x: number; y: number } {
+  const { s12 = NaN, azi1 = NaN } = geodesic.Geodesic.WGS84.Inverse(
+    origin.latitude,
+    origin.longitude,
+    latitude,
+    longitude,
+  );
+  const angle = ((90 - azi1) * Math.PI) / 180 - origin.heading;
+  return { x: s12 * Math.cos(angle), y: s12 * Math.sin(angle) };
+}

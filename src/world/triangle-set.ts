@@ -103,3 +103,11 @@ export class TriangleSet {
       out[i] = (1 - s - t) * corners[at + i] + s * corners[at + 3 + i] + t * corners[at + 6 + i];
   }
 }
+
+const shared = new WeakMap<Mesh, TriangleSet>();
+
+export function sharedTriangles(mesh: Mesh): TriangleSet {
+  let triangles = shared.get(mesh);
+  if (!triangles) shared.set(mesh, (triangles = new TriangleSet([mesh])));
+  return triangles;
+}

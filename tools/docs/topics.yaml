@@ -24,6 +24,12 @@ launches:
   - title: The rigid physics
     summary: This launch has `config_file:=hexapod`. A `sim_base` in another process also sends `wheel_commands`, and takes `rigid_state`.
     arguments: { config_file: hexapod }
+  - title: A boat
+    summary: This launch has `config_file:=otter`. A vehicle has no `joint_states`, and its `odom` is exact.
+    arguments: { config_file: otter }
+  - title: An underwater vehicle
+    summary: This launch has `config_file:=bluerov2`.
+    arguments: { config_file: bluerov2 }
   - title: The `linorobot2` profile
     summary: This launch has `sim_base:=true` and no EKF. [Profiles](profiles.md) explains the differences.
     arguments: { sim_base: true }
@@ -47,7 +53,10 @@ notes:
   /diagnostics: The status `robot` is starting, ready or degraded.
   /tf: The odometry is sent before the scan that needs it. Joints come at 2 Hz while there are no `joint_states`.
   active_faults: JSON with the robot's `faults`, how many messages were `heard`, and a `refusal` if the last could not happen.
+  actuators/command: A number for each thruster and then each rudder, in the robot file's order and units. It lasts for `cmd_vel_timeout`, or until the next `cmd_vel`.
+  actuators/state: Where they have got to, in the same order and units.
   agent_status: Each change of the micro-ROS agent's state, with the remedy.
+  ais/nmea: One sentence in each message.
   battery: '`percentage` is 0 to 1, and `voltage` is the lowest of the second. A change of status is sent at once.'
   battery_state: The same message, for Nav2's docking server.
   battery_status: The same message, for Nav2's `IsBatteryLow` and `IsBatteryCharging`.
@@ -59,6 +68,7 @@ notes:
   crate/stop: True stops the obstacle. False, or a new route, lets it go on.
   depth/image_raw: '`32FC1`, in metres along the optical axis.'
   detected_dock_pose: The nearest dock's marker within 3 m and 60° of ahead, with noise of σ 5 mm and 0.01 rad. The marker is 0.18 m ahead of the dock's pose, with x left, y up and z into the dock, as Nav2's stock parameters expect.
+  environment: JSON with the keys of a world file's `environment`, the waves' `seed`, and `sea_depth`.
   fault: 'A [fault](scenario-file.md#timelinefault) as JSON or YAML, such as `{type: lidar_freeze, duration: 2}`.'
   gate/open: Answers at once. A timer carries on from there, and a sensor reopens a door that was told to shut.
   gate/state: '`shut`, `opening`, `open`, `shutting` or `blocked`.'
@@ -79,6 +89,7 @@ notes:
   save_snapshot: Answers with an `id` for `restore_snapshot` and `drop_snapshot`. It is refused if a robot's node runs in another process, and a snapshot does not outlive its world.
   scan: +Inf is no return, and -Inf too close (REP 117). A simulated return has the intensity 200.
   scan_raw: The scan without its mask.
+  set_environment: 'Any of the keys of `environment`, as JSON or YAML, such as `{wind_speed: 8}`. A reset undoes it.'
   set_seed: Gives the seed that the next reset of the state takes up.
   shapes: Not public. The shapes of the bodies.
   sonar: Open space reads the maximum.

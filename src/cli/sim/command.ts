@@ -4,6 +4,7 @@ import { defineEntityCommands } from './entity-commands.js';
 import { defineFaultCommand } from './fault-command.js';
 import { defineRunCommands } from './run-commands.js';
 import { defineSaveCommand } from './save-command.js';
+import { defineEnvironmentCommand } from './environment-command.js';
 
 function commonOptions(): Option[] {
   return [
@@ -29,7 +30,7 @@ for speed; file and notes for save; names for spawn and delete; and features,
 spawn_formats and spawnables for features. Each entry of list has name,
 category, pose and twist, and get and move add description, tags and bounds.
 Those of poses have name, description, tags and pose, and those of worlds uri
-and description.`;
+and description. environment has each of its keys.`;
 
 export function define(sim: Command): void {
   sim
@@ -40,6 +41,7 @@ export function define(sim: Command): void {
   defineSaveCommand(sim);
   defineEntityCommands(sim);
   defineFaultCommand(sim);
+  defineEnvironmentCommand(sim);
   for (const command of [sim, ...sim.commands]) {
     const isOwn = (option: Option): boolean =>
       command.options.some(({ long }) => long === option.long);

@@ -181,7 +181,7 @@ export const robotFileSchema = z
     ),
     body_sensors: optional(
       z.array(bodySensorSchema).max(MAX_SENSORS),
-      'GNSS receivers and bumpers.',
+      'GNSS receivers, bumpers, depth gauges and AIS transponders.',
     ),
     vehicle: optional(
       vehicleSchema,

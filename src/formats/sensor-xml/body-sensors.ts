@@ -20,7 +20,7 @@ import { Tracked } from './tracked.js';
 const USUAL_RATES = { imu: 100, gnss: 10, bumper: 50 };
 const USUAL_TOPICS = { imu: 'imu', gnss: 'navsat', bumper: 'bumper_states' };
 
-const KINDS: Partial<Record<string, BodySensorSpec['kind']>> = {
+const KINDS: Partial<Record<string, 'imu' | 'gnss' | 'bumper'>> = {
   imu: 'imu',
   gps: 'gnss',
   navsat: 'gnss',

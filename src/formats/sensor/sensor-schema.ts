@@ -150,6 +150,9 @@ export const outputSchema = byType([
   output('segmentation_image').describe(
     "An Image in mono16 and its CameraInfo. A pixel is its material's label, or else 256 plus a fixed object's id, 32768 plus a robot's or obstacle's, or 0 for nothing.",
   ),
+  output('radar_image').describe(
+    'An Image in mono8, 900 pixels square, which needs a level fan. Ahead is up, the greatest range is at the edges, and each return is an ellipse that grows with its range.',
+  ),
 ]) as z.ZodType as z.ZodType<OutputRequest>;
 
 /** Gives the keys of a spec's `extras`. */

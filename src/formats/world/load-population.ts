@@ -18,6 +18,8 @@ import { isWorldFile, SHIPPED_FOLDER, worldNames } from './find-world.js';
 import { ObstacleReader, planarPoseFrom } from './obstacle-reader.js';
 import { type DockEntry, type PopulationEntries, populationKeys } from './population-schema.js';
 import { worldFileSchema, type WorldObject } from './world-schema.js';
+import type { GeographicOrigin } from '../../world/scene.js';
+import { loadProjection } from './guided-route.js';
 
 /** Metres: deep, wide and high. */
 const CHARGER_SIZE = [0.15, 0.4, 0.4];
@@ -72,14 +74,18 @@ export function makeChargers(docks: readonly DockEntry[]): WorldObject[] {
 
 export async function loadPopulation(
   yaml: YamlFile,
-  entries: PopulationEntries,
+  entries: PopulationEntries & { readonly origin?: GeographicOrigin | null },
 ): Promise<Remarks & { population: Population }> {
   checkNames(yaml, entries);
   const reader = new ObstacleReader();
+  reader.project = await loadProjection(entries.origin);
   const obstacles: Obstacle[] = [];
   for (const [i, entry] of (entries.obstacles ?? []).entries()) {
     const namedAt = yaml.locate(['obstacles', i]);
-    const obstacle = await reader.obstacle(entry, namedAt);
+    const obstacle = await reader.obstacle(entry, namedAt).catch((error: unknown) => {
+      const isAdrift = error instanceof InputError && !error.location;
+      throw isAdrift ? new InputError(error.problem, error.fix, namedAt) : error;
+    });
     if (obstacle) obstacles.push({ ...obstacle, namedAt, listed: true });
     if (!isPresetName(entry.type) || entry.pose?.length !== 3 || entry.pose[2] === 0) continue;
     reader.parts.warn(

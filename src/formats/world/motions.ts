@@ -1,5 +1,6 @@
 // The kinds of motion that a world file can give an obstacle.
 import { z } from 'zod';
+import { InputError } from '../../core/errors.js';
 import {
   anglesFrom,
   between,
@@ -19,6 +20,7 @@ import { type Gait, MAX_RATE, type Motion } from '../../world/motion/itinerary.j
 import { Planner } from '../../world/motion/planner.js';
 import { trajectoryMotion } from '../../world/motion/trajectory.js';
 import { MAX_WAYPOINTS, REPEATS, waypointMotion } from '../../world/motion/waypoints.js';
+import { guidedKeys, type Projection, readGuidedRoute } from './guided-route.js';
 
 /** In m/s and in rad/s. */
 const MIN_RATE = 0.001;
@@ -50,13 +52,13 @@ interface MotionKind {
   readonly type: string;
   readonly schema: z.ZodObject;
   /** @param entry Has passed the schema. */
-  build(entry: unknown, gait: Gait): Motion;
+  build(entry: unknown, gait: Gait, project?: Projection): Motion;
 }
 
 function defineMotion<Keys extends z.ZodRawShape>(
   type: string,
   keys: Keys,
-  build: (entry: z.output<z.ZodObject<Keys>>, gait: Gait) => Motion,
+  build: (entry: z.output<z.ZodObject<Keys>>, gait: Gait, project?: Projection) => Motion,
 ): MotionKind {
   return { type, schema: block({ type: z.literal(type), ...keys, ...gaitKeys }), build };
 }
@@ -175,13 +177,29 @@ const trajectory = defineMotion(
     ),
 );
 
-const KINDS = [waypoints, line, circle, twist, trajectory];
+const guided = defineMotion(
+  'guided',
+  { ...guidedKeys, next: nextPoint },
+  (entry, gait, project) => {
+    const route = readGuidedRoute(entry, project);
+    if (route.points.some(({ z }) => z !== undefined))
+      throw new InputError('An obstacle keeps its height.', 'Remove "z" from its points.');
+    const lines = waypointMotion(route.points, route.loop ? 'loop' : 'once', gait, entry.next);
+    return { ...lines, guided: route };
+  },
+);
+
+const KINDS = [waypoints, line, circle, twist, trajectory, guided];
 
 const [first, ...others] = KINDS.map(({ schema }) => schema);
 export const motionSchema = byType([first, ...others]);
 
 /** @param usual For what the entry leaves out. */
-export function readMotion(entry: z.output<typeof motionSchema>, usual: Gait): Motion {
+export function readMotion(
+  entry: z.output<typeof motionSchema>,
+  usual: Gait,
+  project?: Projection,
+): Motion {
   const [kind] = KINDS.filter(({ type }) => type === entry.type);
-  return kind.build(entry, readGait(entry, usual));
+  return kind.build(entry, readGait(entry, usual), project);
 }

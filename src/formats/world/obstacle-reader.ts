@@ -12,6 +12,7 @@ import type { Mesh } from '../../model/shapes.js';
 import { posed } from '../../world/tilt.js';
 import type { MeshFile } from '../mesh/load-mesh.js';
 import { PartList } from '../mesh/parts.js';
+import type { Projection } from './guided-route.js';
 import { type Content, loadContent, withFullPath } from './load-shape.js';
 import { makeLoose } from './loose.js';
 import { readGait, readMotion } from './motions.js';
@@ -72,6 +73,8 @@ export function contentMesh(content: Content, at: SourceLocation): Mesh {
 
 /** Makes obstacles of entries. Those that look alike share one Mesh. */
 export class ObstacleReader {
+  /** For routes that are given in latitudes. */
+  project: Projection | undefined;
   readonly #meshes = new Map<string, Mesh>();
   readonly #files = new Map<string, MeshFile>();
   /** Holds all the meshes together to the limits, and gathers the remarks on them. */
@@ -96,7 +99,7 @@ export class ObstacleReader {
       );
     const preset = isPresetName(type) ? findPreset(type) : undefined;
     const gait = readGait(entry, preset?.gait ?? USUAL_GAIT);
-    const motion = entry.motion ? readMotion(entry.motion, gait) : undefined;
+    const motion = entry.motion ? readMotion(entry.motion, gait, this.project) : undefined;
     const mesh = isPresetName(type)
       ? presetMesh(type)
       : await this.#shape(entry as ShapeEntry & ObstacleEntry, at);

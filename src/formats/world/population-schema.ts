@@ -76,7 +76,10 @@ const robot = block({
     .describe("A built-in robot, a robot file, a URDF or an SDF model. By default, the launch's."),
   start: planarPose.nullish().describe('By default, a free place.'),
   z: coordinate.optional().describe("The height of a vehicle's start. Unset, the usual one."),
-});
+}).refine(
+  ({ start, z: height }) => start || height === undefined,
+  'a block with a start, since it has a z',
+);
 
 const door = block({
   name,

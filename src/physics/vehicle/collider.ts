@@ -2,15 +2,14 @@
 import type { Memory } from '../../core/memory.js';
 import { SECOND } from '../../core/time.js';
 import { POSE_STRIDE, writeRotation } from '../../math/pose7.js';
+import type { VehicleModel } from '../../model/vehicle.js';
 import type { Body } from '../../world/bodies.js';
 import type { Broadphase } from '../../world/broadphase.js';
-import type { Mesh } from '../../model/shapes.js';
-import { NearbyTriangles, TriangleSet } from '../../world/triangle-set.js';
+import { NearbyTriangles, sharedTriangles } from '../../world/triangle-set.js';
 import { fillWithSpheres, findFixedSolids, type FixedSolids } from '../../world/vehicle-space.js';
 import { Contact } from '../contact.js';
 import type { Environment } from '../environment.js';
 import { Impulses, type Movable } from './impulses.js';
-import type { VehicleModel } from '../../model/vehicle.js';
 
 /** Metres that it may move before the fixed triangles around it are looked up again. */
 const SLACK = 2;
@@ -30,7 +29,6 @@ interface Colliding extends Movable {
 }
 
 const vehicles = new WeakMap<Body, Colliding>();
-const bodyTriangles = new WeakMap<Mesh, TriangleSet>();
 
 // Of whichever sphere is being tried. All but `local` are in the world's axes.
 const centre = new Float64Array(3);
@@ -153,8 +151,7 @@ export class VehicleCollider {
         for (let i = 0; i < 3; i++) point[i] *= 0.99;
       return this.#meetPoint(other);
     }
-    let triangles = bodyTriangles.get(mesh);
-    if (!triangles) bodyTriangles.set(mesh, (triangles = new TriangleSet([mesh])));
+    const triangles = sharedTriangles(mesh);
     for (let i = 0; i < 3; i++) otherTriangles.centre[i] = local[i];
     otherTriangles.range = range;
     triangles.collect(otherTriangles);

@@ -106,6 +106,13 @@ export abstract class Vehicle implements VehicleMotion {
     this.write();
   }
 
+  /** The height of the water where it is, as the pressure at its depth tells. With no sea, -Infinity. */
+  findSurface(): number {
+    this.read();
+    this.prepare();
+    return this.environment.world.sea ? this.flow.elevation : -Infinity;
+  }
+
   /** Takes its pose and twist from the body table. */
   read(): void {
     const { id, table } = this.body;

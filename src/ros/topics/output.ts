@@ -22,6 +22,8 @@ export interface Outlet {
   readonly link?: BoardLink;
   /** Lets faults act on them. The truth has none. */
   readonly traffic?: Traffic;
+  /** The name by which they are switched off. */
+  readonly sensor?: string;
 }
 
 interface Channel<Type> {
@@ -34,13 +36,13 @@ interface Channel<Type> {
 
 /** @param fill Refills the message. It may return false to send nothing. */
 export function output<Type extends MessageType>(
-  { context, sim, link, traffic }: Outlet,
+  { context, sim, link, traffic, sensor }: Outlet,
   { topic, type, qos, bytes = 0 }: Channel<Type>,
   message: MessageTypes[Type],
   fill: (message: MessageTypes[Type]) => unknown,
 ): Output {
   const publisher = context.publisher(topic, type, qos);
-  const direct = traffic?.through(topic, publisher) ?? publisher;
+  const direct = traffic?.through(topic, publisher, false, sensor) ?? publisher;
   const send = (sink = direct): void => {
     if (publisher.wanted && fill(message) !== false) sink.publish(message);
   };

@@ -18,6 +18,7 @@ import { cameraInfoTopic } from '../../sensors/range-outputs.js';
 import { RangeReadings } from '../../sensors/range-sensor.js';
 import type { ScanFaults } from '../../sim/faults/scan-faults.js';
 import type { Traffic } from './traffic.js';
+import { RadarPacker } from '../../sensors/radar-image.js';
 
 /** A cloud can be megabytes, and DDS keeps this many for a slow subscriber. */
 const SENSOR_QOS: Qos = { ...RELIABLE, depth: 5 };
@@ -30,6 +31,7 @@ export const OUTPUT_TYPES = {
   depth_image: 'sensor_msgs/msg/Image',
   image: 'sensor_msgs/msg/Image',
   segmentation_image: 'sensor_msgs/msg/Image',
+  radar_image: 'sensor_msgs/msg/Image',
 } as const satisfies Record<SensorOutput['type'], MessageType>;
 
 /** A sensor on a running robot, and what is done to its LaserScan on the way out. */
@@ -176,6 +178,10 @@ export function openOutputs(
       case 'depth_image': {
         const packer = new DepthPacker(sensor);
         return openImage(output, () => packer.pack());
+      }
+      case 'radar_image': {
+        const packer = new RadarPacker(blankLaserScan(sensor));
+        return [open(topic, OUTPUT_TYPES[type], () => packer.pack())];
       }
       case 'image':
       case 'segmentation_image':

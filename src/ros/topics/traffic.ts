@@ -19,6 +19,7 @@ class Lane<Message> implements Sink<Message> {
     readonly sink: Sink<Message>,
     readonly block: StateBlock,
     readonly sim: Simulator,
+    readonly sensor: string | undefined,
     readonly isCommand: boolean,
   ) {}
 
@@ -62,9 +63,25 @@ export class Traffic {
     return this.#lanes.map(({ topic }) => topic);
   }
 
-  /** What is published to the result reaches `sink`, unless a fault on the topic holds it up. */
-  through<Message>(topic: string, sink: Sink<Message>, isCommand = false): Sink<Message> {
-    const lane = new Lane<unknown>(topic, sink, this.#block, this.#simulated.sim, isCommand);
+  get sensors(): string[] {
+    return [...new Set(this.#lanes.flatMap(({ sensor }) => sensor ?? []))];
+  }
+
+  /** What is published to the result reaches `sink`, unless a fault on the topic holds it up, or its sensor is off. */
+  through<Message>(
+    topic: string,
+    sink: Sink<Message>,
+    isCommand = false,
+    sensor?: string,
+  ): Sink<Message> {
+    const lane = new Lane<unknown>(
+      topic,
+      sink,
+      this.#block,
+      this.#simulated.sim,
+      sensor,
+      isCommand,
+    );
     this.#lanes.push(lane);
     this.#arm(lane);
     return lane;
@@ -73,7 +90,11 @@ export class Traffic {
   #arm(lane: Lane<unknown>): void {
     const context = this.#context;
     lane.holdups = this.#simulated.robot.faults.all
-      .filter(({ fault }) => 'topic' in fault && namesTopic(context, fault.topic, lane.topic))
+      .filter(({ fault }) =>
+        fault.type === 'sensor_off'
+          ? fault.sensor === lane.sensor
+          : 'topic' in fault && namesTopic(context, fault.topic, lane.topic),
+      )
       .flatMap(
         (entry) =>
           faultKind(entry.fault).holdup?.(seedFault(entry, context.name, this.#block.seed)) ?? [],

@@ -38,7 +38,7 @@ export function actuatorTopics(outlet: Outlet, driven: DrivenVehicle): Output {
       );
     },
   };
-  const sink = traffic?.through(COMMAND_TOPIC, direct) ?? direct;
+  const sink = traffic?.through(COMMAND_TOPIC, direct, true) ?? direct;
   context.subscribe(COMMAND_TOPIC, NUMBERS, (message) => sink.publish(message), {
     ...BEST_EFFORT,
     perishable: true,

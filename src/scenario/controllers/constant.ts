@@ -6,10 +6,11 @@ export const constant = defineController(
   {
     vx: velocity.default(0).describe('Ahead, in m/s.'),
     vy: velocity.default(0).describe('To the left, in m/s. Only a mecanum base can.'),
+    vz: velocity.default(0).describe('Up, in m/s, for a vehicle that dives or flies.'),
     wz: velocity.default(0).describe('Counter-clockwise, in rad/s.'),
   },
-  ({ vx, vy, wz }) => {
-    const command = { vx, vy, wz };
+  ({ vx, vy, vz, wz }) => {
+    const command = { vx, vy, vz, wz };
     return { observe: [], update: () => command };
   },
 );

@@ -49,14 +49,16 @@ export interface Observation {
   /** Metres, written as in a scan. */
   sonar?: number;
   contact?: boolean;
-  /** The true pose in the world, which no real robot knows. */
-  ground_truth?: ObservedMotion;
+  /** The true pose in the world, which no real robot knows. A vehicle's has its height. */
+  ground_truth?: ObservedMotion & { z?: number };
 }
 
 /** A velocity in m/s ahead, m/s to the left and rad/s counter-clockwise. What is left out is 0. */
 export interface Command {
   readonly vx?: number;
   readonly vy?: number;
+  /** Straight up, for a vehicle that dives or flies. */
+  readonly vz?: number;
   readonly wz?: number;
   /** Stops the robot, and ends the updates. */
   readonly done?: boolean;

@@ -29,6 +29,7 @@ function openCmdVel(robot: ScenarioRobot, { context }: RunContext): (command: Co
   return (command) => {
     twist.linear.x = command.vx ?? 0;
     twist.linear.y = command.vy ?? 0;
+    twist.linear.z = command.vz ?? 0;
     twist.angular.z = command.wz ?? 0;
     if (stamped) context.clock.stamp(header.stamp);
     publisher.publish(message);

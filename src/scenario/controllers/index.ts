@@ -12,10 +12,11 @@ import { program } from './program.js';
 import { sine } from './sine.js';
 import { tcp } from './tcp.js';
 import { waypoints } from './waypoints.js';
+import { guided } from './guided.js';
 
 export type { RunningController };
 
-const KINDS = [constant, sine, braitenberg, waypoints, userModule, program, tcp];
+const KINDS = [constant, sine, braitenberg, waypoints, guided, userModule, program, tcp];
 
 const [first, ...others] = KINDS.map(({ schema }) => schema);
 

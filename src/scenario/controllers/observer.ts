@@ -53,6 +53,7 @@ export class Observer {
       const { truth } = this.#robot;
       copy.x = truth.x;
       copy.y = truth.y;
+      if (this.#robot.robot.vehicle) copy.z = truth.z;
       copy.yaw = truth.yaw;
       copy.vx = truth.vx;
       copy.vy = truth.vy;

@@ -14,6 +14,7 @@ const finite = z.number('a finite number').optional();
 const commandSchema = block({
   vx: finite,
   vy: finite,
+  vz: finite,
   wz: finite,
   done: z.boolean().optional(),
   step: z.int().optional(),

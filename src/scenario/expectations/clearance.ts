@@ -23,6 +23,7 @@ const schema = block({
   );
 
 function checkReach({ name, robot }: ScenarioRobot, wanted: number): void {
+  if (robot.vehicle) return;
   const ranges = robot.sensors.map(({ spec }) => spec.pattern.rangeMax - robot.radius);
   const reach = rounded(Math.max(0, ...ranges) + BODY_MARGIN);
   if (wanted <= reach) return;

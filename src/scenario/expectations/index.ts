@@ -8,12 +8,16 @@ import { pathLength } from './path-length.js';
 import { reaches } from './reaches.js';
 import { stays } from './stays.js';
 import { topicRate } from './topic-rate.js';
+import { altitude, depth, distance } from './keeps.js';
 
 /** By their keys in a scenario file. */
 export const EXPECTATIONS: Record<string, ExpectationKind> = {
   reaches,
   no_contact: noContact,
   clearance,
+  distance,
+  depth,
+  altitude,
   stays_inside: stays('inside'),
   stays_outside: stays('outside'),
   path_length: pathLength,

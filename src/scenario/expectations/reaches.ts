@@ -6,6 +6,7 @@ import type { RunContext, Verdict } from '../run/run-context.js';
 import { defineExpectation, eachTick, ROUNDING } from './kind.js';
 import { Least } from './least.js';
 import { inMetres, inSeconds, roundPose, pointText, rounded } from './wording.js';
+import { coordinate } from '../../core/schema.js';
 
 /** Metres and radians, as in Nav2's goal checker. */
 const TOLERANCE = 0.25;
@@ -14,6 +15,7 @@ const MAX_TIMES = 10_000;
 const schema = block({
   pose: placeSchema.optional().describe('Where: [x, y], [x, y, yaw] or a named pose.'),
   poses: z.array(placeSchema).min(1).optional().describe('Several, to be reached in this order.'),
+  z: coordinate.optional().describe('The height of the poses. Unset, any.'),
   times: whole(1, MAX_TIMES).default(1).describe('How often it must go through the poses.'),
   within: seconds.optional().describe('Seconds from the start. Unset, by the end.'),
   tolerance: size.default(TOLERANCE).describe('Metres from the pose that count as there.'),
@@ -56,6 +58,7 @@ export const reaches = defineExpectation(schema, (settings, { name, truth }, run
   const total = goals.length * times;
   const expected =
     `${name} reaches ${goals.map(({ text }) => text).join(', then ')}` +
+    (settings.z === undefined ? '' : ` at z = ${settings.z}`) +
     (times > 1 ? `, ${times} times` : '') +
     (within < Infinity ? ` within ${within} s` : '');
   const isLate = (): boolean => run.time > within + ROUNDING;
@@ -67,7 +70,9 @@ export const reaches = defineExpectation(schema, (settings, { name, truth }, run
     if (reached === total || isLate()) return;
     const { time } = run;
     const goal = goals[reached % goals.length];
-    const distance = Math.sqrt((truth.x - goal.x) ** 2 + (truth.y - goal.y) ** 2);
+    const distance = Math.sqrt(
+      (truth.x - goal.x) ** 2 + (truth.y - goal.y) ** 2 + (truth.z - (settings.z ?? truth.z)) ** 2,
+    );
     nearest.offer(distance, time, truth);
     if (!(distance <= tolerance)) return;
     const turn = Math.abs(wrapAngle(truth.yaw - goal.yaw));

@@ -16,6 +16,7 @@ import type { Scenario } from './load-scenario.js';
 class Truth {
   x = 0;
   y = 0;
+  z = 0;
   yaw = 0;
   vx = 0;
   vy = 0;
@@ -27,12 +28,18 @@ function followRobot(
   { spec, start }: FirstRobot,
   base: LoadedNode,
 ): ScenarioRobot {
-  const truth = Object.assign(new Truth(), { x: start.x, y: start.y, yaw: start.yaw });
+  const truth = Object.assign(new Truth(), {
+    x: start.x,
+    y: start.y,
+    z: start.z ?? 0,
+    yaw: start.yaw,
+  });
   context.subscribe(
     base.resolve('ground_truth'),
     'nav_msgs/msg/Odometry',
     ({ pose: { pose }, twist: { twist } }) => {
       readPlanarPose(pose, truth);
+      truth.z = pose.position.z;
       truth.vx = twist.linear.x;
       truth.vy = twist.linear.y;
       truth.wz = twist.angular.z;

@@ -9,7 +9,7 @@ export interface ScenarioRobot {
   readonly name: string;
   readonly robot: RobotModel;
   /** In the world, as of the latest tick. It is updated in place. */
-  readonly truth: Readonly<Pose2D & Twist2D>;
+  readonly truth: Readonly<Pose2D & Twist2D & { z: number }>;
   /** What goes before its frames' names. It may be empty. */
   readonly framePrefix: string;
   /** The full name of one of its topics. `/tf` and `/tf_static` give those of its tree. */

@@ -35,13 +35,14 @@ const RESERVED = [
 
 function robotArguments({ robots, folder }: Scenario): Record<string, unknown> {
   if (!robots) return {};
-  const listed = robots.map(({ name, config_file: file, start }) => ({
+  const listed = robots.map(({ name, config_file: file, start, z }) => ({
     name,
     config_file: file && fromHere(file, folder),
     start,
+    z,
   }));
-  const [{ name, config_file, start: [x, y, yaw] = [] }] = listed;
-  return name ? { fleet: JSON.stringify(listed) } : { fleet: '[]', config_file, x, y, yaw };
+  const [{ name, config_file, start: [x, y, yaw] = [], z }] = listed;
+  return name ? { fleet: JSON.stringify(listed) } : { fleet: '[]', config_file, x, y, z, yaw };
 }
 
 export function launchArguments(

@@ -15,6 +15,8 @@ import { MAX_ROBOTS } from '../../world/population.js';
 import { controllerSchema } from '../controllers/index.js';
 import { EXPECTATIONS } from '../expectations/index.js';
 import { placeSchema } from '../place.js';
+import { coordinate } from '../../core/schema.js';
+import { conditionsSchema } from '../../formats/world/conditions-schema.js';
 
 /** @limit Scenarios: Timeline events and expectations, each. */
 const MAX_ENTRIES = 10_000;
@@ -45,6 +47,7 @@ const robot = block({
     .optional()
     .describe("2wd, 4wd, mecanum, or a robot file from this file's folder."),
   start: planarPose.optional().describe("Unset, the world's own, or a free place."),
+  z: coordinate.optional().describe("The height of a vehicle's start. Unset, the usual one."),
   controller: controllerSchema.optional(),
 });
 
@@ -74,8 +77,13 @@ const event = exactlyOne(
       name: name.optional(),
       pose: placeSchema,
     }).describe('Adds an obstacle.'),
-    move: block({ name, pose: placeSchema }).describe('Teleports a robot or an obstacle.'),
+    move: block({
+      name,
+      pose: placeSchema,
+      z: coordinate.optional().describe('Its height. Unset, a vehicle keeps its own.'),
+    }).describe('Teleports a robot or an obstacle.'),
     delete: name.describe('Removes the robot or obstacle of this name.'),
+    environment: conditionsSchema.describe('Changes the waves, the current or the wind.'),
     door: block({ name, open: flag }).describe('Opens or shuts a door.'),
   },
 );

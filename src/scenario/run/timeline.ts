@@ -121,6 +121,7 @@ export class Timeline {
     move,
     delete: deleted,
     door,
+    environment,
   }: TimelineEvent): Pick<TimedAction, 'text' | 'act'>[] {
     const [run, sim] = [this.#run, this.#sim];
     const robots = robotsNamed(run, name);
@@ -141,12 +142,18 @@ export class Timeline {
     }
     if (move) {
       const pose = poseAt(run, move.pose);
+      const vehicle = run.robots.find((one) => one.name === move.name && one.robot.vehicle);
       return [
         {
           text: `moved ${move.name} to (${pose.x}, ${pose.y})`,
-          act: () => sim.setEntityState(move.name, { pose }),
+          act: () =>
+            sim.setEntityState(move.name, { pose: { ...pose, z: move.z ?? vehicle?.truth.z } }),
         },
       ];
+    }
+    if (environment) {
+      const changes = Object.entries(environment).map(([key, value]) => `${key} to ${value}`);
+      return [{ text: `set ${changes.join(', ')}`, act: () => sim.environment(environment) }];
     }
     if (door) {
       const act = (): Promise<unknown> =>

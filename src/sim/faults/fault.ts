@@ -15,6 +15,8 @@ import { messageLoss } from './message-loss.js';
 import { motorStall } from './motor-stall.js';
 import { obstacle } from './obstacle.js';
 import { wheelSlip } from './wheel-slip.js';
+import { name } from './fields.js';
+import { sensorOff } from './sensor-off.js';
 
 /**
  * Every kind of fault. A new one is a file of its own, and a line here. They act in this order: a
@@ -26,6 +28,7 @@ export const KINDS = [
   lidarDropout,
   lidarLateStamps,
   lidarBeamCount,
+  sensorOff,
   wheelSlip,
   motorStall,
   imuBias,
@@ -44,6 +47,7 @@ export const FAULT_TYPES = KINDS.map(({ schema }) => schema.shape.type.value);
 const clear = block({
   type: z.literal('clear'),
   only: choice(FAULT_TYPES).optional().describe('The type of fault to end. Unset, all.'),
+  sensor: name.optional().describe('Ends only the faults that name this sensor.'),
 }).describe("Ends the robot's faults.");
 
 export const faultSchema = byType([clear, ...KINDS.map(({ schema }) => schema)]);
@@ -66,7 +70,8 @@ export function faultKind({ type }: RobotFault): FaultKind<RobotFault> {
 
 /** A phrase, such as "the lidar freezes for 2 s". */
 export function describeFault(fault: Fault): string {
-  if (fault.type === 'clear') return `${fault.only ?? 'every fault'} is cleared`;
+  if (fault.type === 'clear')
+    return `${fault.only ?? 'every fault'}${fault.sensor ? ` of ${fault.sensor}` : ''} is cleared`;
   const phrase = faultKind(fault).describe(fault);
   return fault.duration === undefined ? phrase : `${phrase} for ${fault.duration} s`;
 }

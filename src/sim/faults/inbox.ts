@@ -85,8 +85,13 @@ export class FaultInbox {
 
   #take(fault: Fault, id: number): Partial<Held> {
     const { entries, counts } = this.#held;
-    if (fault.type === 'clear')
-      return { entries: entries.filter((entry) => fault.only && entry.fault.type !== fault.only) };
+    if (fault.type === 'clear') {
+      const { only, sensor } = fault;
+      const stays = ({ fault: one }: FaultEntry): boolean =>
+        (only ?? one.type) !== one.type ||
+        (!!sensor && !('sensor' in one && one.sensor === sensor));
+      return { entries: entries.filter(stays) };
+    }
     this.#options.check(fault);
     if (entries.length >= MAX_FAULTS)
       throw new InputError(`A robot has at most ${MAX_FAULTS} faults at once.`, 'Clear some.');

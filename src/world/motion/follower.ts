@@ -4,6 +4,9 @@ import type { Body } from '../bodies.js';
 import { Broadphase } from '../broadphase.js';
 import { type Activity, type Itinerary, type Leg, Moment, type Motion } from './itinerary.js';
 import { MAX_STRIDE, MAX_STRIDES, type Mover, Speedometer } from './mover.js';
+import { SECOND, TICK } from '../../core/time.js';
+import { wrapAngle } from '../../math/pose.js';
+import { Guidance } from './guidance.js';
 
 export type FollowerState = Activity | 'idle' | 'blocked';
 
@@ -16,6 +19,7 @@ type Progress = readonly [
   number,
   boolean,
   boolean,
+  Float64Array | undefined,
 ];
 
 /** Takes a body along a motion. While a robot is in the way, the motion's own time stands still. */
@@ -25,6 +29,7 @@ export class Follower implements Mover {
   #blocked = false;
   #itinerary: Itinerary | undefined;
   #leg: Leg | undefined;
+  #guidance: Guidance | undefined;
   #time = 0;
   readonly #next = new Moment();
   readonly #to = new PlanarMove();
@@ -36,19 +41,22 @@ export class Follower implements Mover {
   }
 
   get state(): FollowerState {
-    if (this.#leg?.activity === 'done') return 'done';
+    if (this.#guidance?.isDone || this.#leg?.activity === 'done') return 'done';
     if (!this.#leg || this.#stopped) return 'idle';
-    return this.#blocked ? 'blocked' : this.#leg.activity;
+    if (this.#blocked) return 'blocked';
+    return this.#guidance ? 'moving' : this.#leg.activity;
   }
 
   /** The one that it heads for or stands at, from 0; or -1. */
   get waypoint(): number {
+    const guidance = this.#guidance;
+    if (guidance) return guidance.waypoint - Number(guidance.isDone);
     return this.#leg?.waypoint ?? -1;
   }
 
   /** As the motion's `plan` counts. */
   get stage(): number {
-    return this.#leg?.stage ?? 0;
+    return this.#guidance?.waypoint ?? this.#leg?.stage ?? 0;
   }
 
   /** Begins a motion, or none, from where the body is. */
@@ -71,6 +79,7 @@ export class Follower implements Mover {
   step(body: Body, dt: number): void {
     const itinerary = this.#itinerary;
     if (!itinerary || this.#stopped) return;
+    if (this.#guidance) return this.#steer(body, this.#guidance);
     if (this.#leg?.activity === 'done') return body.takeTwist(AT_REST);
     const next = this.#next;
     const to = this.#to;
@@ -99,16 +108,41 @@ export class Follower implements Mover {
   }
 
   save(): Progress {
-    return [this.motion, this.#itinerary, this.#leg, this.#time, this.#stopped, this.#blocked];
+    return [
+      this.motion,
+      this.#itinerary,
+      this.#leg,
+      this.#time,
+      this.#stopped,
+      this.#blocked,
+      this.#guidance?.state.slice(),
+    ];
   }
 
   restore(saved: Progress): void {
     [this.motion, this.#itinerary, this.#leg, this.#time, this.#stopped, this.#blocked] = saved;
+    this.#guidance = this.motion?.guided && new Guidance(this.motion.guided);
+    this.#guidance?.state.set(saved[6] ?? []);
+  }
+
+  #steer(body: Body, guidance: Guidance): void {
+    const to = this.#to;
+    const dt = (guidance.dt = TICK / SECOND);
+    guidance.update(body);
+    const heading = body.yaw + (guidance.wz * dt) / 2;
+    to.x = body.x + guidance.vx * dt * Math.cos(heading);
+    to.y = body.y + guidance.vx * dt * Math.sin(heading);
+    to.z = body.z;
+    to.yaw = wrapAngle(body.yaw + guidance.wz * dt);
+    this.#speedometer.begin(body, dt);
+    this.#blocked = !this.#broadphase.tryMove(body, to);
+    this.#speedometer.end(body);
   }
 
   #plan(body: Body, stage?: number): void {
     this.#itinerary = this.motion?.plan(body, stage);
     this.#leg = this.#itinerary?.legs[0];
+    this.#guidance = this.motion?.guided && new Guidance(this.motion.guided, this.#leg?.stage);
     this.#time = 0;
     this.#blocked = false;
     body.setTwist(STILL);

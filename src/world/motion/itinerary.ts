@@ -1,4 +1,5 @@
 import { type Pose2D, wrapAngle } from '../../math/pose.js';
+import type { GuidedRoute } from './guidance.js';
 
 export type Activity = 'moving' | 'waiting' | 'done';
 
@@ -93,6 +94,8 @@ export interface Motion {
   readonly gait: Gait;
   /** Where a body that has no pose of its own begins. */
   readonly start: Readonly<Pose2D>;
+  /** With this, a body is steered along that route, and the plan is only its straight lines. */
+  readonly guided?: GuidedRoute;
   /** @param stage That of the leg which a body was on when it was moved to `from`. */
   plan(from: Readonly<Pose2D>, stage?: number): Itinerary;
 }

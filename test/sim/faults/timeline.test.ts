@@ -6,6 +6,7 @@ import { run } from '../../scenario/support.js';
 const SCENARIO = { duration: 3, robots: driving({ vx: 0.2 }) };
 const NEEDS = {
   motor_stall: { wheel: 'left' },
+  sensor_off: { sensor: 'imu' },
   message_delay: { topic: 'cmd_vel' },
   message_loss: { topic: 'cmd_vel' },
 };

@@ -31,6 +31,7 @@ function fixedKeys(world: WorldModel): Entry {
     room: room && [room.maxX - room.minX, room.maxY - room.minY],
     wall_height: wallHeight,
     floor: entries?.floor,
+    origin: world.origin,
     walls: addedWalls(world),
     objects: entries?.objects,
     ...entries?.setting,

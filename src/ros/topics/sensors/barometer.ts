@@ -19,7 +19,7 @@ export const barometer: BoardSensorKind = {
     });
     const read = (): ReturnType<Barometer['read']> =>
       sensor.read(Math.round(block.age / SECOND / PERIOD));
-    const outlet = { ...ticked, stamp: blankTime(), link: undefined };
+    const outlet = { ...ticked, stamp: blankTime(), link: undefined, sensor: 'barometer' };
     const header = blankHeader(frames.body, outlet.stamp);
     const [pressureVariance, temperatureVariance] = model.covariances.environment ?? [
       read().pressureVariance,

@@ -1,33 +1,22 @@
 // The sensors of `RobotModel.bodySensors`, each at its own rate, on its own topic and frame.
-import type { Header } from '../../../runtime/messages.js';
 import { SECOND } from '../../../core/time.js';
 import { NoiseStream } from '../../../math/noise.js';
-import type { Pose3D } from '../../../math/pose.js';
-import { multiplyPoses, POSE_STRIDE } from '../../../math/pose7.js';
 import { compose, poseFromTransform, transformFromPose } from '../../../math/transform.js';
 import type { BodySensorSpec, BumperSpec, GnssSpec, ImuSpec } from '../../../model/body-sensor.js';
 import { blankHeader, blankTime, blankVector, diagonal } from '../../../runtime/blank-messages.js';
 import type { Vector3 } from '../../../runtime/messages.js';
 import { Imu } from '../../../sensors/imu.js';
+import { Spot } from '../../../sensors/spot.js';
 import { widen } from '../../../world/bounds.js';
-import type * as Geodesy from '../../../world/geodesy.js';
-import type { GeographicOrigin } from '../../../world/scene.js';
 import { type Output, output } from '../output.js';
-import { followWorldFiles } from '../world-messages.js';
-import type { BoardSensorKind, SensorContext } from './kind.js';
+import { followGeography } from './geography.js';
+import type { BoardSensorKind, Fitting, SensorContext } from './kind.js';
+import { openAis, openDepth } from './marine.js';
 
 /** Metres round a bumper within which a contact is its own. */
 const BUMPER_MARGIN = 0.02;
-const NULL_ISLAND: GeographicOrigin = { latitude: 0, longitude: 0, elevation: 0, heading: 0 };
-const [STATUS_FIX, SERVICE_GPS, DIAGONAL_KNOWN] = [0, 1, 2];
-
-interface Fitting extends SensorContext {
-  readonly header: Header;
-  /** From the point above the body's origin at `base_link`'s height. */
-  readonly mount: Pose3D;
-  /** A draw of this reading's noise, or 0 without noise. */
-  readonly draw: (deviation: number) => number;
-}
+const NOWHERE = { latitude: NaN, longitude: NaN, altitude: NaN };
+const [STATUS_NO_FIX, STATUS_FIX, SERVICE_GPS, DIAGONAL_KNOWN] = [-1, 0, 1, 2];
 
 function openImu(spec: ImuSpec, { base, robot, outlet, header, mount, draw }: Fitting): Output[] {
   const ideal = { noise: 0, bias: [0, 0, 0], drift: 0, driftLimit: 0, scaleError: 0 } as const;
@@ -69,21 +58,8 @@ function openImu(spec: ImuSpec, { base, robot, outlet, header, mount, draw }: Fi
 }
 
 function openGnss(spec: GnssSpec, fitting: Fitting): Output[] {
-  const { model, robot, outlet, header, mount, draw } = fitting;
-  const { context, sim } = outlet;
-  const { body } = robot;
-  // Loaded only now, since most robots have no GNSS.
-  let geodesy: typeof Geodesy | undefined;
-  context.clock.waitFor(
-    import('../../../world/geodesy.js').then((loaded) => void (geodesy = loaded)),
-  );
-  let heard: GeographicOrigin | undefined;
-  if (!sim.casting.scene)
-    followWorldFiles(context, ({ origin }) => (heard = origin ?? NULL_ISLAND));
-  const findOrigin = (): GeographicOrigin => heard ?? sim.casting.scene?.origin ?? NULL_ISLAND;
-
-  const offset = Float64Array.of(mount.x, mount.y, mount.z + model.geometry.baseHeight, 0, 0, 0, 1);
-  const antenna = new Float64Array(POSE_STRIDE);
+  const { outlet, header, draw, spot } = fitting;
+  const geography = followGeography(outlet);
   const { horizontalNoise: across, verticalNoise: up, velocityNoise, velocityTopic } = spec;
   const fix = {
     header,
@@ -94,13 +70,10 @@ function openGnss(spec: GnssSpec, fitting: Fitting): Output[] {
   };
   const outputs = [
     output(outlet, { topic: spec.topic, type: 'sensor_msgs/msg/NavSatFix' }, fix, () => {
-      if (!geodesy || !(sim.casting.scene ?? heard)) return false;
-      multiplyPoses(body.table.poses, POSE_STRIDE * body.id, offset, antenna, 0);
-      const [x, y, z] = antenna;
-      Object.assign(
-        fix,
-        geodesy.toGeodetic(findOrigin(), x + draw(across), y + draw(across), z + draw(up)),
-      );
+      const { x, y, z, depth } = spot.locate();
+      const place = geography.toGeodetic(x + draw(across), y + draw(across), z + draw(up));
+      fix.status.status = depth > 0 ? STATUS_NO_FIX : STATUS_FIX;
+      return place !== undefined && Object.assign(fix, depth > 0 ? NOWHERE : place);
     }),
   ];
   if (!velocityTopic) return outputs;
@@ -108,11 +81,12 @@ function openGnss(spec: GnssSpec, fitting: Fitting): Output[] {
   // East, north and up.
   const channel = { topic: velocityTopic, type: 'geometry_msgs/msg/Vector3Stamped' } as const;
   const velocity = output(outlet, channel, { header, vector: blankVector() }, ({ vector }) => {
-    const heading = body.yaw + findOrigin().heading;
-    const [ahead, left] = [body.vx - body.wz * mount.y, body.vy + body.wz * mount.x];
-    vector.x = ahead * Math.cos(heading) - left * Math.sin(heading) + draw(velocityNoise);
-    vector.y = ahead * Math.sin(heading) + left * Math.cos(heading) + draw(velocityNoise);
-    vector.z = draw(velocityNoise);
+    const { heading } = geography.findOrigin();
+    const { x, y, z } = spot.locate().velocity;
+    vector.x = x * Math.cos(heading) - y * Math.sin(heading) + draw(velocityNoise);
+    vector.y = x * Math.sin(heading) + y * Math.cos(heading) + draw(velocityNoise);
+    vector.z = z + draw(velocityNoise);
+    return spot.depth <= 0;
   });
   return [...outputs, velocity];
 }
@@ -149,30 +123,39 @@ function openBumper({ topic, region }: BumperSpec, fitting: Fitting): Output[] {
   ];
 }
 
+const OPENERS = {
+  imu: openImu,
+  gnss: openGnss,
+  bumper: openBumper,
+  depth: openDepth,
+  ais: openAis,
+};
+
 function openSensor(spec: BodySensorSpec, board: SensorContext): void {
   const {
     model,
     robot,
-    base: { block },
+    base: { block, motion },
     noise,
     framePrefix,
   } = board;
-  const outlet = { ...board.outlet, stamp: blankTime(), link: undefined };
+  const outlet = { ...board.outlet, stamp: blankTime(), link: undefined, sensor: spec.name };
   const { clock, name } = outlet.context;
   const draws = new NoiseStream(block.seed, `${name}/${spec.name}`);
+  const mount = poseFromTransform(compose(model.geometry.basePose, transformFromPose(spec.mount)));
   const fitting = {
     ...board,
     outlet,
     header: blankHeader(framePrefix + spec.frame, outlet.stamp),
-    mount: poseFromTransform(compose(model.geometry.basePose, transformFromPose(spec.mount))),
+    mount,
+    spot: new Spot(
+      robot.body,
+      { ...mount, z: mount.z + model.geometry.baseHeight },
+      () => motion.vehicle?.findSurface() ?? -Infinity,
+    ),
     draw: (deviation: number) => (noise ? deviation * draws.normal() : 0),
   };
-  const outputs =
-    spec.kind === 'imu'
-      ? openImu(spec, fitting)
-      : spec.kind === 'gnss'
-        ? openGnss(spec, fitting)
-        : openBumper(spec, fitting);
+  const outputs = OPENERS[spec.kind](spec as never, fitting);
   clock.every(1 / spec.rate, 'report', () => {
     clock.stamp(outlet.stamp);
     const sample = Math.round((block.age / SECOND) * spec.rate);

@@ -70,7 +70,7 @@ export const imu: BoardSensorKind = {
       qos,
       bytes: IMU_BYTES,
     } as const;
-    const outputs = [output(outlet, channel, inertial, () => sensor.read())];
+    const outputs = [output({ ...outlet, sensor: 'imu' }, channel, inertial, () => sensor.read())];
     if (!magnetometer) return outputs;
 
     const { field, variance } = magnetometer.read();
@@ -80,6 +80,9 @@ export const imu: BoardSensorKind = {
       magnetic_field_covariance: axisCovariance(covariances.magnetometer, variance),
     };
     const compass = { topic: 'imu/mag', type: 'sensor_msgs/msg/MagneticField', qos } as const;
-    return [...outputs, output(outlet, compass, magnetic, () => magnetometer.read())];
+    return [
+      ...outputs,
+      output({ ...outlet, sensor: 'magnetometer' }, compass, magnetic, () => magnetometer.read()),
+    ];
   },
 };

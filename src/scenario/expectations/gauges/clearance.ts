@@ -10,13 +10,14 @@ import { obstaclesFor, stepOverFor } from '../../../world/obstacles.js';
 import { NearbyWalls, NearestPoint, type Segment } from '../../../world/wall-grid.js';
 import type { RunContext, ScenarioRobot } from '../../run/run-context.js';
 import { oncePer } from '../kind.js';
+import type { WorldModel } from '../../../world/world.js';
+import { VehicleClearanceGauge } from './vehicle-clearance.js';
 
 /** Metres. Nothing is looked for further from a robot's edge. */
 export const HORIZON = 20;
 
 /** Measures from a robot's edge to all that it could bump into. */
 class ClearanceGauge {
-  readonly surroundings = new Surroundings();
   /** Whether the latest measure was to a body, and not to the fixed world. */
   isToBody = false;
 
@@ -32,15 +33,16 @@ class ClearanceGauge {
   readonly #measuredAt = new Placement();
   #wallGap = 0;
 
-  constructor(own: ScenarioRobot, { context, world }: RunContext) {
+  constructor(
+    own: ScenarioRobot,
+    world: WorldModel,
+    readonly surroundings: Surroundings,
+  ) {
     const { robot } = own;
     this.#truth = own.truth;
     this.#shape = sharedRobotShape(robot);
     this.#footprint = robot.footprint && new Footprint(robot.footprint);
     this.#walls = new NearbyWalls(obstaclesFor(world, robot));
-    const subscribe: NodeContext['subscribe'] = (topic, ...rest) =>
-      context.subscribe(topic === 'nearby_bodies' ? own.topic(topic) : topic, ...rest);
-    followBodies({ subscribe } as NodeContext, this.surroundings);
   }
 
   /** Metres, from 0 to `limit`. The lower that is, the less there is to look at. */
@@ -130,6 +132,13 @@ class ClearanceGauge {
   }
 }
 
-export const followClearance = oncePer(
-  (robot: ScenarioRobot, run: RunContext) => new ClearanceGauge(robot, run),
-);
+export const followClearance = oncePer((own: ScenarioRobot, { context, world }: RunContext) => {
+  const surroundings = new Surroundings();
+  const subscribe: NodeContext['subscribe'] = (topic, ...rest) =>
+    context.subscribe(topic === 'nearby_bodies' ? own.topic(topic) : topic, ...rest);
+  followBodies({ subscribe } as NodeContext, surroundings);
+  const { vehicle } = own.robot;
+  return vehicle
+    ? new VehicleClearanceGauge(vehicle, own.truth, world, surroundings)
+    : new ClearanceGauge(own, world, surroundings);
+});
