@@ -82,3 +82,8 @@ export function massMatrix(
   added.forEach((part, axis) => (matrix[7 * axis] += part));
   return matrix;
 }
+
+/** Their names, in the order of their commands. */
+export function listActuators({ thrusters, rudders }: VehicleModel): string[] {
+  return [...thrusters, ...rudders].map(({ name }) => name);
+}

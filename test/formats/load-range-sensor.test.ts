@@ -99,7 +99,7 @@ test('SLAM Toolbox expects as many beams as each planar preset has', () => {
     const circle = Math.abs(span - 2 * Math.PI) < step - 7.5e-7;
     return circle && !(span > 6.10865 && steps + 1 === columns) ? steps : steps + 1;
   });
-  expect(expected).toEqual([456, 1440, 1080, 16, 2160]);
+  expect(expected).toEqual([456, 720, 1440, 1080, 16, 2160]);
 });
 
 test.each([

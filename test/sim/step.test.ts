@@ -62,7 +62,10 @@ it('names the stage that made a number which is not finite', async () => {
   expect(() => run(1)).toThrow('The drive of robot gave a number that is not finite, at 0.12 s.');
 });
 
-it('steps robots, obstacles and doors, and casts, in a few bytes a tick', async () => {
+it.each([
+  ['steps robots, obstacles and doors, and casts,', 'allocations'],
+  ['steps vehicles', 'vehicle-allocations'],
+])('%s in a few bytes a tick', async (_, script) => {
   // With V8 compiling on the main thread, what is optimised does not depend on the machine's load.
   const flags = [
     '--expose-gc',
@@ -72,7 +75,7 @@ it('steps robots, obstacles and doors, and casts, in a few bytes a tick', async 
   ];
   const { stdout } = await promisify(execFile)(process.execPath, [
     ...flags,
-    packagePath('test/sim/allocations.js'),
+    packagePath(`test/sim/${script}.js`),
   ]);
   // V8 still boxes up to three doubles, of 16 bytes each. An array or an object a robot is more.
   expect(Number(stdout)).toSatisfy((bytes) => bytes >= 0 && bytes < 80);

@@ -11,6 +11,7 @@ import type { FittedSensor } from '../../model/range-sensor.js';
 import type { RobotModel } from '../../model/robot.js';
 import { robotWarnings } from '../check/robot-summary.js';
 import { printWarnings } from '../options.js';
+import { listActuators } from '../../model/vehicle.js';
 
 interface Options {
   readonly bridge?: string;
@@ -76,16 +77,18 @@ function reportOn(robot: RobotModel): object {
   return {
     name: robot.name,
     root: robot.geometry.rootFrame,
-    drive: {
-      kind: BASES[kinematics.baseType].kind,
-      wheel_radius: kinematics.wheelDiameter / 2,
-      track: kinematics.track,
-      wheelbase: kinematics.wheelbase,
-      track_multiplier: kinematics.angularScale,
-      wheels: robot.geometry.wheels.map(({ joint }) => joint),
-      ideal: robot.motor === undefined,
-      limits,
-    },
+    drive: robot.vehicle
+      ? { kind: robot.vehicle.domain, actuators: listActuators(robot.vehicle) }
+      : {
+          kind: BASES[kinematics.baseType].kind,
+          wheel_radius: kinematics.wheelDiameter / 2,
+          track: kinematics.track,
+          wheelbase: kinematics.wheelbase,
+          track_multiplier: kinematics.angularScale,
+          wheels: robot.geometry.wheels.map(({ joint }) => joint),
+          ideal: robot.motor === undefined,
+          limits,
+        },
     command_topic: names.commandTopic,
     odom_topic: names.odometryTopic,
     odom_frame: names.odometryFrame,
@@ -97,7 +100,9 @@ function reportOn(robot: RobotModel): object {
   };
 }
 
-function describeDrive({ kinematics, limits, motor, ownUrdf }: RobotModel): string {
+function describeDrive({ kinematics, limits, motor, ownUrdf, vehicle }: RobotModel): string {
+  if (vehicle)
+    return `${vehicle.domain} vehicle; actuators ${listActuators(vehicle).join(', ') || 'none'}`;
   if (ownUrdf?.driven === false && !ownUrdf.isBare) return 'none';
   const { baseType, wheelDiameter, track, angularScale, wheelbase, steering } = kinematics;
   const upTo = (limit: number, unit: string): string | false =>

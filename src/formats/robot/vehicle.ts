@@ -6,7 +6,12 @@ import { invertDefinite } from '../../math/matrix.js';
 import { ORIGIN_3D } from '../../math/pose.js';
 import { BASE_FRAME, BLUE, fixedJoint, FOOTPRINT_FRAME, solidLink } from '../../model/links.js';
 import type { RobotModel, Structure, Triple } from '../../model/robot.js';
-import { massMatrix, type Stiffness, type VehicleModel } from '../../model/vehicle.js';
+import {
+  listActuators,
+  massMatrix,
+  type Stiffness,
+  type VehicleModel,
+} from '../../model/vehicle.js';
 import { DENSITY, GRAVITY } from '../../world/conditions.js';
 import type { VehicleKeys } from './vehicle-schema.js';
 
@@ -85,7 +90,7 @@ export function buildVehicle(keys: VehicleKeys): VehicleModel {
 }
 
 function checkVehicle(vehicle: VehicleModel, yaml: YamlFile): void {
-  const { domain, thrusters, rudders, linearDamping, quadraticDamping } = vehicle;
+  const { domain, thrusters, linearDamping, quadraticDamping } = vehicle;
   const refuse = (problem: string, fix: string, ...path: PropertyKey[]): never => {
     throw new InputError(problem, fix, yaml.locate(['vehicle', ...path]));
   };
@@ -99,7 +104,7 @@ function checkVehicle(vehicle: VehicleModel, yaml: YamlFile): void {
     const fix = 'Give "quadratic_damping": in surge, full thrust over the square of the top speed.';
     refuse('Nothing would slow this vehicle in the water.', fix);
   }
-  const names = [...thrusters, ...rudders].map(({ name }) => name);
+  const names = listActuators(vehicle);
   const twice = names.find((name, i) => names.indexOf(name) !== i);
   if (twice) refuse(`Two actuators are called "${twice}".`, 'Rename one.', 'thrusters');
   for (const [i, thruster] of thrusters.entries()) {

@@ -11,6 +11,12 @@ const BAND = { from: 0.65, to: 4 };
 const WAVE_STRIDE = 6;
 const DEGREE = Math.PI / 180;
 
+/** Cosines and sines. With two terms of a series they are good to 1e-6, and far quicker than Math's. */
+const STEPS = 256;
+const CIRCLE = Float64Array.from({ length: 2 * STEPS }, (_, i) =>
+  (i % 2 ? Math.sin : Math.cos)((2 * Math.PI * (i >> 1)) / STEPS),
+);
+
 /** JONSWAP's density in m² s, at a frequency in rad/s. */
 export function waveSpectrum(conditions: Conditions, frequency: number): number {
   const { wave_height: height, wave_period: period, wave_gamma: gamma } = conditions;
@@ -90,8 +96,12 @@ export class Flow {
       const towardsY = waves[at + 4];
       const amplitude = depth > 0 ? waves[at] * Math.exp(-number * depth) : waves[at];
       const phase = number * (towardsX * x + towardsY * y) - frequency * time + waves[at + 5];
-      const cos = amplitude * Math.cos(phase);
-      const sin = amplitude * Math.sin(phase);
+      const step = Math.floor(phase * (STEPS / (2 * Math.PI)) + 0.5);
+      const rest = phase - step * ((2 * Math.PI) / STEPS);
+      const entry = 2 * (step & (STEPS - 1));
+      const even = 1 - (rest * rest) / 2;
+      const cos = amplitude * (CIRCLE[entry] * even - CIRCLE[entry + 1] * rest);
+      const sin = amplitude * (CIRCLE[entry + 1] * even + CIRCLE[entry] * rest);
       elevation += cos;
       slopeX -= number * towardsX * sin;
       slopeY -= number * towardsY * sin;

@@ -4,13 +4,13 @@ import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
 import { findMap } from '../../formats/robot/find-file.js';
 import { loadWorld } from '../../formats/world/load-world.js';
-import type { Pose2D } from '../../math/pose.js';
+import type { Pose2D, Start } from '../../math/pose.js';
 import type { RobotModel } from '../../model/robot.js';
 import { parameter, type ParametersOf, type ParameterSpec } from '../../runtime/parameters.js';
 import { DEFAULT_ROOM, isBuiltinName, type RoomOptions } from '../../world/builtin.js';
 import { obstaclesFor } from '../../world/obstacles.js';
-import { checkSpawn, chooseSpawn } from '../../world/spawn.js';
 import type { Scene } from '../../world/scene.js';
+import { checkSpawn, chooseSpawn } from '../../world/spawn.js';
 import type { WorldModel } from '../../world/world.js';
 
 function roomMetres(what: string, bounds = { min: -1e7, max: 1e7 }): ParameterSpec<'double'> {
@@ -172,7 +172,7 @@ export async function loadPlacement(
   return { scene, obstacles: obstaclesFor(scene, robot), start };
 }
 
-export function describeStart({ x, y, yaw }: Readonly<Pose2D>): string {
+export function describeStart({ x, y, z, yaw }: Start): string {
   const [east, north, heading] = [x, y, yaw].map((value) => Number(value.toFixed(3)));
-  return `x:=${east} y:=${north} yaw:=${heading}`;
+  return `x:=${east} y:=${north}${z ? ` z:=${Number(z.toFixed(3))}` : ''} yaw:=${heading}`;
 }

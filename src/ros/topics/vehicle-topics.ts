@@ -1,6 +1,7 @@
 // What a vehicle's base has in place of the topics of wheels.
 import { invertPose } from '../../math/pose.js';
 import { multiplyPoses, POSE_STRIDE } from '../../math/pose7.js';
+import { listActuators } from '../../model/vehicle.js';
 import type { DrivenVehicle } from '../../physics/vehicle/physics.js';
 import {
   blankHeader,
@@ -25,7 +26,7 @@ const EXACT = Array<number>(6).fill(1e-9);
 export function actuatorTopics(outlet: Outlet, driven: DrivenVehicle): Output {
   const { context, traffic } = outlet;
   const { model, actuators } = driven.vehicle;
-  const names = [...model.thrusters, ...model.rudders].map(({ name }) => name);
+  const names = listActuators(model);
   let warned = false;
   const direct = {
     publish({ data }: { data: ArrayLike<number> }): void {

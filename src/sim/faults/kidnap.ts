@@ -60,6 +60,9 @@ function freePlace(target: WorldTarget, distance: number, noise: NoiseStream): P
 export const kidnap = defineFault(schema, {
   describe: (fault) =>
     `the robot is carried ${fault.pose ? `to (${fault.pose.join(', ')})` : `at least ${fault.distance} m away`}`,
+  check({ pose }, { vehicle }) {
+    if (vehicle && !pose) throw new InputError('No place is chosen for a vehicle.', 'Give a pose.');
+  },
   world(active, target) {
     const { pose, distance, duration } = active.fault;
     const { x, y, yaw } = target.body;
