@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { launchSimulation } from '../../src/api/start-simulation.js';
 import bringup from '../../launch/bringup.launch.js';
+import { packagePath } from '../../src/core/paths.js';
 import { scratchFolder } from '../support/files.js';
 
 /** Logs, diagnostics and wall-clock speed; and what wall time repeats, or only nodes apart read. */
@@ -86,6 +87,23 @@ const LAUNCHES = {
   ],
   'a robot among ramps and loose boxes': () => [{ world: 'ramps', x: -1.4 }, 'robot'],
   'the hexapod': () => [{ config_file: 'hexapod' }, 'robot'],
+  'a car that steers slowly': () => [
+    {
+      world: 'wall',
+      config_file: robotFile({
+        kinematics: { base_type: 'ackermann', fr_wheels_distance: 0.3, max_steering_rate: 0.1 },
+      }),
+    },
+    'robot',
+  ],
+  'a robot written for Gazebo': () => [
+    {
+      world: 'wall',
+      urdf: packagePath('test/formats/gazebo/cases/skid.urdf'),
+      remaps: 'front_scan:=scan',
+    },
+    'robot',
+  ],
   "linorobot2's firmware": () => [{ world: 'wall', profile: 'linorobot2' }, 'robot'],
   'a robot with a camera': () => [
     { world: 'storeroom', sensors: `ld19,${smallCamera()}` },

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { startSimulation } from '../../src/api/index.js';
+import { packagePath } from '../../src/core/paths.js';
 import { scratchFolder } from '../support/files.js';
 import { eventually, openHost } from '../support/nodes.js';
 import { linkIn } from './foxglove-client.js';
@@ -27,6 +28,23 @@ test('a spinning robot’s scan lies on the walls, and its odometry starts where
   const scan = await page.slot('scan robot /scan');
   const points = placed(scan, scan.at.truth);
   expect(points.length).toBeGreaterThan(400);
+  expect(Math.max(...points.map(offWalls))).toBeLessThan(0.01);
+});
+
+test('a page drives a robot written for Gazebo on its own topics, and shows its scan', async () => {
+  const urdf = packagePath('test/formats/gazebo/cases/skid.urdf');
+  const { page } = await simulationWithPage({
+    ...{ ...PLAYING, x: -2, y: 1, yaw: 2 },
+    ...{ urdf, remaps: 'cmd_vel:=base/go' },
+  });
+  await page.slot('robot robot');
+  page.hold({ wz: 0.5 });
+  const robot = await page.slot('robot robot', ({ actual }) => actual?.wz > 0.4);
+  expect(robot.commanded).toEqual({ vx: 0, vy: 0, wz: 0.5 });
+  expect(Math.hypot(robot.odometry.x + 2, robot.odometry.y - 1)).toBeLessThan(0.05);
+  const scan = await page.slot('scan robot /front_scan');
+  const points = placed(scan, scan.at.truth);
+  expect(points.length).toBeGreaterThan(100);
   expect(Math.max(...points.map(offWalls))).toBeLessThan(0.01);
 });
 
