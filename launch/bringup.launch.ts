@@ -110,7 +110,14 @@ function listActions(
       values
         ? node({
             executable,
-            parameters: [values, args.params_file, { use_sim_time: setup.shared.use_sim_time }],
+            parameters: [
+              values,
+              args.params_file,
+              {
+                use_sim_time: setup.shared.use_sim_time,
+                ...plan.simMcu?.simMcuLink(executable, values),
+              },
+            ],
             remaps: plan.simMcu?.simMcuRemaps(executable, args, plan.hardware),
             required: true,
             logLevel: quiet ? 'warn' : undefined,

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { isSerialDevice } from '../../nodes/sim_laser/emulator-link.js';
 import { behindBoard, COMMAND_TOPICS, PUBLICATIONS } from '../../nodes/sim_mcu/topics.js';
 import { InputError } from '../../src/core/errors.js';
+import type { ParameterValues } from '../../src/launcher/actions.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
 import type { Hardware } from '../../src/model/hardware.js';
 import type { BringupArguments } from './bringup-arguments.js';
@@ -11,6 +12,10 @@ import { agentValues } from './real-robot.js';
 import type { RobotSetup } from './robot-setup.js';
 
 const BEHIND_THE_BOARD = ['sim_base', 'sim_laser', 'battery'];
+const LINK_ENDS = ['sim_mcu', 'agent_supervisor'];
+const LINK_PARAMETERS = ['transport', 'serial_port', 'udp_port', 'udp_address'];
+/** Not a board's usual 8888, where a real one would join our agent, or the Sim MCU a real one's. */
+const UDP_PORT = 18_888;
 
 /** The Sim MCU simulates any robot file, in the firmware's conventions. */
 export function withSimMcu(args: BringupArguments, { given }: LaunchContext): BringupArguments {
@@ -53,6 +58,12 @@ export function simMcuRemaps(
   return Object.fromEntries(topics.map((topic) => [topic, behindBoard(topic)]));
 }
 
+/** What a params file may not change: the real robot's names the real board's link. */
+export function simMcuLink(executable: string, values: ParameterValues): ParameterValues {
+  if (!LINK_ENDS.includes(executable)) return {};
+  return Object.fromEntries(LINK_PARAMETERS.map((name) => [name, values[name]]));
+}
+
 /** @param filtered Whether an EKF will publish `odom` and its transform. */
 export function behindSimMcu(
   simulated: NodeTable,
@@ -77,7 +88,7 @@ export function behindSimMcu(
   const transport = args.transport === undefined ? 'serial' : hardware.board.transport;
   const serialPort =
     args.serial_port ?? join(dirname(context.temporaryFile('board', '')), 'sim_mcu');
-  const board = { ...hardware.board, transport, serialPort };
+  const board = { ...hardware.board, transport, serialPort, udpPort: args.udp_port ?? UDP_PORT };
   const isExternal = args.agent === 'external' || args.agent_executable !== undefined;
   return {
     ...simulated,

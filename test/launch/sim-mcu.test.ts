@@ -95,6 +95,14 @@ describe('with no ROS', () => {
     });
   });
 
+  it.each(['serial', 'udp4'])("keeps off the real board's link on %s", async (transport) => {
+    const real = { serial_port: '/no/such/board', udp_port: 8888 };
+    const args = { sim_mcu: true, transport, params_file: paramsFor('agent_supervisor', real) };
+    const { stdout } = await rayrover(['launch', '--print', 'ros:=false', ...words(args)]);
+    expect(stdout).toMatch(transport === 'udp4' ? /udp_port\W+18888/ : /serial_port.*sim_mcu/);
+    expect(stdout).not.toMatch(transport === 'udp4' ? /udp_port\W+8888/ : /no.such.board/);
+  });
+
   it.each([
     [{ speed: 2 }, /wall time/],
     [{ mode: 'real' }, /mode:=real cannot apply/],
