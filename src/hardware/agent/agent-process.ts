@@ -88,6 +88,8 @@ function serveSerial(device: string): XrceAgent {
 }
 
 process.on('disconnect', () => process.exit());
+// A parent that died while the modules were loading has left no event.
+if (!process.connected) process.exit();
 // Now, and not when a port appears, since the supervisor then allows only a moment to open it.
 if (link.transport !== 'udp4')
   await Promise.allSettled([loadTerminalCalls(), import('serialport')]);
