@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import { EXTERNAL_BAUD_RATES } from './external-agent.js';
+import { confinedProfile, EXTERNAL_BAUD_RATES } from './external-agent.js';
 import { type AgentLink, EVERY_INTERFACE } from './settings.js';
 
 export const AGENT_CHOICES = ['auto', 'builtin', 'external'] as const;
@@ -77,7 +77,14 @@ function agentInstallAdvice(distro: string | undefined): string {
 }
 
 /** What an installed agent cannot do of this link, as the end of a sentence. */
-function findObstacle({ transport, baudrate, udpAddress }: AgentLink): string | undefined {
+function findObstacle(
+  { transport, baudrate, udpAddress }: AgentLink,
+  found: FoundAgent | undefined,
+): string | undefined {
+  // A snap has a /tmp of its own, so it cannot read the profile.
+  if (found?.command[0].includes('/snap/bin/') && confinedProfile(process.env)) {
+    return 'keep within the range that ROS 2 is confined to, if it is a snap';
+  }
   if (transport === 'udp4') {
     return udpAddress === EVERY_INTERFACE ? undefined : `listen on ${udpAddress} alone`;
   }
@@ -98,7 +105,7 @@ export function chooseAgent(
     );
   }
   const found = choice === 'builtin' ? undefined : findAgent(search);
-  const obstacle = findObstacle(link);
+  const obstacle = findObstacle(link, found);
   if (choice !== 'external' && !executable) return obstacle ? undefined : found;
   if (found && !obstacle) return found;
   const builtin = `${executable ? 'Leave out agent_executable, and use' : 'Use'} agent:=builtin`;

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { closeSync, readlinkSync } from 'node:fs';
+import { closeSync, cpSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import koffi from 'koffi';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { onlyThese } from '../../../src/core/process/descriptors.js';
 import { confinedProfile } from '../../../src/hardware/agent/external-agent.js';
 import { chooseAgent } from '../../../src/hardware/agent/find-agent.js';
@@ -21,6 +21,18 @@ it('takes an installed agent only for a link that it can serve', () => {
     choose('auto', { baudrate: 250_000 }),
     choose('auto', { transport: 'udp4', udpAddress: '127.0.0.1' }),
   ]).toEqual([undefined, undefined, undefined, undefined]);
+});
+
+it('passes over a snap when ROS 2 is confined', () => {
+  const { folder, executable } = standInAgent();
+  const search = { path: join(folder, 'snap/bin'), prefixes: '' };
+  cpSync(executable, join(search.path, 'micro-ros-agent'));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('ROS_AUTOMATIC_DISCOVERY_RANGE', 'SUBNET').stubEnv('ROS_LOCALHOST_ONLY', '0');
+  expect(chooseAgent('auto', SERIAL, search)?.source).toMatch(/snap/);
+  vi.stubEnv('ROS_LOCALHOST_ONLY', '1');
+  expect(chooseAgent('auto', SERIAL, search)).toBeUndefined();
+  expect(() => chooseAgent('external', SERIAL, search)).toThrow(/confined/);
 });
 
 it.each([
