@@ -43,14 +43,20 @@ export const BACKEND_TABLE: Readonly<Record<Backend, BackendEntry>> = {
   },
 };
 
+/** Whether `auto` would weigh the GPU at all. It is cheap to ask. */
+export function weighsGpu(
+  pattern: RayPattern,
+  { threads = 'auto', batch = 1 }: BackendOptions,
+): boolean {
+  return threads === 'auto' && batch * rayCount(pattern) >= LEAST_GPU_RAYS && hasGpuHardware();
+}
+
 /** Whether `auto` takes the GPU where it would otherwise take embree. */
 export async function prefersGpu(
   scene: Scene,
   pattern: RayPattern,
   options: BackendOptions,
 ): Promise<boolean> {
-  const { threads = 'auto', batch = 1 } = options;
-  if (threads !== 'auto' || batch * rayCount(pattern) < LEAST_GPU_RAYS || !hasGpuHardware())
-    return false;
+  if (!weighsGpu(pattern, options)) return false;
   return (await import('./gpu/trial.js')).gpuWins(scene, pattern, options);
 }

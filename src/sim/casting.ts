@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { copyPose, multiplyPoses, POSE_STRIDE } from '../math/pose7.js';
 import type { RangeSensorSpec } from '../model/range-sensor.js';
+import { weighsGpu } from '../raycast/backends.js';
 import type { Caster } from '../raycast/caster.js';
 import { type CasterOptions, createCaster } from '../raycast/create-caster.js';
 import { FIRST_MOVING_ID, type MovingSet, PLACEMENT_STRIDE } from '../raycast/moving-objects.js';
@@ -92,6 +93,8 @@ class Batch {
   /** The caster for the latest scene. */
   ready: Promise<Caster> | undefined;
   members = 0;
+  /** How many members it had when its backend was chosen. */
+  chosenFor = 0;
   /** While a cast is on other threads. */
   busy = false;
 
@@ -211,7 +214,12 @@ export class Casting {
     if (!batch) this.#batches.push((batch = new Batch(key)));
     batch.members++;
     this.#batchByScanner.set(scanner, batch);
-    return batch.ready ?? this.#renew(batch, this.#scene);
+    // A fleet joins one robot at a time, so `auto` chooses again whenever it has doubled.
+    const hasOutgrown =
+      batch.members >= 2 * batch.chosenFor &&
+      (backend ?? 'auto') === 'auto' &&
+      weighsGpu(key.pattern, { threads, batch: batch.members });
+    return batch.ready && !hasOutgrown ? batch.ready : this.#renew(batch, this.#scene);
   }
 
   async remove(scanner: Scanner): Promise<void> {
@@ -273,11 +281,13 @@ export class Casting {
   #renew(batch: Batch, whole: Scene): Promise<Caster> {
     const { pattern, backend, threads, blocking, level, shaded } = batch.key;
     const scene = visibleScene(whole, batch.key);
+    const scans = (batch.chosenFor = batch.members);
     return (batch.ready = Promise.resolve(batch.ready).then(async (previous) => {
       batch.caster = await createCaster(scene, pattern, {
         backend,
         threads,
         blocking,
+        batch: scans,
         level: level && !this.#mayTilt,
         moving: this.moving,
       });
