@@ -28,6 +28,8 @@ const NAME = /^[A-Za-z_]\w{0,99}$/;
 const MAX_ENTITIES = 10_000;
 /** Metres and radians by which a pose for a robot may leave the floor. */
 const LEVEL = { z: 0.5, tilt: 0.01 };
+/** Metres by which a robot in contact is pushed on, to find what it touches. */
+const PRESS = 0.005;
 
 /** One of the launch's own. */
 export interface FirstRobot {
@@ -212,6 +214,7 @@ export class EntityTable extends EventEmitter<TableEvents> {
   }
 
   async delete(entity: Entity): Promise<void> {
+    for (const { base } of this.#listTouching(entity)) base?.motion.release();
     this.#byName.delete(entity.name);
     this.sim.robots = this.sim.robots.filter((robot) => robot !== entity);
     await entity.leave();
@@ -229,11 +232,14 @@ export class EntityTable extends EventEmitter<TableEvents> {
 
   /** Throws a SimError, before it changes anything, if the pose is not free. A robot's twist is its own affair. */
   setState(entity: Entity, state: Partial<EntityState>): void {
+    const touching = this.#listTouching(entity);
     if (entity instanceof ObstacleEntity || entity instanceof LooseEntity) entity.setState(state);
     else if (entity instanceof RobotEntity && state.pose) {
       this.#checkRobotPose(entity.spec, state.pose, entity.body);
       entity.place(state.pose);
     }
+    const still = this.#listTouching(entity);
+    for (const robot of touching) if (!still.includes(robot)) robot.base?.motion.release();
   }
 
   /** Leaves those that were there from the start, and no others. Each that returns is as new. */
@@ -254,8 +260,8 @@ export class EntityTable extends EventEmitter<TableEvents> {
   }
 
   save(): SavedEntities {
-    const { world, seed, entities } = this;
-    const members = new Map(entities.map((entity) => [entity, entity.body.id]));
+    const { world, seed, entities, listed } = this;
+    const members = new Map(listed.map((entity) => [entity, entity.body.id]));
     return {
       world,
       seed,
@@ -318,8 +324,25 @@ export class EntityTable extends EventEmitter<TableEvents> {
       if (members.get(entity) !== entity.body.id) await this.delete(entity);
     const absent = [...members].filter(([entity]) => !this.#byName.has(entity.name));
     for (const [entity, id] of absent) await this.#add(entity, id);
+    // Those that have come back are listed where they were.
+    this.#byName.clear();
+    for (const entity of members.keys()) this.#byName.set(entity.name, entity);
     this.#listRobots();
     return absent.map(([entity]) => entity);
+  }
+
+  /** The robots whose contact is with that entity. */
+  #listTouching(entity: Entity): RobotEntity[] {
+    const { robots, broadphase } = this.sim;
+    return robots.filter(({ base, body }) => {
+      const contact = base?.motion.contact;
+      if (!contact?.touching) return false;
+      const x = body.x - PRESS * contact.normalX;
+      const y = body.y - PRESS * contact.normalY;
+      const pressed = { x, y, z: body.z, yaw: body.yaw };
+      broadphase.update();
+      return broadphase.overlapped(body.shape, pressed, body.group, body) === entity.body;
+    });
   }
 
   #listRobots(): void {

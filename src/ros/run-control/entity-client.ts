@@ -111,7 +111,6 @@ export class EntityClient extends RunClient {
     return this.#note(message, (await this.ask('SpawnEntity', message)).entity_name);
   }
 
-  /** Deletes none unless all of them exist. */
   /** Applies a force and a torque, along the world's axes, to a body of the rigid physics. */
   async push(
     name: string,
@@ -126,6 +125,7 @@ export class EntityClient extends RunClient {
     );
   }
 
+  /** Deletes none unless all of them exist. */
   async delete(...names: string[]): Promise<void> {
     for (const name of names.slice(1)) await this.getEntityState(name);
     for (const entity of new Set(names)) await this.ask('DeleteEntity', { entity });

@@ -318,11 +318,11 @@ export class RunControl {
     ];
   }
 
-  /** The name or file of the world in use. */
   get hasSea(): boolean {
     return this.#table.world.sea !== undefined;
   }
 
+  /** The name or file of the world in use. */
   currentWorld(): string {
     this.#needWorld();
     return this.#table.world.name;
