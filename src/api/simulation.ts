@@ -58,6 +58,7 @@ export class Simulation extends EntityClient {
       .catch(() => undefined);
   });
   #hasThrown = false;
+  #isRestoring = false;
 
   /** @internal */
   constructor(channel: Channel, owner: Owner) {
@@ -128,6 +129,7 @@ export class Simulation extends EntityClient {
 
   /** Holds a robot's velocity, in m/s and rad/s, until the next `drive`, reset or `close`. `vz` climbs or dives. */
   async drive(robot: string, twist: Readonly<Partial<Velocity>>): Promise<void> {
+    if (this.#isRestoring) return;
     const topics = this.#commandTopics(robot);
     const hold = async (): Promise<boolean> => {
       const full = fullVelocity(twist);
@@ -215,7 +217,10 @@ export class Simulation extends EntityClient {
     return snapshot;
   }
 
-  /** Goes back to a snapshot, or forward to one. The run then continues as it did from there. */
+  /**
+   * Goes back to a snapshot, or forward to one. The run then continues as it did from there, so a
+   * subscriber's `drive` in answer to the readings that this sends is ignored.
+   */
   async restore(snapshot: Snapshot): Promise<void> {
     const saved = this.#snapshots.get(snapshot);
     if (!saved)
@@ -224,13 +229,13 @@ export class Simulation extends EntityClient {
         'That is no snapshot of this simulation.',
         'Give what its snapshot() resolved to.',
       );
-    const restore = async (): Promise<void> =>
-      checkResult(
-        'ResetSimulation',
-        await this.callService('restore_snapshot', 'rayrover_msgs/srv/UseSnapshot', {
-          id: saved.id,
-        }),
-      );
+    const restore = async (): Promise<void> => {
+      this.#isRestoring = true;
+      const answer = await this.callService('restore_snapshot', 'rayrover_msgs/srv/UseSnapshot', {
+        id: saved.id,
+      }).finally(() => (this.#isRestoring = false));
+      checkResult('ResetSimulation', answer);
+    };
     await this.#goBack(restore);
     if (isDeepStrictEqual(this.#drives, saved.drives)) return;
     // Changing what is held sends commands, which the snapshot did not have: so it is restored again.

@@ -44,3 +44,19 @@ it('lists entities in their old order after a restore or a reset', async () => {
   await sim.reset();
   expect(await listNames()).toEqual(['robot1', 'robot2']);
 });
+
+it('continues from a snapshot as it did, when a subscriber drives', async () => {
+  const sim = await start();
+  await sim.subscribe('robot1/scan', ({ ranges }) =>
+    sim.drive('robot1', { vx: 0.2 * ranges[ranges.length / 2] }),
+  );
+  const runOn = async () => {
+    await sim.runFor(1);
+    return sim.getEntityState('robot1');
+  };
+  await sim.runFor(1.04);
+  const snapshot = await sim.snapshot();
+  const wanted = await runOn();
+  await sim.restore(snapshot);
+  expect(await runOn()).toEqual(wanted);
+});
