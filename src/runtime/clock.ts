@@ -52,8 +52,8 @@ export interface Clock {
   resume(): void;
   /** True from `pauseAt` until `resume`. */
   readonly paused: boolean;
-  /** Whether time waits for unfinished work, as it may in the midst of a step. */
-  readonly held: boolean;
+  /** Whether a pause has been reached, with no work left unfinished. */
+  readonly standing: boolean;
   /** Stamps and periods go on from `time`, or from zero. `now` runs on. */
   restart(time?: number): void;
 }
@@ -88,8 +88,8 @@ export class Timekeeper {
     return this.#source;
   }
 
-  get held(): boolean {
-    return this.#held();
+  get standing(): boolean {
+    return this.paused && this.#pauseWaiters.length === 0 && !this.#held();
   }
 
   get paused(): boolean {

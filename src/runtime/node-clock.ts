@@ -21,8 +21,8 @@ export class NodeClock implements Clock {
     return this.#time.scheduler.time;
   }
 
-  get held(): boolean {
-    return this.#time.held;
+  get standing(): boolean {
+    return this.#time.standing;
   }
 
   get paused(): boolean {

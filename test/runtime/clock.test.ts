@@ -74,3 +74,15 @@ it.each([3, 90_000])('jumps with /clock to %d s, and keeps ticking', (seconds) =
   hear(seconds + 0.2);
   expect(ticks).toEqual([500_200, seconds * 1000 + 100, seconds * 1000 + 200]);
 });
+
+it('stands only once a pause has been reached, and no work holds it', async () => {
+  time.drive(Infinity);
+  time.start();
+  const reached = time.pauseAt(SECOND / 10);
+  expect([time.paused, time.standing]).toEqual([true, false]);
+  await vi.advanceTimersByTimeAsync(10);
+  await reached;
+  expect(time.standing).toBe(true);
+  time.hold();
+  expect(time.standing).toBe(false);
+});

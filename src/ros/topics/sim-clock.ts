@@ -55,8 +55,8 @@ export function readSpeed(parameters: {
 export function repeatWhilePaused(context: NodeContext, publish: () => void): void {
   let last = -1;
   context.poll(REPEAT_SECONDS, () => {
-    const { paused, held, now } = context.clock;
-    if (paused && !held && now === last) publish();
+    const { standing, now } = context.clock;
+    if (standing && now === last) publish();
     last = now;
   });
 }
