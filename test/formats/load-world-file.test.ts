@@ -63,9 +63,6 @@ test('refuses another version before its keys', async () => {
 test.each([
   [[0, 0, 0], [8000, 6000, 2500], 'scale: 0.001'],
   [[-4, 0, -3], [4, 2.5, 3], 'up: y'],
-  [[-4, -3, 12], [4, 3, 15], 'pose: [0, 0, -12]'],
-  [[-4, -3, -1.5], [4, 3, 1.5], 'pose: [0, 0, 1.5]'],
-  [[-4, -3, 0], [4, 3, 0.2], 'pose: [0, 0, -0.2]'],
 ])('a room from %j to %j is warned of, and "%s" mends it', async (low, high, fix) => {
   const files = { 'room.obj': objBox('room', low, high) };
   expect((await worldOf(files)).warnings).toEqual([expect.stringContaining(`"${fix}"`)]);
@@ -74,4 +71,14 @@ test.each([
     files,
   );
   expect(mended.warnings).toEqual([]);
+});
+
+test.each([
+  [12, 15, 12],
+  [-1.5, 1.5, -1.5],
+  [0, 0.2, 0.2],
+])('a room from z = %d to %d has its floor at %d', async (low, high, floor) => {
+  const world = await worldOf({ 'room.obj': objBox('room', [-4, -3, low], [4, 3, high]) });
+  expect(world.floor).toBeCloseTo(floor);
+  expect(world.warnings).toEqual([]);
 });

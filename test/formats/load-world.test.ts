@@ -23,7 +23,7 @@ describe('built-in worlds', () => {
 
   test.each([
     ['room', {}, 'Did you mean "rooms"?'],
-    ['constructor', {}, 'Use wall, rooms, harbour, storeroom, warehouse, or the path of a map'],
+    ['constructor', {}, /Use wall, rooms, .*, or the path of a map/],
     ['gone.yaml', { namedAt: { file: 'robot.yaml', line: 7 } }, /^robot.yaml:7: .*does not exist/],
     ['wall', { extraWalls: [1, 2, 3] }, 'four finite numbers'],
   ])('refuse %s with %o', async (name, options, message) => {

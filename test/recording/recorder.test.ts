@@ -23,6 +23,9 @@ describe('an MCAP recording', () => {
       await drive(sim);
     });
     const { reader, topics } = await readBag(file);
+    const count = Object.values(topics).flat().length;
+    // What the paused launch showed came before the subscriber.
+    for (const topic of Object.keys(heard)) expect(topics[topic].shift().logTime).toBe(0n);
     expect(topics['/scan'].map(({ ranges }) => ranges)).toEqual(
       heard['/scan'].map(({ ranges }) => ranges),
     );
@@ -38,7 +41,7 @@ describe('an MCAP recording', () => {
     expect(topics['/robot_description'][0].data).toContain('<robot');
 
     expect(reader.header.profile).toBe('ros2');
-    expect(reader.statistics.messageCount).toBe(BigInt(Object.values(topics).flat().length));
+    expect(reader.statistics.messageCount).toBe(BigInt(count));
     const fixed = [...reader.channelsById.values()].find(({ topic }) => topic === '/tf_static');
     expect(fixed.messageEncoding).toBe('cdr');
     expect(reader.schemasById.get(fixed.schemaId)).toMatchObject({
@@ -71,7 +74,7 @@ describe('an MCAP recording', () => {
   it('counts a lidar as usual under the name that a params file gives it', async () => {
     const folder = scratchFolder({ 'params.yaml': '/**: { ros__parameters: { topic: front } }' });
     const file = await record((sim) => sim.step(10), { params_file: join(folder, 'params.yaml') });
-    expect((await readBag(file)).topics['/front']).toHaveLength(2);
+    expect((await readBag(file)).topics['/front']).toHaveLength(3);
   });
 
   it('matches names as a regular expression would', () => {

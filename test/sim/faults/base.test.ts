@@ -79,9 +79,9 @@ test('lost commands stop the robot, until that type is cleared', async () => {
 test.each([
   ['', 'is not a fault'],
   ['{type: lidar_freeze', 'not valid YAML'],
-  ['{type: fire}', 'one of lidar_dust'],
+  ['{type: fire}', 'one of clear, lidar_dust'],
   ['{type: lidar_freeze, duraton: 1}', 'Did you mean "duration"?'],
-  ['{type: lidar_dust, probability: 5}', 'at most 1'],
+  ['{type: lidar_dust, probability: 5}', 'from 0 to 1'],
   ['{type: lidar_dust, sensor: sonr}', 'Did you mean "sonar"?'],
   ['{type: message_loss, topic: odm}', 'Did you mean "odom"?'],
   ['{type: message_loss, topic: ground_truth}', 'can be delayed or lost'],

@@ -12,17 +12,23 @@ const NEEDS = {
 };
 const timelineOf = (fault, rest) => [{ at: 1, fault, ...rest }];
 
-test.each(FAULT_TYPES)('%s is listed from its time until its duration is over', async (type) => {
-  const changes = [];
-  const attach = (scenarioRun) =>
-    scenarioRun.context.subscribe('active_faults', 'std_msgs/msg/String', ({ data }) => {
-      const types = JSON.parse(data).faults.map(({ fault }) => fault.type);
-      changes.push(`${scenarioRun.time.toFixed(2)} ${types}`);
-    });
-  const timeline = timelineOf({ type, ...NEEDS[type], duration: 0.5 });
-  await play({ ...SCENARIO, duration: 1.6, timeline }, { attach });
-  expect([...new Set(changes)]).toEqual([`1.00 ${type}`, '1.50 ']);
-});
+/** These need the Sim MCU, whose own tests have them. */
+const OF_THE_BOARD = ['board_reset', 'link_cut', 'link_garble'];
+
+test.each(FAULT_TYPES.filter((type) => !OF_THE_BOARD.includes(type)))(
+  '%s is listed from its time until its duration is over',
+  async (type) => {
+    const changes = [];
+    const attach = (scenarioRun) =>
+      scenarioRun.context.subscribe('active_faults', 'std_msgs/msg/String', ({ data }) => {
+        const types = JSON.parse(data).faults.map(({ fault }) => fault.type);
+        changes.push(`${scenarioRun.time.toFixed(2)} ${types}`);
+      });
+    const timeline = timelineOf({ type, ...NEEDS[type], duration: 0.5 });
+    await play({ ...SCENARIO, duration: 1.6, timeline }, { attach });
+    expect([...new Set(changes)]).toEqual([`1.00 ${type}`, '1.50 ']);
+  },
+);
 
 test('faults of no strength leave the digest as it is, and others change it repeatably', async () => {
   const digestWith = async (...faults) =>
