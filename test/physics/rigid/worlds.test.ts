@@ -1,5 +1,11 @@
 // Concave shapes, and the ways in which MuJoCo would fail in silence.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { loadWorld } from '../../../src/formats/world/load-world.js';
+import { spreadStarts } from '../../../src/world/fleet-starts.js';
+import { chooseSpawn } from '../../../src/world/spawn.js';
+import { hasSamples, samplePath } from '../../support/files.js';
 import { Group } from '../../../src/physics/rigid/group.js';
 import { loadMujoco } from '../../../src/physics/rigid/mujoco.js';
 import { Scenery } from '../../../src/physics/rigid/scenery.js';
@@ -153,3 +159,46 @@ it('carries on exactly when another body comes', async () => {
   };
   expect(await fly(true)).toEqual(await fly(false));
 });
+
+it.skipIf(!hasSamples)(
+  "keeps 40 thrown bodies in the rooms of a real apartment's mesh",
+  async () => {
+    const folder = samplePath('maps/ipa_apartment');
+    const world = await loadWorld(
+      join(
+        folder,
+        readdirSync(folder).find((name) => name.endsWith('.yaml')),
+      ),
+    );
+    const { walls } = world;
+    const segments = Array.from({ length: walls.length / 4 }, (_, i) => [
+      ...walls.subarray(4 * i, 4 * i + 4),
+    ]);
+    const upright = segments.map(([x1, y1, x2, y2]) => ({
+      vertices: Float64Array.of(x1, y1, 0, x2, y2, 0, x2, y2, 2, x1, y1, 2),
+      triangles: Uint32Array.of(0, 1, 2, 0, 2, 3),
+    }));
+    const side = (ax, ay, bx, by, x, y) => (bx - ax) * (y - ay) > (by - ay) * (x - ax);
+    const crosses = (from, to) =>
+      segments.some(
+        ([ax, ay, bx, by]) =>
+          side(ax, ay, bx, by, from.x, from.y) !== side(ax, ay, bx, by, to.x, to.y) &&
+          side(from.x, from.y, to.x, to.y, ax, ay) !== side(from.x, from.y, to.x, to.y, bx, by),
+      );
+    const { add, run } = await openRig({ solids: [mergeMeshes(upright)] });
+    const room = { radius: 0.3, height: 0.3 };
+    const starts = spreadStarts(world, chooseSpawn(world, room), Array(40).fill(room), () => false);
+    const bodies = starts.map(({ x, y }, i) => {
+      const thing = add(i % 2 ? crate(0.2, 1, 0) : ball(0.1), { x, y, z: 0.1, yaw: i });
+      thing.setTwist({ vx: 2, vy: 0, wz: 0 });
+      return thing.body;
+    });
+    let last = bodies.map(({ pose }) => pose);
+    for (let lap = 0; lap < 25; lap++) {
+      run(0.1);
+      expect(bodies.filter((body, i) => crosses(last[i], body))).toEqual([]);
+      last = bodies.map(({ pose }) => pose);
+    }
+    expect(bodies.filter(({ vx, vy }) => Math.hypot(vx, vy) < 1).length).toBeGreaterThan(10);
+  },
+);
