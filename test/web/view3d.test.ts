@@ -71,3 +71,38 @@ it.skipIf(!CHROMIUM && process.env.CI !== 'true')(
   },
   60_000,
 );
+
+it.skipIf(!CHROMIUM && process.env.CI !== 'true')(
+  'draws a robot by its links, and pushes a loose body',
+  async () => {
+    const browser = await launchBrowser({ webGl: true });
+    onTestFinished(() => browser.close());
+    const { sim, link } = await startCockpit({
+      world: 'ramps',
+      config_file: 'hexapod',
+      paused: true,
+    });
+    const page = await openPage(browser, link, {}, (blank) =>
+      blank.addInitScript(() => {
+        const gl = WebGL2RenderingContext.prototype;
+        const draw = gl.drawElementsInstanced;
+        const buffers = (globalThis.drawnShapes = new Set());
+        gl.drawElementsInstanced = function (...given) {
+          buffers.add(this.getParameter(gl.ELEMENT_ARRAY_BUFFER_BINDING));
+          draw.apply(this, given);
+        };
+      }),
+    );
+    await page.getByRole('button', { name: /^Scene/ }).click();
+    await page.getByLabel('Robot or obstacle').selectOption('ball');
+    await page.getByLabel('Force z, N').fill('10');
+    await page.getByRole('button', { name: 'Push', exact: true }).click();
+    await page.getByRole('button', { name: '3D', exact: true }).click();
+    await page.waitForFunction(() => globalThis.drawnShapes.size >= 20);
+    await sim.runFor(0.2);
+    expect((await sim.getEntityState('ball')).pose.z).toBeCloseTo(
+      0.5 * (10 / 0.3 - 9.81) * 0.2 ** 2,
+      1,
+    );
+  },
+);

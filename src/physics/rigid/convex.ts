@@ -13,16 +13,37 @@ const MAX_PIECES = 64;
 /** How deep a hollow may be filled, as a share of the mesh's diagonal. */
 const TOLERANCE = 0.005;
 /** Faces, and corners, that are looked at for a hollow. */
-const SAMPLES = 256;
+const SAMPLES = 128;
 /** Metres. A hull must have a volume. */
 const LEAST_THICKNESS = 0.002;
 
 const minus = (a: Point, b: Point): Point => vec3.sub([], a, b) as Point;
 
+/** Faces beyond which a concave mesh is first made coarser, and the cells along its diagonal for that. */
+const COARSE = { faces: 2000, cells: 30 };
+
+/** Draws the vertices in each cell of a grid together, and drops the faces that vanish. */
+function coarsen({ vertices, triangles }: Mesh, cell: number): Mesh {
+  const firsts = new Map<string, number>();
+  const merged = Array.from({ length: vertices.length / 3 }, (_, vertex) => {
+    const key = [0, 1, 2].map((axis) => Math.floor(vertices[3 * vertex + axis] / cell)).join();
+    if (!firsts.has(key)) firsts.set(key, vertex);
+    return firsts.get(key) ?? vertex;
+  });
+  const faces = new Map<string, number[]>();
+  for (let at = 0; at < triangles.length; at += 3) {
+    const face = [0, 1, 2].map((i) => merged[triangles[at + i]]);
+    if (new Set(face).size === 3) faces.set(face.join(), face);
+  }
+  return { vertices, triangles: Uint32Array.from([...faces.values()].flat()) };
+}
+
 function listFaces({ vertices, triangles }: Mesh): Polygon[] {
-  const corner = (at: number): Point => [
-    ...vertices.subarray(3 * triangles[at], 3 * triangles[at] + 3),
-  ];
+  const points: Point[] = [];
+  const corner = (at: number): Point => {
+    const from = 3 * triangles[at];
+    return (points[triangles[at]] ??= [vertices[from], vertices[from + 1], vertices[from + 2]]);
+  };
   const faces = Array.from({ length: triangles.length / 3 }, (_, face) =>
     [0, 1, 2].map((i) => corner(3 * face + i)),
   );
@@ -52,9 +73,10 @@ function measure(faces: Polygon[]): Piece {
   let [depth, hollow] = [0, faces[0]];
   for (const face of sample(faces)) {
     const normal = findNormal(face);
+    const [x, y, z] = normal;
     const offset = vec3.dot(normal, face[0]);
     for (const corner of corners) {
-      const ahead = vec3.dot(normal, corner) - offset;
+      const ahead = x * corner[0] + y * corner[1] + z * corner[2] - offset;
       if (ahead > depth) [depth, hollow] = [ahead, face];
     }
   }
@@ -63,11 +85,13 @@ function measure(faces: Polygon[]): Piece {
 
 /** What lies behind a plane. A face that lies in it goes with the solid behind that face. */
 function clip(faces: readonly Polygon[], normal: Point, through: Point, slack: number): Polygon[] {
+  const offset = vec3.dot(normal, through);
   return faces.flatMap((face) => {
-    const ahead = face.map((corner) => vec3.dot(normal, minus(corner, through)));
+    const ahead = face.map((corner) => vec3.dot(normal, corner) - offset);
     if (ahead.every((one) => Math.abs(one) <= slack))
       return vec3.dot(findNormal(face), normal) > 0 ? [face] : [];
     if (ahead.every((one) => one >= -slack)) return [];
+    if (ahead.every((one) => one <= slack)) return [face];
     const kept = face.flatMap((corner, i) => {
       const next = (i + 1) % face.length;
       const crosses =
@@ -81,7 +105,7 @@ function clip(faces: readonly Polygon[], normal: Point, through: Point, slack: n
 }
 
 function hullCorners(faces: readonly Polygon[]): number[] {
-  const corners = [...new Map(faces.flat().map((corner) => [corner.join(), corner])).values()];
+  const corners = [...new Set(faces.flat())];
   const normal = faces.map(findNormal).find((one) => vec3.length(one) > 0);
   if (!normal) return [];
   const heights = corners.map((corner) => Math.abs(vec3.dot(normal, minus(corner, corners[0]))));
@@ -100,8 +124,13 @@ export function splitConvex(
   const faces = listFaces(mesh);
   if (faces.length === 0) return { pieces: [], isExact: true };
   const { minX, minY, minZ, maxX, maxY, maxZ } = boxOfMeshes([mesh]);
-  const tolerance = TOLERANCE * Math.hypot(maxX - minX, maxY - minY, maxZ - minZ);
-  const pieces = [measure(faces)];
+  const diagonal = Math.hypot(maxX - minX, maxY - minY, maxZ - minZ);
+  let tolerance = TOLERANCE * diagonal;
+  let pieces = [measure(faces)];
+  if (most > 1 && pieces[0].depth > tolerance && faces.length > COARSE.faces) {
+    tolerance = diagonal / COARSE.cells;
+    pieces = [measure(listFaces(coarsen(mesh, tolerance)))];
+  }
   for (let cuts = 1; cuts < most && pieces[0].depth > tolerance; cuts++) {
     const [{ faces: whole, hollow }] = pieces.splice(0, 1);
     const normal = findNormal(hollow);
