@@ -326,7 +326,7 @@ export interface RobotModel extends Structure, Drivetrain {
   readonly file: string;
   /** Of the disc that collides, or of the least that holds the `footprint`. Metres. */
   readonly radius: number;
-  /** The polygon that collides in place of the disc: x, y for each corner, in `base_link`. */
+  /** The polygon that collides in place of the disc: x, y for each corner, from the point that `geometry` is measured from. */
   readonly footprint: readonly number[] | undefined;
   /** Metres. The robot passes beneath anything higher. */
   readonly height: number;

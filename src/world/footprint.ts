@@ -1,4 +1,4 @@
-import type { Pose2D } from '../math/pose.js';
+import { composePoses, type Pose2D } from '../math/pose.js';
 import type { Layer } from '../model/shapes.js';
 import { Segment } from './wall-grid.js';
 
@@ -6,6 +6,17 @@ import { Segment } from './wall-grid.js';
 export const TOUCHING = 1e-6;
 /** Keeps the inset of a needle's point finite. */
 const LEAST_MITRE = 1e-3;
+
+/** The corners of a polygon whose own frame is at `pose`. */
+export function placeCorners(
+  footprint: readonly number[],
+  pose: Readonly<Pose2D>,
+): [x: number, y: number][] {
+  return Array.from({ length: footprint.length / 2 }, (_, i) => {
+    const { x, y } = composePoses(pose, { x: footprint[2 * i], y: footprint[2 * i + 1], yaw: 0 });
+    return [x, y];
+  });
+}
 
 /** What collides: a disc, or a polygon within that disc. */
 export interface FloorShape {

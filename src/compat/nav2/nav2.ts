@@ -1,6 +1,8 @@
 import { BASES, createKinematics } from '../../drive/bases/index.js';
+import { invertRigid, poseFromTransform } from '../../math/transform.js';
 import type { RobotModel } from '../../model/robot.js';
 import { MARKER_AHEAD } from '../../power/dock-finder.js';
+import { placeCorners } from '../../world/footprint.js';
 import type { Dock } from '../../world/population.js';
 import { type Distro, isAtLeast, translate } from './nav2-distros.js';
 import { nav2Limits } from './nav2-limits.js';
@@ -67,7 +69,9 @@ function fitCostmap(costmap: Settings, robot: RobotModel): void {
   assign(costmap, values, true);
   if (costmap.has('width')) assign(costmap, { width: side, height: side });
   if (!footprint) return;
-  const corners = footprint.flatMap((x, i) => (i % 2 === 0 ? [[x, footprint[i + 1]]] : []));
+  // Nav2 has it in base_link, which a URDF may shift or turn against its root.
+  const inBase = placeCorners(footprint, poseFromTransform(invertRigid(robot.geometry.basePose)));
+  const corners = inBase.map((corner) => corner.map(toMillimetres));
   assign(costmap, { footprint: JSON.stringify(corners), footprint_padding: MARGIN }, true);
 }
 

@@ -36,7 +36,7 @@ import { type ImportedRobot, importRobot } from './import-robot.js';
 import { asBlock, type Warn, warnInto } from './keys.js';
 import { readOwnShapes } from './link-meshes.js';
 import { findNearMisses } from './near-misses.js';
-import { readFootprint } from './outline.js';
+import { placeOutline, readFootprint } from './outline.js';
 import { readRobotKeys, type RobotFile } from './schema.js';
 import { readCovariances, readImu, readLidarShadows, readMagnetometer } from './sensing.js';
 import { modernised } from './spellings.js';
@@ -255,6 +255,7 @@ export function parseRobot(written: YamlFile, urdf = '', bridge = ''): RobotMode
     stampedCmdVel: link.stampedCmdVel === 'auto' ? (stamped ?? 'auto') : link.stampedCmdVel,
     sensors,
     height: vehicle?.size[2] ?? robotHeight(file, body.geometry, sensors),
+    ...(own && placeOutline(outline, body.geometry)),
     ...(!vehicle && readOwnShapes(body, file, warnings)),
     lidarShadows: readLidarShadows(controller, body.geometry.laser),
     imu: readImu(controller),

@@ -1,6 +1,8 @@
 import { InputError } from '../../core/errors.js';
-import type { RobotModel } from '../../model/robot.js';
+import { poseFromTransform } from '../../math/transform.js';
+import type { Geometry, RobotModel } from '../../model/robot.js';
 import type { YamlFile } from '../../core/validate.js';
+import { placeCorners } from '../../world/footprint.js';
 import { footprintSchema } from './footprint.js';
 import { locateKey, type Warn } from './keys.js';
 import type { RobotFile } from './schema.js';
@@ -14,6 +16,12 @@ type Outline = Pick<RobotModel, 'radius' | 'footprint'>;
 function polygon(corners: readonly (readonly [number, number])[]): Outline {
   const radius = Math.max(...corners.map(([x, y]) => Math.hypot(x, y)));
   return { radius, footprint: corners.flat() };
+}
+
+/** A robot file's polygon is in base_link, which a URDF may shift or turn against its root. */
+export function placeOutline(outline: Outline, { basePose }: Geometry): Outline {
+  const { footprint } = outline;
+  return footprint ? polygon(placeCorners(footprint, poseFromTransform(basePose))) : outline;
 }
 
 /** Every place where a costmap's parameters may be, the local one's first. */

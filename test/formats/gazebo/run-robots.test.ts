@@ -2,7 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { nav2Settings } from '../../../src/compat/nav2/nav2.js';
 import { packagePath } from '../../../src/core/paths.js';
+import { loadRobot } from '../../../src/formats/robot/load-robot.js';
 import { startSimulation } from '../../../src/index.js';
 import { rayrover } from '../../support/cli.js';
 import { scratchFolder } from '../../support/files.js';
@@ -118,6 +120,33 @@ test('a spinning sensor is where TF shows it, though base_link is beside the roo
     );
   await sim.runFor(0.04);
   expectPose(lookUp(edgesOf([...heard.values()]), 'base_footprint', 'top'), [0.3, 0, 0.3, 0, 0, 1]);
+});
+
+test.each([
+  ['its own shapes', '', [0.2, 0.1], 1.6],
+  [
+    "a robot file's polygon",
+    'base_controller: { simulation: { footprint: [[0.25, 0.15], [-0.25, 0.15], [-0.25, -0.15], [0.25, -0.15]] } }',
+    [0.25, 0.15],
+    1.55,
+  ],
+])('%s lie round a base_link beside the root, for walls and Nav2', async (_, more, half, stop) => {
+  const box = '<collision><geometry><box size="0.4 0.2 0.1"/></geometry></collision>';
+  const base = joint('base_footprint', 'base_link', '0.3 0 0.1', `0 0 ${Math.PI / 2}`);
+  const folder = scratchFolder({
+    'r.urdf': urdfOf('base_footprint', base.replace('/>', `>${box}</link>`)),
+    'r.yaml': `geometry: { urdf: r.urdf }\n${more}`,
+  });
+  const file = join(folder, 'r.yaml');
+  const nodes = nav2Settings(loadRobot(file), { distro: 'jazzy' });
+  const corners = JSON.parse(nodes.get('local_costmap/local_costmap').get('footprint').value);
+  expect(corners.map((corner) => corner.map(Math.abs))).toEqual(Array(4).fill(half));
+
+  // The wall is at x = 2, and base_link faces along it.
+  const sim = await start({ config_file: file, x: 1 });
+  await sim.drive('robot', { vx: 0.4 });
+  await sim.runFor(3);
+  expect((await sim.getEntityState('robot')).pose.x).toBeCloseTo(stop, 2);
 });
 
 describe('the command line', () => {
