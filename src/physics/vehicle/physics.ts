@@ -15,6 +15,8 @@ const MAX_SPEED = 100;
 /** A vehicle, and what commands it: `cmd_vel` through its autopilot, or its actuators directly. */
 export class DrivenVehicle implements DrivenBody {
   readonly contact: Readonly<Contact>;
+  /** Whether the instant being run ends one of its periods. */
+  isDue = false;
   readonly #command: Command;
   readonly #clock: DrivenBodySpec['clock'];
   /** The age until which the actuators' own commands hold. */
@@ -92,13 +94,17 @@ export class FreeBodyPhysics implements VehiclePhysics {
 
   advance({ time }: Instant): void {
     const driven = this.#driven;
-    // Before any moves, since one may report a contact to another.
-    for (let i = 0; i < driven.length; i++)
-      if (time % driven[i].vehicle.period === 0) driven[i].release();
+    // Most vehicles share a period, and the remainder of a large time is slow to find.
+    let period = 0;
+    let isDue = false;
+    // All are released before any moves, since one may report a contact to another.
     for (let i = 0; i < driven.length; i++) {
-      const { body, period } = driven[i].vehicle;
-      if (time % period === 0 && body.table.has(body)) driven[i].move();
+      const { vehicle } = driven[i];
+      if (vehicle.period !== period) isDue = time % (period = vehicle.period) === 0;
+      driven[i].isDue = isDue && vehicle.body.table.has(vehicle.body);
+      if (isDue) driven[i].release();
     }
+    for (let i = 0; i < driven.length; i++) if (driven[i].isDue) driven[i].move();
     this.broadphase.update();
   }
 }

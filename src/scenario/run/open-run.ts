@@ -1,7 +1,6 @@
 import { InputError, type SourceLocation } from '../../core/errors.js';
 import { suggestName } from '../../core/suggest.js';
 import { SECOND } from '../../core/time.js';
-import type { RobotModel } from '../../model/robot.js';
 import { FLEET_TEXT } from '../../formats/world/load-population.js';
 import type { Pose2D } from '../../math/pose.js';
 import { readPlanarPose } from '../../runtime/blank-messages.js';
@@ -10,8 +9,8 @@ import type { LoadedNode, NodeContext } from '../../runtime/node.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';
 import type { FirstRobot } from '../../sim/entity-table.js';
 import type { WorldModel } from '../../world/world.js';
-import type { RunContext, ScenarioRobot } from './run-context.js';
 import type { Scenario } from './load-scenario.js';
+import type { RunContext, ScenarioRobot } from './run-context.js';
 
 class Truth {
   x = 0;
@@ -46,7 +45,7 @@ function followRobot(
     },
     { ...BEST_EFFORT, reach: 'process' },
   );
-  const robot = { ...(spec.model as RobotModel), sensors: spec.sensors };
+  const robot = { ...spec.model, sensors: spec.sensors };
   return {
     name: spec.name,
     robot,
@@ -106,7 +105,7 @@ export function refuseNearMisses(nodes: readonly LoadedNode[]): void {
   const robots = nodes
     .filter(({ definition }) => definition.name === 'sim_world')
     .flatMap(({ loaded }) => (loaded as { robots: readonly FirstRobot[] }).robots)
-    .map(({ spec }) => spec.model as RobotModel);
+    .map(({ spec }) => spec.model);
   const first = [...robots, ...nodes].flatMap(({ nearMisses }) => nearMisses).at(0);
   if (first) throw first;
 }

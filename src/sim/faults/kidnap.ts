@@ -1,4 +1,3 @@
-import type { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { planarPose, size } from '../../core/schema.js';
 import { NoiseStream } from '../../math/noise.js';
