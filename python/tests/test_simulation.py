@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -80,6 +81,31 @@ def test_a_refusal_names_the_fix_and_leaves_it_usable(sim, call, text):
         call(sim)
     sim.step()
     assert sim.time == pytest.approx(0.02)
+
+
+def test_plays_changes_world_and_ends_at_an_interrupt():
+    with rayrover.Simulation(world="wall") as sim:
+        sim.load_world("rooms")
+        sim.subscribe("scan")
+        sim.run_for(0.1)
+        assert sim.latest("scan")["ranges"][228] == pytest.approx(1.5, abs=0.01)
+        assert sim.call("save_snapshot", "rayrover_msgs/srv/SaveSnapshot", {})["id"] >= 0
+        sim.set_speed(5)
+        sim.play()
+        while sim.time < 0.3:
+            time.sleep(0.01)
+        sim.pause()
+        paused = sim.time
+        time.sleep(0.05)
+        assert sim.time == paused
+
+        usual = signal.signal(signal.SIGALRM, signal.default_int_handler)
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.2)
+            sim.run_for(1e6)
+        signal.signal(signal.SIGALRM, usual)
+        with pytest.raises(rayrover.Failure, match="interrupted"):
+            sim.step()
 
 
 def test_a_wrong_argument_is_refused():

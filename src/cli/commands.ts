@@ -21,6 +21,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   replay: () => import('./replay/command.js'),
   world: () => import('./world/command.js'),
   scan: () => import('./scan/command.js'),
+  dataset: () => import('./dataset/command.js'),
   init: () => import('./init/command.js'),
   check: () => import('./check/command.js'),
   robot: () => import('./robot/command.js'),

@@ -59,8 +59,8 @@ export class BagReader {
     }
   }
 
-  /** The next journal entry, or message that a replay should give. Undefined at the end. */
-  next(): JournalEntry | RecordedMessage | undefined {
+  /** The next journal entry, or message that a replay should give, or with `all` any. Undefined at the end. */
+  next({ all = false } = {}): JournalEntry | RecordedMessage | undefined {
     try {
       for (let record; !this.damage && (record = this.#nextRecord());) {
         if (record.type === 'Schema' && !this.#codecs.has(record.id))
@@ -77,7 +77,7 @@ export class BagReader {
           if (entry.time !== time) throw new Error('an entry of its journal is out of place');
           return entry;
         }
-        if (sequence > 0) return { kind: 'output', time, topic, codec, data };
+        if (all || sequence > 0) return { kind: 'output', time, topic, codec, data };
       }
       if (!this.#stream.done()) this.damage ??= 'its end is cut off';
     } catch (error) {
