@@ -19,6 +19,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   sim: () => import('./sim/command.js'),
   test: () => import('./test/command.js'),
   replay: () => import('./replay/command.js'),
+  experiment: () => import('./experiment/command.js'),
   world: () => import('./world/command.js'),
   scan: () => import('./scan/command.js'),
   dataset: () => import('./dataset/command.js'),

@@ -1,0 +1,256 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { loadUserController } from '../../../src/cli/experiment/user-controller.js';
+import { runExperiment } from '../../../src/compat/yars/run-experiment.js';
+import { loadExperiment } from '../../../src/formats/yars/load-experiment.js';
+import { hasSamples, samplePath, scratchFolder } from '../../support/files.js';
+
+const G = 9.81;
+const sphere = (name, pose, kg = 1) =>
+  `<sphere name="${name}"><dimension radius="0.1"/><pose ${pose}/><physics><mass kg="${kg}"/></physics></sphere>`;
+const MOTOR = '<force max="20"/><velocity max="2"/><mapping min="-1" max="1"/>';
+const joint = (tag, type, more = '') =>
+  `<${tag} name="j" type="${type}" mode="active"><source name="base"/><destination name="arm"/><pose x="1"/>${MOTOR}${more}</${tag}>`;
+const sense = (tag, object, more) => `<${tag} name="s"><object name="${object}"/>${more}</${tag}>`;
+const range = (end) => `<domain min="-${end}" max="${end}"/><mapping min="-${end}" max="${end}"/>`;
+const controller = (module, parameters = {}) =>
+  `<controller module="${module}" frequency="1">${Object.entries(parameters)
+    .map(([name, value]) => `<parameter name="${name}" value="${value}"/>`)
+    .join('')}</controller>`;
+
+/** A fixed base at (0, 0, 1), and an arm at (1, 0, 1). The robot is on line 3. */
+const rig = ({
+  actuators = joint('slider', 'velocity'),
+  sensors = '',
+  control = '',
+  environment = '',
+  before = '',
+  after = '',
+}) => `<rosiml><simulator frequency="100"/>${before}
+<environment><ground/>${environment}</environment>
+<robots><robot name="rig"><body>${sphere('base', 'z="1"', 0)}${sphere('arm', 'x="1" z="1"')}</body><actuators>${actuators}</actuators><sensors>${sensors}</sensors>${control}</robot></robots>
+${after}</rosiml>`;
+
+async function run(text, iterations, options = {}) {
+  const file = join(scratchFolder({ 'e.xml': text }), 'e.xml');
+  const said = { printed: '', ignored: [] };
+  const outcome = await runExperiment(await loadExperiment(file), {
+    iterations,
+    signal: new AbortController().signal,
+    print: (rows) => (said.printed += rows),
+    warn: (lines) => (said.ignored = lines),
+    ...options,
+  });
+  return { ...outcome, ...said };
+}
+
+/** The sensors' values at each step, under constant commands. */
+async function watch(parts, iterations, motors = [], options = {}) {
+  const seen = [];
+  const update = (sensors) => (seen.push(sensors), motors);
+  const text = rig({ control: controller('NIL'), ...parts });
+  await run(text, iterations, { controller: () => ({ update }), ...options });
+  return seen;
+}
+
+const near = (values, digits = 2) => values.map((value) => expect.closeTo(value, digits));
+const readRows = (file) =>
+  readFileSync(file, 'utf8')
+    .trim()
+    .split('\n')
+    .map((row) => row.split(','));
+
+describe.skipIf(!hasSamples)("YARS's own examples", () => {
+  const sample = (name) => readFileSync(samplePath('yars', name), 'utf8');
+
+  it('follows the logged Braitenberg run within 0.05 m for 10 s', async () => {
+    const log = join(scratchFolder(), 'log');
+    const text = sample('braitenberg_logging.xml');
+    await run(text.replace('<csv name="braitenberg"', `<csv date="false" name="${log}"`), 1001);
+    const [header, ...ours] = readRows(`${log}.csv`);
+    const [titles, ...theirs] = readRows(samplePath('yars', 'reference_after_modernization.csv'));
+    expect(header).toEqual(titles);
+    expect([ours[9][11], ours[10][11]]).toEqual([theirs[9][11], theirs[10][11]]);
+    const gaps = theirs.map(([x, y], i) => Math.hypot(x - ours[i][0], y - ours[i][1]));
+    expect(Math.max(...gaps)).toBeLessThan(0.05);
+  });
+
+  it('lets a body slide to its stop', async () => {
+    const { bodies } = await run(sample('falling_objects.xml'), 400);
+    expect(bodies[1].position).toEqual(near([0.5, 0.5, 1]));
+  });
+});
+
+describe('actuators', () => {
+  const stops = '<deflection min="-40" max="40"/>';
+  const all = '<coordinates x="true" y="true" z="true"/>';
+
+  it('lowers the angle of a hinge at a positive speed', async () => {
+    const sensors = [
+      sense('deflection', 'j', range(180)),
+      sense('velocity', 'j', range(5)),
+      sense('oav', 'arm', all),
+    ].join('');
+    const seen = await watch({ actuators: joint('hinge', 'velocity'), sensors }, 51, [0.5]);
+    expect(seen[50][0] / 180).toBeCloseTo(-0.5 / Math.PI, 2);
+    expect(seen[50].slice(1)).toEqual(near([1, -1, 0, 0]));
+  });
+
+  it.each([
+    ['angular', [0.5]],
+    ['force and angle', [1, 0.5]],
+  ])('takes a hinge of type %s to its mapped angle', async (type, motors) => {
+    const sensors = sense('orientation', 'arm', all);
+    const seen = await watch({ actuators: joint('hinge', type, stops), sensors }, 60, motors);
+    expect(seen.at(-1)).toEqual(near([20, 0, 0], 1));
+  });
+
+  it('lets a muscle lift a weight only when it is strong enough', async () => {
+    const muscle = `<muscle name="j"><source name="base"/><destination name="arm"/>
+      <srcAnchor>${sphere('a', 'x="1" z="1"', 0.01)}</srcAnchor><dstAnchor>${sphere('b', '', 0.01)}</dstAnchor>${MOTOR}</muscle>`;
+    const actuators = muscle.replace('kg="0.01"', 'kg="0"');
+    const sensors = sense('ov', 'arm', '<coordinates z="true"/>');
+    for (const force of [5, 15]) {
+      const seen = await watch({ actuators, sensors }, 12, [force / 10 - 1]);
+      expect((seen[11][0] - seen[6][0]) / 0.05).toBeCloseTo(force / 1.01 - G, 0);
+    }
+  });
+});
+
+describe('sensors', () => {
+  const ahead = '<pose beta="90"/>';
+  const wall = {
+    before: `<macros><macro name="m"><box name="w"><dimension width="0.2" depth="1" height="4"/><pose x="1"/><physics><mass kg="0"/></physics></box></macro></macros>`,
+    environment: '<macro ref="m" name="one "><pose x="1"/></macro>',
+  };
+
+  it("measures the distance to a macro's box, through a reversed mapping", async () => {
+    const more = `${ahead}<distance meter="2"/><mapping min="1" max="-1"/><openingAngles x="20" y="2"/>`;
+    const seen = await watch({ ...wall, sensors: sense('proximity', 'arm', more) }, 1);
+    expect(seen).toEqual([near([0.1])]);
+  });
+
+  it('sums the lights that are in view and not hidden', async () => {
+    const lights = ['x="1.5"', 'x="3"', 'x="0.5"']
+      .map((at) => `<pointLightSource colour="FFFF00" brightness="0.1" ${at} z="1"/>`)
+      .join('');
+    const sensors = `<ldr opening="60"><object name="arm"/>${ahead}<colour value="FF0000"/></ldr>`;
+    const seen = await watch({ ...wall, environment: wall.environment + lights, sensors }, 1);
+    expect(seen).toEqual([near([0.4])]);
+  });
+
+  it('feels the ground once a free body has fallen to it', async () => {
+    const seen = await watch({ actuators: '', sensors: sense('binaryContact', 'arm', '') }, 50);
+    expect(seen.flat().indexOf(1) / 100).toBeCloseTo(Math.sqrt(1.8 / G), 1);
+  });
+
+  it('repeats its noise for a seed', async () => {
+    const noise = '<noise module="white"><parameter name="sigma" value="0.3"/></noise>';
+    const parts = { sensors: sense('velocity', 'j', range(5) + noise) };
+    const draw = async (seed) => (await watch(parts, 40, [], { seed })).flat();
+    const values = await draw(1);
+    expect(Math.max(...values.map(Math.abs))).toBeCloseTo(0.28, 1);
+    expect(await draw(1)).toEqual(values);
+    expect(await draw(2)).not.toEqual(values);
+  });
+});
+
+it.each([
+  [{ sensors: '<camera/>' }, /e\.xml:3: <camera> is a sensor that YARS itself does not run/],
+  [{ control: controller('Julia') }, /e\.xml:3: .*"Julia", a bridge/],
+  [{ control: controller('Mine') }, /"Mine", a compiled plug-in/],
+  [{ environment: '<sphre/>' }, /e\.xml:2: <sphre> is unknown[^]*sphere/],
+  [{ environment: sphere('s', 'x="1,5"') }, /e\.xml:2: <pose> needs a number as "x"/],
+  [{ sensors: sense('position', 'arn', '') }, /unknown name, "arn"[^]*arm/],
+])('refuses %j', async (parts, message) => {
+  await expect(run(rig(parts), 1)).rejects.toMatchObject({
+    exitStatus: 2,
+    message: expect.stringMatching(message),
+  });
+});
+
+it('logs columns, keeps a log that exists, and names what it ignores', async () => {
+  const log = join(scratchFolder(), 'log');
+  const after = `<logging><object target="arm" precision="1"><use value="x"/><use value="z"/></object><gnuplot/>
+    <file name="${log}" date="false" usetimestep="true" start="2"><target name="arm"/></file><console><target name="arm"/></console></logging>`;
+  const { printed, ignored } = await run(rig({ after }), 2);
+  expect(printed).toBe('# arm x, arm z\n1.0 1.0\n1.0 1.0\n');
+  expect(ignored).toEqual([expect.stringMatching(/e\.xml:4: <gnuplot> is ignored/)]);
+  await expect(run(rig({ after }), 3)).rejects.toThrow('exists already');
+  expect(readFileSync(`${log}.txt`, 'utf8')).toBe('# time step, arm x, arm z\n2 1.0 1.0\n');
+});
+
+describe('controllers apart', () => {
+  const hex = (text) => Buffer.from(text.replaceAll(' ', ''), 'hex');
+  const word = (text) => Buffer.concat([Buffer.of(0x73, text.length, 0, 0, 0), Buffer.from(text)]);
+  const ONE = hex('44 01 00 00 00 00 00 00 00 00 00 F0 3F');
+  const SENSORS = hex('73 07 00 00 00 53 45 4E 53 4F 52 53');
+  const sensors = sense('position', 'base', '<coordinates z="true"/>');
+  const drive = (steps) => Array.from({ length: steps }, () => [word('ACTUATORS'), ONE]).flat();
+
+  /** Starts a run, and resolves once it says where it waits. */
+  async function serve(control) {
+    const told = vi.spyOn(console, 'error').mockImplementation(() => undefined);
+    onTestFinished(() => told.mockRestore());
+    const ended = run(rig({ sensors, control })).catch((error) => error);
+    await vi.waitFor(() => expect(told).toHaveBeenCalled(), { timeout: 20_000, interval: 5 });
+    return { ended, notice: told.mock.calls[0][0] };
+  }
+
+  async function talk(messages) {
+    const { ended, notice } = await serve(controller('TCPIP', { port: 0 }));
+    const client = connect(Number(/port (\d+)/.exec(notice)[1]), '127.0.0.1');
+    const chunks = [];
+    client.on('data', (chunk) => chunks.push(chunk)).end(Buffer.concat(messages));
+    await once(client, 'close');
+    return { outcome: await ended, heard: Buffer.concat(chunks) };
+  }
+
+  it('answers over TCP, and drives and resets as told', async () => {
+    const { outcome, heard } = await talk([
+      ...[SENSORS, word('CONFIGURATION'), ...drive(30), word('RESET')],
+      ...[...drive(51), word('QUIT')],
+    ]);
+    const start = Buffer.concat([ONE, word('BEGIN CONFIGURATION')]);
+    expect(heard.subarray(0, start.length)).toEqual(start);
+    const lines = ['NAME j', 'DIMENSION 1', 'INTERNAL DOMAIN -2 2', 'EXTERNAL DOMAIN -1 1'];
+    expect(heard.includes(Buffer.concat(lines.map(word)))).toBe(true);
+    // 2 m/s for 0.5 s, less what the 0.1 s of speeding up loses.
+    expect(outcome.bodies[1].position[0]).toBeCloseTo(1.9, 1);
+  });
+
+  it.each([
+    [[Buffer.from('GET /')], 'the byte 0x47'],
+    [[word('DANCE')], 'unknown command "DANCE"'],
+    [[hex('73 FF FF FF 7F')], 'announced 2147483647'],
+    [[word('ACTUATORS'), hex('44 00 00 00 00')], '0 values for 1 motors'],
+    [[word('ACTUATORS'), hex('44 01 00 00 00 00 00 00 00 00 00 F8 7F')], 'gave [NaN]'],
+    [[SENSORS.subarray(0, 8)], 'ended without sending QUIT'],
+  ])('ends the run at nonsense, case %#', async (messages, problem) => {
+    expect((await talk(messages)).outcome.message).toContain(problem);
+  });
+
+  it('answers on named pipes, notices that the client left, and removes them', async () => {
+    const name = join(scratchFolder(), 'pipe');
+    const { ended } = await serve(controller('NamedPipe', { name }));
+    const [to, from] = [await open(`${name}-in`, 'w'), await open(`${name}-out`, 'r')];
+    await to.write(SENSORS);
+    expect((await from.read(Buffer.alloc(ONE.length))).buffer).toEqual(ONE);
+    await Promise.all([to.close(), from.close()]);
+    expect((await ended).message).toContain('ended without sending QUIT');
+    expect(existsSync(`${name}-in`) || existsSync(`${name}-out`)).toBe(false);
+  });
+
+  it.each([
+    ['c.py', 'def update(sensors):\n  return [sensors[0]]\n'],
+    ['c.ts', 'export const update = (sensors: number[]) => [sensors[0]];'],
+  ])('runs %s', async (name, code) => {
+    const options = { controller: loadUserController(join(scratchFolder({ [name]: code }), name)) };
+    const { bodies } = await run(rig({ sensors, control: controller('Mine') }), 51, options);
+    expect(bodies[1].position[0]).toBeCloseTo(1.9, 1);
+  });
+});
