@@ -84,7 +84,12 @@ async function ensureClasses(name: string, ros: RosEnvironment): Promise<void> {
     require('./rosidl_gen/packages.cjs')
       .findPackagesInDirectory(prefix)
       .then((found) => require('./rosidl_gen/idl_generator.cjs')(found.get(name), generatedRoot));`;
-  const fingerprint = `${prefix} ${statSync(manifest).mtimeMs} ${readFileSync(manifest, 'utf8')}`;
+  // Our own packages change without their manifests.
+  const source = packagePath('msgs', name);
+  const fingerprint = [
+    ...[prefix, statSync(manifest).mtimeMs, readFileSync(manifest, 'utf8')],
+    existsSync(source) && digestOfFolder(source),
+  ].join(' ');
   await buildOnce(classFolder(ros, name), fingerprint, () =>
     showStep(`Adding ${name} to the binding`, async () => {
       await runTool(process.execPath, ['--input-type=commonjs', '--eval', script, name, prefix], {
@@ -125,7 +130,8 @@ export async function ensureInterfaces(ros: RosEnvironment): Promise<Map<string,
       if (!(error instanceof Failure)) throw error;
     });
   }
-  await ensureClasses(RUN_CONTROL, ros).catch(noting(RUN_CONTROL));
+  for (const name of [RUN_CONTROL, 'rayrover_msgs'])
+    await ensureClasses(name, ros).catch(noting(name));
   // Nav2 is often installed after the binding was built, and scenarios send it goals.
   await ensureClasses('nav2_msgs', ros).catch(() => undefined);
   return failures;

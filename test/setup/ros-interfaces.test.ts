@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { classFolder } from '../../src/ros/dds/environment.js';
 import { ensureInterfaces } from '../../src/setup/ros-interfaces.js';
 import { scratchFolder } from '../support/files.js';
 import { hasRos, ros } from '../support/ros.js';
@@ -38,5 +39,14 @@ it.skipIf(!hasRos || ros?.private === false)('generates the types of the publish
     .map((file) => JSON.parse(readFileSync(join(share, file), 'utf8')).type_hashes[0].hash_string);
   expect(createHash('sha256').update(hashes.sort().join('\n')).digest('hex')).toBe(
     PUBLISHED_HASHES,
+  );
+});
+
+it.skipIf(!hasRos)('leaves none of our services for a launch to generate', () => {
+  const folder = classFolder(ros, 'rayrover_msgs');
+  const services = readdirSync('msgs/rayrover_msgs/srv').map((file) => file.replace('.srv', ''));
+  expect(services).toContain('SaveSnapshot');
+  expect(readdirSync(folder)).toEqual(
+    expect.arrayContaining(['built', ...services.map((name) => `rayrover_msgs__srv__${name}.js`)]),
   );
 });
