@@ -196,6 +196,13 @@ export const simWorld = defineNode({
     watchForOtherWorlds(context);
     runClock(context, speed);
     followSpeed(context, sim);
+    table.on('world', ({ isExperiment }) => {
+      if (!isExperiment) return;
+      // Its bodies have entered by the next instant.
+      context.clock.at(context.clock.now, 'world', async () =>
+        (await import('./experiment.js')).driveExperiment(context, table, timer),
+      );
+    });
     await table.populate();
     entities.publishChange(false);
   },

@@ -59,6 +59,8 @@ export interface WorldModel extends Scene {
   };
   /** Along x, y and z, in m/s², for the rigid physics. By default, 9.81 downwards. */
   readonly gravity?: readonly number[];
+  /** @internal Whether it is a YARS experiment, whose loose objects have controllers. */
+  readonly isExperiment?: boolean;
   readonly entries?: WorldEntries;
   /** What the user should know about the way the world was read. */
   readonly warnings: string[];

@@ -3,7 +3,6 @@ import { closeSync, ftruncateSync } from 'node:fs';
 import { checkOutputs, openOutput, writeAll } from '../../core/write-file.js';
 import type { XmlElement } from '../../formats/xml/xml-file.js';
 import {
-  type Ignored,
   listKnown,
   lookUp,
   readChoice,
@@ -12,6 +11,7 @@ import {
   readNumber,
   readText,
 } from '../../formats/yars/attributes.js';
+import type { Experiment } from '../../formats/yars/load-experiment.js';
 import { poseFromTransform } from '../../math/transform.js';
 import { remap } from './channel.js';
 import type { Robot } from './robot.js';
@@ -116,24 +116,55 @@ function readSink(sink: XmlElement, logging: XmlElement, robots: readonly Robot[
   };
 }
 
+/** A line of every body's pose for each frame, and the list of their names. */
+function readBlender(sink: XmlElement, robots: readonly Robot[], frequency: number): Sink[] {
+  const every = frequency / (readCount(sink, 'framerate', 0) || frequency);
+  if (!Number.isInteger(every))
+    throw sink.refuse(
+      `has a framerate that does not divide ${frequency} Hz`,
+      'Give one that does.',
+    );
+  const bodies = robots.flatMap((robot) =>
+    [...robot.links].map(([name, link]) => ({
+      name: quote(`${robot.spec.name} ${name}`),
+      robot,
+      link,
+    })),
+  );
+  const formatRow = (step: number): string => {
+    if (step % every > 0 && step > 1) return '';
+    const poses = bodies.flatMap(({ name, robot, link }) => {
+      const pose = poseFromTransform(robot.locate(link));
+      return [name, ...Object.values(COORDINATES).map((key) => Number(pose[key].toFixed(6)))];
+    });
+    return `${['Frame', step, ...poses].join(',')}\n`;
+  };
+  const file = sink.attribute('cfg');
+  const header = `Frame Index\n${bodies.map(({ name }) => `${name}\n`).join('')}`;
+  return [
+    { file: readText(sink, 'name'), header: '', formatRow },
+    ...(file ? [{ file, header, formatRow: () => '' }] : []),
+  ];
+}
+
 export class Log {
   readonly #sinks: readonly Sink[];
   readonly #open: { sink: Sink; descriptor?: number; text: string }[] = [];
 
   /** It checks that its files may be written, and makes none. */
   constructor(
-    logging: XmlElement | undefined,
+    { logging, ignored, frequency }: Experiment,
     robots: readonly Robot[],
-    ignored: Ignored,
     readonly options: { readonly force?: boolean; print(text: string): void },
   ) {
-    const unread = ['gnuplot', 'selforg', 'blender', 'controller'];
-    ignored.sift(logging, [...Object.keys(SOURCES), ...SINKS], unread);
+    const unread = ['gnuplot', 'selforg', 'controller'];
+    ignored.sift(logging, [...Object.keys(SOURCES), ...SINKS, 'blender'], unread);
     this.#sinks =
-      logging
-        ?.children()
-        .filter((sink) => SINKS.includes(sink.name) && sink.children().length > 0)
-        .map((sink) => readSink(sink, logging, robots)) ?? [];
+      logging?.children().flatMap((sink) => {
+        if (sink.name === 'blender') return readBlender(sink, robots, frequency);
+        const isUsed = SINKS.includes(sink.name) && sink.children().length > 0;
+        return isUsed ? readSink(sink, logging, robots) : [];
+      }) ?? [];
     checkOutputs(this.#sinks.flatMap(({ file }) => (file ? { file, force: options.force } : [])));
   }
 

@@ -1,30 +1,17 @@
 // One of an experiment's robots while it runs: flat arrays of sensors and motors on an assembly.
-import { type Ignored, readRange } from '../../formats/yars/attributes.js';
+import { readRange } from '../../formats/yars/attributes.js';
 import type { ExperimentRobot } from '../../formats/yars/load-experiment.js';
 import { POSE_STRIDE } from '../../math/pose7.js';
 import { type Transform, transformFromPose7 } from '../../math/transform.js';
-import type { Light } from '../../model/appearance.js';
 import type { Assembly } from '../../physics/rigid/assembly.js';
-import type { Caster } from '../../raycast/caster.js';
 import { Channel, type Device } from './channel.js';
 import { Drive } from './drive.js';
-import { listReadings } from './sensors.js';
-
-export interface RunSetting {
-  /** Seconds in a step. */
-  readonly dt: number;
-  readonly seed: number;
-  readonly lights: readonly Light[];
-  /** Of one ray along x, on the calling thread. */
-  readonly caster: Caster;
-  readonly ignored: Ignored;
-}
+import { type Carrier, listReadings, type RunSetting } from './sensors.js';
 
 const pose = new Float64Array(POSE_STRIDE);
 const range = new Float32Array(1);
 
-export class Robot {
-  /** Each body's place among the assembly's links. */
+export class Robot implements Carrier {
   readonly links: ReadonlyMap<string, number>;
   readonly actuators = new Map<string, Device & { readonly drives: readonly Drive[] }>();
   readonly sensors: readonly Device[];
@@ -102,7 +89,6 @@ export class Robot {
     return transformFromPose7(this.#before.subarray(POSE_STRIDE * link));
   }
 
-  /** Metres to the nearest thing along a direction of any length. */
   cast(from: readonly number[], [x, y, z]: readonly number[]): number {
     const [pitch, yaw] = [Math.atan2(-z, Math.hypot(x, y)) / 2, Math.atan2(y, x) / 2];
     const [sp, cp, sy, cy] = [Math.sin(pitch), Math.cos(pitch), Math.sin(yaw), Math.cos(yaw)];

@@ -2,6 +2,7 @@
 import type { XmlElement } from '../../formats/xml/xml-file.js';
 import {
   DEGREE,
+  type Ignored,
   listKnown,
   lookUp,
   needChild,
@@ -25,8 +26,34 @@ import {
   type Transform,
   transformDirection,
 } from '../../math/transform.js';
+import type { Assembly } from '../../physics/rigid/assembly.js';
+import type { Light } from '../../model/appearance.js';
+import type { Caster } from '../../raycast/caster.js';
 import type { Drive } from './drive.js';
-import type { Robot } from './robot.js';
+
+export interface RunSetting {
+  /** Seconds in a step. */
+  readonly dt: number;
+  readonly seed: number;
+  readonly lights: readonly Light[];
+  /** Of one ray along x, on the calling thread. */
+  readonly caster: Caster;
+  readonly ignored: Ignored;
+}
+
+/** A robot, as far as its sensors go. */
+export interface Carrier {
+  readonly run: RunSetting;
+  readonly assembly: Assembly;
+  /** Each body's place among the assembly's links. */
+  readonly links: ReadonlyMap<string, number>;
+  readonly actuators: ReadonlyMap<string, { readonly drives: readonly Drive[] }>;
+  /** In the world: after this step, and after the one before. */
+  locate(link: number): Transform;
+  locateBefore(link: number): Transform;
+  /** Metres to the nearest thing along a direction of any length. */
+  cast(from: readonly number[], direction: readonly number[]): number;
+}
 
 /** One channel of a sensor. Without a domain, it is not mapped. */
 export interface Reading {
@@ -37,7 +64,7 @@ export interface Reading {
   readonly noise?: XmlElement;
 }
 
-type ReadSensor = (sensor: XmlElement, robot: Robot) => Reading[];
+type ReadSensor = (sensor: XmlElement, robot: Carrier) => Reading[];
 
 /** YARS reads these, and then refuses to start. */
 const NOT_IN_YARS = [
@@ -45,11 +72,11 @@ const NOT_IN_YARS = [
   ...['sharpGP2D12_37', 'sharpDM2Y3A003K0F'],
 ];
 
-function findLink(sensor: XmlElement, robot: Robot): number {
+function findLink(sensor: XmlElement, robot: Carrier): number {
   return lookUp(needChild(sensor, 'object'), 'name', robot.links);
 }
 
-function findDrives(sensor: XmlElement, robot: Robot): readonly Drive[] {
+function findDrives(sensor: XmlElement, robot: Carrier): readonly Drive[] {
   return lookUp(needChild(sensor, 'object'), 'name', robot.actuators).drives;
 }
 
@@ -178,7 +205,7 @@ const SENSORS: Readonly<Record<string, ReadSensor>> = {
   },
 };
 
-export function listReadings(sensor: XmlElement, robot: Robot): Reading[] {
+export function listReadings(sensor: XmlElement, robot: Carrier): Reading[] {
   if (NOT_IN_YARS.includes(sensor.name))
     throw sensor.refuse('is a sensor that YARS itself does not run', 'Take it out.');
   if (!Object.hasOwn(SENSORS, sensor.name))

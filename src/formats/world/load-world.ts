@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { resolveUserPath } from '../../core/paths.js';
+import { readStart } from '../../core/read-file.js';
 import { nearestName } from '../../core/suggest.js';
 import { boundsOfWalls, boxOfMeshes } from '../../world/bounds.js';
 import { builtinWorld, isBuiltinName } from '../../world/builtin.js';
@@ -53,6 +54,10 @@ async function loadFile(file: string, options: WorldOptions): Promise<WorldModel
     const { loadMeshParts } = await import('../mesh/load-mesh.js');
     const mesh = await loadMeshParts(file, { namedAt });
     return worldOfMeshes(file, 'mesh', { ...mesh, solids: mesh.objects });
+  }
+  if (/\.xml$/i.test(file) && readStart(file, 4096).includes('<rosiml')) {
+    const { loadExperiment } = await import('../yars/load-experiment.js');
+    return (await loadExperiment(file)).world;
   }
   if (isSdfFile(file)) {
     const { loadSdf } = await import('../sdf/load-sdf.js');

@@ -15,6 +15,7 @@ import { NOBODY, type Obstacle } from '../../world/population.js';
 import { type SceneObject, type Solid, WALL_HEIGHT } from '../../world/scene.js';
 import { posed } from '../../world/tilt.js';
 import type { WorldModel } from '../../world/world.js';
+import { freeName } from '../sdf/actor.js';
 import { readXmlFile, type XmlElement } from '../xml/xml-file.js';
 import { MechanismReader, type Motor, readObjectName } from './actuators.js';
 import {
@@ -75,7 +76,7 @@ function placeMeshes(parts: Iterable<Part>, frame: Transform = IDENTITY): (Scene
 
 async function readRobot(
   reader: MechanismReader,
-  index: number,
+  taken: Set<string>,
   element?: XmlElement,
 ): Promise<ExperimentRobot> {
   await reader.read(element?.child('actuators'));
@@ -84,11 +85,12 @@ async function readRobot(
   const feeling = sensors.filter(({ name }) => name === 'binaryContact').map(readObjectName);
   const [mechanism, root] = reader.build(readFlag(element?.child('body'), 'selfCollide'), feeling);
   const mesh = mergeMeshes(placeMeshes(parts.values(), invertRigid(root)));
+  const name = element ? (element.attribute('name') ?? 'robot') : 'environment';
+  const entity = freeName(element ? name : [...parts.keys()][0], taken);
   return {
-    ...{ parts, motors, sensors, controller: element?.child('controller') },
-    name: element ? (element.attribute('name') ?? `robot ${index + 1}`) : 'environment',
+    ...{ name, parts, motors, sensors, controller: element?.child('controller') },
     obstacle: {
-      ...{ name: `body_${index}`, category: element ? 'robot' : 'dynamic_object' },
+      ...{ name: entity, category: element ? 'robot' : 'dynamic_object' },
       ...{ mechanism, tags: [], listed: true, ...posed(mesh, poseFromTransform(root)) },
     },
   };
@@ -122,12 +124,13 @@ export async function loadExperiment(file: string): Promise<Experiment> {
 
   const bodies = new BodyReader(root.child('macros'), ignored);
   const robots: ExperimentRobot[] = [];
+  const names = new Set<string>();
   for (const element of listKnown(root.child('robots'), ['robot'])) {
     listKnown(element, ['body', 'pose', 'actuators', 'sensors', 'controller']);
     const body = needChild(element, 'body');
     const parts = await bodies.read(listKnown(body, BODIES), readPose(element));
     if (parts.length === 0) throw body.refuse('is empty', 'Give the robot a body.');
-    robots.push(await readRobot(new MechanismReader(bodies, parts), robots.length, element));
+    robots.push(await readRobot(new MechanismReader(bodies, parts), names, element));
   }
 
   const environment = needChild(root, 'environment');
@@ -140,7 +143,7 @@ export async function loadExperiment(file: string): Promise<Experiment> {
     if (isStatic || weldedTo) continue;
     const end = parts.findIndex((part, k) => k > i && !part.weldedTo);
     const welded = parts.slice(i, end < 0 ? undefined : end);
-    robots.push(await readRobot(new MechanismReader(bodies, welded), robots.length));
+    robots.push(await readRobot(new MechanismReader(bodies, welded), names));
   }
   const solids = placeMeshes(parts.filter(({ isStatic }) => isStatic));
   const walls = new Float64Array();
@@ -149,6 +152,7 @@ export async function loadExperiment(file: string): Promise<Experiment> {
   const world: WorldModel = {
     ...{ name: file, walls, wallHeight: WALL_HEIGHT, bounds, solids, warnings: [] },
     objects: [floorUnder(bounds), ...solids],
+    isExperiment: true,
     entries: { givenWalls: 0, floor: true },
     gravity: gravity && XYZ.map((name) => readNumber(gravity, name, 0)),
     lighting: { lights: environment.children('pointLightSource').map(readLight) },

@@ -4,6 +4,8 @@ import { open } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import bringup from '../../../launch/bringup.launch.js';
+import { launchSimulation } from '../../../src/api/start-simulation.js';
 import { loadUserController } from '../../../src/cli/experiment/user-controller.js';
 import { runExperiment } from '../../../src/compat/yars/run-experiment.js';
 import { loadExperiment } from '../../../src/formats/yars/load-experiment.js';
@@ -182,6 +184,33 @@ it('logs columns, keeps a log that exists, and names what it ignores', async () 
   expect(ignored).toEqual([expect.stringMatching(/e\.xml:4: <gnuplot> is ignored/)]);
   await expect(run(rig({ after }), 3)).rejects.toThrow('exists already');
   expect(readFileSync(`${log}.txt`, 'utf8')).toBe('# time step, arm x, arm z\n2 1.0 1.0\n');
+});
+
+it("writes Blender's frames", async () => {
+  const name = join(scratchFolder(), 'frames');
+  await run(
+    rig({ after: `<logging><blender name="${name}" cfg="${name}.cfg" framerate="20"/></logging>` }),
+    10,
+  );
+  const line = (step) => `Frame,${step},rig base,0,0,1,0,0,0,rig arm,1,0,1,0,0,0\n`;
+  expect(readFileSync(name, 'utf8')).toBe([1, 5, 10].map(line).join(''));
+  expect(readFileSync(`${name}.cfg`, 'utf8')).toBe('Frame Index\nrig base\nrig arm\n');
+});
+
+it('drives its robots as the world of a launch, and starts again at a reset', async () => {
+  const text = `<rosiml><simulator frequency="100"/><environment><ground/></environment><robots><robot name="a cart">
+    <body>${sphere('base', 'z="0.1"').replace('<mass', '<friction value="0"/><mass')}${sphere('arm', 'x="1" z="0.1"').replace('<mass', '<friction value="0"/><mass')}</body>
+    <actuators>${joint('slider', 'velocity')}</actuators>${controller('Sine', { period: 50, amplitude: 0.5 })}</robot></robots></rosiml>`;
+  const world = join(scratchFolder({ 'e.xml': text }), 'e.xml');
+  const { simulation } = await launchSimulation({ description: bringup }, { world, robots: 0 }, {});
+  onTestFinished(() => simulation.close());
+  for (let round = 0; round < 2; round++) {
+    await simulation.runFor(1);
+    // The slider opens by the integral of sin 2t, and each of two equal masses moves half of that.
+    const { pose } = await simulation.getEntityState('a_cart');
+    expect(pose.x).toBeCloseTo(-(1 - Math.cos(2)) / 4, 1);
+    await simulation.reset();
+  }
 });
 
 describe('controllers apart', () => {
