@@ -17,8 +17,6 @@ export interface EkfOptions extends StackOptions {
   readonly useMag?: boolean;
   /** The frame that the EKF moves, which must be the root of the robot's tree. */
   readonly rootFrame?: string;
-  /** The file then holds in whichever namespace the node runs, and its inputs are relative. */
-  readonly anyNamespace?: boolean;
 }
 
 function fitToImu(settings: Settings, hasImu: boolean, useMag: boolean): void {

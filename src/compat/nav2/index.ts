@@ -14,11 +14,11 @@ export function stackParams(
   options: { readonly distro: string } & Pick<Reading, 'notify'>,
 ): Record<BlockName, string> {
   const distro = findDistro(options.distro);
-  const { notify } = options;
-  const nav2 = nav2Settings(robot, { distro, notify });
+  const portable = { notify: options.notify, anyNamespace: true };
+  const nav2 = nav2Settings(robot, { distro, ...portable });
   return {
     nav2: paramsText(`Nav2 on ROS 2 ${distro} for ${robot.name}.`, nav2),
-    ekf: ekfParams(robot, { notify }),
-    slam: slamParams(robot, { notify }),
+    ekf: ekfParams(robot, portable),
+    slam: slamParams(robot, portable),
   };
 }

@@ -7,7 +7,13 @@ import type { Dock } from '../../world/population.js';
 import { type Distro, isAtLeast, translate } from './nav2-distros.js';
 import { nav2Limits } from './nav2-limits.js';
 import { AMCL, MAP_SERVER, listServers } from './nav2-servers.js';
-import { ownSource, place, navigationScan, type StackOptions } from './placement.js';
+import {
+  makeTopicsRelative,
+  ownSource,
+  place,
+  navigationScan,
+  type StackOptions,
+} from './placement.js';
 import { EVERY_NODE, readNodes, template } from './read-block.js';
 import { assign, type Settings, mapTexts, type NodeSettings, overlay } from './settings.js';
 
@@ -146,6 +152,25 @@ function agreeOnCommands(nodes: NodeSettings, robot: RobotModel, options: Nav2Op
   }
 }
 
+/** Stands for the robot's namespace: in Nav2's stock files, and in those that we write. */
+const NAMESPACE_MARK =
+  /^\/?<robot_namespace>|^\$\(eval "'\/'\+'\$\(var namespace\)(.*)'\.lstrip\('\/'\)"\)$/;
+
+/**
+ * Before Kilted, a relative topic would be looked for inside the costmap's own namespace. Where the
+ * robot's is not known yet, nav2_bringup fills it in. It would leave `<robot_namespace>` standing
+ * for a robot that has none.
+ */
+function makeSourcesAbsolute(costmap: Settings, { anyNamespace }: Nav2Options): void {
+  mapTexts(costmap, /\.topic$/, (topic) => topic.replace(/^\/?/, '/'));
+  if (!anyNamespace) return;
+  for (const [name, { value: topic }] of costmap) {
+    if (!name.endsWith('.topic') || typeof topic !== 'string' || !/^[\w/]+$/.test(topic)) continue;
+    const value = `$(eval "'/'+'$(var namespace)${topic}'.lstrip('/')")`;
+    costmap.set(name, { value, substitution: true });
+  }
+}
+
 /** Ours, fitted to the robot, under the user's own, for every server of this release. */
 export function nav2Settings(robot: RobotModel, options: Nav2Options): NodeSettings {
   const { distro } = options;
@@ -166,11 +191,11 @@ export function nav2Settings(robot: RobotModel, options: Nav2Options): NodeSetti
   }
 
   for (const [node, settings] of nodes) {
-    mapTexts(settings, /topic$/, (topic) => topic.replace(/^\/?<robot_namespace>/, ''));
-    // Before Kilted, a relative topic would be looked for inside the costmap's own namespace.
-    if (COSTMAPS.includes(node) && !isAtLeast(distro, 'kilted')) {
-      mapTexts(settings, /\.topic$/, (topic) => topic.replace(/^\/?/, '/'));
-    }
+    mapTexts(settings, /topic$/, (topic) => topic.replace(NAMESPACE_MARK, '$1'));
+    if (options.anyNamespace)
+      makeTopicsRelative(settings, COSTMAPS.includes(node) ? /\.topic$/ : undefined);
+    if (COSTMAPS.includes(node) && !isAtLeast(distro, 'kilted'))
+      makeSourcesAbsolute(settings, options);
     // Humble's nav2_bringup sets it only where the file has it, and later ones only where it has not.
     if (distro === 'humble') assign(settings, { use_sim_time: false });
     else settings.delete('use_sim_time');

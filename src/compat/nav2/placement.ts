@@ -10,6 +10,8 @@ export interface StackOptions extends Reading {
   readonly odometryFrame?: string;
   /** Unset, it is left to the launch file that uses the parameters. */
   readonly useSimTime?: boolean;
+  /** The file then holds in whichever namespace its nodes run. */
+  readonly anyNamespace?: boolean;
   /** A params file that takes the place of the robot file's block. */
   readonly own?: Source;
   /** Gives a package's share folder for `$(find-pkg-share NAME)`. Unset, that is left to `ros2 launch`. */
@@ -34,6 +36,10 @@ interface Scan {
 
 export function navigationScan(robot: RobotModel): Scan {
   return findLidar(robot) ?? { topic: 'scan', range: USUAL_RANGE };
+}
+
+export function makeTopicsRelative(settings: Settings, names = TOPICS): void {
+  mapTexts(settings, names, (topic) => topic.replace(/^\//, ''));
 }
 
 /** Moves absolute topics into the namespace, and prefixes every frame but the map's. */

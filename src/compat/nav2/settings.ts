@@ -3,6 +3,8 @@ import { type TypedValue, yamlText } from '../../core/parameter-text.js';
 
 export interface Setting extends TypedValue {
   readonly comment?: string;
+  /** A launch substitution, which is written without YAML's quotes since launch reads it first. */
+  readonly substitution?: boolean;
 }
 
 /** One node's parameters, by dotted name. */
@@ -90,7 +92,7 @@ function formatLines(settings: Settings, indent: string): string[] {
   return [...entries].flatMap(([key, entry]) =>
     entry instanceof Map
       ? [`${indent}${keyText(key)}:`, ...formatLines(entry, `${indent}  `)]
-      : `${indent}${keyText(key)}: ${yamlText(entry)}${entry.comment ? ` #${entry.comment}` : ''}`,
+      : `${indent}${keyText(key)}: ${entry.substitution ? String(entry.value) : yamlText(entry)}${entry.comment ? ` #${entry.comment}` : ''}`,
   );
 }
 

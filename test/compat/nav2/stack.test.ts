@@ -5,6 +5,7 @@ import { parse, stringify } from 'yaml';
 import { loadRobot, parseRobot } from '../../../src/formats/robot/load-robot.js';
 import { ekfParams } from '../../../src/compat/nav2/ekf.js';
 import { stackParams } from '../../../src/compat/nav2/index.js';
+import { nav2Settings } from '../../../src/compat/nav2/nav2.js';
 import { slamParams } from '../../../src/compat/nav2/slam.js';
 import { packagePath } from '../../../src/core/paths.js';
 import { parseYaml } from '../../../src/formats/yaml/yaml-file.js';
@@ -14,6 +15,8 @@ import { hasRos, startPython } from '../../support/ros.js';
 
 const DISTROS = ['humble', 'jazzy', 'kilted', 'lyrical'];
 const SAMPLES = ['makerspet_mini', 'pico2_mecanum', 'rover_pico2', 'xrp'];
+
+const FILLED_IN = expect.stringContaining('$(var namespace)/scan');
 
 const robotOf = (text = '') => parseRobot(parseYaml(`robot: { name: r }\n${text}`, '/r.yaml'));
 const only = (text) => Object.values(parse(text))[0].ros__parameters;
@@ -61,8 +64,8 @@ range_sensors: [{ sensor: ${join(scratchFolder({ 'short.yaml': lidar }), 'short.
   });
 
   test.for([
-    ['humble', '/', undefined, '/scan', []],
-    ['jazzy', '::', false, '/scan', ['collision_monitor', 'docking_server', 'route_server']],
+    ['humble', '/', undefined, FILLED_IN, []],
+    ['jazzy', '::', false, FILLED_IN, ['collision_monitor', 'docking_server', 'route_server']],
     ['kilted', '::', true, 'scan', ['collision_monitor', 'docking_server', 'route_server']],
     [
       'lyrical',
@@ -76,7 +79,7 @@ range_sensors: [{ sensor: ${join(scratchFolder({ 'short.yaml': lidar }), 'short.
     const humble = distro === 'humble';
     expect(Object.keys(nav2).slice(11)).toEqual(later);
     expect(nav2.planner_server.GridBased.plugin).toBe(`nav2_navfn_planner${separator}NavfnPlanner`);
-    expect(nav2.local_costmap.obstacle_layer.scan.topic).toBe(scan);
+    expect(nav2.local_costmap.obstacle_layer.scan.topic).toEqual(scan);
     expect(nav2.behavior_server.global_frame).toBe(humble ? 'odom' : 'map');
     expect(nav2.amcl.use_sim_time).toBe(humble ? false : undefined);
     const controller = nav2.controller_server;
@@ -87,6 +90,15 @@ range_sensors: [{ sensor: ${join(scratchFolder({ 'short.yaml': lidar }), 'short.
     expect(
       controller.FollowPath[distro === 'lyrical' ? 'max_linear_vel' : 'desired_linear_vel'],
     ).toBe(0.25);
+  });
+
+  test('come back from a written file into any namespace', () => {
+    const { nav2 } = stackParams(robotOf(), { distro: 'jazzy' });
+    const own = { yaml: parseYaml(nav2, '/p.yaml'), path: [] };
+    const nodes = nav2Settings(robotOf(), { distro: 'jazzy', own, namespace: 'a' });
+    expect(nodes.get('local_costmap/local_costmap').get('obstacle_layer.scan.topic').value).toBe(
+      '/a/scan',
+    );
   });
 
   test('an unknown distribution is refused', () => {
@@ -243,6 +255,17 @@ describe.skipIf(!hasRos)('rcl', () => {
     expect(stdout, stderr).not.toBe('');
     return JSON.parse(stdout);
   }
+
+  test('finds the scan in any namespace, once the substitutions are made', async () => {
+    const robot = robotOf('slam: { scan_topic: /scan }\nnav2: { amcl: { scan_topic: /scan } }');
+    const folder = scratchFolder(stackParams(robot, { distro: 'jazzy' }));
+    const script = packagePath('test/compat/nav2/in-namespaces.py');
+    const { stdout, stderr } = await startPython(script, [folder, '', 'a', '/b/c']).ended;
+    expect(stdout, stderr).not.toBe('');
+    expect(JSON.parse(stdout)).toEqual(
+      ['', '/a', '/b/c'].map((at) => [...Array(4).fill(`${at}/scan`), `${at}/odom/unfiltered`]),
+    );
+  });
 
   test('reads the types that the nodes declare, however they were written', async () => {
     const robot = robotOf(`
