@@ -14,6 +14,7 @@ import { BRINGUP_ARGUMENTS, type BringupArguments } from './parts/bringup-argume
 import { cockpitNode } from './parts/cockpit.js';
 import { ekfNode, rootUnderEkf } from './parts/ekf.js';
 import { withFiledArguments } from './parts/filed-arguments.js';
+import { withSceneRobot } from './parts/scene-robot.js';
 import { type Member, listMembers, partsToStart, WORLD } from './parts/fleet.js';
 import { emulatedLidar } from './parts/lidar-driver.js';
 import type { NodeTable } from './parts/node-values.js';
@@ -25,6 +26,8 @@ import { loopbackRobot, simulatedRobot } from './parts/simulated-robot.js';
 
 /** Of a larger fleet, the other robots log only warnings. */
 const TALKING_ROBOTS = 2;
+/** The arguments that leave a robot the sensors of its file. */
+const OWN_SENSORS = { sensors: undefined, lidar: true, sim_depth: false, sim_tof: false };
 
 interface Plan extends Run {
   /** Whether an EKF publishes `odom` and its transform. */
@@ -125,10 +128,11 @@ function listActions(
         : [],
     );
   const { sim_world, ...alone } = listNodes(args, setup, context, plan);
-  const robotActions = ({ setup: own }: Member, i: number): Action => {
+  const robotActions = ({ setup: own, ownSensors }: Member, i: number): Action => {
     const { robot, namespace, remaps, framePrefix, shared } = own;
+    const fitted = ownSensors ? { ...args, ...OWN_SENSORS } : args;
     const nodes = members
-      ? { ...listNodes(args, own, context, plan), sim_world: false as const }
+      ? { ...listNodes(fitted, own, context, plan), sim_world: false as const }
       : alone;
     const useMag =
       args.use_mag ??
@@ -160,7 +164,7 @@ export default defineLaunch({
 
   async actions(given, context) {
     const simMcu = given.sim_mcu ? await import('./parts/sim-mcu.js') : undefined;
-    const filed = withFiledArguments(given);
+    const filed = withSceneRobot(withFiledArguments(given), context);
     const args = simMcu?.withSimMcu(filed, context) ?? filed;
     checkOneProcess(args, context);
     const setup = setUpRobot(args);

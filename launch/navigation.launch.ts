@@ -8,6 +8,7 @@ import { arg, defineLaunch } from '../src/launcher/index.js';
 import { BRINGUP_ARGUMENTS } from './parts/bringup-arguments.js';
 import { docksOnMap } from './parts/docks.js';
 import { withFiledArguments } from './parts/filed-arguments.js';
+import { withSceneRobot } from './parts/scene-robot.js';
 import { localize } from './parts/localization.js';
 import { managedServers, packagesFor } from './parts/nav2.js';
 import { checkSlamProfile, SLAM_ARGUMENTS, SLAM_PACKAGE, slamNodes } from './parts/slam.js';
@@ -24,7 +25,7 @@ export default defineLaunch({
   },
 
   async actions(given, context) {
-    const args = withFiledArguments(given);
+    const args = withSceneRobot(withFiledArguments(given), context);
     const { slam, slam_params: slamFile } = args;
     if (slam ? args.map : slamFile) {
       throw slam

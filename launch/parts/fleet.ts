@@ -15,6 +15,7 @@ export const WORLD = 'world';
 export interface Member {
   readonly name: string;
   readonly setup: RobotSetup;
+  readonly ownSensors?: boolean;
 }
 
 /** Each robot of a fleet. Undefined for one robot that is alone. */
@@ -33,7 +34,7 @@ export function listMembers(args: BringupArguments, setup: RobotSetup): Member[]
         Boolean(setup.shared.config_file || setup.shared.urdf),
       );
   const worldTopic = joinNamespaces(setup.namespace, WORLD);
-  return completeFleet(listed, robots)?.map(({ name, file }) => {
+  return completeFleet(listed, robots)?.map(({ name, file, ownSensors }) => {
     const namespace = joinNamespaces(setup.namespace, name).slice(1);
     const shared = file
       ? { ...setup.shared, config_file: file, urdf: undefined, bridge: undefined }
@@ -41,6 +42,7 @@ export function listMembers(args: BringupArguments, setup: RobotSetup): Member[]
     const wiring = fleetWiring(namespace, worldTopic, args.shared_tf);
     return {
       name,
+      ownSensors,
       setup: { ...setup, ...wiring, namespace, shared, robot: loadNodeRobot(shared) },
     };
   });

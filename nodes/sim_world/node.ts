@@ -66,7 +66,7 @@ function firstRobots(
       spec: {
         name: member.name,
         model: robot,
-        sensors: loadSensors(source),
+        sensors: member.ownSensors ? robot.sensors : loadSensors(source),
         namespace: fleet ? member.name : '',
       },
     };

@@ -16,6 +16,8 @@ export interface FleetMember {
   readonly name: string;
   /** A built-in robot or an absolute path. Unset, the launch's own. */
   readonly file?: string;
+  /** Whether the launch's changes to the sensors pass it by. */
+  readonly ownSensors?: boolean;
   /** Unset, a free place is chosen. */
   readonly start?: Start;
   readonly namedAt?: SourceLocation;

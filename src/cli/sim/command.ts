@@ -22,8 +22,8 @@ ROS_DOMAIN_ID, or else one on ROS 2. The status is 2 for a refusal, and 1 if
 there is no simulation.
 
 "spawn --from" takes a YAML list of { uri, name, pose, namespace, rename }. A
-saved scene names files by their full paths, and does not keep time, odometry,
-batteries or faults.
+saved scene names files from its own folder, and does not keep time, odometry,
+batteries, faults or what a params file set.
 
 --json has state, time and world for the commands that change the state; speed
 for speed; file and notes for save; names for spawn and delete; and features,

@@ -23,7 +23,8 @@ export function defineSaveCommand(sim: Command): void {
         throw new InputError('A world file is YAML.', 'End its name with .yaml.', { file });
       checkOutput(file, { force });
       return answer(command, async (simulation) => {
-        const text = await simulation.worldFile();
+        const { withRelativePaths } = await import('../../formats/world/write-world-file.js');
+        const text = withRelativePaths(await simulation.worldFile(), dirname(file));
         // The scene names its map, meshes and robot files, and is lost without them.
         addReferences(text, dirname(file));
         await writeOutputs([{ file, content: text, force }]);

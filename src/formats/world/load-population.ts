@@ -40,21 +40,24 @@ function checkNames(yaml: YamlFile, entries: PopulationEntries): void {
   }
 }
 
-function fleetIn(yaml: YamlFile, { robots }: PopulationEntries): FleetMember[] {
+/** A built-in robot's name, or the full path of the file that `yaml` names at `key`. */
+export function findListedRobot(yaml: YamlFile, given: string, key: PropertyKey[]): string {
   const builtIn = builtInRobots();
-  const findFile = (given: string, i: number): string => {
-    if (builtIn.includes(given)) return given;
-    const file = relocateRobot(resolveDescription(given, dirname(yaml.file)));
-    if (existsSync(splitXacroArguments(file)[0])) return file;
-    throw new InputError(
-      `"${given}" is neither a built-in robot nor a file.`,
-      `${suggestName(given, builtIn)} A path is from this file's folder.`,
-      yaml.locate(['robots', i, 'config_file']),
-    );
-  };
-  return (robots ?? []).map(({ name, config_file: given, start, z }, i) => ({
+  if (builtIn.includes(given)) return given;
+  const file = relocateRobot(resolveDescription(given, dirname(yaml.file)));
+  if (existsSync(splitXacroArguments(file)[0])) return file;
+  throw new InputError(
+    `"${given}" is neither a built-in robot nor a file.`,
+    `${suggestName(given, builtIn)} A path is from this file's folder.`,
+    yaml.locate(key),
+  );
+}
+
+function fleetIn(yaml: YamlFile, { robots }: PopulationEntries): FleetMember[] {
+  return (robots ?? []).map(({ name, config_file: given, own_sensors, start, z }, i) => ({
     name,
-    file: given ? findFile(given, i) : undefined,
+    file: given ? findListedRobot(yaml, given, ['robots', i, 'config_file']) : undefined,
+    ownSensors: own_sensors,
     start: start ? { ...planarPoseFrom(start), ...(z !== undefined && { z }) } : undefined,
     namedAt: yaml.locate(['robots', i]),
   }));
@@ -119,7 +122,7 @@ export async function loadPopulation(
 }
 
 /** What cannot be read as YAML is left for `loadWorld` to explain. */
-function yamlOfWorld(nameOrFile: string): YamlFile | undefined {
+export function yamlOfWorld(nameOrFile: string): YamlFile | undefined {
   if (isBuiltinName(nameOrFile)) return undefined;
   const file = worldNames().includes(nameOrFile)
     ? join(SHIPPED_FOLDER, `${nameOrFile}.yaml`)

@@ -74,6 +74,9 @@ const robot = block({
   config_file: path
     .nullish()
     .describe("A built-in robot, a robot file, a URDF or an SDF model. By default, the launch's."),
+  own_sensors: flag
+    .optional()
+    .describe("Whether it keeps its file's sensors, whatever the launch fits."),
   start: planarPose.nullish().describe('By default, a free place.'),
   z: coordinate.optional().describe("The height of a vehicle's start. Unset, the usual one."),
 }).refine(

@@ -45,6 +45,25 @@ export const worldFileSchema = block({
       'Whether to add a floor at z = 0, which reaches 200 m past the world. Set it to false if a mesh brings its own.',
     ),
   start: planarPose.nullish().describe('Where the robot starts.'),
+  robot: block({
+    config_file: path.optional().describe('A built-in robot or a robot file.'),
+    urdf: path.optional().describe('A URDF, xacro file or SDF model.'),
+    bridge: path.optional().describe("ros_gz_bridge's YAML, which names that model's topics."),
+    sensors: z
+      .array(path)
+      .min(1)
+      .optional()
+      .describe("Presets or sensor files, in place of the robot file's."),
+    lidar: flag.optional().describe('False leaves the 2D lidar out.'),
+    sim_depth: flag.optional().describe('Whether to add a depth camera.'),
+    sim_tof: flag.optional().describe('Whether to add a time-of-flight sensor.'),
+    z: coordinate.optional().describe("The height of a vehicle's start."),
+  })
+    .optional()
+    .describe(
+      "Defaults for the launch arguments of these names, unless the launch names a robot. Paths are from this file's folder.",
+    ),
+  no_robots: flag.optional().describe('Whether a launch that asks for no robot starts none.'),
   sea: block({
     depth: between(0.1, 11_000)
       .default(50)

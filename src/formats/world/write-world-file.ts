@@ -1,12 +1,16 @@
-import { Document, isMap, isSeq, type YAMLMap } from 'yaml';
+import { isAbsolute, relative } from 'node:path';
+import { Document, isMap, isPair, isSeq, parseDocument, visit, type YAMLMap } from 'yaml';
 import { InputError } from '../../core/errors.js';
 import { MEBIBYTE } from '../../core/read-file.js';
+import { splitXacroArguments } from '../urdf/xacro.js';
 import { MAX_YAML_BYTES } from '../yaml/yaml-syntax.js';
 import type { Mesh } from '../../model/shapes.js';
 import type { Entry } from '../../world/population.js';
 
 /** Coarser, and a robot that touches a wall might be written into it. */
 const DECIMALS = 9;
+const LAYOUT = { lineWidth: 0, flowCollectionPadding: false };
+const PATH_KEYS = ['map', 'file', 'texture', 'config_file', 'urdf', 'bridge', 'sensors'];
 
 function tidied(key: unknown, value: unknown): unknown {
   if (typeof value === 'number') return key === 'scale' ? value : Number(value.toFixed(DECIMALS));
@@ -31,14 +35,29 @@ export function worldFileText(keys: Entry, notes: readonly string[]): string {
     ...(notes.length > 0 ? ['What this file cannot say:'] : []),
     ...notes.map((note) => `- ${note.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, ' ')}`),
   ];
-  const text =
-    comment.map((line) => `# ${line}\n`).join('') +
-    document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  const text = comment.map((line) => `# ${line}\n`).join('') + document.toString(LAYOUT);
   if (Buffer.byteLength(text) <= MAX_YAML_BYTES) return text;
   throw new InputError(
     `This scene needs more than the ${MAX_YAML_BYTES / MEBIBYTE} MiB that a world file may have.`,
     'Delete some obstacles, or spawn them from files and not from text.',
   );
+}
+
+/** A world file's text, with its full paths made relative to the folder that it is to lie in. */
+export function withRelativePaths(text: string, folder: string): string {
+  const document = parseDocument(text);
+  visit(document, {
+    Scalar(_, scalar, parents) {
+      const { value } = scalar;
+      const key = String(parents.findLast(isPair)?.key);
+      if (typeof value !== 'string' || !isAbsolute(value) || !PATH_KEYS.includes(key)) return;
+      const [file, ...settings] = splitXacroArguments(value);
+      const path = relative(folder, file);
+      // A bare name might be taken for a built-in one.
+      scalar.value = [path.startsWith('../') ? path : `./${path}`, ...settings].join(' ');
+    },
+  });
+  return document.toString(LAYOUT);
 }
 
 /** @limit Run control: Triangles of an obstacle that a saved scene writes out corner by corner. */

@@ -1,7 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { withRelativePaths } from '../../../src/formats/world/write-world-file.js';
 import { startSimulation } from '../../../src/index.js';
 import { scratchFolder } from '../../support/files.js';
 
@@ -103,6 +104,43 @@ describe('a saved scene', () => {
     await expectSameScans([sim, again]);
   });
 
+  it('holds the robot whole, unless the launch names another', async () => {
+    const sim = await start({ config_file: 'mecanum', sensors: 'vlp16', sim_tof: true });
+    const { text, again } = await reloaded(sim);
+    expect(text).toMatch(/robot:\n  config_file: mecanum\n  sensors:\s+- vlp16\n  sim_tof: true/);
+    expect(await again.worldFile()).toBe(text);
+    await again.drive('robot', { vy: 0.2 });
+    await again.runFor(1);
+    expect((await again.getEntityState('robot')).twist.vy).toBeCloseTo(0.2, 1);
+    const refitted = (await reloaded(sim, { sensors: 'ld19' })).again;
+    expect(await refitted.worldFile()).toMatch(/mecanum\n  sensors:\s+- ld19/);
+    const other = (await reloaded(sim, { config_file: '4wd' })).again;
+    expect(await other.worldFile()).not.toMatch(/mecanum|vlp16/);
+  });
+
+  it('holds no robot if there was none, and a spawned one with its own sensors', async () => {
+    const sim = await start({ robots: 2, lidar: false });
+    await sim.spawn({ uri: '2wd', name: 'late', pose: { x: -3, y: 2 } });
+    const { text, again } = await reloaded(sim);
+    expect(await again.worldFile()).toBe(text);
+    await expectSameScans([sim, again], 'late/scan');
+    for (const name of ['robot1', 'robot2', 'late']) await sim.delete(name);
+    expect(await (await reloaded(sim)).again.entities()).toEqual([]);
+  });
+
+  it('moves with its folder, once its paths are relative', async () => {
+    const [folder, moved] = [scratchFolder(FILES), join(scratchFolder(), 'moved')];
+    const [world, config_file] = ['world.yaml', 'robot.yaml'].map((name) => join(folder, name));
+    const sim = await start({ world, config_file });
+    const text = withRelativePaths(await sim.worldFile(), folder);
+    expect(text).not.toContain(folder);
+    writeFileSync(join(folder, 'saved.yaml'), text);
+    renameSync(folder, moved);
+    const again = await start({ world: join(moved, 'saved.yaml') });
+    expect(await again.worldFile()).toContain(join(moved, 'robot.yaml'));
+    await expectSameScans([sim, again]);
+  });
+
   it('brings back what was spawned, however it was', async () => {
     const folder = scratchFolder(FILES);
     const sim = await start({ x: 0, y: 0 });
@@ -185,7 +223,6 @@ describe('a saved scene', () => {
       'w.yaml',
     );
     const sim = await start({ world, config_file: '4wd' });
-    expect(await sim.worldFile()).toMatch(/^# - .* launch with config_file:=4wd$/m);
     await sim.spawn({ uri: 'cart', name: 'bench', pose: { x: 3 } });
     await sim.spawn({ uri: '2wd', name: 'scout', namespace: 'team/a', pose: { x: -3 } });
     const { text, again } = await reloaded(sim);

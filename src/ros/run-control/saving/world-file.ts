@@ -72,7 +72,7 @@ export function formatScene(context: SceneContext, table: EntityTable): string {
   const named = (name: string, entry: Entry): Entry =>
     Object.assign({ name }, entry, { name: nameFor(name) });
 
-  const { start, robots } = robotKeys(context, sim.robots, note);
+  const { start, robots, ...launch } = robotKeys(context, sim.robots, note);
   const obstacles: Entry[] = [];
   const doors: Entry[] = [];
   for (const entity of entities) {
@@ -101,6 +101,7 @@ export function formatScene(context: SceneContext, table: EntityTable): string {
       isAfloat && world.sea
         ? world.start && [world.start.x, world.start.y, world.start.yaw]
         : start,
+    ...launch,
     robots: robots?.map((robot) => named(robot.name, robot)),
     obstacles,
     doors,
