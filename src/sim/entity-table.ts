@@ -183,6 +183,12 @@ export class EntityTable extends EventEmitter<TableEvents> {
     );
   }
 
+  /** Whether this world and its physics can hold such a robot at all. */
+  suits(model: RobotModel): boolean {
+    const needsSea = (model.vehicle?.domain ?? 'air') !== 'air';
+    return (!needsSea || !!this.#world.sea) && (!needsRigid(model) || !!this.#findRigid());
+  }
+
   spawnObstacle(obstacle: Obstacle, pose?: Readonly<Pose3D>, group = 0): Promise<Entity> {
     if (obstacle.written?.entry.mass !== undefined) this.#needRigid(`${obstacle.name} has a mass`);
     return this.#spawn(this.#createObstacle(obstacle, pose, group));

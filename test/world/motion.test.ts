@@ -122,7 +122,7 @@ test('a circle is r cos and r sin, facing along it, with the twist v and v / r',
       fc.boolean(),
       fc.nat(900),
       (radius, speed, clockwise, ticks) => {
-        const { run, driver, body } = mover({
+        const { run, body } = mover({
           type: 'circle',
           center: [1, 2],
           radius,
@@ -148,7 +148,7 @@ test('a circle is r cos and r sin, facing along it, with the twist v and v / r',
 });
 
 test('a constant twist is a screw motion', () => {
-  const { run, driver, body } = mover(driftMotion({ vx: 1, vy: 0.5, wz: 0.5 }, USUAL_GAIT));
+  const { run, body } = mover(driftMotion({ vx: 1, vy: 0.5, wz: 0.5 }, USUAL_GAIT));
   const [sin, versine] = [Math.sin(1.5), 1 - Math.cos(1.5)];
   expect(run(3)).toMatchObject(near(2 * sin - versine, 2 * versine + sin, 1.5));
   expect(body).toMatchObject({ vx: expect.closeTo(1, 9), vy: expect.closeTo(0.5, 9) });
@@ -215,7 +215,7 @@ test('a door swings or slides on command, and can turn back half way', () => {
 });
 
 test('a timer keeps its period', () => {
-  const { run, driver, body } = door({ timer: { open: 3, shut: 1 } });
+  const { run, driver } = door({ timer: { open: 3, shut: 1 } });
   expect([run(50 * 8 + 2), driver.state]).toMatchObject([near(0, 0, PI / 4), 'opening']);
   expect([run(5), driver.state]).toMatchObject([near(0, 0, PI / 4), 'shutting']);
 });

@@ -1,9 +1,10 @@
 import { TICK } from '../../core/time.js';
+import type { RobotModel } from '../../model/robot.js';
 import { nextTick } from '../../runtime/clock.js';
 import { nameIn } from '../../runtime/names.js';
 import type { NodeContext } from '../../runtime/node.js';
-import { type Entity, type EntityInfo, type EntityState, SimError } from '../../sim/entity.js';
 import type { EntityTable, SavedEntities } from '../../sim/entity-table.js';
+import { type Entity, type EntityInfo, type EntityState, SimError } from '../../sim/entity.js';
 import type { RobotEntity } from '../../sim/robot-entity.js';
 import { boxOfMeshes } from '../../world/bounds.js';
 import type { NamedPose } from '../../world/population.js';
@@ -318,8 +319,8 @@ export class RunControl {
     ];
   }
 
-  get hasSea(): boolean {
-    return this.#table.world.sea !== undefined;
+  suits(model: RobotModel): boolean {
+    return this.#table.suits(model);
   }
 
   /** The name or file of the world in use. */

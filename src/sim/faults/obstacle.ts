@@ -1,4 +1,3 @@
-import type { z } from 'zod';
 import { InputError } from '../../core/errors.js';
 import { between } from '../../core/schema.js';
 import { composePoses, type Pose2D, type Pose3D } from '../../math/pose.js';

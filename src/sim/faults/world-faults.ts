@@ -109,7 +109,7 @@ export function followWorldFaults(
   block.seal();
 
   const stopWatching = robot.faults.watch(() => {
-    const own = robot.faults.all.filter(({ fault }) => faultKind(fault).world);
+    const own = robot.faults.all.filter(({ fault }) => 'world' in faultKind(fault));
     endAllBut(new Set(own.map(({ fault }) => fault)), false);
     for (const entry of own) if (!begun.has(entry.fault)) begin(entry);
   });

@@ -285,7 +285,7 @@ describe('in a world of meshes', () => {
   });
 
   it.skipIf(!hasSamples)("stops at the box in Gazebo's shapes, which its lidar sees", async () => {
-    const world = { world: samplePath('worlds/shapes.sdf'), x: -2, y: 0 };
+    const world = { world: samplePath('worlds/shapes.sdf'), physics: 'planar', x: -2, y: 0 };
     const { seen } = await simulate(6, () => twist(0.4), { world, noise: false });
     expect(seen.scan[0].ranges[228]).toBeCloseTo(1.5, 1);
     expect(seen.ground_truth.at(-1).pose.pose.position.x).toBeCloseTo(-0.7, 2);

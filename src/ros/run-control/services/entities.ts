@@ -103,9 +103,8 @@ export function serveEntities(context: NodeContext, control: RunControl): void {
   }));
 }
 
-function listSpawnables({ hasSea }: RunControl): Resource[] {
-  const suits = (uri: string): boolean =>
-    hasSea || (loadNodeRobot({ config_file: uri }).vehicle?.domain ?? 'air') === 'air';
+function listSpawnables(control: RunControl): Resource[] {
+  const suits = (uri: string): boolean => control.suits(loadNodeRobot({ config_file: uri }));
   return [
     ...builtInRobots()
       .filter(suits)
