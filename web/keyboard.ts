@@ -43,10 +43,7 @@ function shortcutFor(
   if (key === 'p') return () => cockpit.ask({ type: run.state === 'playing' ? 'pause' : 'play' });
   if (key === '.') return () => cockpit.ask({ type: 'step' });
   const body = cockpit.bodyNamed(selected);
-  // A robot is selected whenever it is picked, so a stray key must not delete it.
-  if (key === 'delete' && body && body.category !== 'robot') {
-    return () => cockpit.ask({ type: 'delete', name: body.name });
-  }
+  if (key === 'delete' && body) return () => cockpit.offerDelete(body.name);
 }
 
 export function listenToKeyboard(cockpit: Cockpit, map: MapView): void {

@@ -172,12 +172,55 @@ describe.skipIf(skipped)('the page', () => {
 
     await page.mouse.click(...at(-2, 1));
     await page.keyboard.press('Delete');
+    await button(page, 'Delete it').click();
     await soon(async () => (await sim.entities()).length).toBe(1);
     const pausedAt = sim.time;
     await button(page, 'Step').click();
     await soon(() => sim.time).toBeGreaterThan(pausedAt);
     await button(page, 'Reset').click();
+    await button(page, 'Reset the scene').click();
     await soon(async () => (await truth(sim)).pose.yaw).toBeCloseTo(0);
+  });
+
+  it('keeps edits through a stale field, a stray Reset or Delete, and a lost link', async () => {
+    const { sim, link } = await startCockpit({ paused: true, lidar: false });
+    await sim.spawn({ uri: 'box:0.4,0.4,0.4', name: 'crate', pose: { x: 1, y: 2 } });
+    const relay = await startRelay(link);
+    const page = await openPage(browser, relay.link);
+    await page.getByRole('button', { name: /^Scene/ }).click();
+    await page.getByLabel('Robot or obstacle').selectOption('crate');
+    const [x, y] = [page.getByLabel('x (m)'), page.getByLabel('y (m)')];
+    await x.focus();
+    await sim.setEntityState('crate', { pose: { x: -2.125, y: -1 } });
+    await soon(() => y.inputValue()).toBe('-1.00');
+    await page.getByLabel('Heading').fill('90');
+    await button(page, 'Move').click();
+    const turned = { x: -2.125, y: -1, yaw: expect.closeTo(Math.PI / 2) };
+    await soon(async () => (await truth(sim, 'crate')).pose).toMatchObject(turned);
+
+    await x.fill('99999999');
+    expect(await x.evaluate((field) => field.validity.valid)).toBe(false);
+
+    for (const [name, answer] of [
+      ['Reset', 'Reset the scene'],
+      ['Delete', 'Delete it'],
+    ]) {
+      await button(page, name).click();
+      await page.keyboard.press('Space');
+      await button(page, answer).waitFor();
+      await button(page, 'Dismiss').click();
+    }
+    await button(page, 'Step').click();
+    await soon(() => sim.time).toBeGreaterThan(0);
+    expect((await truth(sim, 'crate')).pose).toMatchObject(turned);
+
+    relay.set('cut');
+    await page.getByText('Reconnecting').waitFor();
+    await button(page, 'Step').click();
+    const down = page.getByText('The link to rayrover is down');
+    await down.waitFor();
+    relay.set('whole');
+    await down.waitFor({ state: 'detached' });
   });
 
   it('fits a phone, drives by touch, gives a fault, and explains refusals', async () => {

@@ -22,7 +22,14 @@ function Field({ name, description, kind, choices = [], required, usual }: Fault
           ))}
         </select>
       ) : (
-        <input name={name} required={required} placeholder={usual} autocomplete="off" />
+        <input
+          name={name}
+          required={required}
+          placeholder={usual}
+          pattern=".{0,255}"
+          title="At most 255 characters"
+          autocomplete="off"
+        />
       )}
     </label>
   );

@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { RenderableProps, VNode } from 'preact';
 import type { Notice } from '../state/cockpit.js';
 import type { LinkState } from '../state/link.js';
 import { Button } from '../widgets/button.js';
@@ -18,17 +18,19 @@ const LINK_NOTICES: Record<LinkState, Notice | undefined> = {
   },
 };
 
-function Message({ problem, fix }: Notice): VNode {
+function Message({ problem, fix, children }: RenderableProps<Notice>): VNode {
   return (
     <div>
       <b>{problem}</b>
       {fix && <p>{fix}</p>}
+      {children}
     </div>
   );
 }
 
 export function Messages({ cockpit }: PanelProps): VNode {
   const { notice } = cockpit;
+  const confirm = notice?.confirm;
   const link = LINK_NOTICES[cockpit.link.state];
   return (
     <div class="messages">
@@ -43,8 +45,18 @@ export function Messages({ cockpit }: PanelProps): VNode {
       <div role="alert">
         {notice && (
           <div class="message card">
-            <i class="dot error" />
-            <Message {...notice} />
+            <i class={confirm ? 'dot warn' : 'dot error'} />
+            <Message {...notice}>
+              {confirm && (
+                <Button
+                  label={confirm.label}
+                  onClick={() => {
+                    cockpit.notify(undefined);
+                    return cockpit.ask(confirm.request);
+                  }}
+                />
+              )}
+            </Message>
             <Button bare label="Dismiss" icon="close" onClick={() => cockpit.notify(undefined)} />
           </div>
         )}

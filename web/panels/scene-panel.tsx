@@ -34,9 +34,7 @@ export function ScenePanel({ cockpit }: PanelProps): VNode {
           ]}
           onChange={(name) => cockpit.pick(name || undefined)}
         />
-        {body && (
-          <Button label="Delete" onClick={() => cockpit.ask({ type: 'delete', name: body.name })} />
-        )}
+        {body && <Button label="Delete" onClick={() => cockpit.offerDelete(body.name)} />}
       </div>
       {body && (
         <PoseForm

@@ -1,7 +1,7 @@
 // All that the page knows, and when it is drawn.
 import type { Pose2D, Request, RobotView, Slots } from '../../src/cockpit/protocol.js';
 import { Teleop } from '../drive/teleop.js';
-import { Link } from './link.js';
+import { Link, LINK_DOWN } from './link.js';
 import { placeBodies, type PlacedBody, readSlot, type SlotMap } from './slots.js';
 import { SpeedHistory } from './speed-history.js';
 import { Trails } from './trails.js';
@@ -13,6 +13,8 @@ const PANEL_MS = 125;
 export interface Notice {
   readonly problem: string;
   readonly fix: string;
+  /** Makes it a question: the request is sent if the button with this label is pressed. */
+  readonly confirm?: { readonly label: string; readonly request: Request };
 }
 
 export class Cockpit {
@@ -24,9 +26,13 @@ export class Cockpit {
   readonly trails = new Map<string, Trails>();
   /** Called in an animation frame, after any change. */
   readonly painters = new Set<() => void>();
-  readonly link = new Link({
+  readonly link: Link = new Link({
     onOpen: () => this.#watch(),
-    onState: () => this.#changed(),
+    onState: () => {
+      if (this.link.state === 'online' && this.notice?.problem === LINK_DOWN)
+        this.notice = undefined;
+      this.#changed();
+    },
     onFrame: (slots) => this.#takeFrame(slots),
   });
   readonly teleop = new Teleop(
@@ -86,6 +92,22 @@ export class Cockpit {
     if (request.type === 'move') this.trails.delete(request.name);
     if (request.type === 'align') this.trails.delete(request.robot);
     return answer.result ?? '';
+  }
+
+  offerReset(): void {
+    this.notify({
+      problem: 'Put everything back where the launch began?',
+      fix: 'What you added or moved is lost, unless you have saved the scene.',
+      confirm: { label: 'Reset the scene', request: { type: 'reset' } },
+    });
+  }
+
+  offerDelete(name: string): void {
+    this.notify({
+      problem: `Delete ${name}?`,
+      fix: 'This cannot be undone.',
+      confirm: { label: 'Delete it', request: { type: 'delete', name } },
+    });
   }
 
   /** Uses the `goal` or `add` tool, and puts it away if that worked. */

@@ -36,9 +36,11 @@ async function pageIsServed(): Promise<boolean> {
   );
 }
 
+export const LINK_DOWN = 'The link to rayrover is down.';
+
 function unanswered(id: number): Answer {
   const fix = 'Try again once the page has reconnected.';
-  return { type: 'refusal', id, problem: 'The link to rayrover is down.', fix };
+  return { type: 'refusal', id, problem: LINK_DOWN, fix };
 }
 
 export class Link {

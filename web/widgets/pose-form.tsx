@@ -9,25 +9,33 @@ const FIELDS = [
   ['yaw', 'Heading (°)'],
 ] as const;
 
+type Texts = Partial<Record<keyof Pose2D, string>>;
+
 interface PoseFormProps {
   readonly action: string;
-  /** Shown until a field is entered. */
+  /** Each part holds, unless another is typed for it. */
   readonly pose: Pose2D;
   readonly onSubmit: (pose: Pose2D) => unknown;
 }
 
 /** The keyboard's way to do what a drag on the map does. */
 export function PoseForm({ action, pose, onSubmit }: PoseFormProps): VNode {
-  const [edited, setEdited] = useState<Record<keyof Pose2D, string> | undefined>(undefined);
-  const shown = edited ?? {
+  const [typed, setTyped] = useState<Texts>({});
+  // The field with the focus stands still, or a moving body would undo each selection in it.
+  const [held, setHeld] = useState<Texts>({});
+  const shown = {
     x: pose.x.toFixed(2),
     y: pose.y.toFixed(2),
     yaw: toDegrees(pose.yaw).toFixed(0),
+    ...held,
+    ...typed,
   };
   const submit = (event: Event): void => {
     event.preventDefault();
-    onSubmit({ x: Number(shown.x), y: Number(shown.y), yaw: (Number(shown.yaw) * Math.PI) / 180 });
-    setEdited(undefined);
+    const yaw = typed.yaw === undefined ? pose.yaw : (Number(typed.yaw) * Math.PI) / 180;
+    onSubmit({ x: Number(typed.x ?? pose.x), y: Number(typed.y ?? pose.y), yaw });
+    setTyped({});
+    setHeld({});
   };
   return (
     <form class="pose-form" onSubmit={submit}>
@@ -36,12 +44,13 @@ export function PoseForm({ action, pose, onSubmit }: PoseFormProps): VNode {
           {label}
           <input
             required
-            pattern="\s*[+\-]?(\d+\.?\d*|\.\d+)\s*"
-            title="A number, such as -1.5"
+            pattern="\s*[+\-]?(\d{1,7}(\.\d*)?|\.\d+)\s*"
+            title="A number below ten million, such as -1.5"
             autocomplete="off"
             value={shown[name]}
-            onFocus={() => setEdited(shown)}
-            onInput={({ currentTarget }) => setEdited({ ...shown, [name]: currentTarget.value })}
+            onFocus={() => setHeld({ [name]: shown[name] })}
+            onBlur={() => setHeld({})}
+            onInput={({ currentTarget }) => setTyped({ ...typed, [name]: currentTarget.value })}
           />
         </label>
       ))}
