@@ -175,10 +175,26 @@ test('a stalled page is sent nothing, and gets the present when it wakes', async
   expect(page.frames - before).toBeLessThan(20);
 });
 
-test('the doctor finds nothing wrong with the default robot', async () => {
-  const { page } = await simulationWithPage({ paused: false, speed: 1, use_sim_time: false });
+test('the doctor finds nothing wrong with the default robot, even after it ran fast', async () => {
+  const options = { paused: false, speed: 1, use_sim_time: false };
+  const { page: first, link, simulation } = await simulationWithPage(options);
+  first.socket.close();
+  const began = simulation.time;
+  await simulation.setSpeed('max');
+  await eventually(() => expect(simulation.time - began).toBeGreaterThan(30));
+  await simulation.setSpeed(1);
+  const page = await openPage(link);
   const { items } = await page.slot('health', (health) => health.items.at(-1)?.name === 'doctor');
   expect(items.filter(({ level }) => level !== 'ok')).toEqual([]);
+});
+
+test('a deleted robot leaves nothing in Health', async () => {
+  const { page, simulation } = await simulationWithPage({ ...PLAYING, robots: 2 });
+  const isListed = ({ items }) => items.some(({ name }) => name.startsWith('robot1/'));
+  await page.slot('health', isListed);
+  await simulation.delete('robot1');
+  await page.slot('health', ({ items }) => items.some(({ name }) => name.startsWith('robot2/')));
+  expect(isListed(page.slots.get('health'))).toBe(false);
 });
 
 test('the loopback simulator is simulated, and has no run control', async () => {

@@ -22,6 +22,11 @@ import { showRoster, WorldWatch } from './world-watch.js';
 /** For a robot whose file cannot be read here. */
 const USUAL_SHAPE = robotShape({ radius: 0.2, height: 0.3, footprint: undefined });
 
+/** The namespace of the node that a diagnostic status is named after. */
+function statusNamespace(name: string): string {
+  return `/${name.replace(/\/?[^/:]*:.*/s, '')}`;
+}
+
 /** What the pages want to see. */
 export interface PageInterest {
   /** The robots that they name. Undefined stands for the first. */
@@ -97,7 +102,9 @@ export class FleetWatch {
     this.#isSimulated = !hasBoard && (hasWorld || isLoopback || isPublished('ground_truth'));
     if (!hasWorld) this.#world.robots = undefined;
     const alone = [{ name: LONE_ROBOT, namespace: this.#namespace }];
+    const before = this.#robots;
     this.#robots = hasWorld ? (this.#world.robots ?? []) : alone;
+    if (hasWorld) this.#forgetDeleted(before);
     this.#feed.survey(interest.isWatching);
     this.#surveyRobots(interest);
     this.#surveyHealth(interest);
@@ -207,15 +214,22 @@ export class FleetWatch {
     return tf;
   }
 
+  #forgetDeleted(before: readonly RobotName[]): void {
+    const gone = new Set(before.map(({ namespace }) => namespace));
+    for (const { namespace } of this.#robots) gone.delete(namespace);
+    if (gone.size > 0) this.#health.forget((name) => gone.has(statusNamespace(name)));
+  }
+
   #surveyHealth({ picks, isWatching }: PageInterest): void {
     const picked = picks.flatMap((pick) => this.find(this.picked(pick) ?? '') ?? []);
     const others = this.#robots.filter(({ name }) => !picked.some((one) => one.name === name));
-    const prefixes = new Set(others.map(({ namespace }) => namespace.slice(1)));
+    const namespaces = new Set(others.map(({ namespace }) => namespace));
     const runs = isWatching && (this.run.shown?.state ?? 'playing') === 'playing';
     this.#health.survey({
       now: this.#context.clock.now / SECOND,
       examined: runs ? picked.at(0)?.namespace : undefined,
-      isOfInterest: (name) => !prefixes.has(name.replace(/\/?[^/:]*:.*/s, '') || '/'),
+      isOfInterest: (name) =>
+        statusNamespace(name) === '/' || !namespaces.has(statusNamespace(name)),
     });
   }
 }

@@ -1,8 +1,10 @@
-import type { DiagnosticStatus } from '../../runtime/messages.js';
-import type { NodeContext } from '../../runtime/node.js';
-import { readAdvice, LEVELS } from '../../ros/topics/diagnostics.js';
 import { diagnose } from '../../ros/checks/examine.js';
 import { GraphWatcher, wallSeconds } from '../../ros/checks/watcher.js';
+import { LEVELS, readAdvice } from '../../ros/topics/diagnostics.js';
+import { blankTime } from '../../runtime/blank-messages.js';
+import type { DiagnosticStatus } from '../../runtime/messages.js';
+import type { NodeContext } from '../../runtime/node.js';
+import { stampSeconds } from '../../runtime/stamps.js';
 import type { HealthItem } from '../protocol.js';
 import type { SlotTable } from './slot-table.js';
 import type { Subscriptions } from './subscriptions.js';
@@ -60,6 +62,14 @@ export class HealthWatch {
     this.#slots.postIfChanged('health', { items });
   }
 
+  /** Drops the statuses of nodes that were ended on purpose, and what the doctor last found. */
+  forget(isGone: (name: string) => boolean): void {
+    for (const name of this.#heard.keys()) if (isGone(name)) this.#heard.delete(name);
+    this.#findings = [];
+    this.#nextCheck = 0;
+    this.close();
+  }
+
   close(): void {
     this.#check?.watcher.close();
     this.#check = undefined;
@@ -83,12 +93,20 @@ export class HealthWatch {
     return [{ name: item.name, level: 'warn', message: 'It has stopped reporting.', fix }];
   }
 
+  /** Seconds, as a node would stamp a message now. */
+  #readClock(): number {
+    const stamp = blankTime();
+    this.#context.clock.stamp(stamp);
+    return stampSeconds(stamp);
+  }
+
   #examine(examined: string | undefined): void {
     if (this.#check?.examined !== examined) this.close();
     if (examined === undefined || wallSeconds() < this.#nextCheck) return;
     const check = (this.#check ??= {
       examined,
-      watcher: new GraphWatcher(this.#context, examined),
+      // Without ROS, a change of speed leaves the nodes' clock apart from the system's.
+      watcher: new GraphWatcher(this.#context, examined, () => this.#readClock()),
       since: wallSeconds(),
     });
     check.watcher.refresh();

@@ -50,6 +50,7 @@ export const wallSeconds = (): number => performance.now() / 1000;
 export class GraphWatcher {
   readonly #context: NodeContext;
   readonly #namespace: string;
+  readonly #now: () => number;
   readonly #simTime: SimTimePoll;
   readonly #subscriptions = new Map<string, Subscription>();
   readonly #tallies = new Map<string, Tally>();
@@ -57,7 +58,9 @@ export class GraphWatcher {
   readonly #statuses = new Map<string, DiagnosticStatus>();
   #clock: { first: number; last: number; since: number; isWallTime: boolean } | undefined;
 
-  constructor(context: NodeContext, namespace: string) {
+  /** @param now Gives the seconds that stamps are held against, where there is no /clock. */
+  constructor(context: NodeContext, namespace: string, now = () => Date.now() / 1000) {
+    this.#now = now;
     this.#context = context;
     this.#namespace = namespace;
     this.#simTime = new SimTimePoll(context);
@@ -219,7 +222,7 @@ export class GraphWatcher {
 
   /** The nearest stamp is kept, since a busy machine delivers some messages late. */
   #noteStamp(record: { lead?: number }, { stamp }: Header): void {
-    const lead = stampSeconds(stamp) - (this.#clock?.last ?? Date.now() / 1000);
+    const lead = stampSeconds(stamp) - (this.#clock?.last ?? this.#now());
     if (Math.abs(lead) < Math.abs(record.lead ?? Infinity)) record.lead = lead;
   }
 
