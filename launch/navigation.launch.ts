@@ -1,18 +1,28 @@
-import { parseSpeed } from '../src/ros/topics/sim-clock.js';
 import { isAtLeast, nearestDistro } from '../src/compat/nav2/nav2-distros.js';
-import { AMCL, MAP_SERVER, listServers } from '../src/compat/nav2/nav2-servers.js';
+import { AMCL, listServers, MAP_SERVER } from '../src/compat/nav2/nav2-servers.js';
 import { nav2Settings } from '../src/compat/nav2/nav2.js';
+import { listChanges } from '../src/compat/nav2/own-file.js';
+import { readNodes } from '../src/compat/nav2/read-block.js';
 import { paramsText } from '../src/compat/nav2/settings.js';
 import { InputError } from '../src/core/errors.js';
-import { arg, defineLaunch } from '../src/launcher/index.js';
-import { BRINGUP_ARGUMENTS } from './parts/bringup-arguments.js';
+import { type Action, arg, defineLaunch } from '../src/launcher/index.js';
+import { parseSpeed } from '../src/ros/topics/sim-clock.js';
+import { BRINGUP_ARGUMENTS, type BringupArguments } from './parts/bringup-arguments.js';
 import { docksOnMap } from './parts/docks.js';
 import { withFiledArguments } from './parts/filed-arguments.js';
-import { withSceneRobot } from './parts/scene-robot.js';
-import { localize } from './parts/localization.js';
+import { localize, mapAsWorld } from './parts/localization.js';
 import { managedServers, packagesFor } from './parts/nav2.js';
+import { setUpRobot } from './parts/robot-setup.js';
+import { withSceneRobot } from './parts/scene-robot.js';
 import { checkSlamProfile, SLAM_ARGUMENTS, SLAM_PACKAGE, slamNodes } from './parts/slam.js';
-import { besideRobot, requirePackages, setUpStack } from './parts/stack-setup.js';
+import {
+  besideRobot,
+  includeBringup,
+  isRealRobot,
+  requirePackages,
+  setUpStacks,
+  STACK_ARGUMENTS,
+} from './parts/stack-setup.js';
 
 export default defineLaunch({
   description: 'The robot, and your installed Nav2, localised and ready for a goal.',
@@ -21,6 +31,7 @@ export default defineLaunch({
     slam: arg.boolean(false, 'Map with SLAM Toolbox, in place of map_server and AMCL.'),
     nav2_params: arg.path(undefined, "Nav2's params file, in place of the robot file's block."),
     ...SLAM_ARGUMENTS,
+    ...STACK_ARGUMENTS,
     ...BRINGUP_ARGUMENTS,
   },
 
@@ -35,41 +46,49 @@ export default defineLaunch({
           )
         : new InputError('slam_params has no effect without SLAM.', 'Add slam:=true.');
     }
-    const setup = setUpStack(args, context);
-    if (slam) checkSlamProfile(setup);
+    const setups = setUpStacks(args, context);
     const distro = nearestDistro(context.distro);
-    const docks = context.hasPackage('opennav_docking') ? await docksOnMap(args, setup) : [];
-    const options = { ...setup.options(args.nav2_params), distro, docks };
-    const nodes = nav2Settings(setup.robot, options);
-    const localizers = slam ? [] : [MAP_SERVER, ...(setup.profile === 'loopback' ? [] : [AMCL])];
     const servers = listServers(distro).filter(
       (one) => !one.optional || context.hasPackage(one.package),
     );
-    const packages = packagesFor([...localizers, ...servers], nodes);
-    requirePackages(slam ? [...packages, SLAM_PACKAGE] : packages, context);
+    // A host that starts only a fleet's world has no robot to localise.
+    const world = setups.length === 0 && mapAsWorld(args, setUpRobot(args));
+    let decided: Partial<BringupArguments> = world ? { world } : {};
+    const stacks: Action[] = [];
+    for (const setup of setups) {
+      if (slam) checkSlamProfile(setup);
+      const docks = context.hasPackage('opennav_docking') ? await docksOnMap(args, setup) : [];
+      const options = { ...setup.options(args.nav2_params), distro, docks };
+      const nodes = nav2Settings(setup.robot, options);
+      const localizers = slam ? [] : [MAP_SERVER, ...(setup.profile === 'loopback' ? [] : [AMCL])];
+      const packages = packagesFor([...localizers, ...servers], nodes);
+      requirePackages(slam ? [...packages, SLAM_PACKAGE] : packages, context);
+
+      const placed = slam ? {} : await localize(nodes, args, setup, context);
+      // A real robot has a map, and no world.
+      if (!isRealRobot(args, setup.launch)) decided = placed;
+      const text = paramsText(`Nav2 for ${setup.name}.`, nodes, options.namespace);
+      const file = context.temporaryFile('nav2.yaml', text);
+      if (options.own) {
+        const written = readNodes(options.own, { namespace: options.namespace });
+        const heading = `Nav2 for ${setup.name} reads ${file}, which lasts until the launch ends. It is nav2_params with these changes:`;
+        context.log.info([heading, ...listChanges(written, nodes)].join('\n  '));
+      }
+      const stack = { distro, file, names: setup.robot.names };
+      stacks.push(
+        besideRobot(setup, [
+          slam
+            ? slamNodes(setup, context, slamFile)
+            : managedServers('localization', localizers, stack),
+          managedServers('navigation', servers, stack),
+        ]),
+      );
+    }
     if (parseSpeed(args.speed) > 1 && !isAtLeast(distro, 'lyrical')) {
       context.log.warn(
         `Nav2 on ${distro} steers on wall time, so at this speed it steers less often per metre.`,
       );
     }
-
-    const placed = slam ? {} : await localize(nodes, args, setup, context);
-    // A real robot has a map, and no world.
-    const isReal =
-      !args.sim_base && !args.sim_mcu && (args.mode === 'real' || setup.robot.hardware.real);
-    const decided = isReal ? {} : placed;
-    const text = paramsText(`Nav2 for ${setup.robot.name}.`, nodes, options.namespace);
-    const stack = {
-      distro,
-      file: context.temporaryFile('nav2.yaml', text),
-      names: setup.robot.names,
-    };
-    const actions = [
-      slam
-        ? slamNodes(setup, context, slamFile)
-        : managedServers('localization', localizers, stack),
-      managedServers('navigation', servers, stack),
-    ];
-    return besideRobot(args, context, setup, actions, decided);
+    return [includeBringup(args, context, decided), ...stacks];
   },
 });

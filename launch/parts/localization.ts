@@ -3,18 +3,18 @@ import { assign, type NodeSettings, type Settings } from '../../src/compat/nav2/
 import { loadMap, mendedMapYaml } from '../../src/formats/map/load-map.js';
 import { mapImage, mapYaml } from '../../src/formats/map/write-map.js';
 import type { LaunchContext } from '../../src/launcher/index.js';
-import {
-  loadPlacement,
-  namedWorld,
-  START_PARAMETERS,
-  WORLD_PARAMETERS,
-} from '../../src/ros/parameters/world-source.js';
 import { mapHeights, mapOfWorld } from '../../src/world/world-map.js';
 import type { BringupArguments } from './bringup-arguments.js';
-import { resolveNodeParameters } from './node-parameters.js';
+import type { RobotSetup } from './robot-setup.js';
+import { launchedWorld } from './starts.js';
 import type { StackSetup } from './stack-setup.js';
 
-const SCHEMA = { ...WORLD_PARAMETERS, ...START_PARAMETERS };
+type MapArguments = BringupArguments & { readonly map: string | undefined };
+
+/** A map with no world beside it is the world too. */
+export function mapAsWorld(args: MapArguments, launch: RobotSetup): string | undefined {
+  return launchedWorld(args, launch) || launch.robot.world.namedAt ? undefined : args.map;
+}
 
 /**
  * Gives map_server its map, and AMCL the true start.
@@ -22,20 +22,18 @@ const SCHEMA = { ...WORLD_PARAMETERS, ...START_PARAMETERS };
  */
 export async function localize(
   nodes: NodeSettings,
-  args: BringupArguments & { readonly map: string | undefined },
+  args: MapArguments,
   setup: StackSetup,
   context: LaunchContext,
 ): Promise<Partial<BringupArguments>> {
-  const { robot, profile } = setup;
-  const parameters = resolveNodeParameters('sim_world', SCHEMA, args, setup);
-  const named = namedWorld(parameters, robot);
-  // A map with no world beside it is the world too.
-  const world = named || robot.world.namedAt ? undefined : args.map;
+  const { robot, profile, launch } = setup;
+  const named = launchedWorld(args, launch);
+  const world = mapAsWorld(args, launch);
   if (args.map !== undefined) {
     const { warnings } = await loadMap(args.map);
     if (world === undefined) for (const warning of warnings) context.log.warn(warning);
   }
-  const { scene, start } = await loadPlacement({ ...parameters, ...(world && { world }) }, robot);
+  const { scene, start } = await setup.findStart(world);
 
   const exported = (): string => {
     const grid = mapOfWorld(scene, { ...mapHeights(robot), start });

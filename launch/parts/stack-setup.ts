@@ -1,4 +1,4 @@
-// What the slam and navigation launches share: the robot as bringup will start it.
+// What the slam and navigation launches share: the robots as bringup will start them.
 import type { StackOptions } from '../../src/compat/nav2/placement.js';
 import { InputError } from '../../src/core/errors.js';
 import { findLidar, type RobotModel } from '../../src/model/robot.js';
@@ -6,6 +6,7 @@ import { readYamlFile } from '../../src/formats/yaml/yaml-file.js';
 import {
   type Action,
   type Actions,
+  arg,
   group,
   include,
   type LaunchContext,
@@ -18,31 +19,77 @@ import {
 import { parseSpeed } from '../../src/ros/topics/sim-clock.js';
 import { joinNamespaces } from '../../src/runtime/names.js';
 import { BRINGUP_ARGUMENTS, type BringupArguments } from './bringup-arguments.js';
+import { suggestName } from '../../src/core/suggest.js';
+import { LONE_ROBOT } from '../../src/sim/fleet.js';
+import { listMembers, type Member, partsToStart } from './fleet.js';
+import { type Placement, startFinder } from './starts.js';
 import { resolveNodeParameters } from './node-parameters.js';
 import { type RobotSetup, setUpRobot } from './robot-setup.js';
 import bringup from '../bringup.launch.js';
 
 export interface StackSetup extends RobotSetup {
+  /** Its name in the fleet, or else in its file. */
+  readonly name: string;
+  /** The launch's own setup, which chooses the world. In a fleet, it is not this robot's. */
+  readonly launch: RobotSetup;
+  /** @param world In place of the one that the arguments choose. */
+  findStart(world?: string): Promise<Placement>;
   /** With the sensors and the kind of `cmd_vel` that the arguments ask for. */
   readonly robot: RobotModel;
   /** @param file The user's own params file, if they gave one. */
   options(file: string | undefined): StackOptions;
 }
 
-export function setUpStack(args: BringupArguments, context: LaunchContext): StackSetup {
-  const setup = setUpRobot(args);
-  const schema = { ...ROBOT_PARAMETERS, ...SENSOR_PARAMETERS };
-  const { stamped_cmd_vel: stamped } = args;
-  const robot = {
-    ...setup.robot,
-    sensors: loadSensors(resolveNodeParameters('sim_laser', schema, args, setup)),
-    stampedCmdVel: stamped === 'auto' ? setup.robot.stampedCmdVel : stamped === 'true',
-  };
-  if (!findLidar(robot)) {
-    throw new InputError(
-      `${robot.name} has no sensor that publishes a LaserScan, so it cannot map or navigate.`,
-      'Give it a 2D lidar, for example with sensors:=ld19.',
-    );
+export const STACK_ARGUMENTS = {
+  nav2_robots: arg.string(
+    undefined,
+    'The robots of a fleet that get Nav2 or SLAM, with commas. Unset, all that have a 2D lidar.',
+  ),
+};
+
+type StackArguments = BringupArguments & { readonly nav2_robots: string | undefined };
+
+export function isRealRobot(args: BringupArguments, { robot }: RobotSetup): boolean {
+  return !args.sim_base && !args.sim_mcu && (args.mode === 'real' || Boolean(robot.hardware.real));
+}
+
+function chooseMembers(
+  members: readonly Member[],
+  { nav2_robots: list }: StackArguments,
+): readonly Member[] {
+  if (list === undefined) return members;
+  const names = members.map(({ name }) => name);
+  const chosen = list.split(',').map((name) => name.trim());
+  const unknown = chosen.find((name) => !names.includes(name));
+  if (unknown === undefined) return members.filter(({ name }) => chosen.includes(name));
+  throw new InputError(
+    `nav2_robots names "${unknown}", but this launch has no such robot.`,
+    suggestName(unknown, names.slice(0, 30)),
+  );
+}
+
+/** Each robot that gets a stack of its own on this host. */
+export function setUpStacks(args: StackArguments, context: LaunchContext): StackSetup[] {
+  const launch = setUpRobot(args);
+  const members =
+    isRealRobot(args, launch) && args.robots === undefined ? undefined : listMembers(args, launch);
+  if (members?.length === 0)
+    throw new InputError('This launch has no robot to map or navigate.', 'Correct robots:=.');
+  const starts = startFinder(args, launch, members !== undefined);
+  const stacks = chooseMembers(members ?? [{ name: LONE_ROBOT, setup: launch }], args).map(
+    ({ name, setup }): StackSetup => ({
+      ...fitStack(args, setup, context),
+      name: members ? name : setup.robot.name,
+      launch,
+      findStart: (world) => starts(name, world),
+    }),
+  );
+  const blind = stacks.filter(({ robot }) => !findLidar(robot));
+  for (const { name } of blind) {
+    const reason = `${name} has no sensor that publishes a LaserScan, so it cannot map or navigate.`;
+    if (args.nav2_robots !== undefined || blind.length === stacks.length)
+      throw new InputError(reason, 'Give it a 2D lidar, for example with sensors:=ld19.');
+    context.log.warn(reason);
   }
   if (parseSpeed(args.speed) === Infinity) {
     throw new InputError(
@@ -50,6 +97,23 @@ export function setUpStack(args: BringupArguments, context: LaunchContext): Stac
       'Give a factor such as speed:=2.',
     );
   }
+  if (!members) return stacks;
+  const isHere = partsToStart(args, members);
+  return stacks.filter((stack) => !blind.includes(stack) && isHere(stack.name));
+}
+
+function fitStack(
+  args: BringupArguments,
+  setup: RobotSetup,
+  context: LaunchContext,
+): RobotSetup & Pick<StackSetup, 'options'> {
+  const schema = { ...ROBOT_PARAMETERS, ...SENSOR_PARAMETERS };
+  const { stamped_cmd_vel: stamped } = args;
+  const robot = {
+    ...setup.robot,
+    sensors: loadSensors(resolveNodeParameters('sim_laser', schema, args, setup)),
+    stampedCmdVel: stamped === 'auto' ? setup.robot.stampedCmdVel : stamped === 'true',
+  };
   return {
     ...setup,
     robot,
@@ -83,24 +147,24 @@ export function requirePackages(needed: readonly string[], context: LaunchContex
 }
 
 /**
- * Bringup with the arguments that the user gave, and beside it `actions`, in the robot's namespace.
+ * Bringup with the arguments that the user gave.
  * @param decided Arguments to add.
  */
-export function besideRobot(
+export function includeBringup(
   args: BringupArguments,
   { given }: LaunchContext,
-  { namespace, remaps, shared }: RobotSetup,
-  actions: Actions,
   decided: Partial<BringupArguments> = {},
-): Action[] {
+): Action {
   const forwarded = Object.entries(args).filter(
     ([name]) => given.has(name) && name in BRINGUP_ARGUMENTS,
   );
-  return [
-    include(bringup, {
-      arguments: { odom_tf: true, ...Object.fromEntries(forwarded), ...decided },
-    }),
-    // The servers' own helper nodes have no block in a params file, and must keep the same time.
-    group({ namespace, remaps, parameters: { use_sim_time: shared.use_sim_time } }, actions),
-  ];
+  return include(bringup, {
+    arguments: { odom_tf: true, ...Object.fromEntries(forwarded), ...decided },
+  });
+}
+
+/** Puts `actions` in the robot's namespace. */
+export function besideRobot({ namespace, remaps, shared }: RobotSetup, actions: Actions): Action {
+  // The servers' own helper nodes have no block in a params file, and must keep the same time.
+  return group({ namespace, remaps, parameters: { use_sim_time: shared.use_sim_time } }, actions);
 }

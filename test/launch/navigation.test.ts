@@ -74,6 +74,8 @@ test('without ROS 2, the packages are named with their apt command', async () =>
 test.for([
   [['navigation', 'speed:=max'], /no clock waits/],
   [['navigation', 'slam:=true', 'map:=a.yaml'], /its own map/],
+  [['navigation', 'robots:=2', 'nav2_robots:=robot3'], /"robot3", but .* no such robot/],
+  [['slam', 'robots:=0'], /no robot to map/],
   [['slam', 'profile:=loopback'], /from map to odom/],
   [['slam', 'sensors:=sonar'], /no sensor that publishes a LaserScan/],
 ])('%s is refused', async ([args, message]) => {
@@ -181,6 +183,52 @@ describe.skipIf(!hasRos)('with stand-ins for the packages', () => {
     expect(readdirSync(env.TMPDIR)).toEqual([]);
   });
 
+  test('each robot of a fleet has its own Nav2, fitted to it and localised at its start', async () => {
+    const big = yamlFile({ base_controller: { simulation: { robot_radius: 0.4 } } });
+    const fleet = JSON.stringify([
+      { name: 'a', start: [-1, -1, 0.5] },
+      { name: 'b', config_file: big },
+    ]);
+    const launch = startRayrover(['launch', 'navigation', `fleet:=${fleet}`, 'cockpit:=false'], {
+      env: standIns(NAV2),
+    });
+    const radii = [];
+    for (const name of ['a', 'b']) {
+      const [, ...start] = await launch.printed(
+        new RegExp(` ${name} starts at x:=(\\S+) y:=(\\S+) yaw:=([-.\\d]+)`),
+      );
+      const [line] = await launch.printed(new RegExp(`\\[amcl-\\d+\\] got .*__ns:=/${name} .*\\n`));
+      expect(line).toContain('/tf:=tf');
+      const blocks = [...line.matchAll(/--params-file (\S+)/g)].flatMap(([, file]) =>
+        readParamsFile(file),
+      );
+      const value = (node, key) =>
+        overridesFor(blocks, `/${name}/${node}`).find((one) => one.name === key).value;
+      expect(['x', 'y', 'yaw'].map((key) => value('amcl', `initial_pose.${key}`))).toEqual(
+        start.map((text) => expect.closeTo(Number(text), 2)),
+      );
+      const costmap = 'local_costmap/local_costmap';
+      expect(value(costmap, 'obstacle_layer.scan.topic')).toMatch(new RegExp(`^(/${name}/)?scan$`));
+      radii.push(value(costmap, 'robot_radius'));
+    }
+    expect(radii.map((radius) => radius === 0.42)).toEqual([false, true]);
+    expect((await launch.stop()).status).toBe(0);
+  });
+
+  test.for([
+    ['navigation world:=warehouse nav2_robots:=scout', 'bt_navigator', ['/scout']],
+    ['navigation robots:=2 only:=world,robot2', 'bt_navigator', ['/robot2']],
+    ['slam robots:=2 namespace:=n', 'slam_toolbox', ['/n/robot1', '/n/robot2']],
+  ])('a fleet from "%s" has %s in %s', async ([words, node, namespaces]) => {
+    const env = standIns([...NAV2, SLAM]);
+    const { stdout, stderr } = await rayrover(['launch', '--print', ...words.split(' ')], { env });
+    const found = [...stdout.matchAll(new RegExp(`^(\\S*)/${node} `, 'gm'))];
+    expect(
+      found.map(([, namespace]) => namespace),
+      stderr,
+    ).toEqual(namespaces);
+  });
+
   test("the loopback profile has no AMCL, and the user's map and parameters are used", async () => {
     const map = writeMap(
       pgmOf([
@@ -200,6 +248,7 @@ describe.skipIf(!hasRos)('with stand-ins for the packages', () => {
     expect((await startedAs(launch, 'lifecycle_manager_localization')).node_names).toEqual([
       'map_server',
     ]);
+    await launch.printed(/reads \S+nav2.yaml.*planner_server: added expected_planner_freq/s);
     await launch.printed(/The robot is at x:=[12][.\d]* y:=1\.\d/);
     await launch.stop('SIGKILL');
     await vi.waitFor(() => expect(readdirSync(env.TMPDIR)).toEqual([]), { timeout: 20_000 });

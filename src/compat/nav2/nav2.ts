@@ -14,6 +14,7 @@ import {
   navigationScan,
   type StackOptions,
 } from './placement.js';
+import { isComplete, writtenFor } from './own-file.js';
 import { EVERY_NODE, readNodes, template } from './read-block.js';
 import { assign, type Settings, mapTexts, type NodeSettings, overlay } from './settings.js';
 
@@ -21,7 +22,7 @@ const PLUGIN = 'simple_charging_dock';
 /** Amperes: Nav2's default, above which a robot counts as charging. */
 const CHARGING_THRESHOLD = 0.5;
 
-/** Tells the docking server of docks, whose poses are in the map, and of our detector and battery. */
+/** Tells the docking server of our detector and battery. */
 function fitDocking(server: Settings, docks: readonly Dock[]): void {
   if (docks.length === 0) return;
   const weakest = docks.reduce((least, { current }) => Math.min(least, current), Infinity);
@@ -36,11 +37,18 @@ function fitDocking(server: Settings, docks: readonly Dock[]): void {
     server.set(`${PLUGIN}.${name}`, { value, double: true });
   for (const name of ['use_external_detection_pose', 'use_battery_status'])
     server.set(`${PLUGIN}.${name}`, { value: true });
+}
 
+/** Lists the world's docks for a server that knows of none, and has the plugin for them. */
+function offerDocks(server: Settings | undefined, docks: readonly Dock[]): void {
+  if (docks.length === 0 || !server?.has(`${PLUGIN}.plugin`)) return;
+  if (server.has('docks') || server.has('dock_database')) return;
   assign(server, { docks: docks.map(({ name }) => name) });
   for (const { name, pose } of docks) {
-    assign(server, { [`${name}.type`]: PLUGIN, [`${name}.frame`]: 'map' });
-    assign(server, { [`${name}.pose`]: [pose.x, pose.y, pose.yaw] }, true);
+    const values = { type: PLUGIN, frame: 'map', pose: [pose.x, pose.y, pose.yaw] };
+    for (const [key, value] of Object.entries(values))
+      if (!server.has(`${name}.${key}`))
+        assign(server, { [`${name}.${key}`]: value }, key === 'pose');
   }
 }
 
@@ -119,12 +127,16 @@ function fittedTemplate(robot: RobotModel): NodeSettings {
   return nodes;
 }
 
-function layOver(nodes: NodeSettings, given: NodeSettings): void {
-  const shared = given.get(EVERY_NODE) ?? (new Map() as Settings);
+/** Ours would hide the mistakes in a params file, so none lie under a block of it that is complete. */
+function layOver(nodes: NodeSettings, given: NodeSettings, { own }: Nav2Options): void {
   for (const node of new Set([...nodes.keys(), ...given.keys()])) {
     if (node === EVERY_NODE) continue;
+    const theirs = writtenFor(given, node);
+    if (own && isComplete(node, theirs)) {
+      nodes.set(node, theirs);
+      continue;
+    }
     const ours = nodes.get(node) ?? (new Map() as Settings);
-    const theirs = new Map([...shared, ...(given.get(node) ?? [])]);
     // A footprint would win over their radius.
     if (theirs.has('robot_radius')) ours.delete('footprint');
     overlay(ours, theirs);
@@ -182,7 +194,8 @@ export function nav2Settings(robot: RobotModel, options: Nav2Options): NodeSetti
   const given = readNodes(ownSource(robot, 'nav2', options), options);
   translate(nodes, distro);
   translate(given, distro);
-  layOver(nodes, given);
+  layOver(nodes, given, options);
+  offerDocks(nodes.get('docking_server'), options.docks ?? []);
   agreeOnCommands(nodes, robot, options);
   if (robot.kinematics.steering?.byAngle) {
     options.notify?.(

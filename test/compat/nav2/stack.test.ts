@@ -6,6 +6,8 @@ import { loadRobot, parseRobot } from '../../../src/formats/robot/load-robot.js'
 import { ekfParams } from '../../../src/compat/nav2/ekf.js';
 import { stackParams } from '../../../src/compat/nav2/index.js';
 import { nav2Settings } from '../../../src/compat/nav2/nav2.js';
+import { listChanges } from '../../../src/compat/nav2/own-file.js';
+import { readNodes } from '../../../src/compat/nav2/read-block.js';
 import { slamParams } from '../../../src/compat/nav2/slam.js';
 import { packagePath } from '../../../src/core/paths.js';
 import { parseYaml } from '../../../src/formats/yaml/yaml-file.js';
@@ -189,6 +191,27 @@ nav2:
       { seed: 1, numRuns: 25 },
     );
   });
+});
+
+test("a params file's complete block is used as written, and each change is listed", () => {
+  const text = `
+local_costmap: { global_frame: odom, plugins: [obstacle_layer], width: 4.0 }
+planner_server: { planner_plugins: [A], A: { plugin: nav2_navfn_planner/NavfnPlanner } }
+docking_server: { dock_plugins: [simple_charging_dock], simple_charging_dock: { plugin: a::B } }
+smoother_server: { a: 1 }`;
+  const own = { yaml: parseYaml(text, '/p.yaml'), path: [] };
+  const docks = [{ name: 'home', pose: { x: 1, y: 2, yaw: 0 }, current: 1 }];
+  const nodes = nav2Settings(robotOf(), { distro: 'jazzy', own, docks });
+  const written = readNodes(own, {});
+  const costmap = 'local_costmap/local_costmap';
+  expect(nodes.get(costmap)).toEqual(written.get(costmap));
+  const changes = listChanges(written, nodes);
+  expect(changes).toContain("amcl: not in the file, so it has rayrover's.");
+  expect(changes.filter((line) => !line.includes('not in the file'))).toEqual([
+    expect.stringMatching(/^planner_server: changed A.plugin from \S+\/Navfn\S+ to \S+::Navfn\S+$/),
+    'smoother_server: added robot_base_frame.',
+    'docking_server: added docks, home.type, home.frame, home.pose, enable_stamped_cmd_vel.',
+  ]);
 });
 
 describe('the EKF', () => {
