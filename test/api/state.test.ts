@@ -35,6 +35,16 @@ const ROBOT = {
   },
 };
 
+/** To spell out an image or a scan as JSON would take most of a test's time. */
+function addMessage(hash, message) {
+  const fields = Object.entries(message).map(([name, value]) => {
+    if (!ArrayBuffer.isView(value)) return [name, value];
+    hash.update(value);
+    return [name, value.length];
+  });
+  return hash.update(JSON.stringify(fields));
+}
+
 async function start(args = {}) {
   const { simulation: sim, context } = await launchSimulation({ description: bringup }, args, {});
   onTestFinished(() => sim.close());
@@ -50,7 +60,7 @@ async function start(args = {}) {
       await sim.subscribe(topic, (message) => {
         const last = hashes.get(topic) ?? { hash: createHash('md5'), time: hashes.get('began') };
         if (REPEATED_WHILE_PAUSED.test(topic) && sim.time === last.time) return;
-        hashes.set(topic, { hash: last.hash.update(JSON.stringify(message)), time: sim.time });
+        hashes.set(topic, { hash: addMessage(last.hash, message), time: sim.time });
       });
     }
     await sim.state();
