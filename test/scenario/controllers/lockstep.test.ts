@@ -196,7 +196,7 @@ describe('a program', () => {
     ['echo broken >&2; exit 3', /exited with status 3[^]*\| broken/],
     [`read l; echo '{"rayrover_controller": 2}'; read l`, /must be 1, the protocol's version/],
     [greeted('echo starting; read l'), /"starting", which is not JSON/],
-    [greeted(`echo '{"vz": 1}'; read l`), /"vz" is not a key here/],
+    [greeted(`echo '{"vq": 1}'; read l`), /"vq" is not a key here/],
     [greeted(`echo '{"step": 4}'; read l`), /step 4 when step 0/],
     [greeted(`printf '{}\\n{}\\n'; cat >/dev/null`), /out of turn/],
     [greeted(`echo '{"error": "no map"}'`), /no map/],
