@@ -188,6 +188,23 @@ test('the doctor finds nothing wrong with the default robot, even after it ran f
   expect(items.filter(({ level }) => level !== 'ok')).toEqual([]);
 });
 
+test('a page that opens while paused shows the readings, and follows a move and a reset', async () => {
+  const { page, simulation } = await simulationWithPage({ noise: false, x: -2, y: 1, yaw: 0 });
+  const scanFrom = async (x) => {
+    const scan = await page.slot('scan robot /scan', ({ at }) => Math.abs(at.truth?.x - x) < 1e-6);
+    expect(Math.max(...placed(scan, scan.at.truth).map(offWalls))).toBeLessThan(0.01);
+  };
+  await scanFrom(-2);
+  await page.slot('robot robot', ({ odometry, actual }) => odometry && actual);
+  expect(simulation.time).toBe(0);
+  await page.ask({ type: 'move', name: 'robot', pose: { x: 3, y: -1, yaw: 0 } });
+  await scanFrom(3);
+  await page.ask({ type: 'reset' });
+  await page.ask({ type: 'align', robot: 'robot' });
+  await scanFrom(-2);
+  await page.slot('robot robot', ({ odometry }) => Math.abs(odometry.x + 2) < 1e-6);
+});
+
 test('a deleted robot leaves nothing in Health', async () => {
   const { page, simulation } = await simulationWithPage({ ...PLAYING, robots: 2 });
   const isListed = ({ items }) => items.some(({ name }) => name.startsWith('robot1/'));

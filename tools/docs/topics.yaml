@@ -89,6 +89,7 @@ notes:
   save_snapshot: Answers with an `id` for `restore_snapshot` and `drop_snapshot`. It is refused if a robot's node runs in another process, and a snapshot does not outlive its world.
   scan: +Inf is no return, and -Inf too close (REP 117). A simulated return has the intensity 200.
   scan_raw: The scan without its mask.
+  send_readings: While time stands, sends every robot's readings once, for a subscriber that came late.
   set_environment: 'Any of the keys of `environment`, as JSON or YAML, such as `{wind_speed: 8}`. A reset undoes it.'
   set_seed: Gives the seed that the next reset of the state takes up.
   shapes: Not public. The shapes of the bodies.

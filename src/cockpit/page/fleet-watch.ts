@@ -53,6 +53,8 @@ export class FleetWatch {
   #isSimulated = false;
   #isClosed = false;
   #loneShape: unknown;
+  /** What was listened to when readings were last asked for. */
+  #listened: readonly unknown[] = [];
 
   constructor(context: NodeContext, goals: Goals, interest: () => PageInterest) {
     this.#context = context;
@@ -111,6 +113,7 @@ export class FleetWatch {
     this.#showStatus();
     await this.run.survey(hasBoard);
     this.#showStatus();
+    await this.#catchUp(interest);
   }
 
   /** Posts what has changed since the last frame. */
@@ -127,6 +130,16 @@ export class FleetWatch {
     const feeds = [...this.#trees.values()].map(({ feed }) => feed);
     for (const part of [this.#feed, this.#health, ...this.#watches.values(), ...feeds])
       part.close();
+  }
+
+  /** While time stands, a new subscription would hear nothing. */
+  async #catchUp({ picks, isWatching }: PageInterest): Promise<void> {
+    if (this.#isClosed || !this.run.shown) return;
+    const before = this.#listened;
+    this.#listened = isWatching
+      ? [...this.#watches.values(), ...picks.map((pick) => this.picked(pick))]
+      : [];
+    if (this.#listened.some((one) => !before.includes(one))) await this.run.askForReadings();
   }
 
   #showStatus(): void {

@@ -51,6 +51,12 @@ export class RunWatch {
     throw new InputError('No sim_world is running here.', 'This is for a simulated robot.');
   }
 
+  /** Has a simulation that stands still send its readings again. It never rejects. */
+  async askForReadings(): Promise<void> {
+    if (this.#run?.state !== 'paused' && this.#run?.state !== 'stopped') return;
+    await this.#context.call('send_readings', 'std_srvs/srv/Trigger', {}).catch(() => undefined);
+  }
+
   canSpawn(uri: string): boolean {
     return this.#menus?.spawnables.some((one) => one.uri === uri) ?? false;
   }

@@ -368,6 +368,11 @@ export class RunControl {
     });
   }
 
+  /** For a reader that came while time stands. While it runs, readings come by themselves. */
+  sendReadings(): Promise<void> {
+    return this.#changeInTurn(() => undefined);
+  }
+
   async #reset({ time, state, spawned }: ResetScope): Promise<void> {
     if (time) this.#context.clock.restart();
     if (spawned) await this.#table.resetMembers();

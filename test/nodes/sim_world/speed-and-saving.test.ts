@@ -107,13 +107,15 @@ describe('a saved scene', () => {
   it('holds the robot whole, unless the launch names another', async () => {
     const sim = await start({ config_file: 'mecanum', sensors: 'vlp16', sim_tof: true });
     const { text, again } = await reloaded(sim);
-    expect(text).toMatch(/robot:\n  config_file: mecanum\n  sensors:\s+- vlp16\n  sim_tof: true/);
+    expect(text).toMatch(
+      /robot:\n {2}config_file: mecanum\n {2}sensors:\s+- vlp16\n {2}sim_tof: true/,
+    );
     expect(await again.worldFile()).toBe(text);
     await again.drive('robot', { vy: 0.2 });
     await again.runFor(1);
     expect((await again.getEntityState('robot')).twist.vy).toBeCloseTo(0.2, 1);
     const refitted = (await reloaded(sim, { sensors: 'ld19' })).again;
-    expect(await refitted.worldFile()).toMatch(/mecanum\n  sensors:\s+- ld19/);
+    expect(await refitted.worldFile()).toMatch(/mecanum\n {2}sensors:\s+- ld19/);
     const other = (await reloaded(sim, { config_file: '4wd' })).again;
     expect(await other.worldFile()).not.toMatch(/mecanum|vlp16/);
   });

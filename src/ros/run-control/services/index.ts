@@ -2,6 +2,7 @@ import type { NodeContext } from '../../../runtime/node.js';
 import { RunControl } from '../run-control.js';
 import { serveEntities, serveSpawning } from './entities.js';
 import { serveFeatures } from './features.js';
+import { serveReadings } from './readings.js';
 import { serveRunning } from './running.js';
 import { serveSaving } from './saving.js';
 import { serveSnapshots } from './snapshots.js';
@@ -17,6 +18,7 @@ export function serveControl(
   serveEntities(context, control);
   serveSpawning(context, control);
   serveWorlds(context, control);
+  serveReadings(context, control);
   serveSaving(context, control);
   serveSnapshots(context, control);
 }
