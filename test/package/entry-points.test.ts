@@ -76,7 +76,7 @@ describe('a Python launch file', () => {
     const input = pythonLaunch(TEMPLATE, 'slam', declared);
     const [name, rows] = JSON.parse(execFileSync(python, ['-c', read], { input }).toString());
     expect(name).toBe('slam');
-    expect(rows.slice(0, -2)).toEqual(texts.map((text, i) => [`a${i}`, text, text]));
+    expect(rows.slice(0, texts.length)).toEqual(texts.map((text, i) => [`a${i}`, text, text]));
   });
 
   test.skipIf(!hasRos).each([

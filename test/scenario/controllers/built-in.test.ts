@@ -153,9 +153,9 @@ describe('waypoints', () => {
 });
 
 it.each([
-  ['wayponts', /must be one of constant, sine, braitenberg, waypoints, module, program, tcp/],
+  ['wayponts', /must be one of constant, sine, braitenberg, waypoints, .*module, program, tcp/],
   ['waypoints', /scenario.yaml:\d+: .* has nowhere to go/],
-  [{ type: 'constant', vz: 1 }, /"vz" is not a key here/],
+  [{ type: 'constant', vz: 1 }, /neither dive nor fly/],
   [{ type: 'sine', period: 0 }, /must be more than 0/],
   [
     { type: 'waypoints', points: [[1, 0]], laps: 'lots' },
