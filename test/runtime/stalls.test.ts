@@ -50,7 +50,11 @@ function openInput(context) {
   const block = new StateBlock(new SimState(context.clock), 0);
   const command = new Command(0.2, block);
   return [
-    new VelocityInput(context, { command, block }, { topic: 'cmd_vel', stamped: false }),
+    new VelocityInput(
+      context,
+      { command, block, motion: {} },
+      { topic: 'cmd_vel', stamped: false },
+    ),
     () => command.at(block.age).vx,
   ];
 }
