@@ -14,7 +14,7 @@ const VALUES = `
   sphericalPattern startSimulation tablePattern WALLS_ID`;
 const TYPES = `
   Action ActionHandlers Actions ActionTypes Argument ArgumentValues Backend Caster CasterOptions
-  CastExtras Clock Command ConnectOptions Controller ControllerSetup EntityFilter EntityInfo
+  CastExtras Clock Command Conditions ConnectOptions Controller ControllerSetup EntityFilter EntityInfo
   EntityReport EntityState ExecutableSettings Exit Fault FaultRequest Features GoalOptions
   GroupSettings Header IncludeSettings LaserScan LaunchContext LaunchDescription Mesh MessageOn
   MessageType MessageTypes NodeContext NodeDefinition NodeSettings Observation Odometry Outcome
