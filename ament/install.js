@@ -22,6 +22,8 @@ const SHIPPED = [
   'package.json',
   'LICENSE',
 ];
+/** Of the development packages, those that go into the cockpit's page, which is bundled here. */
+const FOR_THE_PAGE = ['preact', 'three'];
 /** These take long to make, and each knows when it is outdated. */
 const KEPT = ['node_modules', 'colcon-built'];
 
@@ -43,7 +45,14 @@ function installDependencies() {
   if (fs.existsSync(installed) && fs.readFileSync(installed, 'utf8') === lock) return;
   const lockFile = join(COPY, 'package-lock.json');
   fs.writeFileSync(lockFile, lock);
-  const options = ['--omit=dev', '--ignore-scripts', '--prefer-offline', '--loglevel=error'];
+  const manifest = join(COPY, 'package.json');
+  /** @type {(key: string, value: object) => unknown} */
+  const trim = (key, value) =>
+    key === 'devDependencies'
+      ? Object.fromEntries(Object.entries(value).filter(([name]) => FOR_THE_PAGE.includes(name)))
+      : value;
+  fs.writeFileSync(manifest, JSON.stringify(JSON.parse(fs.readFileSync(manifest, 'utf8'), trim)));
+  const options = ['--include=dev', '--ignore-scripts', '--prefer-offline', '--loglevel=error'];
   const quiet = ['--no-audit', '--no-fund', '--no-update-notifier'];
   // For npm alone: Node's folder may also hold a python3 that is not this ROS 2's.
   const env = { ...process.env, PATH: dirname(process.execPath) + delimiter + process.env.PATH };

@@ -15,7 +15,7 @@ import { SceneView, visibleScene } from './scene-view.js';
 export interface Scan extends Readings {
   readonly spec: RangeSensorSpec;
   /** @internal */
-  readonly camera?: Camera;
+  readonly camera?: Camera | undefined;
 }
 
 export interface ReadingOptions {

@@ -16,9 +16,9 @@ import {
 } from '../../math/rotation.js';
 import { pose7FromTransform, transformFromPose } from '../../math/transform.js';
 import { type Body, TWIST_STRIDE } from '../../world/bodies.js';
+import type { Arrays } from './arrays.js';
 import { type Blueprint, CONTACT_STRIDE, CONTACTS } from './blueprint.js';
 import { Axis, AXIS_STRIDE, MUSCLE_STRIDE, MuscleMotor, type Offsets } from './motors.js';
-import type { Arrays } from './mujoco.js';
 import { Probe, type TrianglePool } from './triangle-pool.js';
 
 /** Metres round a geom in which triangles are looked for, beyond where its speed can take it. */

@@ -1,8 +1,8 @@
 // What drives a joint: motors and muscles. Their numbers lie in their assembly's state.
 import { Failure } from '../../core/errors.js';
 import { MOTOR_MODES, type MotorMode, type Muscle } from '../../model/links.js';
+import type { Arrays } from './arrays.js';
 import type { PlacedAxis } from './blueprint.js';
-import type { Arrays } from './mujoco.js';
 
 /** Where an assembly's parts begin in MuJoCo's arrays, and the step in seconds. */
 export class Offsets {

@@ -1,6 +1,7 @@
 // MuJoCo's WebAssembly build: loading it, and one compiled model with its data.
 import loadModule, { type MainModule, type MjData, type MjModel } from '@mujoco/mujoco';
 import { errorMessage, InputError } from '../../core/errors.js';
+import { type Arrays, DATA_ARRAYS, MODEL_ARRAYS } from './arrays.js';
 
 export type Mujoco = MainModule;
 
@@ -11,25 +12,6 @@ export function loadMujoco(): Promise<Mujoco> {
   const silence = (): void => undefined;
   return (loading ??= loadModule({ print: silence, printErr: silence }));
 }
-
-const MODEL_ARRAYS = [
-  'actuator_gainprm',
-  'actuator_biasprm',
-  'dof_M0',
-  'dof_invweight0',
-  'flex_vert',
-  'flex_radius',
-] as const;
-const DATA_ARRAYS = [
-  ...(['qpos', 'qvel', 'qacc', 'qacc_warmstart', 'ctrl', 'xfrc_applied'] as const),
-  ...(['mocap_pos', 'mocap_quat', 'xpos', 'xquat', 'site_xpos', 'sensordata'] as const),
-] as const;
-
-/** Views of MuJoCo's memory, under its own names. Its quaternions are w, x, y, z. */
-export type Arrays = Record<
-  (typeof MODEL_ARRAYS)[number] | (typeof DATA_ARRAYS)[number],
-  Float64Array
->;
 
 /** Seconds. A time before this shows that MuJoCo has reset itself. */
 const START_TIME = 1;

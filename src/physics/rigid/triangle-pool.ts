@@ -1,10 +1,10 @@
 // A concave world is streamed. MuJoCo holds a small pool of triangles, and before each tick those
 // near anything that moves are written into it, so the cost does not grow with the world.
-import { type Bvh, buildBvh, MAX_DEPTH, NODE } from '../../raycast/js/bvh.js';
-import { mergeMeshes } from '../../world/mesh.js';
 import type { Mesh } from '../../model/shapes.js';
+import { buildBvh, type Bvh, MAX_DEPTH, NODE } from '../../raycast/js/bvh.js';
+import { mergeMeshes } from '../../world/mesh.js';
+import type { Arrays } from './arrays.js';
 import { MEETS_TRIANGLES, tag } from './geoms.js';
-import type { Arrays } from './mujoco.js';
 
 /** @limit Rigid physics: Triangles of a concave world that are within reach of moving bodies at once. */
 export const MAX_POOL = 8192;

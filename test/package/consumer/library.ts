@@ -18,5 +18,5 @@ export async function misuse(): Promise<void> {
   // @ts-expect-error A scan has no such field.
   await sim.subscribe('scan', (scan) => void scan.distances);
   // @ts-expect-error There is no such backend.
-  await createCaster(await loadWorld('wall'), fan, { backend: 'gpu' });
+  await createCaster(await loadWorld('wall'), fan, { backend: 'abacus' });
 }
