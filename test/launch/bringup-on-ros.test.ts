@@ -80,7 +80,8 @@ describe.skipIf(!hasRos)('bringup on ROS 2', () => {
       const nodes = await peer.ask('nodes');
       expect(nodes.filter((name) => !name.startsWith('/_'))).toEqual(NODE_NAMES);
       const types = Object.entries(await peer.ask('topics')).map(([name, [type]]) => [name, type]);
-      expect(Object.fromEntries(types)).toEqual(TOPICS);
+      const apart = { '/rigid_state': 'rayrover_msgs/msg/RigidState' };
+      expect(Object.fromEntries(types)).toEqual({ ...TOPICS, ...(!composed && apart) });
     });
 
     await peer.ask('send', forward(0.4));
