@@ -13,7 +13,6 @@ import type { BodyStates } from '../../src/runtime/messages.js';
 import type { NodeContext } from '../../src/runtime/node.js';
 import type { EntityTable } from '../../src/sim/entity-table.js';
 import { RobotEntity } from '../../src/sim/robot-entity.js';
-import { TWIST_STRIDE } from '../../src/world/bodies.js';
 
 const PERIOD = 0.04;
 
@@ -36,7 +35,7 @@ function linkSender(context: NodeContext, table: EntityTable): () => void {
       const whole = body.isUpright ? [] : [{ name: '', shape: body.shape, pose: origin }];
       for (const link of body.links.length > 0 ? body.links : whole) {
         const pose = blankPose();
-        multiplyPoses(body.table.poses, POSE_STRIDE * body.id, link.pose, inWorld, 0);
+        multiplyPoses(body.table.poses, body.poseAt, link.pose, inWorld, 0);
         setPose7(pose, inWorld);
         message.names.push(link.name ? `${name}/${link.name}` : name);
         message.poses.push(pose);
@@ -70,7 +69,7 @@ export function publishBodyStates(context: NodeContext, table: EntityTable): () 
       const { position, orientation } = (poses[i] ??= blankPose());
       Object.assign(position, { x, y, z });
       setRollPitchYaw(orientation, roll, pitch, yaw);
-      setTwist6((twists[i] ??= blankTwist()), body.table.twists, TWIST_STRIDE * body.id);
+      setTwist6((twists[i] ??= blankTwist()), body.table.twists, body.twistAt);
     }
     for (const list of lists) list.length = entities.length;
     context.clock.stamp(message.header.stamp);

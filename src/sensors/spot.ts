@@ -1,5 +1,5 @@
 import type { Pose3D } from '../math/pose.js';
-import { POSE_STRIDE, writeRotation } from '../math/pose7.js';
+import { writeRotation } from '../math/pose7.js';
 import { Vector } from '../math/rotation.js';
 import type { Body } from '../world/bodies.js';
 
@@ -26,7 +26,7 @@ export class Spot extends Vector {
     const ahead = body.vx + body.wy * z - body.wz * y;
     const left = body.vy + body.wz * x - body.wx * z;
     const up = body.vz + body.wx * y - body.wy * x;
-    writeRotation(body.table.poses, POSE_STRIDE * body.id, rotation);
+    writeRotation(body.table.poses, body.poseAt, rotation);
     for (const [i, axis] of AXES.entries()) {
       const [a, b, c] = rotation.subarray(3 * i);
       this[axis] = body[axis] + a * x + b * y + c * z;

@@ -227,12 +227,9 @@ export class Assembly implements Restorable<Float64Array> {
     // A free joint has its velocity along the world's axes, and its spin about its own.
     const { poses, twists } = body.table;
     lendPose(body, arrays.qpos, at.qpos, arrays.qpos, at.qpos + 3);
-    toParent(
-      loadVector(twists, TWIST_STRIDE * body.id),
-      loadRotation(poses, POSE_STRIDE * body.id + 3, turn),
-    );
+    toParent(loadVector(twists, body.twistAt), loadRotation(poses, body.poseAt + 3, turn));
     storeVector(arrays.qvel, at.dof);
-    copy(twists, TWIST_STRIDE * body.id + 3, arrays.qvel, at.dof + 3, 3);
+    copy(twists, body.twistAt + 3, arrays.qvel, at.dof + 3, 3);
   }
 
   /** Before each of a tick's steps. */

@@ -20,7 +20,7 @@ import type { Odometry } from '../../runtime/messages.js';
 import type { NodeContext } from '../../runtime/node.js';
 import type { Qos } from '../../runtime/transport.js';
 import type { Base } from '../../sim/base.js';
-import { type Body, TWIST_STRIDE } from '../../world/bodies.js';
+import type { Body } from '../../world/bodies.js';
 import { TF_QOS, WORLD_FRAME } from '../parameters/common.js';
 import { type Outlet, type Output, output } from './output.js';
 
@@ -99,9 +99,9 @@ export function truthOutput(outlet: Outlet, body: Body, robot: RobotModel, frame
   const baseLink = new Float64Array(POSE_STRIDE);
   const { twist } = message.twist;
   return output(outlet, { topic: 'ground_truth', type: 'nav_msgs/msg/Odometry' }, message, () => {
-    multiplyPoses(body.table.poses, POSE_STRIDE * body.id, offset, baseLink, 0);
+    multiplyPoses(body.table.poses, body.poseAt, offset, baseLink, 0);
     setPose7(message.pose.pose, baseLink);
-    setTwist6(twist, body.table.twists, TWIST_STRIDE * body.id);
+    setTwist6(twist, body.table.twists, body.twistAt);
     if (body.isUpright) return;
     twist.linear.x += body.wy * offset[2];
     twist.linear.y -= body.wx * offset[2];

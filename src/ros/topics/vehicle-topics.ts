@@ -13,7 +13,6 @@ import {
 } from '../../runtime/blank-messages.js';
 import { BEST_EFFORT } from '../../runtime/transport.js';
 import type { RobotEntity } from '../../sim/robot-entity.js';
-import { TWIST_STRIDE } from '../../world/bodies.js';
 import { TF_QOS } from '../parameters/common.js';
 import { type Outlet, type Output, output } from './output.js';
 
@@ -70,10 +69,10 @@ export function exactOdometryOutputs(
       const { x, y, yaw } = invertPose((home = robot.home));
       fromWorld.set([x, y, 0, 0, 0, Math.sin(yaw / 2), Math.cos(yaw / 2)]);
     }
-    for (let i = 0; i < POSE_STRIDE; i++) inWorld[i] = body.table.poses[POSE_STRIDE * body.id + i];
+    for (let i = 0; i < POSE_STRIDE; i++) inWorld[i] = body.table.poses[body.poseAt + i];
     multiplyPoses(fromWorld, 0, inWorld, inOdom, 0);
     setPose7(message.pose.pose, inOdom);
-    setTwist6(message.twist.twist, body.table.twists, TWIST_STRIDE * body.id);
+    setTwist6(message.twist.twist, body.table.twists, body.twistAt);
   };
   const transforms = [stampedTransform(header, child, message.pose.pose)];
   const tf = { topic: '/tf', type: 'tf2_msgs/msg/TFMessage', qos: TF_QOS } as const;
